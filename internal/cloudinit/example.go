@@ -10,6 +10,8 @@ const (
 	BootDegraded Boot = "degraded"
 	BootFailed   Boot = "failed"
 	BootHung     Boot = "hung"
+	// BootSignalRefused ends in a cfn-signal of SUCCESS that a stack at rest refuses, so the script exits 1.
+	BootSignalRefused Boot = "signal-refused"
 )
 
 // Example is the report that the Linux probe gives on such a boot, for simulated instances.
@@ -30,6 +32,10 @@ func Example(boot Boot, instance string) Report {
 		r.Errors = []string{"('scripts-user', RuntimeError('Runparts: 1 failures (part-001) in 1 attempted commands'))"}
 		r.Warnings = []string{"Failed to run module scripts-user (scripts in /var/lib/cloud/instance/scripts)"}
 		r.Tail = append(r.Tail, "+ systemctl start nginx", "Job for nginx.service failed because the control process exited with error code.")
+	case BootSignalRefused:
+		r = Example(BootFailed, instance)
+		r.Tail = []string{"+ /opt/aws/bin/cfn-signal --exit-code 0 --stack web --resource Group",
+			"ValidationError: Stack web is in CREATE_COMPLETE state and cannot be signaled"}
 	case BootHung:
 		r.WaitsFor = "unit"
 		r.Tail = append(r.Tail, "+ systemctl start app")

@@ -1,6 +1,10 @@
 package cloudinit
 
-import "github.com/amiroll/amiroll/internal/fleet"
+import (
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+)
 
 // Finding is the judgement of one report.
 type Finding struct {
@@ -14,6 +18,8 @@ type Finding struct {
 	Module string `json:"module,omitempty"`
 	Detail string `json:"detail,omitempty"`
 	Tail   string `json:"tail,omitempty"`
+	// BootTime is how long a first boot took from the system's start to its end; zero if that is not known.
+	BootTime time.Duration `json:"boot_time,omitempty"`
 }
 
 // Pending reports whether it is too early for a verdict.

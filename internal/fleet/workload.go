@@ -79,6 +79,8 @@ type Member struct {
 	KeptInService, Batch int
 	// Nodes is "ECS" or "Kubernetes" where the instances are a cluster's nodes.
 	Nodes string
+	// Boot is what the scripts of all that it launches from show.
+	Boot BootScripts
 }
 
 // Declared holds the sizes that a template states; nil where it states none.

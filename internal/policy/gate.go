@@ -12,6 +12,7 @@ import (
 func DefaultGate() Gate {
 	return Gate{
 		Mode:         GateProbe,
+		Hold:         HoldAuto,
 		Enforce:      true,
 		Timeout:      30 * time.Minute,
 		ReachTimeout: 10 * time.Minute,
@@ -23,7 +24,7 @@ func DefaultGate() Gate {
 }
 
 func readGate(v value) Gate {
-	v.allow("mode", "enforce", "timeout", "reach_timeout", "when_blind", "on_degraded", "max_failures",
+	v.allow("mode", "hold", "enforce", "timeout", "reach_timeout", "when_blind", "on_degraded", "max_failures",
 		"ready_command", "log_tail", "report_roles")
 	if mode := v.get("mode"); mode.raw == false {
 		mode.fail(`false is not a mode: write "off" in quotes, which YAML may otherwise read as false`)
@@ -31,6 +32,7 @@ func readGate(v value) Gate {
 	usual := DefaultGate()
 	gate := Gate{
 		Mode:         v.get("mode").choice(usual.Mode, GateReport, GateOff),
+		Hold:         v.get("hold").choice(usual.Hold, HoldAlways, HoldNever),
 		Enforce:      v.get("enforce").flag(usual.Enforce),
 		Timeout:      v.get("timeout").duration(usual.Timeout, MinGateWait, MaxGateWait),
 		ReachTimeout: v.get("reach_timeout").duration(usual.ReachTimeout, MinGateWait, MaxGateWait),

@@ -53,7 +53,9 @@ type Refresh struct {
 // Gate says how boots are judged. It is stored, on each group's card.
 type Gate struct {
 	// Mode is GateProbe, GateReport or GateOff.
-	Mode         string        `json:"mode"`
+	Mode string `json:"mode"`
+	// Hold is HoldAuto, HoldAlways or HoldNever. It is empty in what was stored without it, which means HoldAuto.
+	Hold         string        `json:"hold,omitempty"`
 	Enforce      bool          `json:"enforce"`
 	Timeout      time.Duration `json:"timeout"`
 	ReachTimeout time.Duration `json:"reach_timeout"`
@@ -73,6 +75,9 @@ const (
 	GateProbe  = "probe"
 	GateReport = "report"
 	GateOff    = "off"
+	HoldAuto   = "auto"
+	HoldAlways = "always"
+	HoldNever  = "never"
 	AdmitKnown = "admit-known"
 	Admit      = "admit"
 	Abandon    = "abandon"

@@ -28,7 +28,7 @@ func TestMissingAndNullFieldsTakeTheDefaults(t *testing.T) {
 		Name: "prod", Select: Select{Stacks: []string{"web"}},
 		Deadline: 14 * day, StaleAfter: 60 * day, Bake: 15 * time.Minute, MaxParallel: 5,
 		Refresh: Refresh{MinHealthy: 100, MaxHealthy: 110, CheckpointDelay: 5 * time.Minute, Protected: "wait", Standby: "wait"},
-		Gate: Gate{Mode: "probe", Enforce: true, Timeout: 30 * time.Minute, ReachTimeout: 10 * time.Minute,
+		Gate: Gate{Mode: "probe", Hold: "auto", Enforce: true, Timeout: 30 * time.Minute, ReachTimeout: 10 * time.Minute,
 			WhenBlind: "admit-known", OnDegraded: "admit", MaxFailures: 2, LogTail: true},
 	}
 	for name, text := range map[string]string{
@@ -61,7 +61,7 @@ func TestEveryFieldIsRead(t *testing.T) {
 		Accept: []string{"declared-capacity", "downtime", "undrained-nodes"},
 		Refresh: Refresh{MinHealthy: 90, MaxHealthy: 150, Checkpoints: []int{10, 50, 100}, CheckpointDelay: 10 * time.Minute,
 			Protected: "refresh", Standby: "terminate"},
-		Gate: Gate{Mode: "report", Timeout: 45 * time.Minute, ReachTimeout: 5 * time.Minute, WhenBlind: "abandon", OnDegraded: "abandon",
+		Gate: Gate{Mode: "report", Hold: "auto", Timeout: 45 * time.Minute, ReachTimeout: 5 * time.Minute, WhenBlind: "abandon", OnDegraded: "abandon",
 			MaxFailures: 3, ReadyCommand: "systemctl is-active web", ReportRoles: []string{"AROAEXAMPLEWEBSERVER1"}},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -80,7 +80,7 @@ func TestErrorsGiveTheCauseAndTheFix(t *testing.T) {
 	for _, c := range [][2]string{
 		{with(`, "max_paralel": 2`), `max_paralel: unknown key: did you mean "max_parallel"?`},
 		{with(`, "Bake": "1h"`), `did you mean "bake"?`},
-		{with(`, "gate": {"colour": 1}`), "gate.colour: unknown key: remove it, or use one of mode, enforce"},
+		{with(`, "gate": {"colour": 1}`), "gate.colour: unknown key: remove it, or use one of mode, hold, enforce"},
 		{with(`, "bake": "1h", "bake": null`), "bake: the key is there twice"},
 		{with(`, "select": {"stacks": ["api"]}`), "select: the key is there twice"},
 		{`{"select": {"tags": {"a": "1", "a": "2"}}}`, "select.tags.a: the key is there twice"},

@@ -70,6 +70,7 @@ locals {
     }
     gate = {
       mode          = { pattern = "probe|report|off", want = "probe, report or off, in quotes" }
+      hold          = { pattern = "auto|always|never", want = "auto, always or never" }
       enforce       = local.flag
       timeout       = local.gate_wait
       reach_timeout = local.gate_wait
