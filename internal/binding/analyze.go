@@ -3,12 +3,12 @@ package binding
 import (
 	"cmp"
 	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/cfn"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 // Analyze reads a live stack's original template. One that cannot be read gives an Analysis that says so.
@@ -98,8 +98,8 @@ func (r reader) imageOf(source cfn.Resource) Link {
 const launchTimePrefix = "resolve:ssm:"
 
 var (
-	dynamicReference = lazy.Regexp(`\{\{resolve:ssm:((?:\$\{[^}]*\}|[^}])+)\}\}`)
-	versionSelector  = lazy.Regexp(`:\d+$`)
+	dynamicReference = regexp.MustCompile(`\{\{resolve:ssm:((?:\$\{[^}]*\}|[^}])+)\}\}`)
+	versionSelector  = regexp.MustCompile(`:\d+$`)
 )
 
 func (r reader) link(value cfn.Value) Link {
@@ -116,7 +116,7 @@ func (r reader) link(value cfn.Value) Link {
 		link.Via, link.Key = ViaLaunchTime, strings.TrimPrefix(text, launchTimePrefix)
 	case strings.HasPrefix(text, "{{resolve:"):
 		link.Via = ViaDynamic
-		if found := dynamicReference().FindStringSubmatch(text); found != nil {
+		if found := dynamicReference.FindStringSubmatch(text); found != nil {
 			link.Key = found[1]
 		}
 	case origin.Kind == cfn.ToParameter:
@@ -179,8 +179,8 @@ func textsOf(values ...cfn.Value) string {
 // floating lists the unversioned dynamic references among a resource's properties, but for the AMI's.
 func floating(properties cfn.Value, imageKey string) []string {
 	var keys []string
-	for _, found := range dynamicReference().FindAllStringSubmatch(textsOf(properties), -1) {
-		if key := found[1]; key != imageKey && !versionSelector().MatchString(key) {
+	for _, found := range dynamicReference.FindAllStringSubmatch(textsOf(properties), -1) {
+		if key := found[1]; key != imageKey && !versionSelector.MatchString(key) {
 			keys = append(keys, key)
 		}
 	}

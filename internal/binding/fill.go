@@ -174,13 +174,13 @@ func (p *Plan) chooseAlias(workload, group string, feed *fleet.Feed, found *Find
 	case feed.Binding == fleet.SSMParameter:
 		feed.Pin = BorrowedPinName(workload, feed.Key)
 	}
-	if versionSelector().MatchString(own) {
+	if versionSelector.MatchString(own) {
 		own = ""
 	}
 	feed.Alias = cmp.Or(p.rules.Alias, own)
 	switch {
 	case feed.FollowsOnly() && (own == "" || feed.Alias != own):
-		pin := PinName(workload, cmp.Or(feed.Alias, versionSelector().ReplaceAllString(feed.Key, "")))
+		pin := PinName(workload, cmp.Or(feed.Alias, versionSelector.ReplaceAllString(feed.Key, "")))
 		feed.Alias = ""
 		found.block(problem("alias-mismatch", "Set the launch template's ImageId to "+launchTimePrefix+pin+", and create that pin with the data type aws:ec2:image.",
 			"%s reads %s at each launch, which does not move with the policy's alias and which amiroll may not write", group, feed.Key))

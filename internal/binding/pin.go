@@ -1,16 +1,16 @@
 package binding
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 const borrowedSegment = "borrowed"
 
 var (
-	notInPinName = lazy.Regexp(`[^a-zA-Z0-9_.-]`)
+	notInPinName = regexp.MustCompile(`[^a-zA-Z0-9_.-]`)
 	pinEncoder   = strings.NewReplacer("_", "__", ".", "_.", ":", "_c", "/", ".")
 	pinDecoder   = strings.NewReplacer("__", "_", "_.", ".", "_c", ":", ".", "/")
 )
@@ -44,7 +44,7 @@ func DecodePin(pin string) (name string, borrowed, ok bool) {
 }
 
 func pinFolder(workload string) string {
-	return fleet.PinPath + notInPinName().ReplaceAllString(workload, "-") + "/"
+	return fleet.PinPath + notInPinName.ReplaceAllString(workload, "-") + "/"
 }
 
 // encodePin makes one path segment of an SSM name or ARN, reversibly.

@@ -1,14 +1,13 @@
 package cfn
 
 import (
+	"regexp"
 	"strings"
-
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 const forEach = "Fn::ForEach::"
 
-var notAlphanumeric = lazy.Regexp(`[^A-Za-z0-9]`)
+var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
 
 // expand unrolls the Fn::ForEach loops below a node. A loop over an unknown list stays as written.
 func (s *Stack) expand(node *Node) *Node {
@@ -43,7 +42,7 @@ func (s *Stack) unroll(loop, into *Node) bool {
 		return false
 	}
 	for _, item := range collection.Items {
-		turn := loopTurn{s, arguments[0].Text, item.Text, notAlphanumeric().ReplaceAllString(item.Text, "")}
+		turn := loopTurn{s, arguments[0].Text, item.Text, notAlphanumeric.ReplaceAllString(item.Text, "")}
 		body := turn.copy(arguments[2])
 		if s.err != nil {
 			return false

@@ -3,22 +3,21 @@ package cfn
 import (
 	"errors"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 var (
-	yamlFault    = lazy.Regexp(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-	yamlAnchor   = lazy.Regexp(`unknown anchor '(.*)' referenced`)
-	blankWithTab = lazy.Regexp(`(?m)^[ \t]*\t[ \t]*$`)
+	yamlFault    = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+	yamlAnchor   = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+	blankWithTab = regexp.MustCompile(`(?m)^[ \t]*\t[ \t]*$`)
 )
 
 func decodeYAML(text string) (*Node, error) {
-	documents := yaml.NewDecoder(strings.NewReader(blankWithTab().ReplaceAllString(text, "")))
+	documents := yaml.NewDecoder(strings.NewReader(blankWithTab.ReplaceAllString(text, "")))
 	var root *Node
 	var r yamlReader
 	for {
@@ -45,7 +44,7 @@ func decodeYAML(text string) (*Node, error) {
 }
 
 func yamlError(text string, err error) error {
-	parts := yamlFault().FindStringSubmatch(err.Error())
+	parts := yamlFault.FindStringSubmatch(err.Error())
 	if parts == nil {
 		return errorAt(0, "not valid YAML: %v", err)
 	}
@@ -56,7 +55,7 @@ func yamlError(text string, err error) error {
 	}
 	if line == 0 {
 		at := strings.IndexFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' })
-		if anchor := yamlAnchor().FindStringSubmatch(message); anchor != nil {
+		if anchor := yamlAnchor.FindStringSubmatch(message); anchor != nil {
 			at = strings.Index(text, "*"+anchor[1])
 		}
 		line = 1 + strings.Count(text[:max(at, 0)], "\n")

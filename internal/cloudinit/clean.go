@@ -1,10 +1,9 @@
 package cloudinit
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
-
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 // Bounds, in bytes, on what a finding keeps of an instance's text.
@@ -15,7 +14,7 @@ const (
 
 const masked = "[masked]"
 
-var escapeSequence = lazy.Regexp(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(\a|\x1b\\)?)`)
+var escapeSequence = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(\a|\x1b\\)?)`)
 
 const (
 	secretName  = `[\w.-]*(?:passw(?:or)?d|passphrase|secret|token|credential|(?:api|access|private|license|auth)[_-]?key|[_-](?:pass|pwd|key)\b)[\w.-]*`
@@ -23,25 +22,25 @@ const (
 )
 
 // secrets match what looks like a secret. Their first group is the context, which is kept.
-var secrets = []lazy.Pattern{
-	lazy.Regexp(`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`),
-	lazy.Regexp(`(?i)(authorization["']?[ \t]*[:=][ \t]*)[^\n]+`),
-	lazy.Regexp(`(?i)(\bbearer[ \t]+)\S+`),
-	lazy.Regexp(`(://[^\s:/@]*:)[^\s/]+(@)`),
-	lazy.Regexp(`(?i)(` + secretName + `\\?["']?[ \t]*[:=][ \t]*)` + secretValue),
-	lazy.Regexp(`(?i)([ \t]--` + secretName + `[ \t]+)` + secretValue),
-	lazy.Regexp(`(?i)([?&](?:x-amz-)?sig(?:nature)?=)[^\s&]+`),
-	lazy.Regexp(`(\bcurl\b[^\n]*[ \t](?:-u|--user)[ \t]*["']?[^\s:]+:)\S+`),
-	lazy.Regexp(`(\b(?:mysql\w*|sshpass|login)\b[^\n]*?[ \t]-p[ \t]*)` + secretValue),
-	lazy.Regexp(`()\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{20,}|github_pat_\w+|glpat-[\w-]+|xox[a-z]-[\w-]+|eyJ[\w-]{8,}\.[\w.-]+)`),
+var secrets = []*regexp.Regexp{
+	regexp.MustCompile(`(?s)()-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`),
+	regexp.MustCompile(`(?i)(authorization["']?[ \t]*[:=][ \t]*)[^\n]+`),
+	regexp.MustCompile(`(?i)(\bbearer[ \t]+)\S+`),
+	regexp.MustCompile(`(://[^\s:/@]*:)[^\s/]+(@)`),
+	regexp.MustCompile(`(?i)(` + secretName + `\\?["']?[ \t]*[:=][ \t]*)` + secretValue),
+	regexp.MustCompile(`(?i)([ \t]--` + secretName + `[ \t]+)` + secretValue),
+	regexp.MustCompile(`(?i)([?&](?:x-amz-)?sig(?:nature)?=)[^\s&]+`),
+	regexp.MustCompile(`(\bcurl\b[^\n]*[ \t](?:-u|--user)[ \t]*["']?[^\s:]+:)\S+`),
+	regexp.MustCompile(`(\b(?:mysql\w*|sshpass|login)\b[^\n]*?[ \t]-p[ \t]*)` + secretValue),
+	regexp.MustCompile(`()\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{20,}|github_pat_\w+|glpat-[\w-]+|xox[a-z]-[\w-]+|eyJ[\w-]{8,}\.[\w.-]+)`),
 }
 
-var longWord = lazy.Regexp(`[A-Za-z0-9+/]{32,}=*`)
+var longWord = regexp.MustCompile(`[A-Za-z0-9+/]{32,}=*`)
 
 // Clean makes an instance's text fit to store and show: no escape sequences or control characters but
 // line ends, and nothing that looks like a secret. Masking goes by appearance, so it can miss.
 func Clean(text string) string {
-	text = escapeSequence().ReplaceAllString(strings.ToValidUTF8(text, "?"), "")
+	text = escapeSequence.ReplaceAllString(strings.ToValidUTF8(text, "?"), "")
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case r == '\t':
@@ -52,9 +51,9 @@ func Clean(text string) string {
 		return -1
 	}, text)
 	for _, secret := range secrets {
-		text = secret().ReplaceAllString(text, "${1}"+masked+"${2}")
+		text = secret.ReplaceAllString(text, "${1}"+masked+"${2}")
 	}
-	return longWord().ReplaceAllStringFunc(text, func(word string) string {
+	return longWord.ReplaceAllStringFunc(text, func(word string) string {
 		if looksRandom(word) {
 			return masked
 		}

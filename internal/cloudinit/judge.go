@@ -1,11 +1,11 @@
 package cloudinit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 // Judge turns the report on an instance into passed, degraded, failed, unsupported, or a pending finding.
@@ -77,7 +77,7 @@ func judgeFinished(r Report, instance string) Finding {
 	for _, fatal := range fatalWarnings {
 		for _, warning := range r.Warnings {
 			// A cloud-config of comments alone fails to merge too, but nothing is lost.
-			if fatal.pattern().MatchString(warning) && !strings.HasSuffix(warning, ": empty cloud config") {
+			if fatal.pattern.MatchString(warning) && !strings.HasSuffix(warning, ": empty cloud config") {
 				return evidence(fatal.cause, fatal.module, warning)
 			}
 		}
@@ -104,18 +104,18 @@ const userScripts = "scripts-user"
 
 // fatalWarnings mean that user data did not run, although cloud-init says "done".
 var fatalWarnings = []struct {
-	pattern lazy.Pattern
+	pattern *regexp.Regexp
 	cause   cause
 	module  string
 }{
-	{lazy.Regexp(`^Used fallback datasource`), noDatasource, ""},
-	{lazy.Regexp(`^(Failed fetching userdata|Fetching from .* resulted in)`), userDataNotFetched, ""},
-	{lazy.Regexp(`^Failed loading yaml blob`), invalidCloudConfig, ""},
-	{lazy.Regexp(`^Failed to shellify`), invalidCloudConfig, "runcmd"},
-	{lazy.Regexp(`^(Ignoring jinja template|Cannot render jinja|Failed to render templated|Failed calling handler Jinja)`), invalidTemplate, ""},
-	{lazy.Regexp(`^Failed at merging in cloud config part from [^:]*: `), invalidCloudConfig, ""},
-	{lazy.Regexp(`^Boothooks script .* error`), boothookFailed, ""},
-	{lazy.Regexp(`^Failed (decompressing payload|calling handler)`), userDataIgnored, ""},
+	{regexp.MustCompile(`^Used fallback datasource`), noDatasource, ""},
+	{regexp.MustCompile(`^(Failed fetching userdata|Fetching from .* resulted in)`), userDataNotFetched, ""},
+	{regexp.MustCompile(`^Failed loading yaml blob`), invalidCloudConfig, ""},
+	{regexp.MustCompile(`^Failed to shellify`), invalidCloudConfig, "runcmd"},
+	{regexp.MustCompile(`^(Ignoring jinja template|Cannot render jinja|Failed to render templated|Failed calling handler Jinja)`), invalidTemplate, ""},
+	{regexp.MustCompile(`^Failed at merging in cloud config part from [^:]*: `), invalidCloudConfig, ""},
+	{regexp.MustCompile(`^Boothooks script .* error`), boothookFailed, ""},
+	{regexp.MustCompile(`^Failed (decompressing payload|calling handler)`), userDataIgnored, ""},
 }
 
 // HandledTypes are the content types of user data that cloud-init acts on.
@@ -143,8 +143,8 @@ func (r Report) ignores(contentType string) bool {
 }
 
 var (
-	moduleInError   = lazy.Regexp(`^\(u?'([\w-]{1,40})',`)
-	moduleInWarning = lazy.Regexp(`^Running module ([\w-]{1,40}) (?:.* )?failed$`)
+	moduleInError   = regexp.MustCompile(`^\(u?'([\w-]{1,40})',`)
+	moduleInWarning = regexp.MustCompile(`^Running module ([\w-]{1,40}) (?:.* )?failed$`)
 	scriptFaults    = map[string]cause{"blank-before-shebang": blankBeforeShebang, "no-shebang": noShebang, "no-interpreter": noInterpreter}
 )
 
@@ -153,11 +153,11 @@ func failedModule(r Report) (Finding, bool) {
 	var module string
 	detail := r.Errors
 	if len(r.Errors) > 0 {
-		if match := moduleInError().FindStringSubmatch(r.Errors[0]); match != nil {
+		if match := moduleInError.FindStringSubmatch(r.Errors[0]); match != nil {
 			module = match[1]
 		}
-	} else if i := slices.IndexFunc(r.Warnings, moduleInWarning().MatchString); i >= 0 {
-		module, detail = moduleInWarning().FindStringSubmatch(r.Warnings[i])[1], r.Warnings[i:i+1]
+	} else if i := slices.IndexFunc(r.Warnings, moduleInWarning.MatchString); i >= 0 {
+		module, detail = moduleInWarning.FindStringSubmatch(r.Warnings[i])[1], r.Warnings[i:i+1]
 	} else {
 		return Finding{}, false
 	}
@@ -175,13 +175,13 @@ func failedModule(r Report) (Finding, bool) {
 	return evidence(moduleFailed, module, detail...), true
 }
 
-var schemaPattern = lazy.Regexp(`^(Invalid (cloud-)?config|cloud-config failed schema)`)
+var schemaPattern = regexp.MustCompile(`^(Invalid (cloud-)?config|cloud-config failed schema)`)
 
 func judgeWarnings(warnings []string) Finding {
 	// The parts' types have been judged already: what is left unhandled is meant for another reader.
 	warnings = slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return strings.HasPrefix(w, "Unhandled ") })
 	switch {
-	case slices.ContainsFunc(warnings, schemaPattern().MatchString):
+	case slices.ContainsFunc(warnings, schemaPattern.MatchString):
 		return evidence(schemaWarning, "", warnings...)
 	case len(warnings) > 0:
 		return evidence(otherWarning, "", warnings...)

@@ -2,10 +2,9 @@ package cloudinit
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 // SelfReport is a report that an instance sent to the queue itself.
@@ -16,7 +15,7 @@ type SelfReport struct {
 	Report   Report
 }
 
-var instanceSender = lazy.Regexp(`^([A-Z0-9]+):(i-[0-9a-f]+)$`)
+var instanceSender = regexp.MustCompile(`^([A-Z0-9]+):(i-[0-9a-f]+)$`)
 
 // IsReport tells a self-report, whose body is the probe's output, from the queue's JSON messages.
 func IsReport(body string) bool { return strings.HasPrefix(body, reportMark+" ") }
@@ -24,7 +23,7 @@ func IsReport(body string) bool { return strings.HasPrefix(body, reportMark+" ")
 // ParseSelfReport reads a queue message, given its SenderId attribute, and refuses a report about any
 // instance but the sender. The caller must still check the role with From.
 func ParseSelfReport(body, senderID string) (SelfReport, error) {
-	sender := instanceSender().FindStringSubmatch(senderID)
+	sender := instanceSender.FindStringSubmatch(senderID)
 	if sender == nil {
 		return SelfReport{}, errors.New("the report was not sent with an instance profile's credentials")
 	}

@@ -18,7 +18,6 @@ const internal = "github.com/amiroll/amiroll/internal/"
 
 // A package may import only those of earlier rows, and its own sub-packages.
 var layers = [][]string{
-	{"lazy"},
 	{"fleet", "settings", "safetext"},
 	{"window", "cfn", "cloudinit"},
 	{"policy", "request"},

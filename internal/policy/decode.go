@@ -1,12 +1,12 @@
 package policy
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/lazy"
 	"github.com/amiroll/amiroll/internal/window"
 )
 
@@ -14,7 +14,7 @@ const day = 24 * time.Hour
 
 // Decode reads one policy's JSON strictly and fills in the defaults. Its error is an *Error.
 func Decode(name string, text []byte) (Policy, error) {
-	if !policyName.pattern().MatchString(name) {
+	if !policyName.pattern.MatchString(name) {
 		return Policy{}, refuse(name, "", "the name does not suit an SSM document and a schedule: use %s", policyName.want)
 	}
 	if len(text) > MaxSize {
@@ -119,15 +119,15 @@ func readZone(v value) *time.Location {
 }
 
 var (
-	amirollPath  = lazy.Regexp(`(?:^|:parameter)/amiroll/`)
-	reservedName = lazy.Regexp(`(?i)^/?(?:aws|ssm)`)
-	placeholder  = lazy.Regexp(`\{\w+\}`)
+	amirollPath  = regexp.MustCompile(`(?:^|:parameter)/amiroll/`)
+	reservedName = regexp.MustCompile(`(?i)^/?(?:aws|ssm)`)
+	placeholder  = regexp.MustCompile(`\{\w+\}`)
 )
 
 func readAlias(v value) string {
 	alias := v.optionalName(aliasName)
 	switch {
-	case amirollPath().MatchString(alias):
+	case amirollPath.MatchString(alias):
 		v.fail("%q is one of amiroll's own parameters: name the one that your image pipeline writes", alias)
 	case fleet.IsImageID(alias):
 		v.fail("%q is an image: name the SSM parameter that holds it, such as /golden/web", alias)
@@ -138,9 +138,9 @@ func readAlias(v value) string {
 func readPublishTo(v value, alias string) string {
 	name := v.optionalName(ownParameter)
 	switch {
-	case amirollPath().MatchString(name):
+	case amirollPath.MatchString(name):
 		v.fail("%q is among amiroll's own parameters: use a name outside /amiroll/", name)
-	case reservedName().MatchString(name):
+	case reservedName.MatchString(name):
 		v.fail("SSM reserves names that start with aws or ssm: use another, such as /proved/web")
 	case name != "" && strings.TrimPrefix(name, "/") == strings.TrimPrefix(alias, "/"):
 		v.fail("%q is also the alias, so a proved image would overwrite a newer one: use another name", name)
@@ -173,7 +173,7 @@ func readAlarms(v value) []string {
 		if strings.HasPrefix(name, "arn:") {
 			item.fail("this is an ARN: write the alarm's name, which follows \":alarm:\"")
 		}
-		for _, found := range placeholder().FindAllString(name, -1) {
+		for _, found := range placeholder.FindAllString(name, -1) {
 			if found != workloadPlaceholder {
 				item.fail("%s would not be replaced: the only placeholder is %s", found, workloadPlaceholder)
 			}

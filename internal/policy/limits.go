@@ -1,9 +1,8 @@
 package policy
 
 import (
+	"regexp"
 	"time"
-
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 // Limits past which a policy is refused.
@@ -29,21 +28,21 @@ const (
 const ssmName = `[\w.-]+|(?:/[\w.-]+)+`
 
 var (
-	policyName = form{lazy.Regexp(`^[a-zA-Z0-9][\w-]{0,31}$`),
+	policyName = form{regexp.MustCompile(`^[a-zA-Z0-9][\w-]{0,31}$`),
 		"a policy name of 1 to 32 letters, digits, - and _ that starts with a letter or digit"}
-	stackName = form{lazy.Regexp(`^[a-zA-Z][a-zA-Z0-9-]{0,127}$`),
+	stackName = form{regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9-]{0,127}$`),
 		"a stack's exact name (letters, digits and -), not a pattern or an ARN"}
-	groupName = form{lazy.Regexp(`^[^\s:](?:[^:\pC]{0,253}[^\s:])?$`),
+	groupName = form{regexp.MustCompile(`^[^\s:](?:[^:\pC]{0,253}[^\s:])?$`),
 		"an Auto Scaling group's exact name, not an ARN, with no blanks around it"}
 	workloadName = form{groupName.pattern, "the exact name of a workload: its root stack, or its group if it has no stack"}
-	alarmName    = form{lazy.Regexp(`^\S(?:\PC{0,253}\S)?$`),
+	alarmName    = form{regexp.MustCompile(`^\S(?:\PC{0,253}\S)?$`),
 		"a CloudWatch alarm's name of at most 255 characters, with no blanks around it"}
-	parameterName = form{lazy.Regexp(`^[a-zA-Z0-9]{1,255}$`),
+	parameterName = form{regexp.MustCompile(`^[a-zA-Z0-9]{1,255}$`),
 		"the name of a template parameter (letters and digits), such as ImageId"}
-	aliasName = form{lazy.Regexp(`^(?:` + ssmName + `|arn:aws[a-z-]*:ssm:[a-z0-9-]+:\d{12}:parameter(?:/[\w.-]+)+)$`),
+	aliasName = form{regexp.MustCompile(`^(?:` + ssmName + `|arn:aws[a-z-]*:ssm:[a-z0-9-]+:\d{12}:parameter(?:/[\w.-]+)+)$`),
 		"an SSM parameter's name, such as /golden/web, or the ARN of a shared one, with no version or label"}
-	ownParameter = form{lazy.Regexp(`^(?:` + ssmName + `)$`),
+	ownParameter = form{regexp.MustCompile(`^(?:` + ssmName + `)$`),
 		"the name of an SSM parameter in this account, such as /proved/web"}
-	roleID = form{lazy.Regexp(`^AROA[A-Z0-9]+$`),
+	roleID = form{regexp.MustCompile(`^AROA[A-Z0-9]+$`),
 		"an IAM role's id, which starts with AROA (the Terraform module takes the role's name and writes its id)"}
 )

@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/lazy"
 	"github.com/amiroll/amiroll/internal/window"
 )
 
@@ -58,12 +58,12 @@ func (v value) expected(want string) {
 	}
 }
 
-var plainKey = lazy.Regexp(`^[\w:/-]{1,60}$`)
+var plainKey = regexp.MustCompile(`^[\w:/-]{1,60}$`)
 
 func (v value) get(key string) value {
 	members, _ := v.raw.(map[string]any)
 	path := key
-	if !plainKey().MatchString(key) {
+	if !plainKey.MatchString(key) {
 		path = fmt.Sprintf("%.60q", key)
 	}
 	if v.path != "" {
@@ -129,13 +129,13 @@ func (v value) text() string {
 
 // form is a rule for a name, and the same in words.
 type form struct {
-	pattern lazy.Pattern
+	pattern *regexp.Regexp
 	want    string
 }
 
 func (v value) name(f form) string {
 	text, ok := v.scalar(f.want)
-	if ok && !f.pattern().MatchString(text) {
+	if ok && !f.pattern.MatchString(text) {
 		v.expected(f.want)
 	}
 	return text

@@ -5,11 +5,10 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"io"
+	"regexp"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 const (
@@ -25,13 +24,13 @@ const (
 // foreignFormats are read by something other than cloud-init, so its rules do not apply.
 var foreignFormats = []struct {
 	name    string
-	pattern lazy.Pattern
+	pattern *regexp.Regexp
 }{
-	{"Windows", lazy.Regexp(`(?im)^\s*<(powershell|script|persist|powershellArguments|detach)>`)},
-	{"Windows", lazy.Regexp(`(?ms)^version:\s*["']?1\.\d.*^tasks:|^tasks:.*^version:\s*["']?1\.\d`)},
-	{"Bottlerocket", lazy.Regexp(`(?m)^\s*(\[\s*"?settings"?\s*[.\]]|settings\.[\w."-]+\s*=)`)},
-	{"EKS NodeConfig", lazy.Regexp(`(?m)^\W*apiVersion\W+node\.eks\.aws/`)},
-	{"Ignition", lazy.Regexp(`(?s)^\s*\{.*"ignition"\s*:`)},
+	{"Windows", regexp.MustCompile(`(?im)^\s*<(powershell|script|persist|powershellArguments|detach)>`)},
+	{"Windows", regexp.MustCompile(`(?ms)^version:\s*["']?1\.\d.*^tasks:|^tasks:.*^version:\s*["']?1\.\d`)},
+	{"Bottlerocket", regexp.MustCompile(`(?m)^\s*(\[\s*"?settings"?\s*[.\]]|settings\.[\w."-]+\s*=)`)},
+	{"EKS NodeConfig", regexp.MustCompile(`(?m)^\W*apiVersion\W+node\.eks\.aws/`)},
+	{"Ignition", regexp.MustCompile(`(?s)^\s*\{.*"ignition"\s*:`)},
 }
 
 func foreignFormat(text string) string {
@@ -39,7 +38,7 @@ func foreignFormat(text string) string {
 		return ""
 	}
 	for _, format := range foreignFormats {
-		if format.pattern().MatchString(text) {
+		if format.pattern.MatchString(text) {
 			return format.name
 		}
 	}
@@ -211,27 +210,27 @@ func (l *linter) part(p piece, contentType string, headers partHeaders) {
 		l.is(strings.TrimPrefix(contentType, "text/"))
 		l.hasPartHandler = l.hasPartHandler || contentType == "text/part-handler"
 	}
-	if at := instanceVariable().FindStringIndex(p.text); at != nil && contentType != "text/cloud-config-archive" {
+	if at := instanceVariable.FindStringIndex(p.text); at != nil && contentType != "text/cloud-config-archive" {
 		l.warn(p.lineAt(at[0]), "jinja-without-header", "this looks like a Jinja variable, but the text is not marked as a template",
 			`Put "## template: jinja" on a line of its own before the first line.`)
 	}
 }
 
 var (
-	nearHeader  = lazy.Regexp(`(?i)^\s*#*[ \t]*cloud[-_ ]?(config|init)[ \t]*\r?(\n|$)`)
-	lateHeader  = lazy.Regexp(`(?m)^[ \t]*(#!/|#cloud-config)`)
-	mimeHeading = lazy.Regexp(`(?i)^\s*content-type:\s*multipart/`)
+	nearHeader  = regexp.MustCompile(`(?i)^\s*#*[ \t]*cloud[-_ ]?(config|init)[ \t]*\r?(\n|$)`)
+	lateHeader  = regexp.MustCompile(`(?m)^[ \t]*(#!/|#cloud-config)`)
+	mimeHeading = regexp.MustCompile(`(?i)^\s*content-type:\s*multipart/`)
 )
 
 func (l *linter) unrecognised(p piece) {
 	l.is("unrecognised")
 	start := len(p.text) - len(strings.TrimLeft(p.text, " \t\r\n"))
-	late := lateHeader().FindStringIndex(p.text)
+	late := lateHeader.FindStringIndex(p.text)
 	switch {
-	case nearHeader().MatchString(p.text):
+	case nearHeader.MatchString(p.text):
 		l.fail(p.lineAt(start), "misspelt-header", "the header is not exactly #cloud-config, so cloud-init ignores the text",
 			"Write #cloud-config, with no space after the #.")
-	case mimeHeading().MatchString(p.text):
+	case mimeHeading.MatchString(p.text):
 		l.fail(p.lineAt(start), "no-mime-version", "without a MIME-Version header cloud-init does not read it as MIME, and ignores it",
 			`Add the line "MIME-Version: 1.0" after Content-Type.`)
 	case late != nil:

@@ -1,17 +1,16 @@
 package userdata
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 var (
-	instanceVariable = lazy.Regexp(`\{\{-?\s*(v1|ds)\.\w`)
-	jinjaOpening     = lazy.Regexp(`\{[{%#]`)
-	jinjaStatement   = lazy.Regexp(`^[-+]?\s*(\w*)`)
-	jinjaEndRaw      = lazy.Regexp(`\{%[-+]?\s*endraw\s*[-+]?%\}`)
+	instanceVariable = regexp.MustCompile(`\{\{-?\s*(v1|ds)\.\w`)
+	jinjaOpening     = regexp.MustCompile(`\{[{%#]`)
+	jinjaStatement   = regexp.MustCompile(`^[-+]?\s*(\w*)`)
+	jinjaEndRaw      = regexp.MustCompile(`\{%[-+]?\s*endraw\s*[-+]?%\}`)
 	jinjaClosings    = map[string]string{"{{": "}}", "{%": "%}", "{#": "#}"}
 	jinjaBlocks      = []string{"if", "for", "macro", "call", "filter", "block", "with"}
 )
@@ -37,7 +36,7 @@ func (l *linter) template(p piece, headers partHeaders) {
 			"Put #!/bin/bash or #cloud-config on the line after the template's header.")
 	case !hasStatements:
 		// The lines are the template's, and variables inside raw blocks are meant as they are.
-		l.part(body.with(instanceVariable().ReplaceAllString(text, "x")), contentType, headers)
+		l.part(body.with(instanceVariable.ReplaceAllString(text, "x")), contentType, headers)
 	}
 }
 
@@ -56,7 +55,7 @@ func (l *linter) render(p piece) (text string, hasStatements, ok bool) {
 	var open []block
 	offset := 0
 	for {
-		found := jinjaOpening().FindStringIndex(p.text[offset:])
+		found := jinjaOpening.FindStringIndex(p.text[offset:])
 		if found == nil {
 			break
 		}
@@ -68,7 +67,7 @@ func (l *linter) render(p piece) (text string, hasStatements, ok bool) {
 		}
 		out.WriteString(p.text[offset:start])
 		offset = start + len(inside) + 4
-		name := jinjaStatement().FindStringSubmatch(inside)[1]
+		name := jinjaStatement.FindStringSubmatch(inside)[1]
 		switch {
 		case opening == "{{" && strings.HasPrefix(strings.TrimSpace(inside), "."):
 			return broken(start, "this is a Go template's expression")
@@ -77,7 +76,7 @@ func (l *linter) render(p piece) (text string, hasStatements, ok bool) {
 			continue
 		case opening == "{#":
 		case name == "raw":
-			end := jinjaEndRaw().FindStringIndex(p.text[offset:])
+			end := jinjaEndRaw.FindStringIndex(p.text[offset:])
 			if end == nil {
 				return broken(start, "this raw block is never closed")
 			}

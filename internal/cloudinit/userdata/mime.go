@@ -3,11 +3,11 @@ package userdata
 import (
 	"io"
 	"mime/quotedprintable"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/cloudinit"
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 // Go's MIME packages refuse what Python's accept, and give no line numbers, so the splitting is done here.
@@ -29,7 +29,7 @@ func isMIME(text string) bool {
 }
 
 func (l *linter) message(p piece) {
-	if mimeHeading().MatchString(p.text) || typeByPrefix(p.text) == "" {
+	if mimeHeading.MatchString(p.text) || typeByPrefix(p.text) == "" {
 		l.is(formatMIME)
 	}
 	trimmed := strings.TrimLeft(p.text, " \t\r\n")
@@ -46,7 +46,7 @@ func (l *linter) message(p piece) {
 	}
 }
 
-var headerLine = lazy.Regexp(`^([!-9;-~]*):(.*)`)
+var headerLine = regexp.MustCompile(`^([!-9;-~]*):(.*)`)
 
 // splitHeaders ends the headers at a blank line, or at the first line that is not one.
 func splitHeaders(p piece) (map[string]string, piece) {
@@ -60,7 +60,7 @@ func splitHeaders(p piece) (map[string]string, piece) {
 		}
 		if text[0] == ' ' || text[0] == '\t' {
 			headers[name] += text
-		} else if match := headerLine().FindStringSubmatch(text); match == nil {
+		} else if match := headerLine.FindStringSubmatch(text); match == nil {
 			break
 		} else if name = strings.ToLower(match[1]); headers[name] == "" {
 			headers[name] = strings.TrimSpace(match[2])
@@ -73,14 +73,14 @@ func splitHeaders(p piece) (map[string]string, piece) {
 }
 
 var (
-	boundaryParameter = lazy.Regexp(`(?i);\s*boundary\s*=\s*(?:"([^"]*)"|([^;\s]+))`)
-	filenameParameter = lazy.Regexp(`(?i);\s*filename\s*=\s*(?:"([^"]*)"|([^;\s]+))`)
-	latinOne          = lazy.Regexp(`[\x{80}-\x{ff}]`)
-	notASCII          = lazy.Regexp(`[^\x00-\x7f]`)
+	boundaryParameter = regexp.MustCompile(`(?i);\s*boundary\s*=\s*(?:"([^"]*)"|([^;\s]+))`)
+	filenameParameter = regexp.MustCompile(`(?i);\s*filename\s*=\s*(?:"([^"]*)"|([^;\s]+))`)
+	latinOne          = regexp.MustCompile(`[\x{80}-\x{ff}]`)
+	notASCII          = regexp.MustCompile(`[^\x00-\x7f]`)
 )
 
-func parameter(pattern lazy.Pattern, header string) string {
-	if match := pattern().FindStringSubmatch(header); match != nil {
+func parameter(pattern *regexp.Regexp, header string) string {
+	if match := pattern.FindStringSubmatch(header); match != nil {
 		return match[1] + match[2]
 	}
 	return ""
@@ -128,9 +128,9 @@ func (l *linter) decodeBody(body piece, encoding string) (piece, bool) {
 		}
 	}
 	const remedy = `Keep to ASCII, or encode the part and give it "Content-Transfer-Encoding: base64".`
-	if at := latinOne().FindStringIndex(body.text); at != nil {
+	if at := latinOne.FindStringIndex(body.text); at != nil {
 		l.fail(body.lineAt(at[0]), "non-ascii-in-mime", "cloud-init 22.4, as in Debian 12, drops an unencoded MIME part that holds a character such as é", remedy)
-	} else if at := notASCII().FindStringIndex(body.text); at != nil {
+	} else if at := notASCII.FindStringIndex(body.text); at != nil {
 		l.warn(body.lineAt(at[0]), "non-ascii-in-mime", "cloud-init can garble characters outside ASCII in an unencoded MIME part", remedy)
 	}
 	return body, true
@@ -174,7 +174,7 @@ func (l *linter) multipart(whole, body piece, boundary string) {
 		case text == "--"+boundary+"--" && start >= 0:
 			endPart()
 			if rest := body.slice(offset+len(line), len(body.text)); strings.Contains(rest.text, "--"+boundary+"\n") ||
-				strings.Contains(rest.text, "--"+boundary+"\r") || lateHeader().MatchString(rest.text) {
+				strings.Contains(rest.text, "--"+boundary+"\r") || lateHeader.MatchString(rest.text) {
 				l.fail(body.line(number), "part-after-end", "this boundary ends the message, so what follows is ignored",
 					"Only the last boundary may end with two hyphens.")
 			}

@@ -2,15 +2,14 @@ package userdata
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
 var (
 	shells            = []string{"sh", "bash", "dash", "ksh", "zsh"}
-	otherInterpreters = lazy.Regexp(`^(python[\d.]*|platform-python|perl|ruby|node|php|pwsh)$`)
+	otherInterpreters = regexp.MustCompile(`^(python[\d.]*|platform-python|perl|ruby|node|php|pwsh)$`)
 )
 
 func (l *linter) script(p piece, contentType, filename string) {
@@ -50,7 +49,7 @@ func (l *linter) executable(p piece) {
 	if name := l.interpreter(p.line(1), strings.Fields(shebang[2:])); slices.Contains(shells, name) {
 		commands := commandsOf(p)
 		l.commands(commands)
-		if !errexitFlag().MatchString(shebang) {
+		if !errexitFlag.MatchString(shebang) {
 			l.errexit(p.line(1), commands, `Add "set -e" after the #! line.`)
 		}
 	}
@@ -74,7 +73,7 @@ func (l *linter) interpreter(line int, words []string) string {
 	if name == "env" && len(words) > 1 {
 		name = path.Base(words[1])
 	}
-	if !slices.Contains(shells, name) && !otherInterpreters().MatchString(name) {
+	if !slices.Contains(shells, name) && !otherInterpreters.MatchString(name) {
 		l.warn(line, "unusual-interpreter", "the #! line names a program that images seldom have", "Check its spelling, and that the image has it.")
 	}
 	return name
@@ -96,7 +95,7 @@ type command struct {
 	text string
 }
 
-var heredoc = lazy.Regexp(`(?:^|[^<])<<-?\s*\\?["']?([A-Za-z_]\w*)`)
+var heredoc = regexp.MustCompile(`(?:^|[^<])<<-?\s*\\?["']?([A-Za-z_]\w*)`)
 
 // commandsOf leaves out comments and here-documents, whose lines run elsewhere or never.
 func commandsOf(p piece) []command {
@@ -120,7 +119,7 @@ func commandsOf(p piece) []command {
 			commands = append(commands, command{p.line(number), strings.TrimSuffix(text, `\`)})
 		}
 		continued = strings.HasSuffix(text, `\`)
-		if match := heredoc().FindStringSubmatch(text); match != nil {
+		if match := heredoc.FindStringSubmatch(text); match != nil {
 			until = match[1]
 		}
 	}
@@ -132,31 +131,31 @@ const commandStart = `(?:^|[;&|(]\s*|\b(?:then|do|else|sudo)\s+)`
 const errexit = `\s(-[a-zA-Z]*e|-[a-z]*o\s+errexit)`
 
 var (
-	errexitFlag  = lazy.Regexp(errexit)
-	setsErrexit  = lazy.Regexp(commandStart + `(set\b[^;&|]*` + errexit + `|trap\s.*\bERR\b)`)
-	changesDir   = lazy.Regexp(commandStart + `(cd|pushd)\s`)
-	relativePath = lazy.Regexp(
+	errexitFlag  = regexp.MustCompile(errexit)
+	setsErrexit  = regexp.MustCompile(commandStart + `(set\b[^;&|]*` + errexit + `|trap\s.*\bERR\b)`)
+	changesDir   = regexp.MustCompile(commandStart + `(cd|pushd)\s`)
+	relativePath = regexp.MustCompile(
 		commandStart + `\.\.?/\w|` +
 			`\bnohup\s+(\.\.?/\w|[^;&|>]*\s["']?\w[\w./-]*\.(py|sh|js|jar|rb)\b)|` +
 			commandStart + `(python[\d.]*|node|ruby|bash|sh|java\s+-jar)\s+[\w.][\w./-]*\.(py|sh|js|jar|rb)\b`)
-	downloads     = lazy.Regexp(`\b(wget|curl|s3\s+cp|git\s+clone|unzip|tar)\s`)
-	asksInService = lazy.Regexp(`describe-auto-scaling-(instances|groups)|describe-(target|instance)-health`)
-	loopsOnState  = lazy.Regexp(`\b(while|until)\b.*(InService|healthy)`)
+	downloads     = regexp.MustCompile(`\b(wget|curl|s3\s+cp|git\s+clone|unzip|tar)\s`)
+	asksInService = regexp.MustCompile(`describe-auto-scaling-(instances|groups)|describe-(target|instance)-health`)
+	loopsOnState  = regexp.MustCompile(`\b(while|until)\b.*(InService|healthy)`)
 )
 
 // traps are commands that stop a boot from ever finishing, unless the line also matches the exception.
 var traps = []struct {
-	pattern, unless       lazy.Pattern
+	pattern, unless       *regexp.Regexp
 	code, message, remedy string
 }{
-	{lazy.Regexp(`cloud-init\s+status\b.*\s(--wait|-w)\b|\b(while|until)\b.*boot-finished`), lazy.Regexp(`(^|[^&])&$|systemd-run`),
+	{regexp.MustCompile(`cloud-init\s+status\b.*\s(--wait|-w)\b|\b(while|until)\b.*boot-finished`), regexp.MustCompile(`(^|[^&])&$|systemd-run`),
 		"waits-for-cloud-init", "this waits for cloud-init, which cannot finish until the user data does",
 		"Remove the wait. Work that must follow cloud-init belongs in a systemd unit."},
-	{lazy.Regexp(`\bwait\s+(target|instance)-in-service`), lazy.Regexp(`(^|[^&])&$|systemd-run`),
+	{regexp.MustCompile(`\bwait\s+(target|instance)-in-service`), regexp.MustCompile(`(^|[^&])&$|systemd-run`),
 		"waits-for-in-service", inServiceMessage, inServiceRemedy},
-	{lazy.Regexp(`\bsystemctl\b[^;&|]*\b(start|restart|now)\b[^;&|]*\secs(\.service)?(\s|;|$)`), lazy.Regexp(`--no-block|(^|[^&])&$`),
+	{regexp.MustCompile(`\bsystemctl\b[^;&|]*\b(start|restart|now)\b[^;&|]*\secs(\.service)?(\s|;|$)`), regexp.MustCompile(`--no-block|(^|[^&])&$`),
 		"waits-for-unit", "the ecs unit starts only after cloud-init, so this command never returns", "Add --no-block."},
-	{lazy.Regexp(commandStart + `(/\w*/?s?bin/)?(reboot(\s|;|$)|shutdown\s+-r\s+now|systemctl\s+reboot)`), lazy.Regexp(`^echo\s`),
+	{regexp.MustCompile(commandStart + `(/\w*/?s?bin/)?(reboot(\s|;|$)|shutdown\s+-r\s+now|systemctl\s+reboot)`), regexp.MustCompile(`^echo\s`),
 		"reboots", "a reboot can cut the script off, and cloud-init does not run it again", "Use cloud-config's power_state, which acts once cloud-init has finished."},
 }
 
@@ -166,21 +165,21 @@ const (
 )
 
 func (l *linter) commands(commands []command) {
-	asks := slices.ContainsFunc(commands, func(c command) bool { return asksInService().MatchString(c.text) })
+	asks := slices.ContainsFunc(commands, func(c command) bool { return asksInService.MatchString(c.text) })
 	inRoot, fetched := true, false
 	for _, c := range commands {
-		inRoot = inRoot && !changesDir().MatchString(c.text)
-		fetched = fetched || downloads().MatchString(c.text)
+		inRoot = inRoot && !changesDir.MatchString(c.text)
+		fetched = fetched || downloads.MatchString(c.text)
 		// A relative path is right for a file that the script has just fetched into /.
-		if inRoot && (!fetched || strings.Contains(c.text, "nohup")) && relativePath().MatchString(c.text) {
+		if inRoot && (!fetched || strings.Contains(c.text, "nohup")) && relativePath.MatchString(c.text) {
 			l.warn(c.line, "relative-path", "this uses a relative path, but user data runs in /; in the background it would fail unnoticed",
 				"Use a full path, or cd first. Run a service as a systemd unit, and check it with gate.ready_command.")
 		}
-		if asks && loopsOnState().MatchString(c.text) {
+		if asks && loopsOnState.MatchString(c.text) {
 			l.warn(c.line, "waits-for-in-service", inServiceMessage, inServiceRemedy)
 		}
 		for _, trap := range traps {
-			if trap.pattern().MatchString(c.text) && !trap.unless().MatchString(c.text) {
+			if trap.pattern.MatchString(c.text) && !trap.unless.MatchString(c.text) {
 				l.warn(c.line, trap.code, trap.message, trap.remedy)
 			}
 		}
@@ -188,7 +187,7 @@ func (l *linter) commands(commands []command) {
 }
 
 func (l *linter) errexit(line int, commands []command, remedy string) {
-	if len(commands) > 1 && !slices.ContainsFunc(commands, func(c command) bool { return setsErrexit().MatchString(c.text) }) {
+	if len(commands) > 1 && !slices.ContainsFunc(commands, func(c command) bool { return setsErrexit.MatchString(c.text) }) {
 		l.warn(line, "no-errexit", "without set -e only the last command can fail the boot; any other failure goes unnoticed", remedy)
 	}
 }

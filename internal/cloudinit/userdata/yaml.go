@@ -3,15 +3,14 @@ package userdata
 import (
 	"errors"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/amiroll/amiroll/internal/lazy"
 )
 
-var yamlError = lazy.Regexp(`^yaml: (?:line (\d+): )?(.*)`)
+var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?(.*)`)
 
 // parseYAML returns the document's root: nil if it is empty, or if cloud-init's parser would refuse it.
 func (l *linter) parseYAML(p piece) *yaml.Node {
@@ -65,7 +64,7 @@ func decodeYAML(text string) (root, second *yaml.Node, err error) {
 }
 
 func describe(err error) (line int, problem string) {
-	match := yamlError().FindStringSubmatch(err.Error())
+	match := yamlError.FindStringSubmatch(err.Error())
 	if match == nil {
 		return 1, "it cannot be parsed"
 	}
@@ -138,10 +137,10 @@ func valueOf(mapping *yaml.Node, key string) *yaml.Node {
 }
 
 // oldBoolean is what YAML 1.1, and so cloud-init, reads as true or false.
-var oldBoolean = lazy.Regexp(`^(yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)$`)
+var oldBoolean = regexp.MustCompile(`^(yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)$`)
 
 func isText(node *yaml.Node) bool {
-	return node.ShortTag() == "!!str" && (node.Style != 0 || !oldBoolean().MatchString(node.Value))
+	return node.ShortTag() == "!!str" && (node.Style != 0 || !oldBoolean.MatchString(node.Value))
 }
 
 // textOf places a scalar's text in the user data. Only a literal block keeps its lines.
