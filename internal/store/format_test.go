@@ -22,99 +22,154 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
+	"github.com/amiroll/amiroll/internal/sandbox/table"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
 var keepFormat = flag.Bool("keep-format", false, "write the fixture of the present format, if it has none")
 
-// stored is one line of a fixture. A fixture is never edited: it stands for what users have in their tables.
+// stored is one item of a fixture. A fixture is never edited: it stands for what users have in their tables.
 type stored struct {
 	PK   string          `json:"pk"`
 	SK   string          `json:"sk"`
-	Fmt  int             `json:"fmt"`
-	Body json.RawMessage `json:"body"`
+	Fmt  int             `json:"fmt,omitempty"`
+	Body json.RawMessage `json:"body,omitempty"`
+	// Numbers are the item's other attributes, such as the agenda's lease.
+	Numbers map[string]string `json:"numbers,omitempty"`
+}
+
+func storedOf(item table.Item) stored {
+	text := func(name string) string {
+		if value, found := item[name].(*types.AttributeValueMemberS); found {
+			return value.Value
+		}
+		return ""
+	}
+	s := stored{PK: text("pk"), SK: text("sk"), Body: []byte(text("body")), Numbers: map[string]string{}}
+	for name, value := range item {
+		if number, is := value.(*types.AttributeValueMemberN); is && name == "fmt" {
+			s.Fmt = must(strconv.Atoi(number.Value))
+		} else if is && name != "rev" {
+			s.Numbers[name] = number.Value
+		}
+	}
+	return s
+}
+
+func (s stored) key() store.Key { return store.Key{Partition: s.PK, Sort: s.SK} }
+
+func (s stored) put(simulated *table.Table) {
+	item := rawItem(s.PK, s.SK, s.Fmt, string(s.Body))
+	for name, number := range s.Numbers {
+		item[name] = &types.AttributeValueMemberN{Value: number}
+	}
+	putItem(simulated, item)
+}
+
+func tableOf(a *account.Account) (items []stored) {
+	partitions := []string{
+		store.AgendaPartition, store.StatePartition, store.CardPartition, store.CachePartition,
+		store.HistoryPartition, store.OrdersPartition, store.RequestsPartition,
+	}
+	var instances []string
+	for _, launch := range sim.Facts[compute.InstanceLaunched](a.World.Journal) {
+		instances = append(instances, launch.Instance)
+	}
+	for _, group := range a.Compute.Groups() {
+		partitions = append(partitions, store.VerdictPartition+group.Name)
+		for _, instance := range group.Instances {
+			instances = append(instances, instance.ID)
+		}
+	}
+	for _, instance := range slices.Compact(slices.Sorted(slices.Values(instances))) {
+		partitions = append(partitions, store.BootPartition+instance)
+	}
+	for _, pk := range partitions {
+		for _, item := range a.Table.Items(pk) {
+			items = append(items, storedOf(item))
+		}
+	}
+	return items
+}
+
+func readLines[T any](t *testing.T, path string) (items []T) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatalf("%v; write it with -keep-format", err)
+	}
+	for line := range strings.Lines(string(text)) {
+		items = append(items, *new(T))
+		check(t, json.Unmarshal([]byte(line), &items[len(items)-1]))
+	}
+	return items
+}
+
+func writeLines[T any](t *testing.T, path string, items []T) {
+	var text []byte
+	for _, item := range items {
+		text = append(append(text, must(json.Marshal(item))...), '\n')
+	}
+	check(t, os.WriteFile(path, text, 0o644))
 }
 
 func fixturePath(format int) string { return fmt.Sprintf("testdata/format-%d.jsonl", format) }
 
 func eachFormat(t *testing.T, test func(*testing.T, []stored)) {
 	if _, err := os.Stat(fixturePath(store.Format)); err != nil && *keepFormat {
-		writeFixture(t)
+		a := must(sandbox.New(must(scenario.Load("testdata/fleet.yaml")), account.Options{}))
+		defer a.Close()
+		a.Run()
+		writeLines(t, fixturePath(store.Format), tableOf(a))
 	}
 	for format := 1; format <= store.Format; format++ {
-		text, err := os.ReadFile(fixturePath(format))
-		if err != nil {
-			t.Fatalf("%v; write it with -keep-format", err)
-		}
-		var items []stored
-		for line := range strings.Lines(string(text)) {
-			items = append(items, stored{})
-			check(t, json.Unmarshal([]byte(line), &items[len(items)-1]))
-		}
-		t.Run(fmt.Sprint("format ", format), func(t *testing.T) { test(t, items) })
+		t.Run(fmt.Sprint("format ", format), func(t *testing.T) { test(t, readLines[stored](t, fixturePath(format))) })
 	}
 }
 
-func writeFixture(t *testing.T) {
-	a := must(sandbox.New(must(scenario.Load("testdata/fleet.yaml")), account.Options{}))
-	defer a.Close()
-	a.Run()
-	partitions := []string{
-		store.AgendaPartition, store.StatePartition, store.CardPartition, store.CachePartition,
-		store.HistoryPartition, store.OrdersPartition, store.RequestsPartition,
-	}
-	for _, group := range a.Compute.Groups() {
-		partitions = append(partitions, store.VerdictPartition+group.Name)
-	}
-	for _, entry := range a.World.Journal {
-		if launched, ok := entry.Fact.(compute.InstanceLaunched); ok {
-			partitions = append(partitions, store.BootPartition+launched.Instance)
-		}
-	}
-	var text []byte
-	for _, pk := range partitions {
-		for _, item := range a.Table.Items(pk) {
-			attribute := func(name string) string { return item[name].(*types.AttributeValueMemberS).Value }
-			format := must(strconv.Atoi(item["fmt"].(*types.AttributeValueMemberN).Value))
-			text = append(append(text, must(json.Marshal(stored{pk, attribute("sk"), format, []byte(attribute("body"))}))...), '\n')
-		}
-	}
-	check(t, os.WriteFile(fixturePath(store.Format), text, 0o644))
+// resave loads a record as its type, and saves that under another key.
+func resave[T any](records *store.Table, from, to store.Key) error {
+	return store.Save(ctx, records, &store.Record[T]{Key: to, Value: must(store.Get[T](ctx, records, from)).Value})
 }
 
-func reread[T any](records *store.Table, key store.Key) any {
-	return must(store.Get[T](ctx, records, key)).Value
+// The cache is left out, as losing it costs only calls; requests are read through control.
+var resavers = map[string]func(records *store.Table, from, to store.Key) error{
+	"agenda/": resave[store.Agenda], "card/": resave[store.Card], "history/": resave[rollout.Event],
+	"state/workload#": resave[rollout.Record], "state/alias#": resave[trust.History], "state/policy#": resave[string], "state/notices": resave[store.Notices],
+	"orders/order#": resave[request.Order], "orders/switches": resave[request.Switches],
+	"boot#": resave[store.Boot], "verdict#": resave[fleet.Verdict],
 }
 
-// The cache is left out, as losing it costs only calls; requests are read through control, below.
-var readers = map[string]func(*store.Table, store.Key) any{
-	"agenda/": reread[store.Agenda], "card/": reread[store.Card], "history/": reread[rollout.Event],
-	"state/workload#": reread[rollout.Record], "state/alias#": reread[trust.History], "state/policy#": reread[string], "state/notices": reread[store.Notices],
-	"orders/order#": reread[request.Order], "orders/switches": reread[request.Switches],
-	"boot#": reread[store.Boot], "verdict#": reread[fleet.Verdict],
+// checkWhole wants every field of the item to survive being loaded and saved.
+func checkWhole(t *testing.T, item stored) {
+	t.Helper()
+	for prefix, resave := range resavers {
+		if !strings.HasPrefix(item.key().String(), prefix) {
+			continue
+		}
+		records, simulated := newTable()
+		item.put(simulated)
+		check(t, resave(records, item.key(), key))
+		var before, after any
+		check(t, json.Unmarshal(item.Body, &before))
+		check(t, json.Unmarshal(storedOf(simulated.Items(key.Partition)[0]).Body, &after))
+		if lost := firstLost(before, after); lost != "" {
+			t.Errorf("%s loses %s", item.key(), lost)
+		}
+		return
+	}
+	if item.PK != store.CachePartition && item.PK != store.RequestsPartition {
+		t.Errorf("nothing reads %s", item.key())
+	}
 }
 
 func TestEveryFormatOpensWhole(t *testing.T) {
 	eachFormat(t, func(t *testing.T, items []stored) {
-		records, simulated := newTable()
-		for prefix, read := range readers {
-			found := false
-			for _, item := range items {
-				key := store.Key{Partition: item.PK, Sort: item.SK}
-				if !strings.HasPrefix(key.String(), prefix) {
-					continue
-				}
-				found = true
-				putRaw(simulated, item.PK, item.SK, item.Fmt, string(item.Body))
-				var before, after any
-				check(t, json.Unmarshal(item.Body, &before))
-				check(t, json.Unmarshal(must(json.Marshal(read(records, key))), &after))
-				if lost := firstLost(before, after); lost != "" {
-					t.Errorf("%s loses %s", key, lost)
-				}
-			}
-			if !found {
+		for _, item := range items {
+			checkWhole(t, item)
+		}
+		for prefix := range resavers {
+			if !slices.ContainsFunc(items, func(item stored) bool { return strings.HasPrefix(item.key().String(), prefix) }) {
 				t.Errorf("the fixture has no record under %s", prefix)
 			}
 		}
@@ -160,7 +215,7 @@ func TestEveryFormatStillHoldsBackWhatItHeldBack(t *testing.T) {
 		a := must(sandbox.New(s, account.Options{}))
 		defer a.Close()
 		for _, item := range items {
-			putRaw(a.Table, item.PK, item.SK, item.Fmt, string(item.Body))
+			item.put(a.Table)
 		}
 		history := string(must(a.Request(`{"action": "history", "since": "2027-01-01T00:00:00Z"}`)))
 		for _, want := range []string{"migration", "undo-1", "rolled-back", "quarantined", "finished"} {

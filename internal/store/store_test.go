@@ -46,11 +46,19 @@ func check(t *testing.T, err error) {
 }
 
 func putRaw(simulated *table.Table, pk, sk string, format int, body string) {
-	must(simulated.PutItem(ctx, &dynamodb.PutItemInput{TableName: aws.String("amiroll"), Item: table.Item{
+	putItem(simulated, rawItem(pk, sk, format, body))
+}
+
+func putItem(simulated *table.Table, item table.Item) {
+	must(simulated.PutItem(ctx, &dynamodb.PutItemInput{TableName: aws.String("amiroll"), Item: item}))
+}
+
+func rawItem(pk, sk string, format int, body string) table.Item {
+	return table.Item{
 		"pk": &types.AttributeValueMemberS{Value: pk}, "sk": &types.AttributeValueMemberS{Value: sk},
 		"fmt": &types.AttributeValueMemberN{Value: fmt.Sprint(format)}, "rev": &types.AttributeValueMemberN{Value: "1"},
 		"body": &types.AttributeValueMemberS{Value: body},
-	}}))
+	}
 }
 
 func TestAWriteNeverLandsOnARevisionThatItDidNotRead(t *testing.T) {

@@ -1,0 +1,12 @@
+# A cancel in mid-refresh.
+start: 2027-01-10T00:45:00Z
+run_for: 2h
+images: {ami-0aaaaaaaaaaaaaaaa: {}, ami-0bbbbbbbbbbbbbbbb: {boot_time: 8m}}
+parameters: {/golden/web: ami-0aaaaaaaaaaaaaaaa}
+stacks:
+  web: {template: templates/web.yaml}
+policies:
+  prod: {select: {stacks: [web]}, windows: [{cron: "0 1 ? * SUN *", duration: 3h}], bake: 10m}
+timeline:
+  - {after: 8m, set_parameter: {name: /golden/web, value: ami-0bbbbbbbbbbbbbbbb}}
+  - {after: 19m, invoke: {action: cancel, stacks: [web], id: cancel-1, by: ops, reason: drill}}
