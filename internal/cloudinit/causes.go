@@ -12,6 +12,20 @@ func (c cause) finding() Finding {
 	return Finding{Outcome: c.outcome, Cause: c.code, Reason: c.reason, Remedy: c.remedy}
 }
 
+// CauseWaitsForService is the cause of a boot that seems to wait for its own instance to be in service.
+const CauseWaitsForService = "waits-for-in-service"
+
+func (c cause) orElse(remedy string) cause {
+	c.remedy += " " + remedy
+	return c
+}
+
+// The ways out of a failure that a boot is meant to have.
+const (
+	tolerateModule    = "If the instance works without that module, list it in gate.tolerate_modules."
+	trustReadyCommand = "If the image reads the user data itself, set gate.ready_command and gate.on_ignored_user_data: ready-command."
+)
+
 // Boots that failed.
 var (
 	blankBeforeShebang = cause{fleet.Failed, "blank-before-shebang",
@@ -26,16 +40,18 @@ var (
 	scriptFailed = cause{fleet.Failed, "script-failed",
 		"a user data script failed",
 		"Fix the command that failed. Its output is at the end of /var/log/cloud-init-output.log, kept as the verdict's tail."}
-	boothookFailed = cause{fleet.Failed, "boothook-failed",
+	otherScriptFailed = scriptFailed.orElse(tolerateModule)
+	boothookFailed    = cause{fleet.Failed, "boothook-failed",
 		"a boothook in the user data failed",
 		"Fix the boothook. It runs early in every boot, and its output is in /var/log/cloud-init-output.log."}
 	moduleFailed = cause{fleet.Failed, "module-failed",
 		"a cloud-init module failed",
-		"Fix the cloud-config for the module that the verdict names; its detail has cloud-init's error."}
+		"Fix the cloud-config for the module that the verdict names; its detail has cloud-init's error. " + tolerateModule}
 	userDataIgnored = cause{fleet.Failed, "user-data-ignored",
 		"cloud-init did not recognise the user data, or a part of it, and ignored it",
 		"Run `amiroll lint` on it. Usual causes: no #! or #cloud-config line, a byte order mark, base64 applied twice, indented MIME."}
-	userDataNotFetched = cause{fleet.Failed, "user-data-not-fetched",
+	userDataUnrecognised = userDataIgnored.orElse(trustReadyCommand)
+	userDataNotFetched   = cause{fleet.Failed, "user-data-not-fetched",
 		"cloud-init could not fetch the user data, or a file that it includes",
 		"Check that the metadata service, and any #include address, can be reached early in the boot."}
 	invalidCloudConfig = cause{fleet.Failed, "invalid-cloud-config",
@@ -49,7 +65,7 @@ var (
 		"Do not reboot from a script. Use cloud-config's power_state or package_reboot_if_required."}
 	scriptsNeverRan = cause{fleet.Failed, "scripts-never-ran",
 		"cloud-init finished without running the user data's scripts",
-		"Put scripts-user back in cloud_final_modules, in the image's cloud.cfg or in the user data."}
+		"Put scripts-user back in cloud_final_modules, in the image's cloud.cfg or in the user data. " + trustReadyCommand}
 	noDatasource = cause{fleet.Failed, "no-datasource",
 		"cloud-init could not reach the metadata service, so it ran no user data",
 		"Enable the metadata endpoint in the launch template, and check that the image's cloud-init supports IMDSv2 if that is required."}
@@ -64,8 +80,29 @@ var (
 		`Read C:\ProgramData\Amazon\EC2Launch\log\agent.log, whose end is kept as the verdict's tail.`}
 )
 
+// Boots that CloudFormation's helpers show to have failed.
+var (
+	signalledFailure = cause{fleet.Failed, "signalled-failure",
+		"the boot reported its own failure with cfn-signal",
+		"Fix the step before the signal. Read the verdict's tail, or cfn-init.log on an instance of this image."}
+	initFailed = cause{fleet.Failed, "cfn-init-failed",
+		"cfn-init failed",
+		"Read cfn-init.log and cfn-init-cmd.log on an instance of this image. If one of its commands calls cfn-signal, " +
+			"which a stack at rest refuses, give that command ignoreErrors: true."}
+	signalNotLast = cause{fleet.Failed, "signal-not-last",
+		"a stack at rest refused cfn-signal, and a script failed that does not end there: it was cut short, or something else failed",
+		"Make cfn-signal the script's last command, or add `|| true` to it, so that set -e skips nothing. Then fix what else the verdict's tail shows."}
+)
+
+// unreadSignal is added to the remedy where only the boot's output shows a refused signal.
+const unreadSignal = " The output shows a refused cfn-signal, but the report does not say what was signalled: " +
+	"apply the module, and in report mode put its present cloud-config part in the user data."
+
 // Boots that finished with harmless warnings.
 var (
+	initFailureIgnored = cause{fleet.Degraded, "cfn-init-ignored",
+		"cfn-init failed, but the user data carried on and did not signal a failure",
+		"Read cfn-init.log. To have such a boot refused, follow cfn-init directly with `cfn-signal -e $?`, or set gate.on_degraded: abandon."}
 	schemaWarning = cause{fleet.Degraded, "schema-warning",
 		"cloud-init finished, but the cloud-config does not match its schema",
 		"Run `amiroll lint` on the user data: cloud-init skips a misspelt key."}
@@ -85,9 +122,13 @@ var (
 	waitsForCloudInit = cause{"", "waits-for-cloud-init",
 		"the user data seems to wait for cloud-init, which cannot finish until the user data does",
 		"Remove `cloud-init status --wait`, or the wait for boot-finished, from the user data."}
-	waitsForInService = cause{"", "waits-for-in-service",
+	waitsForInService = cause{"", CauseWaitsForService,
 		"the user data seems to wait for its instance to be in service, which the gate allows only once the user data has finished",
-		"Move that step into a systemd unit started with --no-block, or read target-lifecycle-state from the metadata service instead."}
+		"Set gate.hold: never, so that each launch is judged in service. Or move that step into a systemd unit started with --no-block, " +
+			"or read target-lifecycle-state from the metadata service instead."}
+	initUnfinished = cause{"", "cfn-init-unfinished",
+		"cfn-init has not ended: it is still at work, or has yet to resume after a reboot",
+		"Allow for every reboot in gate.timeout. Check that each command with waitAfterCompletion: forever does restart the instance."}
 	waitsForUnit = cause{"", "waits-for-unit",
 		"the user data is waiting for a systemd unit to start",
 		"Start it with `systemctl start --no-block`. A unit ordered after cloud-final, such as ecs, cannot start until the user data ends."}

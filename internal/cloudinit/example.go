@@ -34,6 +34,9 @@ func Example(boot Boot, instance string) Report {
 		r.Tail = append(r.Tail, "+ systemctl start nginx", "Job for nginx.service failed because the control process exited with error code.")
 	case BootSignalRefused:
 		r = Example(BootFailed, instance)
+		r.Signals, r.Refusals, r.FailedScripts = []string{SignalSuccess}, "1", []string{EndsInSignal}
+		r.Warnings = append(r.Warnings, "Running module scripts-user failed")
+		r.ModuleWarnings = []string{"scripts-user 1 2"}
 		r.Tail = []string{"+ /opt/aws/bin/cfn-signal --exit-code 0 --stack web --resource Group",
 			"ValidationError: Stack web is in CREATE_COMPLETE state and cannot be signaled"}
 	case BootHung:

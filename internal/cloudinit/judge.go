@@ -3,14 +3,19 @@ package cloudinit
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
 // Judge turns the report on an instance into passed, degraded, failed, unsupported, or a pending finding.
-func Judge(r Report, instance string) Finding {
-	f := judgeBoot(r, instance)
+func Judge(r Report, instance string) Finding { return Allowances{}.Judge(r, instance) }
+
+// Judge is the package's Judge, under a policy that makes these allowances.
+func (a Allowances) Judge(r Report, instance string) Finding {
+	f := a.judgeBoot(r, instance)
 	output := r.Tail
 	if !f.Pending() && f.Outcome != fleet.Failed && r.Ready != "" {
 		switch {
@@ -26,18 +31,22 @@ func Judge(r Report, instance string) Finding {
 	if f.Outcome != fleet.Passed {
 		f.Tail = cleanTail(output)
 	}
+	if seconds, err := strconv.ParseUint(r.BootSeconds, 10, 32); err == nil {
+		f.BootTime = time.Duration(seconds) * time.Second
+	}
 	return f
 }
 
-func judgeBoot(r Report, instance string) Finding {
+func (a Allowances) judgeBoot(r Report, instance string) Finding {
 	switch r.State {
 	case Finished:
+		r = a.apply(r).withoutRefusedSuccess()
 		if r.Platform == Windows {
-			return judgeWindows(r)
+			return withCloudFormation(r, judgeWindows(r))
 		}
-		return judgeFinished(r, instance)
+		return withCloudFormation(r, judgeFinished(r, instance))
 	case Absent:
-		return noAgent.finding()
+		return withCloudFormation(r.withoutRefusedSuccess(), noAgent.finding())
 	case Disabled:
 		return agentDisabled.finding()
 	case Crashed:
@@ -57,7 +66,9 @@ func judgeBoot(r Report, instance string) Finding {
 	return evidence(unknownState, "", r.Errors...)
 }
 
-var waits = map[string]cause{"cloud-init": waitsForCloudInit, "in-service": waitsForInService, "unit": waitsForUnit}
+var waits = map[string]cause{
+	"cloud-init": waitsForCloudInit, "in-service": waitsForInService, "unit": waitsForUnit, "cfn-init": initUnfinished,
+}
 
 func judgeWindows(r Report) Finding {
 	if len(r.Errors) > 0 {
@@ -83,7 +94,7 @@ func judgeFinished(r Report, instance string) Finding {
 		}
 	}
 	if i := slices.IndexFunc(r.Parts, r.ignores); i >= 0 {
-		return evidence(userDataIgnored, "", "a part was read as "+r.Parts[i])
+		return evidence(userDataUnrecognised, "", "a part was read as "+r.Parts[i])
 	}
 	if f, failed := failedModule(r); failed {
 		return f
@@ -143,34 +154,48 @@ func (r Report) ignores(contentType string) bool {
 }
 
 var (
-	moduleInError   = regexp.MustCompile(`^\(u?'([\w-]{1,40})',`)
-	moduleInWarning = regexp.MustCompile(`^Running module ([\w-]{1,40}) (?:.* )?failed$`)
-	scriptFaults    = map[string]cause{"blank-before-shebang": blankBeforeShebang, "no-shebang": noShebang, "no-interpreter": noInterpreter}
+	moduleInError     = regexp.MustCompile(`^\(u?'([\w-]{1,40})',`)
+	moduleInWarning   = regexp.MustCompile(`^Running module ([\w-]{1,40}) (?:.* )?failed$`)
+	moduleInComplaint = regexp.MustCompile(`^Failed to run module ([\w-]{1,40}) `)
+	scriptFaults      = map[string]cause{"blank-before-shebang": blankBeforeShebang, "no-shebang": noShebang, "no-interpreter": noInterpreter}
 )
+
+// moduleNamed is the module that an error or a warning names, or else empty.
+func moduleNamed(pattern *regexp.Regexp, text string) string {
+	if match := pattern.FindStringSubmatch(text); match != nil {
+		return moduleName(match[1])
+	}
+	return ""
+}
+
+// moduleName gives one spelling, as cloud-init's changed in 23.4.
+func moduleName(name string) string { return strings.ReplaceAll(name, "_", "-") }
+
+func runsScripts(module string) bool { return strings.HasPrefix(module, "scripts-") }
 
 // failedModule reads this boot's errors and then the log, as a later boot's result forgets the first's.
 func failedModule(r Report) (Finding, bool) {
 	var module string
 	detail := r.Errors
 	if len(r.Errors) > 0 {
-		if match := moduleInError.FindStringSubmatch(r.Errors[0]); match != nil {
-			module = match[1]
-		}
+		module = moduleNamed(moduleInError, r.Errors[0])
 	} else if i := slices.IndexFunc(r.Warnings, moduleInWarning.MatchString); i >= 0 {
-		module, detail = moduleInWarning.FindStringSubmatch(r.Warnings[i])[1], r.Warnings[i:i+1]
+		module, detail = moduleNamed(moduleInWarning, r.Warnings[i]), r.Warnings[i:i+1]
 	} else {
 		return Finding{}, false
 	}
 
-	module = strings.ReplaceAll(module, "_", "-") // the spelling changed in 23.4
 	if c, ok := scriptFaults[r.ScriptFault]; ok && module == userScripts {
 		return evidence(c, module, detail...), true
 	}
 	if module == "runcmd" { // it only turns the list into a script, which scripts-user runs
 		return evidence(invalidCloudConfig, module, detail...), true
 	}
-	if strings.HasPrefix(module, "scripts-") || module == "bootcmd" {
+	if module == userScripts {
 		return evidence(scriptFailed, module, detail...), true
+	}
+	if runsScripts(module) || module == "bootcmd" {
+		return evidence(otherScriptFailed, module, detail...), true
 	}
 	return evidence(moduleFailed, module, detail...), true
 }
@@ -179,7 +204,7 @@ var schemaPattern = regexp.MustCompile(`^(Invalid (cloud-)?config|cloud-config f
 
 func judgeWarnings(warnings []string) Finding {
 	// The parts' types have been judged already: what is left unhandled is meant for another reader.
-	warnings = slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return strings.HasPrefix(w, "Unhandled ") })
+	warnings = slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return w == excusedWarning || strings.HasPrefix(w, "Unhandled ") })
 	switch {
 	case slices.ContainsFunc(warnings, schemaPattern.MatchString):
 		return evidence(schemaWarning, "", warnings...)

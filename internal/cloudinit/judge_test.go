@@ -13,7 +13,7 @@ import (
 const id = "i-0123456789abcdef0"
 
 func TestExamplesSurviveTheFormatAndAreJudged(t *testing.T) {
-	for boot, want := range map[Boot]fleet.Outcome{BootRunning: "", BootHung: "", BootOK: fleet.Passed, BootDegraded: fleet.Degraded, BootFailed: fleet.Failed} {
+	for boot, want := range map[Boot]fleet.Outcome{BootRunning: "", BootHung: "", BootOK: fleet.Passed, BootDegraded: fleet.Degraded, BootFailed: fleet.Failed, BootSignalRefused: fleet.Passed} {
 		example := Example(boot, id)
 		for _, text := range []string{example.Encode(), "\ufeffa banner\r\n" + strings.ReplaceAll(example.Encode(), "\n", "\r\n")} {
 			r, err := ParseReport(text)

@@ -53,6 +53,29 @@ const (
 	ReadyFailed = "failed"
 )
 
+// What cfn-signal said of the boot, in Report.Signals.
+const (
+	SignalSuccess = "success"
+	SignalFailure = "failure"
+)
+
+// How a script that failed ends, in Report.FailedScripts. With any other value, it may have failed anywhere.
+const (
+	// EndsInSignal means that nothing of consequence follows its cfn-signal.
+	EndsInSignal = "signal"
+	// EndsInHandledSignal is the same, with a trap or || that runs if cfn-signal fails.
+	EndsInHandledSignal = "handled-signal"
+)
+
+// How cfn-init's last run failed, in Report.CfnInit. Empty means that it did not.
+const (
+	InitFailed = "failed"
+	// InitResumeFailed is a failure after a reboot, when no script is left to see the exit code.
+	InitResumeFailed = "resume-failed"
+	// InitFailedAtSignal means that the command that failed was its last, and had called cfn-signal.
+	InitFailedAtSignal = "failed-at-signal"
+)
+
 // Report is what the probe saw. All of it comes from the instance, so none of it is trusted as text.
 type Report struct {
 	Platform string
@@ -65,20 +88,31 @@ type Report struct {
 	Datasource   string
 	// LaterBoot is set when the instance has booted before: after a reboot, or out of a warm pool.
 	LaterBoot bool
-	Scripts   string
+	// BootSeconds is how long the instance's first boot took; empty if that is not known.
+	BootSeconds string
+	Scripts     string
 	// ScriptFault says why a script cannot be executed: blank-before-shebang, no-shebang or no-interpreter.
 	ScriptFault string
-	// WaitsFor is what unfinished user data seems to wait for: cloud-init, in-service or unit.
+	// WaitsFor is what unfinished user data seems to wait for: cloud-init, in-service, unit or cfn-init.
 	WaitsFor string
 	// Ready is the last result of ready_command, and ReadyExit its exit code.
 	Ready     string
 	ReadyExit string
+
+	// Signals are what cfn-signal sent or tried to send, in order. Refusals is how many of them a stack at rest refused.
+	Signals  []string
+	Refusals string
+	CfnInit  string
+	// FailedScripts says how each script that failed ends. It is given only where there are signals.
+	FailedScripts []string
 
 	// Parts are the content types that cloud-init found in the user data.
 	Parts []string
 	// Errors are this boot's; Warnings go back to the instance's first boot while the log does.
 	Errors   []string
 	Warnings []string
+	// ModuleWarnings each name a module that failed, and then its own among Warnings, counted from 1.
+	ModuleWarnings []string
 	// ReadyOutput and Tail are the last lines of ready_command's and of the boot's output.
 	ReadyOutput []string
 	Tail        []string
@@ -102,14 +136,20 @@ func (r *Report) fields() []field {
 		{key: "boot-instance", word: &r.BootInstance},
 		{key: "datasource", word: &r.Datasource},
 		{key: "later-boot", flag: &r.LaterBoot},
+		{key: "boot-seconds", word: &r.BootSeconds},
 		{key: "scripts", word: &r.Scripts},
 		{key: "script-fault", word: &r.ScriptFault},
 		{key: "waits-for", word: &r.WaitsFor},
 		{key: "ready", word: &r.Ready},
 		{key: "ready-exit", word: &r.ReadyExit},
+		{key: "signal", list: &r.Signals},
+		{key: "refusals", word: &r.Refusals},
+		{key: "cfn-init", word: &r.CfnInit},
+		{key: "failed-script", list: &r.FailedScripts},
 		{key: "part", list: &r.Parts},
 		{key: "error", list: &r.Errors},
 		{key: "warning", list: &r.Warnings},
+		{key: "module-warnings", list: &r.ModuleWarnings},
 		{key: "ready-output", list: &r.ReadyOutput},
 		{key: "tail", list: &r.Tail},
 	}

@@ -37,7 +37,8 @@ var (
 )
 
 func judgeReport(report cloudinit.Report, instance string, gate policy.Gate) cloudinit.Finding {
-	finding := cloudinit.Judge(report, instance)
+	allowed := cloudinit.Allowances{Modules: gate.TolerateModules, IgnoredUserData: gate.ReadyOutranksIgnored}
+	finding := allowed.Judge(report, instance)
 	if finished(finding.Outcome) && gate.ReadyCommand != "" && report.Ready == "" {
 		return readyNotRun
 	}

@@ -59,7 +59,8 @@ var faultyFields = map[string]string{
 	"gate-unknown-key": "gate.time_out", "gate-mode": "gate.mode", "gate-enforce": "gate.enforce",
 	"gate-timeout": "gate.timeout", "gate-reach": "gate.reach_timeout", "gate-timeouts": "gate.reach_timeout",
 	"gate-when-blind": "gate.when_blind", "gate-on-degraded": "gate.on_degraded", "gate-max-failures": "gate.max_failures",
-	"gate-report": "gate.report_roles", "ready-command": "gate.ready_command",
+	"gate-report": "gate.report_roles", "ready-command": "gate.ready_command", "gate-hold": "gate.hold",
+	"gate-on-ignored": "gate.on_ignored_user_data", "gate-tolerate": "gate.tolerate_modules[0]", "gate-tolerate-not-a-list": "gate.tolerate_modules",
 }
 
 func faultyField(fixture string) string {

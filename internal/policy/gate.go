@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -25,7 +26,7 @@ func DefaultGate() Gate {
 
 func readGate(v value) Gate {
 	v.allow("mode", "hold", "enforce", "timeout", "reach_timeout", "when_blind", "on_degraded", "max_failures",
-		"ready_command", "log_tail", "report_roles")
+		"ready_command", "on_ignored_user_data", "tolerate_modules", "log_tail", "report_roles")
 	if mode := v.get("mode"); mode.raw == false {
 		mode.fail(`false is not a mode: write "off" in quotes, which YAML may otherwise read as false`)
 	}
@@ -42,6 +43,12 @@ func readGate(v value) Gate {
 		ReadyCommand: readReadyCommand(v.get("ready_command")),
 		LogTail:      v.get("log_tail").flag(usual.LogTail),
 		ReportRoles:  v.get("report_roles").names(roleID),
+
+		ReadyOutranksIgnored: v.get("on_ignored_user_data").choice(Abandon, askReadyCommand) == askReadyCommand,
+		TolerateModules:      readToleratedModules(v.get("tolerate_modules")),
+	}
+	if gate.ReadyOutranksIgnored && gate.ReadyCommand == "" {
+		v.get("on_ignored_user_data").fail("there is no ready_command to decide: set one that shows that the instance works")
 	}
 	if gate.Timeout+gate.ReachTimeout >= MaxHold && !v.get("timeout").failed() {
 		v.get("reach_timeout").fail("with timeout it comes to %s, and a lifecycle hook lets go after %s: shorten one of them",
@@ -51,6 +58,18 @@ func readGate(v value) Gate {
 		v.get("report_roles").fail("in report mode no instance could pass without it: list the instances' IAM roles")
 	}
 	return gate
+}
+
+const askReadyCommand = "ready-command"
+
+func readToleratedModules(v value) []string {
+	modules := v.names(moduleName)
+	for i, item := range v.items() {
+		if slices.Contains([]string{"scripts-user", "scripts_user", "runcmd"}, modules[i]) {
+			item.fail("that would pass every failure of the user data's scripts: add || true to the command that may fail")
+		}
+	}
+	return modules
 }
 
 func readReadyCommand(v value) string {

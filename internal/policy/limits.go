@@ -43,6 +43,8 @@ var (
 		"an SSM parameter's name, such as /golden/web, or the ARN of a shared one, with no version or label"}
 	ownParameter = form{regexp.MustCompile(`^(?:` + ssmName + `)$`),
 		"the name of an SSM parameter in this account, such as /proved/web"}
+	moduleName = form{regexp.MustCompile(`^[a-z][a-z0-9_-]{0,39}$`),
+		"a cloud-init module's name as the verdict gives it, such as package-update-upgrade-install"}
 	roleID = form{regexp.MustCompile(`^AROA[A-Z0-9]+$`),
 		"an IAM role's id, which starts with AROA (the Terraform module takes the role's name and writes its id)"}
 )

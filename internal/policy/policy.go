@@ -64,6 +64,10 @@ type Gate struct {
 	OnDegraded   string `json:"on_degraded"`
 	MaxFailures  int    `json:"max_failures"`
 	ReadyCommand string `json:"ready_command,omitempty"`
+	// ReadyOutranksIgnored lets a passing ReadyCommand admit a boot whose user data cloud-init did not run.
+	ReadyOutranksIgnored bool `json:"ready_outranks_ignored,omitempty"`
+	// TolerateModules are the cloud-init modules whose failure does not count.
+	TolerateModules []string `json:"tolerate_modules,omitempty"`
 	// LogTail keeps the end of the instance's boot output with a bad verdict.
 	LogTail bool `json:"log_tail"`
 	// ReportRoles are the IAM role ids whose instances may report on themselves. The module fills them in.

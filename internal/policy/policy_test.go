@@ -160,3 +160,16 @@ func TestAlarmNamesAndAcceptedRisks(t *testing.T) {
 		t.Errorf("accepts: %v", policy.Accept)
 	}
 }
+
+func TestTheGatesExceptionsAreRead(t *testing.T) {
+	valid := fixtures(t, "valid")
+	gate := mustDecode(t, valid["gate-expected-failures"]["prod"]).Gate
+	if !gate.ReadyOutranksIgnored || !cmp.Equal(gate.TolerateModules, []string{"package-update-upgrade-install", "scripts_vendor"}) {
+		t.Errorf("%+v", gate)
+	}
+	for name, want := range map[string]string{"prod": HoldAuto, "held": HoldAlways, "watched": HoldNever, "unset": HoldAuto} {
+		if got := mustDecode(t, valid["gate-hold"][name]).Gate.Hold; got != want {
+			t.Errorf("%s: hold is %q", name, got)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/cloudinit"
@@ -46,6 +47,9 @@ func (m Machine) Report(probe Probe, now time.Time) cloudinit.Report {
 	}
 	report := cloudinit.Example(boot, m.ID)
 	report.LaterBoot = m.Boots > 1
+	if m.finished(now) && !report.LaterBoot {
+		report.BootSeconds = strconv.Itoa(int(m.Finished.Sub(m.Booted).Seconds()))
+	}
 	if m.Interrupted && m.finished(now) {
 		report.Scripts = cloudinit.ScriptsInterrupted
 	}

@@ -23,6 +23,8 @@ locals {
 
       local.fields["${name}.gate.mode"].value == "report" && length(local.lists["${name}.gate.report_roles"]) == 0 ?
       "${name}.gate.report_roles: in report mode no instance could pass without it. List the names of the instances' IAM roles." : "",
+      local.fields["${name}.gate.on_ignored_user_data"].value == "ready-command" && try(trimspace(local.fields["${name}.gate.ready_command"].value), "") == "" ?
+      "${name}.gate.on_ignored_user_data: there is no ready_command to decide. Set one that shows that the instance works." : "",
     ]
   ])
 

@@ -80,6 +80,14 @@ locals {
       ready_command = { except = "\\{\\{|[^\\P{Cc}\\n\\t\\r]|\\r[^\\n]", want = "a command with no control characters and no {{, which SSM would read as one of its parameters" }
       log_tail      = local.flag
       report_roles  = { list = true, pattern = "[\\w+=,.@-]{1,64}", want = "an IAM role's name, not its ARN" }
+
+      on_ignored_user_data = { pattern = "abandon|ready-command", want = "abandon or ready-command" }
+      tolerate_modules = {
+        list    = true
+        pattern = "[a-z][a-z0-9_-]{0,39}"
+        except  = "^(scripts[-_]user|runcmd)$"
+        want    = "a cloud-init module's name, such as package-update-upgrade-install, but not scripts-user or runcmd: add || true to a command that may fail"
+      }
     }
   }
 
