@@ -35,3 +35,15 @@ func TestAFailedCheckIsReportedAndTheRestAreStillSent(t *testing.T) {
 	equal(t, sizes, []int{10, 10, 3})
 	equal(t, FaultOf(err), &fleet.Fault{Kind: fleet.Transient, Action: "sqs:SendMessage", Code: "InternalError"})
 }
+
+func TestANotificationCannotSteerATerminal(t *testing.T) {
+	var sent *sns.PublishInput
+	const name = "web\x1b[2J\u202e"
+	check(t, stubOf(func(in *sns.PublishInput) (*sns.PublishOutput, error) {
+		sent = in
+		return &sns.PublishOutput{}, nil
+	}).Publish(t.Context(), "topic", name, name+"\n\nmore\n", map[string]string{"workload": name}))
+	equal(t, *sent.Subject, `web [2J\u202e`)
+	equal(t, *sent.Message, `web\x1b[2J\u202e`+"\n\nmore\n")
+	equal(t, *sent.MessageAttributes["workload"].StringValue, `web\x1b[2J\u202e`)
+}

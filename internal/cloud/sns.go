@@ -8,6 +8,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 	"github.com/aws/aws-sdk-go-v2/service/sns/types"
+
+	"github.com/amiroll/amiroll/internal/safetext"
 )
 
 const (
@@ -17,12 +19,13 @@ const (
 )
 
 // Publish sends a notification, with subject and message cut to what SNS accepts.
+// No part of it can steer a terminal, but the caller must keep untrusted text to one line.
 // Empty attributes, which SNS refuses, are left out.
 func (c *Client) Publish(ctx context.Context, topicARN, subject, message string, attributes map[string]string) error {
 	input := &sns.PublishInput{
 		TopicArn: &topicARN,
-		Subject:  optional(shorten(oneLine(subject), longestSubject)),
-		Message:  aws.String(shorten(message, longestMessage)),
+		Subject:  optional(shorten(safetext.Line(oneLine(subject)), longestSubject)),
+		Message:  aws.String(shorten(safetext.Block(message), longestMessage)),
 	}
 	for name, value := range attributes {
 		if value == "" {
@@ -31,7 +34,7 @@ func (c *Client) Publish(ctx context.Context, topicARN, subject, message string,
 		if input.MessageAttributes == nil {
 			input.MessageAttributes = map[string]types.MessageAttributeValue{}
 		}
-		input.MessageAttributes[name] = types.MessageAttributeValue{DataType: aws.String("String"), StringValue: &value}
+		input.MessageAttributes[name] = types.MessageAttributeValue{DataType: aws.String("String"), StringValue: new(safetext.Line(value))}
 	}
 	_, err := c.sns.Publish(ctx, input)
 	return err

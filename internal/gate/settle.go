@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/metrics"
+	"github.com/amiroll/amiroll/internal/safetext"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
@@ -88,7 +89,7 @@ func (v *visit) notify(ctx context.Context, verdict fleet.Verdict) error {
 	}
 	text := fmt.Sprintf("Instance %s (%s) was admitted to %s although its boot could not be judged, because %s.\n\n"+
 		"Verdict: %s: %s\nRemedy: %s\n\nFor the next hour, more such instances of this group and image are only counted, in the AdmittedBlind metric.",
-		verdict.Instance, verdict.Image, verdict.Group, why, verdict.Outcome, verdict.Reason, verdict.Remedy)
+		verdict.Instance, verdict.Image, safetext.Line(verdict.Group), why, verdict.Outcome, safetext.Line(verdict.Reason), safetext.Line(verdict.Remedy))
 	workload := cmp.Or(v.boot.Workload, verdict.Group)
 	err = v.cloud.Publish(ctx, v.settings.TopicARN, "amiroll: "+workload+" admitted an instance blind", text,
 		map[string]string{"event": "admitted-blind", "workload": workload, "policy": v.boot.Policy})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/safetext"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
@@ -41,16 +42,17 @@ func subjectOf(event rollout.Event) string {
 	return fmt.Sprintf("amiroll: %s %s", event.Workload, what)
 }
 
+// messageOf keeps each value to one line: requests, policies and AWS all put text into an event.
 func messageOf(event rollout.Event) string {
 	var text strings.Builder
-	text.WriteString(strings.TrimPrefix(event.Workload+": ", ": ") + event.Reason + "\n")
+	text.WriteString(safetext.Line(strings.TrimPrefix(event.Workload+": ", ": ")+event.Reason) + "\n")
 	if event.Remedy != "" {
-		text.WriteString("\nWhat to do: " + event.Remedy + "\n")
+		text.WriteString("\nWhat to do: " + safetext.Line(event.Remedy) + "\n")
 	}
 	text.WriteString("\n")
 	line := func(label, value string) {
 		if value != "" {
-			fmt.Fprintf(&text, "%s: %s\n", label, value)
+			fmt.Fprintf(&text, "%s: %s\n", label, safetext.Line(value))
 		}
 	}
 	line("Policy", event.Policy)

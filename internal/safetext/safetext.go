@@ -38,6 +38,15 @@ func Lines(text string) []string {
 	return lines
 }
 
+// Block makes each line of a text safe, and keeps its line feeds.
+func Block(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Line(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Steers is true of characters that move the cursor, start an escape sequence or reorder text.
 func Steers(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
