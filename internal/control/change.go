@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,30 +17,8 @@ import (
 	"github.com/amiroll/amiroll/internal/store"
 )
 
-// The requests partition holds each change twice: by its id, to know a repeat, and by its time, for the history.
-const (
-	byID   = "id#"
-	byTime = "at#"
-	// largestEntry stays under DynamoDB's 400 KB an item.
-	largestEntry = 350 << 10
-	// resumeWithin is how long a repeat may finish a change that was cut short.
-	resumeWithin = request.StartWithin
-)
-
-// entry is a change as it was accepted. It is stored before it takes effect, so that a repeat does the very same thing.
-type entry struct {
-	Origin    request.Origin   `json:"origin"`
-	Request   api.Request      `json:"request"`
-	Selector  request.Selector `json:"selector,omitzero"`
-	Workloads []string         `json:"workloads,omitempty"`
-	Summary   string           `json:"summary"`
-	// Done is set, on the copy by id, once the change has taken effect.
-	Done bool `json:"done,omitempty"`
-}
-
-func (e entry) isOrder() bool {
-	return slices.Contains([]string{request.Refresh, request.Rollback, request.Cancel}, e.Request.Action)
-}
+// resumeWithin is how long a repeat may finish a change that was cut short.
+const resumeWithin = request.StartWithin
 
 // proposal is a change that has been checked, with what to tell the person about it.
 type proposal struct {
@@ -80,8 +57,11 @@ func (h *Handler) change(ctx context.Context, r api.Request, prepare prepareFunc
 		return api.Change{}, api.Invalid("the id %q was used at %s for another request (%s): choose a new id", first.Origin.ID, stamp(first.Origin.At), first.Summary)
 	}
 	p.entry = record.Value
+	if err := h.loadWorkloads(ctx, &p.entry); err != nil {
+		return api.Change{}, err
+	}
 	if !p.Done && !r.DryRun {
-		if err := h.carryOut(ctx, record, apply); err != nil {
+		if err := h.carryOut(ctx, record, p.entry, apply); err != nil {
 			return api.Change{}, err
 		}
 	}
@@ -96,6 +76,7 @@ func (h *Handler) change(ctx context.Context, r api.Request, prepare prepareFunc
 }
 
 func (p *proposal) answer() api.Change {
+	shortenNotes(p.effects, func(e *api.Effect) *string { return &e.Note })
 	return api.Change{
 		Action: p.Request.Action, At: p.Origin.At.Truncate(time.Second), DryRun: p.Request.DryRun, Summary: p.Summary,
 		Workloads: append([]api.Effect{}, p.effects...), Groups: p.groups, Warnings: p.warnings,
@@ -127,49 +108,15 @@ func content(r api.Request) string {
 	return fmt.Sprintf("%#v", r)
 }
 
-func (h *Handler) findRequest(ctx context.Context, id string) (*store.Record[entry], error) {
-	record, err := store.Get[entry](ctx, h.table, store.Key{Partition: store.RequestsPartition, Sort: byID + id})
-	if err != nil {
-		return nil, fmt.Errorf("looking up the request %s: %w", id, err)
-	}
-	return record, nil
-}
-
-func (h *Handler) knownRequest(ctx context.Context, id string) (entry, error) {
-	record, err := h.findRequest(ctx, id)
-	if err != nil {
-		return entry{}, err
-	}
-	if !record.Exists() {
-		return entry{}, api.Invalid("no request has the id %q: a history request lists them", id)
-	}
-	return record.Value, nil
-}
-
-// reserve claims the id. If another invocation has just done so, its entry stands.
-func (h *Handler) reserve(ctx context.Context, record *store.Record[entry], accepted entry) (*store.Record[entry], error) {
-	if encoded, err := json.Marshal(accepted); err != nil || len(encoded) > largestEntry {
-		return nil, api.Invalid("%s are too many for one request: send one for each policy", count(len(accepted.Workloads), "workload"))
-	}
-	record.Value, record.Expires = accepted, accepted.Origin.At.Add(store.HistoryLife)
-	switch err := store.Save(ctx, h.table, record); {
-	case errors.Is(err, store.ErrConflict):
-		return h.findRequest(ctx, accepted.Origin.ID)
-	case err != nil:
-		return nil, fmt.Errorf("recording the request, which has changed nothing: %w", err)
-	}
-	return record, nil
-}
-
 // carryOut writes the history first, so that nothing takes effect unrecorded.
-func (h *Handler) carryOut(ctx context.Context, record *store.Record[entry], apply applyFunc) error {
-	accepted, origin := record.Value, record.Value.Origin
+func (h *Handler) carryOut(ctx context.Context, record *store.Record[entry], accepted entry, apply applyFunc) error {
+	origin := accepted.Origin
 	if h.clock.Now().Sub(origin.At) > resumeWithin {
 		return api.Refused("the request %s was cut short at %s, which is too long ago to finish it now: see status, and send it with a new id if it is still wanted",
 			origin.ID, stamp(origin.At))
 	}
 	key := store.Key{Partition: store.RequestsPartition, Sort: byTime + store.SortableTime(origin.At) + "#" + origin.ID}
-	err := store.Append(ctx, h.table, key, accepted, record.Expires)
+	err := store.Append(ctx, h.table, key, record.Value, record.Expires)
 	if err == nil {
 		err = apply(ctx, accepted)
 	}

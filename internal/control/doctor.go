@@ -47,11 +47,10 @@ func (h *Handler) doctor(ctx context.Context, r api.Request) (api.Doctor, error)
 	}
 	answer := api.Doctor{Version: settings.Version, Checks: e.checks[min(first, len(e.checks)):]}
 	answer.Healthy = !slices.ContainsFunc(e.checks, func(check api.Check) bool { return check.Level == api.Error })
-	n, err := fitting(answer.Checks, r.Limit)
-	if n < len(answer.Checks) {
+	if n := fitting(answer.Checks, r.Limit, pageSize); n < len(answer.Checks) {
 		answer.Checks, answer.Next = answer.Checks[:n], strconv.Itoa(first+n)
 	}
-	return answer, err
+	return answer, nil
 }
 
 func (e *examination) examine(ctx context.Context, r api.Request) error {

@@ -90,9 +90,9 @@ func TestLargeAnswersArePagedWithinLambdasLimit(t *testing.T) {
 	}
 	seen, pages := 0, 0
 	for r := (api.Request{}); pages == 0 || r.Page != ""; pages++ {
-		page, next, err := paged(items, r, func(item string) string { return item[:4] })
-		if size := len(strings.Join(page, "")); err != nil || size > 5<<20 || page[0] != items[seen] {
-			t.Fatalf("page %d has %d bytes, from %.4s: %v", pages, size, page[0], err)
+		page, next := paged(items, r, pageSize, func(item string) string { return item[:4] })
+		if size := len(strings.Join(page, "")); size > 5<<20 || page[0] != items[seen] {
+			t.Fatalf("page %d has %d bytes, from %.4s", pages, size, page[0])
 		}
 		seen, r.Page = seen+len(page), next
 	}

@@ -71,7 +71,19 @@ func (h *Handler) searchHistory(ctx context.Context, from, before string, limit 
 			return api.History{}, nil, fmt.Errorf("reading the history: %w", err)
 		}
 		answer.Problems = append(answer.Problems, unreadableProblems(unreadable[:min(len(unreadable), mostListed)])...)
-		found, before = append(found, slices.DeleteFunc(entries, func(d dated) bool { return !filter.keeps(d) })...), readTo
+		for i := 0; i < len(entries) && len(found) <= limit; i++ {
+			d := entries[i]
+			if d.asked != nil {
+				if err := h.loadWorkloads(ctx, d.asked); err != nil {
+					return api.History{}, nil, err
+				}
+				d.Workloads = d.asked.Workloads
+			}
+			if filter.keeps(d) {
+				found = append(found, d)
+			}
+		}
+		before = readTo
 	}
 	if len(found) > limit {
 		found = found[:limit]
@@ -100,7 +112,7 @@ func (h *Handler) readHistory(ctx context.Context, from, before string) (entries
 	for _, record := range requests {
 		asked := &record.Value
 		event := rollout.Event{ID: asked.Origin.ID, At: asked.Origin.At, Kind: api.EventRequest, Reason: asked.Summary, Origin: &asked.Origin}
-		entries = append(entries, dated{placeOf(record.Key), api.Entry{Event: event, Request: &asked.Request, Workloads: asked.Workloads}, asked})
+		entries = append(entries, dated{placeOf(record.Key), api.Entry{Event: event, Request: &asked.Request}, asked})
 	}
 	readTo = max(from, lastOfFullBatch(events, badEvents), lastOfFullBatch(requests, badRequests))
 	entries = slices.DeleteFunc(entries, func(d dated) bool { return d.place < readTo || d.place >= before })
@@ -142,11 +154,10 @@ func (h *Handler) fillHistory(ctx context.Context, answer *api.History, found []
 		}
 		answer.Entries[i] = d.Entry
 	}
-	n, err := fitting(answer.Entries, 0)
-	if err == nil && n < len(found) {
+	if n := fitting(answer.Entries, 0, pageSize); n < len(found) {
 		answer.Entries, answer.Next = answer.Entries[:n], found[n-1].place
 	}
-	return err
+	return nil
 }
 
 // historyFilter goes by the names in an entry, as the history outlasts a workload's record.
@@ -159,7 +170,7 @@ type historyFilter struct {
 func newHistoryFilter(r api.Request, state *store.State) (historyFilter, error) {
 	known := recordedRoster(state)
 	for _, record := range state.Records() {
-		known.subjects[record.Name] = record.Subject
+		known.subjects[record.Name] = identified(record.Subject, record.Name, record.Locator)
 	}
 	picked, mistake := known.pick(r)
 	filter := historyFilter{r, picked.names}

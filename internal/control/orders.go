@@ -27,7 +27,7 @@ func (p *proposal) pickSome(known roster) error {
 	if err == nil && len(picked.names) == 0 {
 		err = api.Invalid("the selector matches no workload: a doctor request says what each policy selects")
 	}
-	p.Workloads = picked.names
+	p.Workloads, p.warnings = picked.names, append(p.warnings, known.unmatchable(p.Request)...)
 	return err
 }
 
@@ -59,7 +59,7 @@ func (h *Handler) prepareRefresh(ctx context.Context, p *proposal) error {
 	}
 	h.warnOfSilence(p, agenda)
 	if p.Request.DryRun {
-		return h.rehearse(ctx, p, live.roster)
+		return p.rehearse(ctx, live)
 	}
 	return nil
 }
@@ -112,7 +112,11 @@ func (h *Handler) prepareStop(ctx context.Context, p *proposal) error {
 	if !p.Request.DryRun {
 		return nil
 	}
-	if err := h.rehearse(ctx, p, known); err != nil {
+	live, err := h.readAccount(ctx)
+	if err == nil {
+		err = p.rehearse(ctx, live)
+	}
+	if err != nil {
 		p.warnings = append(p.warnings, "what each workload would do cannot be worked out now: "+err.Error())
 	}
 	return nil

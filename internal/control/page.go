@@ -2,40 +2,56 @@ package control
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/api"
 )
 
-// pageSize is in bytes. It leaves room, under Lambda's 6 MB, for the parts of an answer that are not paged.
-const pageSize = 4 << 20
+// Sizes are in bytes of JSON.
+const (
+	// pageSize leaves room, under Lambda's 6 MB, for the parts of an answer that are not paged.
+	pageSize = 4 << 20
+	// notesSize is for the words in a list that has every workload of a request, and so cannot be paged.
+	notesSize = 1 << 20
+)
 
-// paged returns the page that a request asks for, of items that are sorted by key, and the next page's token.
-func paged[T any](items []T, r api.Request, key func(T) string) (page []T, next string, _ error) {
-	first := slices.IndexFunc(items, func(item T) bool { return key(item) > r.Page })
-	if first < 0 {
-		return []T{}, "", nil
-	}
-	items = items[first:]
-	n, err := fitting(items, r.Limit)
-	if err != nil || n == len(items) {
-		return items, "", err
-	}
-	return items[:n], key(items[n-1]), nil
+// sizeOf is zero for a value that cannot be encoded, which fails where it is stored or sent.
+func sizeOf(value any) int {
+	encoded, _ := json.Marshal(value)
+	return len(encoded)
 }
 
-// fitting says how many of the items make a page: at least one, and at most limit, unless that is zero.
-func fitting[T any](items []T, limit int) (int, error) {
-	size := 0
+// paged returns the page that a request asks for, of items that are sorted by key, and the next page's token.
+func paged[T any](items []T, r api.Request, room int, key func(T) string) (page []T, next string) {
+	first := slices.IndexFunc(items, func(item T) bool { return key(item) > r.Page })
+	if first < 0 {
+		return []T{}, ""
+	}
+	items = items[first:]
+	if n := fitting(items, r.Limit, room); n < len(items) {
+		return items[:n], key(items[n-1])
+	}
+	return items, ""
+}
+
+// fitting says how many of the items fit in the room: at least one, and at most limit, unless that is zero.
+func fitting[T any](items []T, limit, room int) int {
 	for n, item := range items {
-		encoded, err := json.Marshal(item)
-		if err != nil {
-			return 0, fmt.Errorf("encoding the answer: %w", err)
-		}
-		if size += len(encoded); n > 0 && (size > pageSize || n == limit) {
-			return n, nil
+		if room -= sizeOf(item); n > 0 && (room < 0 || n == limit) {
+			return n
 		}
 	}
-	return len(items), nil
+	return len(items)
+}
+
+// shortenNotes keeps every item, and as many of their notes as fit.
+func shortenNotes[T any](items []T, noteOf func(*T) *string) {
+	room := notesSize
+	for i := range items {
+		if note := noteOf(&items[i]); *note != "" {
+			if room -= sizeOf(*note); room < 0 {
+				*note = "(too long to list: see its status)"
+			}
+		}
+	}
 }

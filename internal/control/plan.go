@@ -29,39 +29,40 @@ func (h *Handler) plan(ctx context.Context, r api.Request) (api.Plan, error) {
 		return api.Plan{}, err
 	}
 	r.Limit = min(cmp.Or(r.Limit, mostPlanned), mostPlanned)
-	names, next, err := paged(picked.names, r, func(name string) string { return name })
-	if err != nil || len(names) == 0 {
-		return api.Plan{Workloads: []api.Planned{}, Now: h.clock.Now().UTC().Truncate(time.Second), Problems: append([]fleet.Problem{}, live.Problems...)}, err
+	names, next := paged(picked.names, r, pageSize, func(name string) string { return name })
+	if len(names) == 0 {
+		return api.Plan{Workloads: []api.Planned{}, Now: h.clock.Now().UTC().Truncate(time.Second), Problems: append([]fleet.Problem{}, live.Problems...)}, nil
 	}
-	plan, err := h.observer.Plan(ctx, live.roster.selectorOf(names), nil)
+	plan, err := live.Plan(ctx, live.survey, names, nil)
 	if err != nil {
 		return api.Plan{}, fmt.Errorf("planning: %w", err)
 	}
 	actions := map[string][]string{}
-	for _, workload := range plan.Workloads {
+	for _, workload := range plan {
 		actions[workload.Record.Name] = texts(workload.Actions)
 	}
-	now, after := h.clock.Now(), plan.Snapshot
+	now := h.clock.Now()
+	identifyAll(live.State)
 	var planned []api.Planned
-	for _, status := range rollout.Statuses(after.State.Records(), after.Policies.Policies, after.Switches, now) {
+	for _, status := range rollout.Statuses(live.State.Records(), live.Policies.Policies, live.Switches, now) {
 		if calls, picked := actions[status.Name]; picked {
 			planned = append(planned, api.Planned{Status: status, Actions: calls})
 		}
 	}
-	answer := api.Plan{Now: now.UTC().Truncate(time.Second), Problems: append([]fleet.Problem{}, plan.Snapshot.Problems...)}
-	answer.Workloads, answer.Next, err = paged(planned, r, func(p api.Planned) string { return p.Name })
+	answer := api.Plan{Now: now.UTC().Truncate(time.Second), Problems: append([]fleet.Problem{}, live.Problems...)}
+	answer.Workloads, answer.Next = paged(planned, r, pageSize, func(p api.Planned) string { return p.Name })
 	answer.Next = cmp.Or(answer.Next, next)
-	return answer, err
+	return answer, nil
 }
 
 // rehearse fills in what the first workloads would make of an order.
-func (h *Handler) rehearse(ctx context.Context, p *proposal, known roster) error {
+func (p *proposal) rehearse(ctx context.Context, live account) error {
 	order, tried := p.order(), min(len(p.Workloads), cmp.Or(p.Request.Limit, usualRehearsed), mostPlanned)
 	if tried < len(p.Workloads) {
 		p.warnings = append(p.warnings, fmt.Sprintf("only the first %d were tried out; of the other %d, only what is already known to be in the way is shown. A dry run's limit may be up to %d.",
 			tried, len(p.Workloads)-tried, mostPlanned))
 	}
-	plan, err := h.observer.Plan(ctx, known.selectorOf(p.Workloads[:tried]), &order)
+	plan, err := live.Plan(ctx, live.survey, p.Workloads[:tried], &order)
 	if err != nil {
 		return fmt.Errorf("planning: %w", err)
 	}
@@ -69,7 +70,7 @@ func (h *Handler) rehearse(ctx context.Context, p *proposal, known roster) error
 	for i := range p.effects {
 		effects[p.effects[i].Name] = &p.effects[i]
 	}
-	for _, planned := range plan.Workloads {
+	for _, planned := range plan {
 		effect, record := effects[planned.Record.Name], planned.Record
 		if effect == nil {
 			continue

@@ -22,6 +22,7 @@ func progressOf(asked entry, state *store.State, now time.Time) *api.Progress {
 		progress.Final = progress.Final && outcome.State.Final()
 		progress.Succeeded = progress.Succeeded && outcome.State == rollout.Done
 	}
+	shortenNotes(progress.Outcomes, func(o *api.Outcome) *string { return &o.Reason })
 	return progress
 }
 

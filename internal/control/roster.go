@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/snapshot"
@@ -20,18 +21,41 @@ type roster struct {
 	subjects map[string]request.Subject
 	// others are names that may be used although no workload has them.
 	others request.Selector
+	// unread marks the workloads that have never been read whole, whose groups and aliases are not known.
+	unread map[string]bool
 }
 
 // recordedRoster holds the workloads as the roller last saw them.
 func recordedRoster(state *store.State) roster {
-	known := roster{subjects: map[string]request.Subject{}}
+	known := roster{subjects: map[string]request.Subject{}, unread: map[string]bool{}}
 	known.others.Policies = slices.Collect(maps.Keys(state.Policies))
 	for _, record := range state.Records() {
 		if record.Left.IsZero() {
-			known.subjects[record.Name] = record.Subject
+			known.subjects[record.Name] = identified(record.Subject, record.Name, record.Locator)
+			known.unread[record.Name] = record.Trouble != nil && len(record.Tracks) == 0
 		}
 	}
 	return known
+}
+
+// identified gives a subject its stack or lone group, whose name is the workload's. One that has never
+// been read whole has neither, so no selector could name it.
+func identified(subject request.Subject, name string, at fleet.Locator) request.Subject {
+	switch {
+	case subject.Stack != "":
+	case len(at.Stacks) > 0:
+		subject.Stack = name
+	case len(subject.Groups) == 0:
+		subject.Groups = []string{name}
+	}
+	return subject
+}
+
+// identifyAll lets a status show which pauses and bypasses cover the workloads that have never been read.
+func identifyAll(state *store.State) {
+	for _, record := range state.Records() {
+		record.Subject = identified(record.Subject, record.Name, record.Locator)
+	}
 }
 
 // shownRoster adds the workloads whose records cannot be read, which are known only by name.
@@ -68,8 +92,10 @@ func (h *Handler) readAccount(ctx context.Context) (account, error) {
 		switch {
 		case len(w.Policies) == 0:
 			delete(known.subjects, w.Name)
+			delete(known.unread, w.Name)
 		case !recorded || (w.Unread == nil && len(w.Policies) == 1):
-			known.subjects[w.Name] = rollout.SubjectOf(w, w.Policies[0])
+			known.subjects[w.Name] = identified(rollout.SubjectOf(w, w.Policies[0]), w.Name, w.Locator)
+			known.unread[w.Name] = w.Unread != nil
 		}
 	}
 	return account{s, survey, known}, nil
@@ -108,7 +134,7 @@ func (k roster) pick(r api.Request) (selection, error) {
 	}
 	kinds := min(len(r.Stacks)+len(r.Groups)+len(r.Workloads), 1) + min(len(r.Policies), 1) + min(len(r.Aliases), 1)
 	if len(picked.names) == 0 && kinds > 1 {
-		return selection{}, api.Invalid(`no workload matches all of the selector: "policies" and "aliases" narrow the choice, so leave one out`)
+		return selection{}, k.invalid(r, `no workload matches all of the selector: "policies" and "aliases" narrow the choice, so leave one out`)
 	}
 	return picked, nil
 }
@@ -152,9 +178,39 @@ func (k roster) checkNames(r api.Request) error {
 		}
 	}
 	if len(mistakes) > 0 {
-		return api.Invalid("%s", strings.Join(mistakes, "\n"))
+		return k.invalid(r, mistakes...)
 	}
 	return nil
+}
+
+func (k roster) invalid(r api.Request, mistakes ...string) error {
+	return api.Invalid("%s", strings.Join(append(mistakes, k.unmatchable(r)...), "\n"))
+}
+
+// unmatchable warns of the workloads that a selector of groups or aliases may miss.
+func (k roster) unmatchable(r api.Request) []string {
+	var names []string
+	groupsUnknown := slices.ContainsFunc(r.Groups, k.unknownGroup)
+	for name, unread := range k.unread {
+		subject := k.subjects[name]
+		mayMiss := len(r.Aliases) > 0 || (subject.Stack != "" && groupsUnknown)
+		if unread && mayMiss && (len(r.Policies) == 0 || slices.Contains(r.Policies, subject.Policy)) {
+			names = append(names, name)
+		}
+	}
+	if slices.Sort(names); len(names) == 0 {
+		return nil
+	}
+	return []string{"these have not been read yet, so can be selected only by name or policy: " + listed(names)}
+}
+
+func (k roster) unknownGroup(name string) bool {
+	for _, subject := range k.subjects {
+		if slices.Contains(subject.Groups, name) {
+			return false
+		}
+	}
+	return true
 }
 
 func (k roster) hint(name string, known []string) string {

@@ -45,6 +45,7 @@ func (h *Handler) readRecords(ctx context.Context) (records, error) {
 	if err != nil {
 		return records{}, fmt.Errorf("reading the roller's agenda: %w", err)
 	}
+	identifyAll(state)
 	return records{state, switches.Value, agenda}, nil
 }
 
@@ -77,15 +78,13 @@ func (h *Handler) status(ctx context.Context, r api.Request) (api.Status, error)
 			return api.Status{}, err
 		}
 		answer.Request = progressOf(asked, kept.State, now)
-		picked.names = slices.DeleteFunc(picked.names, func(name string) bool { return !slices.Contains(asked.Workloads, name) })
+		picked.names = slices.DeleteFunc(picked.names, func(name string) bool { return !selection{names: asked.Workloads}.has(name) })
 	}
 	policies := kept.PolicySet().Policies
 	answer.Calendars = calendarsOf(policies)
 	statuses := rollout.Statuses(kept.Shown(), policies, kept.switches, now)
 	statuses = slices.DeleteFunc(statuses, func(s rollout.Status) bool { return !picked.has(s.Name) })
-	if answer.Workloads, answer.Next, err = paged(statuses, r, func(s rollout.Status) string { return s.Name }); err != nil {
-		return api.Status{}, err
-	}
+	answer.Workloads, answer.Next = paged(statuses, r, pageSize-sizeOf(answer), func(s rollout.Status) string { return s.Name })
 	if len(r.Stacks)+len(r.Groups)+len(r.Workloads) > 0 && len(statuses) <= api.MostDetailed {
 		h.addVerdicts(ctx, &answer, since)
 	}

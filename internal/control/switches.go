@@ -23,6 +23,9 @@ func (h *Handler) prepareSwitch(ctx context.Context, p *proposal) error {
 		return err
 	}
 	p.Selector, p.Workloads = picked.selector, picked.names
+	if err := checkRoom(kept.switches, p.entry); err != nil {
+		return err
+	}
 	r, whom := p.Request, count(len(picked.names), "workload")
 	if r.All {
 		whom = "everything (now " + whom + ")"
@@ -39,6 +42,17 @@ func (h *Handler) prepareSwitch(ctx context.Context, p *proposal) error {
 		p.warnings = append(p.warnings, "until then the gate admits every new instance there, even one whose boot has failed")
 	}
 	p.effects = known.effects(picked.names, func(name string) string { return p.switchNote(kept, name, known.subjects[name]) })
+	return nil
+}
+
+// checkRoom refuses a pause or bypass that the one record of them all could not hold. It always has room for "all".
+func checkRoom(switches request.Switches, e entry) error {
+	after := switches
+	after.Pauses, after.Bypasses = slices.Clone(after.Pauses), slices.Clone(after.Bypasses)
+	flip(&after, e)
+	if tidy(&after, e.Origin.At); sizeOf(after) > store.LargestBody && !e.Selector.All {
+		return api.Refused(`the standing pauses and bypasses name too many workloads to add these: select by policy or alias, or "all", which replaces those that it covers`)
+	}
 	return nil
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strconv"
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/request"
@@ -17,10 +18,19 @@ type Wishes struct {
 	Unreadable []Unreadable
 }
 
-// AddOrder stores an order for the roller. A repeat, with the same id and time, changes nothing.
+// AddOrder stores an order for the roller, as several with one id if its workloads do not fit in an item.
+// A repeat, with the same id and time, changes nothing.
 func (t *Table) AddOrder(ctx context.Context, order request.Order) error {
-	key := Key{OrdersPartition, orderPrefix + SortableTime(order.At) + "#" + order.ID}
-	return Append(ctx, t, key, order, order.At.Add(2*rollout.OrderMemory))
+	for i, names := range SplitNames(order.Workloads) {
+		key := Key{OrdersPartition, orderPrefix + SortableTime(order.At) + "#" + order.ID}
+		if order.Workloads = names; i > 0 {
+			key.Sort += "#" + strconv.Itoa(i)
+		}
+		if err := Append(ctx, t, key, order, order.At.Add(2*rollout.OrderMemory)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Orders reads the orders and switches in one query. Switches that cannot be read are an error:
