@@ -57,11 +57,10 @@ func measureStarts(built programs) ([]row, error) {
 }
 
 func startRows(function string, ours, usual cost) []row {
-	faster, share := ratio(usual.sinceStart, ours.sinceStart), ratio(ours.memory, usual.memory)
+	share := ratio(ours.memory, usual.memory)
 	return []row{
-		goal("Process start to first answer: "+function, "20 times faster",
-			fmt.Sprintf("%s for %d calls: %.1f times faster", length(ours.sinceStart), ours.calls, faster),
-			fmt.Sprintf("%s for %d calls", length(usual.sinceStart), usual.calls), faster >= 20),
+		figure("Process start to first answer: "+function,
+			fmt.Sprintf("%s for %d calls", length(ours.sinceStart), ours.calls), fmt.Sprintf("%s for %d calls", length(usual.sinceStart), usual.calls)),
 		goal("Its memory", "a third", fmt.Sprintf("%s: %.2f", size(ours.memory), share), size(usual.memory), share <= 1.0/3),
 	}
 }

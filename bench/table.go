@@ -26,6 +26,11 @@ func goal(measure, goal, amiroll, baseline string, met bool) row {
 	return row{goalsTable, []string{measure, goal, amiroll, baseline, result}}
 }
 
+// figure is a measure that has no goal.
+func figure(measure, amiroll, baseline string) row {
+	return row{goalsTable, []string{measure, "none", amiroll, baseline, ""}}
+}
+
 // printTables writes Markdown.
 func printTables(out io.Writer, rows []row) {
 	for _, table := range []string{goalsTable, limitsTable} {

@@ -3,7 +3,7 @@ package main
 
 import (
 	"github.com/amiroll/amiroll/internal/control"
-	"github.com/amiroll/amiroll/internal/launch"
+	"github.com/amiroll/amiroll/internal/lambdamain"
 )
 
-func main() { launch.Function("control", control.New) }
+func main() { lambdamain.Start("control", control.New) }

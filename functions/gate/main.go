@@ -3,7 +3,7 @@ package main
 
 import (
 	"github.com/amiroll/amiroll/internal/gate"
-	"github.com/amiroll/amiroll/internal/launch"
+	"github.com/amiroll/amiroll/internal/lambdamain"
 )
 
-func main() { launch.Function("gate", gate.New) }
+func main() { lambdamain.Start("gate", gate.New) }

@@ -2,8 +2,8 @@
 package main
 
 import (
-	"github.com/amiroll/amiroll/internal/launch"
+	"github.com/amiroll/amiroll/internal/lambdamain"
 	"github.com/amiroll/amiroll/internal/roller"
 )
 
-func main() { launch.Function("roller", roller.New) }
+func main() { lambdamain.Start("roller", roller.New) }

@@ -25,8 +25,6 @@ type Launch struct {
 	Path string
 	// ImageID is that version's ImageId, with "resolve:ssm:" left as it is.
 	ImageID string
-	// UserData, in Base64 or plain, is searched for signs of a cluster. It may be left empty.
-	UserData string
 }
 
 // Findings are what keeps a rollout from starting, and what its owner should know.
@@ -57,11 +55,7 @@ func Fill(w *fleet.Workload, root *Family, rules Rules, groups []Live) {
 		for _, launch := range live.Launches {
 			feeds = append(feeds, plan.feed(w.Name, live, launch, found))
 		}
-		member := plan.Member(live.Group, live.Path, feeds, found)
-		for _, launch := range live.Launches {
-			member.Nodes = cmp.Or(member.Nodes, nodesOfUserData(launch.UserData))
-		}
-		w.Members = append(w.Members, member)
+		w.Members = append(w.Members, plan.Member(live.Group, live.Path, feeds, found))
 	}
 	w.ResubmitTemplate, w.Unused = plan.Review(w.Members, found)
 	w.MayResubmit = root != nil && slices.Contains(root.Analysis.Transforms, cfn.Serverless) && root.Analysis.Size <= cfn.MaxInlineBytes

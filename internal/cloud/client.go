@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
@@ -27,6 +28,7 @@ type Client struct {
 
 	autoscaling *autoscaling.Client
 	ec2         *ec2.Client
+	lambda      *lambda.Client
 	sns         *sns.Client
 	sqs         *sqs.Client
 	ssm         *ssm.Client
@@ -42,6 +44,7 @@ func New(cfg aws.Config) *Client {
 		config:      cfg,
 		autoscaling: autoscaling.NewFromConfig(cfg),
 		ec2:         ec2.NewFromConfig(cfg),
+		lambda:      lambda.NewFromConfig(cfg),
 		sns:         sns.NewFromConfig(cfg),
 		sqs:         sqs.NewFromConfig(cfg),
 		ssm:         ssm.NewFromConfig(cfg),

@@ -12,7 +12,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 
-	"github.com/amiroll/amiroll/internal/cloud/wake"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
@@ -45,7 +44,7 @@ func TestFaultsSayWhetherARetryCanHelp(t *testing.T) {
 
 func TestFaultsNameTheIAMActionRatherThanTheCall(t *testing.T) {
 	denied := failing("AccessDenied", "no")
-	equal(t, FaultOf(wake.Roller(t.Context(), denied.config, "roller")).Action, "lambda:InvokeFunction")
+	equal(t, FaultOf(denied.WakeRoller(t.Context(), "roller")).Action, "lambda:InvokeFunction")
 	equal(t, FaultOf(denied.SendChecks(t.Context(), "queue", []fleet.Check{{}})).Action, "sqs:SendMessage")
 }
 

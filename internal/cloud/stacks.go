@@ -102,16 +102,7 @@ func (c *Client) StackResources(ctx context.Context, stackID string) ([]StackRes
 
 // OriginalTemplate returns a stack's template as it was submitted.
 func (c *Client) OriginalTemplate(ctx context.Context, stackID string) (string, error) {
-	return c.template(ctx, stackID, types.TemplateStageOriginal)
-}
-
-// ProcessedTemplate returns a stack's template with its transforms applied.
-func (c *Client) ProcessedTemplate(ctx context.Context, stackID string) (string, error) {
-	return c.template(ctx, stackID, types.TemplateStageProcessed)
-}
-
-func (c *Client) template(ctx context.Context, stackID string, stage types.TemplateStage) (string, error) {
-	out, err := c.cloudformation().GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: &stackID, TemplateStage: stage})
+	out, err := c.cloudformation().GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: &stackID, TemplateStage: types.TemplateStageOriginal})
 	if err != nil {
 		return "", err
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/aws/aws-lambda-go/lambdacontext"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/cloud/wake"
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/store"
 )
@@ -126,7 +125,7 @@ func (h *Handler) carryOut(ctx context.Context, record *store.Record[entry], acc
 		return fmt.Errorf("the request was cut short, and may have taken effect; sending it again with the id %s is safe: %w", origin.ID, err)
 	}
 	h.log.InfoContext(ctx, "request taken", "action", accepted.Request.Action, "id", origin.ID, "by", origin.By, "reason", origin.Reason, "summary", accepted.Summary)
-	h.rouseRoller(ctx)
+	h.wakeRoller(ctx)
 	record.Value.Done = true
 	if err := store.Save(ctx, h.table, record); err != nil && !errors.Is(err, store.ErrConflict) {
 		h.log.WarnContext(ctx, "request not marked as done", "id", origin.ID, "error", err)
@@ -134,9 +133,9 @@ func (h *Handler) carryOut(ctx context.Context, record *store.Record[entry], acc
 	return nil
 }
 
-// rouseRoller may fail: the next tick finds the ask, and the next survey finds the change even without one.
-func (h *Handler) rouseRoller(ctx context.Context) {
-	if err := errors.Join(h.table.Ask(ctx), wake.Roller(ctx, h.config, h.settings.Roller)); err != nil {
+// wakeRoller may fail: the next tick finds the ask, and the next survey finds the change even without one.
+func (h *Handler) wakeRoller(ctx context.Context) {
+	if err := errors.Join(h.table.Ask(ctx), h.cloud.WakeRoller(ctx, h.settings.Roller)); err != nil {
 		h.log.WarnContext(ctx, "roller not woken", "error", err)
 	}
 }

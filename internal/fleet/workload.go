@@ -123,6 +123,3 @@ type Feed struct {
 
 // FollowsOnly reports whether the feed reads an alias at each launch, so cannot be held or rolled back.
 func (f Feed) FollowsOnly() bool { return f.Binding == LaunchTime && f.Pin == "" }
-
-// Borrowed reports whether amiroll has switched the stack from its own key to a pin.
-func (f Feed) Borrowed() bool { return f.Key != f.HomeKey }

@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"rollout"},
 	{"cloud", "store", "metrics", "api"},
 	{"inventory"},
-	{"snapshot", "launch"},
+	{"snapshot", "lambdamain"},
 	{"roller", "gate", "control"},
 	{"page"},
 	{"sandbox"},

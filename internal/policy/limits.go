@@ -10,8 +10,6 @@ const (
 	// MaxSize is in bytes: what an advanced-tier SSM parameter holds.
 	MaxSize     = 8192
 	MaxPolicies = 100
-	// MaxNameLength leaves room for the install's prefix in a schedule's name, which may have 64 characters.
-	MaxNameLength = 32
 	// MaxCount bounds max_parallel and gate.max_failures.
 	MaxCount = 1000
 	// MaxCheckpointDelay is Auto Scaling's own limit.
@@ -28,6 +26,7 @@ const (
 const ssmName = `[\w.-]+|(?:/[\w.-]+)+`
 
 var (
+	// A policy's name leaves room for the install's prefix in a schedule's name, which may have 64 characters.
 	policyName = form{regexp.MustCompile(`^[a-zA-Z0-9][\w-]{0,31}$`),
 		"a policy name of 1 to 32 letters, digits, - and _ that starts with a letter or digit"}
 	stackName = form{regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9-]{0,127}$`),

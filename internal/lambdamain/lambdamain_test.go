@@ -1,4 +1,4 @@
-package launch
+package lambdamain
 
 import (
 	"log/slog"
@@ -17,7 +17,8 @@ func setEnvironment(t *testing.T) {
 		"AMIROLL_PREFIX": "ops", "AMIROLL_TABLE": "ops", "AMIROLL_QUEUE_URL": "queue", "AMIROLL_TOPIC_ARN": "topic",
 		"AMIROLL_ROLLER": "ops-roller", "AMIROLL_TIMEOUT": "60s",
 		"AWS_REGION": "eu-west-1", "AWS_ACCESS_KEY_ID": "dummy", "AWS_SECRET_ACCESS_KEY": "dummy", "AWS_SESSION_TOKEN": "session",
-		"AWS_ENDPOINT_URL": "http://127.0.0.1:1",
+		"AWS_ENDPOINT_URL": "http://127.0.0.1:1", "AWS_EC2_METADATA_DISABLED": "true",
+		"AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_PROFILE": "", "AWS_DEFAULT_REGION": "", "AWS_CA_BUNDLE": "",
 	} {
 		t.Setenv(name, value)
 	}
@@ -53,7 +54,7 @@ func TestACallThatHangsCannotUseUpTheInvocation(t *testing.T) {
 }
 
 func TestAMissingVariableIsNamed(t *testing.T) {
-	for _, name := range []string{"AMIROLL_TABLE", "AWS_REGION", "AWS_SECRET_ACCESS_KEY"} {
+	for _, name := range []string{"AMIROLL_TABLE", "AWS_REGION"} {
 		setEnvironment(t)
 		t.Setenv(name, "")
 		if _, _, err := configure(slog.New(slog.DiscardHandler)); err == nil || !strings.Contains(err.Error(), name) {
