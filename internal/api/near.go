@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // Hint offers the known names closest to a wrong one, else lists a few of them. It is empty if none is known.
@@ -19,15 +20,7 @@ func Hint(wrong string, known []string) string {
 	if len(known) == 0 {
 		return ""
 	}
-	return "; choose from " + Listed(known, listed)
-}
-
-// Listed joins the first few names, and counts the rest.
-func Listed(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	return "; choose from " + wording.Listed(known, listed)
 }
 
 func quoted(names []string) []string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // The actions.
@@ -156,7 +157,7 @@ func Selected(s request.Selector) string {
 		names []string
 	}{{"", slices.Concat(s.Stacks, s.Groups)}, {"policy ", s.Policies}, {"alias ", s.Aliases}} {
 		if len(part.names) > 0 {
-			parts = append(parts, part.label+Listed(part.names, 10))
+			parts = append(parts, part.label+wording.Listed(part.names, 10))
 		}
 	}
 	return strings.Join(parts, " within ")

@@ -14,6 +14,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // resumeWithin is how long a repeat may finish a change that was cut short.
@@ -53,7 +54,7 @@ func (h *Handler) change(ctx context.Context, r api.Request, prepare prepareFunc
 		}
 	}
 	if first := record.Value; content(first.Request) != content(r) {
-		return api.Change{}, api.Invalid("the id %q was used at %s for another request (%s): choose a new id", first.Origin.ID, stamp(first.Origin.At), first.Summary)
+		return api.Change{}, api.Invalid("the id %q was used at %s for another request (%s): choose a new id", first.Origin.ID, wording.Timestamp(first.Origin.At), first.Summary)
 	}
 	p.entry = record.Value
 	if err := h.loadWorkloads(ctx, &p.entry); err != nil {
@@ -112,7 +113,7 @@ func (h *Handler) carryOut(ctx context.Context, record *store.Record[entry], acc
 	origin := accepted.Origin
 	if h.clock.Now().Sub(origin.At) > resumeWithin {
 		return api.Refused("the request %s was cut short at %s, which is too long ago to finish it now: see status, and send it with a new id if it is still wanted",
-			origin.ID, stamp(origin.At))
+			origin.ID, wording.Timestamp(origin.At))
 	}
 	key := store.Key{Partition: store.RequestsPartition, Sort: byTime + store.SortableTime(origin.At) + "#" + origin.ID}
 	err := store.Append(ctx, h.table, key, record.Value, record.Expires)

@@ -13,6 +13,7 @@ import (
 	"github.com/amiroll/amiroll/internal/inventory"
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 const (
@@ -66,7 +67,7 @@ func (d *detachment) prepare(ctx context.Context, p *proposal) error {
 	if err != nil {
 		return err
 	}
-	p.Summary, p.groups = fmt.Sprintf("take the gate's hook off %s, and start no more rollouts", count(len(d.attached), "group")), d.attached
+	p.Summary, p.groups = fmt.Sprintf("take the gate's hook off %s, and start no more rollouts", wording.Count(len(d.attached), "group")), d.attached
 	if len(lenient) > 0 {
 		p.warnings = append(p.warnings, "once amiroll is gone, each launch waits out the hook that these groups declare themselves: "+listed(lenient))
 	}
@@ -174,7 +175,7 @@ func (d *detachment) outlastPass(ctx context.Context) error {
 			return nil
 		}
 		if lease = agenda.LeasedUntil; !now.Before(d.stopBy) {
-			return fmt.Errorf("the roller is still in a pass, which ends by %s", stamp(lease))
+			return fmt.Errorf("the roller is still in a pass, which ends by %s", wording.Timestamp(lease))
 		}
 		if err := d.clock.Sleep(ctx, time.Second); err != nil {
 			return err

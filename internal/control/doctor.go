@@ -13,6 +13,7 @@ import (
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/settings"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // examination gathers checks. A part that cannot be read is itself a finding, and the rest goes on.
@@ -82,7 +83,7 @@ func (e *examination) checkRoller(kept records) {
 	if silence := e.rollerSilence(kept.agenda, e.now); silence != nil {
 		e.add(api.Error, "", *silence)
 	} else {
-		e.fine("roller", "the roller surveyed the fleet at %s", stamp(kept.agenda.Surveyed))
+		e.fine("roller", "the roller surveyed the fleet at %s", wording.Timestamp(kept.agenda.Surveyed))
 	}
 	if kept.switches.Retired {
 		e.add(api.Error, "", retired)
@@ -141,7 +142,7 @@ func (e *examination) checkPolicies(live account) {
 	}
 	for _, name := range live.Policies.Names() {
 		rules := live.Policies.Policies[name]
-		what := fmt.Sprintf("the policy %s selects %s", name, count(selected[name], "workload"))
+		what := fmt.Sprintf("the policy %s selects %s", name, wording.Count(selected[name], "workload"))
 		next, opens := rules.Calendar.Next(e.now)
 		switch {
 		case len(rules.Calendar.Windows) > 0 && !opens:
@@ -155,7 +156,7 @@ func (e *examination) checkPolicies(live account) {
 		case !opens:
 			e.fine("policy", "%s; it has no window, so rolls only on request", what)
 		default:
-			e.fine("policy", "%s; its next window opens at %s", what, stamp(next.Opens))
+			e.fine("policy", "%s; its next window opens at %s", what, wording.Timestamp(next.Opens))
 		}
 	}
 }
@@ -172,7 +173,7 @@ func (e *examination) checkSwitches(kept records) {
 	for _, bypass := range standingBypasses(kept.switches.Bypasses, e.now) {
 		if e.now.Before(bypass.Until) {
 			e.add(api.Warning, "", fleet.Problem{
-				Code: "bypassed", Reason: fmt.Sprintf("the gate is bypassed for %s until %s: %s", api.Selected(bypass.Selector), stamp(bypass.Until), bypass.Reason),
+				Code: "bypassed", Reason: fmt.Sprintf("the gate is bypassed for %s until %s: %s", api.Selected(bypass.Selector), wording.Timestamp(bypass.Until), bypass.Reason),
 				Remedy: "Once the gate works again: amiroll bypass --end",
 			})
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 const (
@@ -65,10 +66,10 @@ func (e *examination) checkStatus(status rollout.Status) {
 	}
 	switch {
 	case status.Overdue:
-		e.add(api.Error, status.Name, fleet.Problem{Code: "overdue", Reason: "its deadline passed at " + stamp(*status.Deadline) + "; " + why.Reason, Remedy: why.Remedy})
+		e.add(api.Error, status.Name, fleet.Problem{Code: "overdue", Reason: "its deadline passed at " + wording.Timestamp(*status.Deadline) + "; " + why.Reason, Remedy: why.Remedy})
 	case status.MissesDeadline && status.Phase == rollout.Waiting:
 		e.add(api.Warning, status.Name, fleet.Problem{
-			Code: "misses-deadline", Reason: "as things stand it misses its deadline at " + stamp(*status.Deadline) + "; " + why.Reason, Remedy: why.Remedy,
+			Code: "misses-deadline", Reason: "as things stand it misses its deadline at " + wording.Timestamp(*status.Deadline) + "; " + why.Reason, Remedy: why.Remedy,
 		})
 	}
 	if status.Paused {

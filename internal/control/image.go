@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // checkImage refuses a whole refresh whose image is quarantined, or does not suit one of its workloads.
@@ -40,7 +41,7 @@ func (h *Handler) checkImage(ctx context.Context, p *proposal, live account) err
 	}
 	if len(misfits) > 0 {
 		return api.Refused("%s does not suit %d of the %s, so nothing was started; leave them out of the selector, or choose another image:%s",
-			id, len(misfits), count(len(p.Workloads), "workload"), bullets(misfits))
+			id, len(misfits), wording.Count(len(p.Workloads), "workload"), bullets(misfits))
 	}
 	if len(unread) > 0 {
 		p.warnings = append(p.warnings, "these cannot be read now, so the roller checks the image against them when they can: "+listed(unread))

@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 func (e entry) order() request.Order {
@@ -48,7 +49,7 @@ func (h *Handler) prepareRefresh(ctx context.Context, p *proposal) error {
 			return err
 		}
 	}
-	p.Summary = fmt.Sprintf("refresh %s to %s", count(len(p.Workloads), "workload"), cmp.Or(p.Request.Image, "the alias's present image"))
+	p.Summary = fmt.Sprintf("refresh %s to %s", wording.Count(len(p.Workloads), "workload"), cmp.Or(p.Request.Image, "the alias's present image"))
 	if p.Request.Force {
 		p.Summary += ", replacing current instances too"
 	}
@@ -97,7 +98,7 @@ func (h *Handler) prepareStop(ctx context.Context, p *proposal) error {
 	}
 	h.warnOfSilence(p, kept.agenda)
 	if p.Request.Action == api.ActionCancel {
-		p.Summary = "cancel the rollouts of " + count(len(p.Workloads), "workload")
+		p.Summary = "cancel the rollouts of " + wording.Count(len(p.Workloads), "workload")
 		p.effects = known.effects(p.Workloads, func(name string) string { return cancelNote(&kept.Workloads[name].Value) })
 		return nil
 	}
@@ -107,7 +108,7 @@ func (h *Handler) prepareStop(ctx context.Context, p *proposal) error {
 	if err := p.narrowToImage(kept.State); err != nil {
 		return err
 	}
-	p.Summary = fmt.Sprintf("roll %s back from %s", count(len(p.Workloads), "workload"), cmp.Or(p.Request.Image, "the latest image"))
+	p.Summary = fmt.Sprintf("roll %s back from %s", wording.Count(len(p.Workloads), "workload"), cmp.Or(p.Request.Image, "the latest image"))
 	p.effects = known.effects(p.Workloads, func(string) string { return "" })
 	if !p.Request.DryRun {
 		return nil

@@ -17,6 +17,7 @@ import (
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/trust"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 const (
@@ -135,7 +136,7 @@ func (h *Handler) rollerSilence(agenda store.Agenda, now time.Time) *fleet.Probl
 			return nil
 		}
 		silence.Reason = fmt.Sprintf("the roller last surveyed the fleet %s ago, at %s: its records may be out of date, and nothing may be rolling",
-			window.FormatDuration(age.Truncate(time.Minute)), stamp(agenda.Surveyed))
+			window.FormatDuration(age.Truncate(time.Minute)), wording.Timestamp(agenda.Surveyed))
 		silence.Remedy = "Read the log of " + h.settings.Roller + ", and check that its schedule is enabled and that it is not throttled."
 	}
 	return &silence

@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // prepareSwitch prepares a pause, resume or bypass.
@@ -26,7 +27,7 @@ func (h *Handler) prepareSwitch(ctx context.Context, p *proposal) error {
 	if err := checkRoom(kept.switches, p.entry); err != nil {
 		return err
 	}
-	r, whom := p.Request, count(len(picked.names), "workload")
+	r, whom := p.Request, wording.Count(len(picked.names), "workload")
 	if r.All {
 		whom = "everything (now " + whom + ")"
 	} else if len(picked.names) == 0 {
@@ -38,7 +39,7 @@ func (h *Handler) prepareSwitch(ctx context.Context, p *proposal) error {
 	case r.End:
 		p.Summary = "end the bypass of the gate for " + whom
 	default:
-		p.Summary = fmt.Sprintf("bypass the gate for %s until %s", whom, stamp(p.Origin.At.Add(r.Length())))
+		p.Summary = fmt.Sprintf("bypass the gate for %s until %s", whom, wording.Timestamp(p.Origin.At.Add(r.Length())))
 		p.warnings = append(p.warnings, "until then the gate admits every new instance there, even one whose boot has failed")
 	}
 	p.effects = known.effects(picked.names, func(name string) string { return p.switchNote(kept, name, known.subjects[name]) })

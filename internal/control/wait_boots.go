@@ -12,6 +12,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 const (
@@ -94,7 +95,7 @@ func (w *waiter) checkRefusals(ctx context.Context, group string) error {
 	if len(instances) < rules.MaxFailures {
 		return nil
 	}
-	return notReady("the gate has refused %s of %s in a row\n%s", count(len(instances), "boot"), group, evidence(latest))
+	return notReady("the gate has refused %s of %s in a row\n%s", wording.Count(len(instances), "boot"), group, evidence(latest))
 }
 
 func (w *waiter) latestRefusal() string {
@@ -106,7 +107,7 @@ func (w *waiter) latestRefusal() string {
 }
 
 func evidence(v fleet.Verdict) string {
-	lines := []string{fmt.Sprintf("%s (%s) at %s: %s: %s", v.Instance, v.Image, stamp(v.Decided), v.Outcome, v.Reason)}
+	lines := []string{fmt.Sprintf("%s (%s) at %s: %s: %s", v.Instance, v.Image, wording.Timestamp(v.Decided), v.Outcome, v.Reason)}
 	if v.Cause == "gate-off" {
 		v.Remedy = "A wait needs verdicts: give the group's policy the mode roll, and a gate.mode other than off."
 	}

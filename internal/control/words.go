@@ -3,22 +3,14 @@ package control
 import (
 	"fmt"
 	"strings"
-	"time"
 
-	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // mostListed bounds the names or lines in one message.
 const mostListed = 20
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func listed(names []string) string { return api.Listed(names, mostListed) }
+func listed(names []string) string { return wording.Listed(names, mostListed) }
 
 // bullets puts each of the first few items on a line of its own.
 func bullets(items []string) string {
@@ -28,8 +20,6 @@ func bullets(items []string) string {
 	}
 	return shown
 }
-
-func stamp(at time.Time) string { return at.UTC().Format(time.RFC3339) }
 
 func texts[T fmt.Stringer](items []T) []string {
 	all := make([]string, len(items))

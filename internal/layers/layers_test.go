@@ -18,7 +18,7 @@ const internal = "github.com/amiroll/amiroll/internal/"
 
 // A package may import only those of earlier rows, and its own sub-packages.
 var layers = [][]string{
-	{"fleet", "settings", "safetext"},
+	{"fleet", "settings", "safetext", "wording"},
 	{"window", "cfn", "cloudinit"},
 	{"policy", "request"},
 	{"binding", "trust"},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // state is where a workload stands, for one who must decide what to look at first.
@@ -154,7 +155,7 @@ func (r Report) headline() string {
 		if n == 1 {
 			plural = singular
 		}
-		return fmt.Sprintf("%d of %s %s", n, Count(all, "workload"), plural)
+		return fmt.Sprintf("%d of %s %s", n, wording.Count(all, "workload"), plural)
 	}
 	switch {
 	case r.Status.Stale:
@@ -194,7 +195,7 @@ func (r Report) standing(w rollout.Status) standing {
 		s.Reason = "on the alias's present image"
 	}
 	if w.ImageAgeDays != nil {
-		s.Age = Count(*w.ImageAgeDays, "day") + " old"
+		s.Age = wording.Count(*w.ImageAgeDays, "day") + " old"
 	}
 	if s.state != current && s.state != rolling {
 		s.Remedy = w.Remedy
@@ -266,7 +267,7 @@ func (r Report) imageRows(workloads []rollout.Status) []*imageRow {
 	}
 	for _, row := range rows {
 		if row.Width = percent(max(0, float64(row.days)/float64(oldest))); row.days >= 0 {
-			row.Age = Count(row.days, "day")
+			row.Age = wording.Count(row.days, "day")
 		}
 	}
 	return slices.SortedFunc(maps.Values(rows), func(a, b *imageRow) int { return cmp.Or(b.days-a.days, cmp.Compare(a.ID, b.ID)) })

@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 const (
@@ -35,7 +36,7 @@ func Status(w io.Writer, live Live) error {
 		Title: "install " + live.Install, Status: status, History: live.History, From: status.Now.Add(-LookBack),
 		Schedules: map[string]Schedule{},
 		Gaps: fmt.Sprintf("Past windows are drawn from the policies as they are now. Boots are those with a verdict, in %d of the %s.",
-			len(status.Verdicts), Count(len(status.Workloads), "workload")),
+			len(status.Verdicts), wording.Count(len(status.Workloads), "workload")),
 	}
 	var calendars []window.Calendar
 	for _, name := range slices.Sorted(maps.Keys(status.Calendars)) {

@@ -12,6 +12,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/safetext"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // Report is what a page shows. Status.Now divides the past from what is to come.
@@ -117,7 +118,7 @@ func prose(text string) []phrase {
 
 // Write draws the page.
 func Write(w io.Writer, r Report) error {
-	templates, err := template.New("page.html").Funcs(template.FuncMap{"count": Count, "prose": prose}).ParseFS(files, "templates/*")
+	templates, err := template.New("page.html").Funcs(template.FuncMap{"count": wording.Count, "prose": prose}).ParseFS(files, "templates/*")
 	if err != nil {
 		return fmt.Errorf("reading the page's templates: %w", err)
 	}

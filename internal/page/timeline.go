@@ -10,6 +10,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 type timelineView struct {
@@ -68,7 +69,7 @@ func (r Report) timeline(found events) timelineView {
 			c.Lanes = append(c.Lanes, lane{Class: "workload", Label: w.Name, Tone: stateOf(w).Tone, Shapes: shapes})
 		}
 		if rest := workloads[single:]; len(rest) > 0 {
-			label := Count(len(rest), "workload")
+			label := wording.Count(len(rest), "workload")
 			if single > 0 {
 				label = fmt.Sprintf("%d more", len(rest))
 			}
@@ -147,7 +148,7 @@ func (r Report) policyLane(c chart, policy string, next *time.Time) lane {
 		for n < len(rest) && c.holds(rest[n].Opens) && c.part(rest[n].Opens)-c.part(opens) < apart {
 			n++
 		}
-		tip := fmt.Sprintf("%s, %s to %s", Count(n, "window"), r.Words.Time(opens), r.Words.Time(rest[n-1].Closes))
+		tip := fmt.Sprintf("%s, %s to %s", wording.Count(n, "window"), r.Words.Time(opens), r.Words.Time(rest[n-1].Closes))
 		row.Shapes = append(row.Shapes, c.place(shape{Kind: "window", Tip: tip}, opens, rest[n-1].Closes))
 		rest = rest[n:]
 	}

@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -70,14 +69,6 @@ func (w Words) Text(text string) string {
 		}
 		return w.Name(found)
 	})
-}
-
-// Count is such as "1 workload" or "2 workloads".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // Length is the time between two instants, to the second.

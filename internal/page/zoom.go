@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // cardsDrawn is the most rollouts that get a view of their own.
@@ -115,13 +117,13 @@ func (r Report) burst(rollouts []*attempt, anchor string) burstView {
 		}
 	}
 	if len(packed) > 0 {
-		packed[0].Label = Count(len(rollouts)-len(c.Lanes), "rollout")
+		packed[0].Label = wording.Count(len(rollouts)-len(c.Lanes), "rollout")
 	}
 	c.Lanes = append(c.Lanes, packed...)
 	for i, outcome := range outcomes {
 		outcomes[i] = fmt.Sprintf("%d %s", counts[outcome], outcome)
 	}
-	title := fmt.Sprintf("%s: %s in %s", r.Words.Time(from), Count(len(rollouts), "rollout"), Length(from, until))
+	title := fmt.Sprintf("%s: %s in %s", r.Words.Time(from), wording.Count(len(rollouts), "rollout"), Length(from, until))
 	return burstView{anchor, title, strings.Join(outcomes, ", "), c}
 }
 
@@ -192,7 +194,7 @@ func (r Report) packedBoots(c chart, boots []Boot) []lane {
 		}
 		bar := shape{Kind: "bar", Tone: boot.tone(), Tip: r.Words.Name(boot.Instance)}
 		lanes[at].Shapes = append(lanes[at].Shapes, c.place(bar, boot.From, cmp.Or(boot.Until, r.Status.Now)))
-		lanes[at].Label = Count(len(lanes[at].Shapes), "instance")
+		lanes[at].Label = wording.Count(len(lanes[at].Shapes), "instance")
 	}
 	return lanes
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // change is a command that shows its plan, asks, and then sends its request.
@@ -164,7 +165,7 @@ func printChange(env *term.Env, answer api.Change) error {
 	others := slices.Clone(answer.Groups)
 	for _, effect := range answer.Workloads {
 		if effect.Outcome != "" {
-			table.Add(effect.Name, effect.Policy, prospect(effect), sentence("; ", move(effect.From, effect.To), effect.Note))
+			table.Add(effect.Name, effect.Policy, prospect(effect), wording.Join("; ", move(effect.From, effect.To), effect.Note))
 		} else if effect.Note != "" {
 			table.Add(effect.Name, effect.Policy, effect.Note)
 		} else if answer.DryRun {

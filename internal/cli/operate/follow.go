@@ -3,10 +3,8 @@ package operate
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 	"time"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/settings"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // missesAllowed is how many polls in a row may go unanswered.
@@ -77,7 +76,7 @@ func (w *watch) show(env *term.Env, status api.Status) {
 	for _, outcome := range status.Request.Outcomes {
 		text := outcome.Reason
 		if workload := workloads[outcome.Workload]; outcome.State == rollout.Running {
-			text = sentence(": ", string(workload.Phase), sentence("; ", progressText(workload.Progress), workload.Reason))
+			text = wording.Join(": ", string(workload.Phase), wording.Join("; ", progressText(workload.Progress), workload.Reason))
 		}
 		if line := string(outcome.State) + text; w.shown[outcome.Workload] != line {
 			w.shown[outcome.Workload] = line
@@ -112,13 +111,5 @@ func printProgress(env *term.Env, progress api.Progress) error {
 }
 
 func outcomeTally(outcomes []api.Outcome) string {
-	counts := map[rollout.ReceiptState]int{}
-	for _, outcome := range outcomes {
-		counts[outcome.State]++
-	}
-	var parts []string
-	for _, state := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
-	}
-	return sentence(", ", parts...)
+	return wording.Tally(outcomes, func(o api.Outcome) rollout.ReceiptState { return o.State })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/settings"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // report makes a command that reads about some workloads, and prints the answer as JSON or for people.
@@ -124,10 +125,10 @@ func printHistory(env *term.Env, history api.History) error {
 	table := env.NewTable("TIME", "EVENT", "WORKLOAD", "WHAT")
 	for _, entry := range history.Entries {
 		if entry.Request == nil {
-			table.Add(minute(entry.At), entry.Kind, dashed(entry.Workload), sentence(": ", move(entry.From, entry.To), entry.Reason))
+			table.Add(minute(entry.At), entry.Kind, dashed(entry.Workload), wording.Join(": ", move(entry.From, entry.To), entry.Reason))
 			continue
 		}
-		table.Add(minute(entry.At), term.Bold(entry.Kind), dashed(api.Listed(entry.Workloads, 2)), requestText(entry))
+		table.Add(minute(entry.At), term.Bold(entry.Kind), dashed(wording.Listed(entry.Workloads, 2)), requestText(entry))
 	}
 	err := table.Print()
 	if history.Next != "" {
@@ -148,7 +149,7 @@ func requestText(entry api.Entry) string {
 	if entry.Unconfirmed {
 		text += "; cut short, so it may not have taken effect"
 	}
-	return sentence(": ", text, outcomeTally(entry.Outcomes))
+	return wording.Join(": ", text, outcomeTally(entry.Outcomes))
 }
 
 func doctorCommand(env *term.Env) *cobra.Command {
@@ -192,13 +193,13 @@ func printDoctor(env *term.Env, doctor api.Doctor) error {
 		if !known {
 			style = term.Red
 		}
-		table.Add(style(string(check.Level)), sentence(": ", check.Workload, check.Reason))
+		table.Add(style(string(check.Level)), wording.Join(": ", check.Workload, check.Reason))
 		if check.Remedy != "" {
 			table.Add("", term.Dim(check.Remedy))
 		}
 	}
 	if len(well) > 0 {
-		table.Add(term.Green(string(api.OK)), "nothing is wrong with "+api.Listed(well, 10))
+		table.Add(term.Green(string(api.OK)), "nothing is wrong with "+wording.Listed(well, 10))
 	}
 	if strings.TrimPrefix(doctor.Version, "v") != strings.TrimPrefix(settings.Version, "v") {
 		table.Add(term.Plain("note"), fmt.Sprintf("the install is release %s, and this command is %s", doctor.Version, settings.Version))

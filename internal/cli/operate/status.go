@@ -16,6 +16,7 @@ import (
 	"github.com/amiroll/amiroll/internal/page"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // screenful is the most workloads that are listed without leaving out those that need no attention.
@@ -160,9 +161,9 @@ func printFleet(env *term.Env, status api.Status, all bool) error {
 }
 
 func why(w rollout.Status) term.Styled {
-	text := sentence("; ", marks(w), progressText(w.Progress), w.Reason)
+	text := wording.Join("; ", marks(w), progressText(w.Progress), w.Reason)
 	if len(w.Warnings) > 0 {
-		text = sentence(" ", text, fmt.Sprintf("(warnings: %d)", len(w.Warnings)))
+		text = wording.Join(" ", text, fmt.Sprintf("(warnings: %d)", len(w.Warnings)))
 	}
 	if w.Overdue {
 		return term.Red(text)
@@ -180,24 +181,15 @@ func marks(w rollout.Status) string {
 			set = append(set, mark.text)
 		}
 	}
-	return sentence(", ", set...)
+	return wording.Join(", ", set...)
 }
 
 func tally(workloads []rollout.Status) string {
-	counts, overdue := map[rollout.Phase]int{}, 0
-	for _, w := range workloads {
-		if counts[w.Phase]++; w.Overdue {
-			overdue++
-		}
+	text := wording.Tally(workloads, func(w rollout.Status) rollout.Phase { return w.Phase })
+	if overdue := len(slices.DeleteFunc(slices.Clone(workloads), func(w rollout.Status) bool { return !w.Overdue })); overdue > 0 {
+		text += fmt.Sprintf("; %d overdue", overdue)
 	}
-	var parts []string
-	for _, phase := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%d %s", counts[phase], phase))
-	}
-	if overdue > 0 {
-		return fmt.Sprintf("%s; %d overdue", joined(parts), overdue)
-	}
-	return joined(parts)
+	return text
 }
 
 // printInstall comes last, where it stays on the screen.

@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // story is a table of labelled facts, which leaves out those that are empty.
@@ -33,7 +34,7 @@ func printStory(env *term.Env, w rollout.Status, status api.Status) error {
 	s.tell("why", w.Reason)
 	s.tell("remedy", w.Remedy)
 	s.tell("progress", progressText(w.Progress))
-	s.tell("policy", sentence("; ", w.Policy, marks(w)))
+	s.tell("policy", wording.Join("; ", w.Policy, marks(w)))
 	s.tell("stack", w.Stack)
 	for _, group := range w.Groups {
 		s.tell("group", fmt.Sprintf("%s (gate hook: %s)", group.Name, dashed(group.Hook)))
@@ -45,7 +46,7 @@ func printStory(env *term.Env, w rollout.Status, status api.Status) error {
 		s.tell("", warning.Remedy)
 	}
 	for _, receipt := range slices.Backward(w.Receipts) {
-		s.tell("request", sentence(": ", fmt.Sprintf("%s %s, %s at %s", receipt.Action, receipt.ID, receipt.State, minute(receipt.At)), receipt.Reason))
+		s.tell("request", wording.Join(": ", fmt.Sprintf("%s %s, %s at %s", receipt.Action, receipt.ID, receipt.State, minute(receipt.At)), receipt.Reason))
 	}
 	if err := s.Print(); err != nil {
 		return err
@@ -70,7 +71,7 @@ func (s story) tellImages(w rollout.Status, now time.Time) {
 		if !running.Created.IsZero() {
 			created = "created " + distance(running.Created, now)
 		}
-		s.tell("running", sentence(", ", running.ID, running.Name, created))
+		s.tell("running", wording.Join(", ", running.ID, running.Name, created))
 	}
 }
 

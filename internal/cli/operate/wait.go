@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // waitTurn is how long each request blocks, and so how often progress is shown.
@@ -67,7 +68,7 @@ func waitInTurns(ctx context.Context, env *term.Env, c *client, r api.Request, l
 			return answer, err
 		}
 		for _, target := range answer.Targets {
-			line := sentence("; ", fmt.Sprintf("%d of %d passed", target.Passed, target.Wanted), target.Waiting)
+			line := wording.Join("; ", fmt.Sprintf("%d of %d passed", target.Passed, target.Wanted), target.Waiting)
 			if shown[target.Name] != line {
 				shown[target.Name] = line
 				env.Notef("%s: %s\n", target.Name, line)

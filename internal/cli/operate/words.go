@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 func dashed(text string) string {
@@ -20,17 +21,6 @@ func dashed(text string) string {
 }
 
 func joined(items []string) string { return dashed(strings.Join(items, ", ")) }
-
-// sentence joins the parts that are not empty.
-func sentence(separator string, parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, separator)
-}
 
 func minute(at time.Time) string { return at.UTC().Format("2006-01-02 15:04Z") }
 
@@ -54,7 +44,7 @@ func when(at, now time.Time) string {
 }
 
 func askedBy(origin request.Origin) string {
-	return sentence(": ", origin.By, origin.Reason)
+	return wording.Join(": ", origin.By, origin.Reason)
 }
 
 func phaseStyle(phase rollout.Phase) term.Styled {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/page"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // A scene of up to mostInScene lines is told in full, and so is a state of up to mostInState.
@@ -61,8 +62,8 @@ func merge(same []Line) Line {
 		whos[line.Who] = true
 	}
 	if len(whos) > 1 {
-		if merged.Who = page.Count(len(whos), "group"); merged.whole {
-			merged.Who = page.Count(len(whos), "workload")
+		if merged.Who = wording.Count(len(whos), "group"); merged.whole {
+			merged.Who = wording.Count(len(whos), "workload")
 		}
 	}
 	switch differ := slices.ContainsFunc(same, func(line Line) bool { return line.Text != merged.Text }); {

@@ -11,6 +11,7 @@ import (
 	"github.com/amiroll/amiroll/internal/page"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // Story is a run in words. Its text is not escaped.
@@ -84,7 +85,7 @@ func (t *teller) simulation(report account.Report) *page.Simulation {
 		run.Violations = append(run.Violations, t.words.Time(violation.At)+": "+t.words.Text(violation.String()))
 	}
 	if len(run.Violations) > 0 {
-		run.Finding = "The checkers found " + page.Count(len(run.Violations), "violation") + "."
+		run.Finding = "The checkers found " + wording.Count(len(run.Violations), "violation") + "."
 	}
 	return run
 }
@@ -119,7 +120,7 @@ func (t *teller) before() []Line {
 func (t *teller) serving(byImage map[string]int) string {
 	var parts []string
 	for _, image := range slices.Sorted(maps.Keys(byImage)) {
-		parts = append(parts, page.Count(byImage[image], "instance")+" on "+t.words.Name(image))
+		parts = append(parts, wording.Count(byImage[image], "instance")+" on "+t.words.Name(image))
 	}
 	if len(parts) == 0 {
 		return "no instances"
@@ -167,7 +168,7 @@ func (t *teller) neverServed() []Line {
 	}
 	var lines []Line
 	for _, image := range slices.Sorted(maps.Keys(launches)) {
-		lines = append(lines, Line{Who: t.words.Name(image), Text: "never served: " + page.Count(launches[image], "instance") + " stopped at the gate"})
+		lines = append(lines, Line{Who: t.words.Name(image), Text: "never served: " + wording.Count(launches[image], "instance") + " stopped at the gate"})
 	}
 	return lines
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // quietAfter is how long nothing must happen to end a scene.
@@ -110,10 +111,10 @@ func quiet(from, until time.Time, idle []time.Time, faults int) Line {
 		}
 	}
 	if passed > 0 {
-		text += ", through " + page.Count(passed, "window")
+		text += ", through " + wording.Count(passed, "window")
 	}
 	if faults > 0 {
-		text += " (" + page.Count(faults, "failed invocation") + ")"
+		text += " (" + wording.Count(faults, "failed invocation") + ")"
 	}
 	return Line{At: from, Until: until, Text: text, Quiet: true}
 }
