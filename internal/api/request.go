@@ -100,16 +100,16 @@ func (r Request) Selects() bool { return !r.Empty() || len(r.Workloads) > 0 }
 // Destroying reports whether Terraform sends the request as it destroys the resource.
 func (r Request) Destroying() bool { return r.Terraform != nil && r.Terraform.Action == "delete" }
 
-// Length is how long a checked bypass lasts.
-func (r Request) Length() time.Duration {
+// BypassDuration is how long a checked bypass lasts.
+func (r Request) BypassDuration() time.Duration {
 	length, _ := window.ParseDuration(r.For)
 	return length
 }
 
-// Patience is how long a checked wait may block.
-func (r Request) Patience() time.Duration {
-	if patience, err := window.ParseDuration(r.Timeout); err == nil {
-		return min(patience, MaxWait)
+// WaitTimeout is how long a checked wait may block.
+func (r Request) WaitTimeout() time.Duration {
+	if timeout, err := window.ParseDuration(r.Timeout); err == nil {
+		return min(timeout, MaxWait)
 	}
 	return MaxWait
 }

@@ -53,7 +53,7 @@ func (h *Handler) change(ctx context.Context, r api.Request, prepare prepareFunc
 			return api.Change{}, err
 		}
 	}
-	if first := record.Value; content(first.Request) != content(r) {
+	if first := record.Value; fingerprint(first.Request) != fingerprint(r) {
 		return api.Change{}, api.Invalid("the id %q was used at %s for another request (%s): choose a new id", first.Origin.ID, wording.Timestamp(first.Origin.At), first.Summary)
 	}
 	p.entry = record.Value
@@ -95,12 +95,12 @@ func (h *Handler) idFor(ctx context.Context, r api.Request) string {
 	if invocation, found := lambdacontext.FromContext(ctx); found && invocation.AwsRequestID != "" {
 		return invocation.AwsRequestID
 	}
-	sum := sha256.Sum256([]byte(h.clock.Now().Format(time.RFC3339Nano) + content(r)))
+	sum := sha256.Sum256([]byte(h.clock.Now().Format(time.RFC3339Nano) + fingerprint(r)))
 	return hex.EncodeToString(sum[:8])
 }
 
-// content is what makes two requests the same. A colleague may repeat one, so who asks is no part of it.
-func content(r api.Request) string {
+// fingerprint is what makes two requests the same. A colleague may repeat one, so who asks is no part of it.
+func fingerprint(r api.Request) string {
 	r.ID, r.By, r.DryRun, r.Limit, r.Terraform = "", "", false, 0, nil
 	for _, names := range []*[]string{&r.Stacks, &r.Groups, &r.Workloads, &r.Policies, &r.Aliases} {
 		*names = slices.Compact(slices.Sorted(slices.Values(*names)))

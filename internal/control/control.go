@@ -1,5 +1,6 @@
 // Package control is the function that people talk to. It reads the roller's records, and leaves
-// orders and switches for the roller and the gate. It moves no workload itself.
+// orders and overrides (pauses, bypasses and quarantines) for the roller and the gate.
+// It moves no workload itself.
 package control
 
 import (
@@ -84,12 +85,16 @@ func (h *Handler) answer(ctx context.Context, r api.Request) (any, error) {
 		return h.wait(ctx, r)
 	case api.ActionRefresh:
 		return h.change(ctx, r, h.prepareRefresh, h.storeOrder)
-	case api.ActionRollback, api.ActionCancel:
-		return h.change(ctx, r, h.prepareStop, h.storeOrder)
+	case api.ActionRollback:
+		return h.change(ctx, r, h.prepareRollback, h.storeOrder)
+	case api.ActionCancel:
+		return h.change(ctx, r, h.prepareCancel, h.storeOrder)
 	case api.ActionPause, api.ActionResume, api.ActionBypass:
-		return h.change(ctx, r, h.prepareSwitch, h.storeSwitch)
-	case api.ActionQuarantine, api.ActionRelease:
-		return h.change(ctx, r, h.prepareImageSwitch, h.storeSwitch)
+		return h.change(ctx, r, h.preparePauseOrBypass, h.storeOverride)
+	case api.ActionQuarantine:
+		return h.change(ctx, r, h.prepareQuarantine, h.storeOverride)
+	case api.ActionRelease:
+		return h.change(ctx, r, h.prepareRelease, h.storeOverride)
 	case api.ActionDetach:
 		return h.detach(ctx, r)
 	}

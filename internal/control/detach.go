@@ -35,7 +35,7 @@ func (h *Handler) detach(ctx context.Context, r api.Request) (api.Change, error)
 func (h *Handler) reinstate(ctx context.Context, r api.Request) (api.Change, error) {
 	switches, err := h.table.Switches(ctx)
 	if err != nil {
-		return api.Change{}, fmt.Errorf("reading the switches: %w", err)
+		return api.Change{}, fmt.Errorf("reading whether amiroll is detached: %w", err)
 	}
 	if !switches.Value.Retired {
 		return h.nothingToDo(r, "amiroll is not detached"), nil
@@ -47,11 +47,11 @@ func (h *Handler) reinstate(ctx context.Context, r api.Request) (api.Change, err
 		p.Summary = "put amiroll back in service: it attaches its hooks and starts rollouts again"
 		return nil
 	}
-	return h.change(ctx, r, prepare, func(ctx context.Context, _ entry) error { return h.setRetired(ctx, false) })
+	return h.change(ctx, r, prepare, func(ctx context.Context, _ entry) error { return h.setDetached(ctx, false) })
 }
 
-func (h *Handler) setRetired(ctx context.Context, retired bool) error {
-	return h.editSwitches(ctx, func(switches *request.Switches) { switches.Retired = retired })
+func (h *Handler) setDetached(ctx context.Context, detached bool) error {
+	return h.editOverrides(ctx, func(switches *request.Switches) { switches.Retired = detached })
 }
 
 type detachment struct {
@@ -63,19 +63,19 @@ type detachment struct {
 }
 
 func (d *detachment) prepare(ctx context.Context, p *proposal) error {
-	lenient, err := d.check(ctx)
+	continuing, err := d.check(ctx)
 	if err != nil {
 		return err
 	}
 	p.Summary, p.groups = fmt.Sprintf("take the gate's hook off %s, and start no more rollouts", wording.Count(len(d.attached), "group")), d.attached
-	if len(lenient) > 0 {
-		p.warnings = append(p.warnings, "once amiroll is gone, each launch waits out the hook that these groups declare themselves: "+listed(lenient))
+	if len(continuing) > 0 {
+		p.warnings = append(p.warnings, "once amiroll is gone, each launch waits out the hook that these groups declare themselves: "+listed(continuing))
 	}
 	return nil
 }
 
 // check looks at every group, as an inline hook needs no policy. It returns those whose own hook only delays a launch.
-func (d *detachment) check(ctx context.Context) (lenient []string, _ error) {
+func (d *detachment) check(ctx context.Context) (continuing []string, _ error) {
 	state, err := d.table.State(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading the roller's records: %w", err)
@@ -94,14 +94,14 @@ func (d *detachment) check(ctx context.Context) (lenient []string, _ error) {
 		case hook.Attached():
 			d.attached = append(d.attached, group.Name)
 		case hook.DefaultResult == fleet.Continue:
-			lenient = append(lenient, group.Name)
+			continuing = append(continuing, group.Name)
 		default:
 			obstacles = append(obstacles, fmt.Sprintf("the group %s declares the hook %s with the default result ABANDON, so could launch nothing without the gate: remove the hook from its template",
 				group.Name, fleet.HookName))
 		}
 	}
 	d.checked = true
-	return lenient, refuseRemoval(obstacles)
+	return continuing, refuseRemoval(obstacles)
 }
 
 func (h *Handler) gateHook(ctx context.Context, group string) (fleet.Hook, error) {
@@ -138,10 +138,10 @@ func (d *detachment) apply(ctx context.Context, _ entry) error {
 			return err
 		}
 	}
-	if err := d.setRetired(ctx, true); err != nil {
+	if err := d.setDetached(ctx, true); err != nil {
 		return err
 	}
-	if err := d.outlastPass(ctx); err != nil {
+	if err := d.waitForPassToEnd(ctx); err != nil {
 		return err
 	}
 	state, err := d.table.State(ctx)
@@ -149,7 +149,7 @@ func (d *detachment) apply(ctx context.Context, _ entry) error {
 		return err
 	}
 	if refusal := refuseRemoval(rolloutsInFlight(state)); refusal != nil {
-		if err := d.setRetired(ctx, false); err != nil {
+		if err := d.setDetached(ctx, false); err != nil {
 			return err
 		}
 		return refusal
@@ -162,8 +162,8 @@ func (d *detachment) apply(ctx context.Context, _ entry) error {
 	return d.detachAll(ctx, slices.Compact(slices.Sorted(slices.Values(groups))))
 }
 
-// outlastPass waits for the end of a pass of the roller's that began before it was retired.
-func (d *detachment) outlastPass(ctx context.Context) error {
+// waitForPassToEnd waits for the end of a pass of the roller's that began before amiroll was detached.
+func (d *detachment) waitForPassToEnd(ctx context.Context) error {
 	var lease time.Time
 	for {
 		agenda, err := d.table.Agenda(ctx)

@@ -16,22 +16,22 @@ import (
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-// examination gathers checks. A part that cannot be read is itself a finding, and the rest goes on.
-type examination struct {
+// doctorRun gathers checks. A part that cannot be read is itself a finding, and the rest goes on.
+type doctorRun struct {
 	*Handler
 	now, stopBy time.Time
 	checks      []api.Check
 }
 
-func (e *examination) add(level api.Level, workload string, problem fleet.Problem) {
+func (e *doctorRun) add(level api.Level, workload string, problem fleet.Problem) {
 	e.checks = append(e.checks, api.Check{Workload: workload, Level: level, Problem: problem})
 }
 
-func (e *examination) fine(code, format string, args ...any) {
+func (e *doctorRun) ok(code, format string, args ...any) {
 	e.add(api.OK, "", fleet.Problem{Code: code, Reason: fmt.Sprintf(format, args...)})
 }
 
-func (e *examination) unread(level api.Level, workload, what string, err error) {
+func (e *doctorRun) unread(level api.Level, workload, what string, err error) {
 	problem := cloud.FaultOf(err).Problem()
 	problem.Reason = what + " cannot be read: " + problem.Reason
 	e.add(level, workload, problem)
@@ -42,8 +42,8 @@ func (h *Handler) doctor(ctx context.Context, r api.Request) (api.Doctor, error)
 	if err != nil || first < 0 {
 		return api.Doctor{}, api.Invalid(`"page" is %q: give the "next" of the answer before, unchanged`, r.Page)
 	}
-	e := &examination{Handler: h, now: h.clock.Now(), stopBy: h.deadline()}
-	if err := e.examine(ctx, r); err != nil {
+	e := &doctorRun{Handler: h, now: h.clock.Now(), stopBy: h.deadline()}
+	if err := e.checkAll(ctx, r); err != nil {
 		return api.Doctor{}, err
 	}
 	answer := api.Doctor{Version: settings.Version, Checks: e.checks[min(first, len(e.checks)):]}
@@ -54,7 +54,7 @@ func (h *Handler) doctor(ctx context.Context, r api.Request) (api.Doctor, error)
 	return answer, nil
 }
 
-func (e *examination) examine(ctx context.Context, r api.Request) error {
+func (e *doctorRun) checkAll(ctx context.Context, r api.Request) error {
 	kept, err := e.readRecords(ctx)
 	if err != nil {
 		e.add(api.Error, "", fleet.Problem{Code: "table", Reason: err.Error(), Remedy: cloud.FaultOf(err).Problem().Remedy})
@@ -62,16 +62,16 @@ func (e *examination) examine(ctx context.Context, r api.Request) error {
 	}
 	e.checkRoller(kept)
 	e.checkAlarms(ctx)
-	known, problems := recordedRoster(kept.State), kept.agenda.Problems
-	live, err := e.readAccount(ctx)
+	known, problems := recordedWorkloads(kept.State), kept.agenda.Problems
+	live, err := e.surveyFleet(ctx)
 	if err != nil {
 		e.unread(api.Error, "", "the fleet", err)
 	} else {
-		known, problems = live.roster, slices.Concat(live.Problems, problems)
+		known, problems = live.known, slices.Concat(live.Problems, problems)
 		e.checkPolicies(live)
 	}
 	e.checkProblems(slices.Concat(unreadableProblems(kept.Unreadable), problems))
-	e.checkSwitches(kept)
+	e.checkOverrides(kept)
 	picked, err := known.pick(r)
 	if err == nil {
 		e.checkWorkloads(ctx, kept, known, picked)
@@ -79,19 +79,19 @@ func (e *examination) examine(ctx context.Context, r api.Request) error {
 	return err
 }
 
-func (e *examination) checkRoller(kept records) {
-	if silence := e.rollerSilence(kept.agenda, e.now); silence != nil {
+func (e *doctorRun) checkRoller(kept records) {
+	if silence := e.staleRoller(kept.agenda, e.now); silence != nil {
 		e.add(api.Error, "", *silence)
 	} else {
-		e.fine("roller", "the roller surveyed the fleet at %s", wording.Timestamp(kept.agenda.Surveyed))
+		e.ok("roller", "the roller surveyed the fleet at %s", wording.Timestamp(kept.agenda.Surveyed))
 	}
-	if kept.switches.Retired {
-		e.add(api.Error, "", retired)
+	if kept.overrides.Retired {
+		e.add(api.Error, "", detachedProblem)
 	}
 }
 
 // checkAlarms learns of dead letters and failing functions from the module's own alarms.
-func (e *examination) checkAlarms(ctx context.Context) {
+func (e *doctorRun) checkAlarms(ctx context.Context) {
 	prefix := e.settings.Prefix
 	meanings := map[string]fleet.Problem{}
 	for _, function := range []string{"roller", "gate"} {
@@ -128,13 +128,13 @@ func (e *examination) checkAlarms(ctx context.Context) {
 		})
 	}
 	if len(e.checks) == before {
-		e.fine("alarms", "no alarm on dead letters or failing functions is firing")
+		e.ok("alarms", "no alarm on dead letters or failing functions is firing")
 	}
 }
 
-func (e *examination) checkPolicies(live account) {
+func (e *doctorRun) checkPolicies(live liveFleet) {
 	selected := map[string]int{}
-	for _, subject := range live.roster.subjects {
+	for _, subject := range live.known.subjects {
 		selected[subject.Policy]++
 	}
 	if len(live.Policies.Policies) == 0 && len(live.Problems) == 0 {
@@ -152,16 +152,16 @@ func (e *examination) checkPolicies(live account) {
 		case selected[name] == 0:
 			e.add(api.Warning, "", fleet.Problem{Code: "empty-policy", Reason: what, Remedy: "Check its select, or remove it."})
 		case rules.Observe:
-			e.fine("policy", "%s, and only observes", what)
+			e.ok("policy", "%s, and only observes", what)
 		case !opens:
-			e.fine("policy", "%s; it has no window, so rolls only on request", what)
+			e.ok("policy", "%s; it has no window, so rolls only on request", what)
 		default:
-			e.fine("policy", "%s; its next window opens at %s", what, wording.Timestamp(next.Opens))
+			e.ok("policy", "%s; its next window opens at %s", what, wording.Timestamp(next.Opens))
 		}
 	}
 }
 
-func (e *examination) checkProblems(problems []fleet.Problem) {
+func (e *doctorRun) checkProblems(problems []fleet.Problem) {
 	for i, problem := range problems {
 		if !slices.Contains(problems[:i], problem) {
 			e.add(api.Error, "", problem)
@@ -169,8 +169,8 @@ func (e *examination) checkProblems(problems []fleet.Problem) {
 	}
 }
 
-func (e *examination) checkSwitches(kept records) {
-	for _, bypass := range standingBypasses(kept.switches.Bypasses, e.now) {
+func (e *doctorRun) checkOverrides(kept records) {
+	for _, bypass := range standingBypasses(kept.overrides.Bypasses, e.now) {
 		if e.now.Before(bypass.Until) {
 			e.add(api.Warning, "", fleet.Problem{
 				Code: "bypassed", Reason: fmt.Sprintf("the gate is bypassed for %s until %s: %s", api.Selected(bypass.Selector), wording.Timestamp(bypass.Until), bypass.Reason),

@@ -18,9 +18,9 @@ const (
 	gateSilence = 3 * time.Minute
 )
 
-func (e *examination) checkWorkloads(ctx context.Context, kept records, known roster, picked selection) {
+func (e *doctorRun) checkWorkloads(ctx context.Context, kept records, known knownWorkloads, picked selection) {
 	statuses := map[string]rollout.Status{}
-	for _, status := range rollout.Statuses(kept.Records(), kept.PolicySet().Policies, kept.switches, e.now) {
+	for _, status := range rollout.Statuses(kept.Records(), kept.PolicySet().Policies, kept.overrides, e.now) {
 		statuses[status.Name] = status
 	}
 	var groups, skipped []string
@@ -56,7 +56,7 @@ func (e *examination) checkWorkloads(ctx context.Context, kept records, known ro
 	}
 }
 
-func (e *examination) checkStatus(status rollout.Status) {
+func (e *doctorRun) checkStatus(status rollout.Status) {
 	why := fleet.Problem{Code: status.Code, Reason: fmt.Sprintf("%s: %s", status.Phase, status.Reason), Remedy: status.Remedy}
 	switch {
 	case status.Phase == rollout.Blocked || status.Phase == rollout.Failed || status.Code == missingPermission:
@@ -87,7 +87,7 @@ func (e *examination) checkStatus(status rollout.Status) {
 }
 
 // checkGroup reads the hook afresh, which the roller does only in turn, and the gate's last word.
-func (e *examination) checkGroup(ctx context.Context, workload string, group rollout.GroupStatus) {
+func (e *doctorRun) checkGroup(ctx context.Context, workload string, group rollout.GroupStatus) {
 	hooks, err := e.cloud.Hooks(ctx, group.Name)
 	if err != nil {
 		e.unread(api.Error, workload, "the hooks of "+group.Name, err)
@@ -105,39 +105,39 @@ func (e *examination) checkGroup(ctx context.Context, workload string, group rol
 		problem := fleet.Problem{Code: "last-boot", Reason: fmt.Sprintf("the latest boot in %s, of %s, is %s: %s", group.Name, last.Instance, last.Outcome, last.Reason), Remedy: last.Remedy}
 		if last.Cause == missingPermission {
 			e.add(api.Error, workload, problem)
-		} else if !last.Good() && last.Cause != "gate-off" && last.Cause != "bypassed" {
+		} else if !last.Good() && last.Cause != fleet.CauseGateOff && last.Cause != fleet.CauseBypassed {
 			e.add(api.Warning, workload, problem)
 		}
 	}
 }
 
-// checkGate looks for launches that the gate's hook holds and the gate is not tending. An idle gate shows nothing.
-func (e *examination) checkGate(ctx context.Context, names []string) {
+// checkGate looks for launches that the gate's hook holds and the gate is not working on. An idle gate shows nothing.
+func (e *doctorRun) checkGate(ctx context.Context, names []string) {
 	held, err := e.longHeld(ctx, names)
-	var untended []string
+	var unanswered []string
 	for _, instance := range held {
 		boot, bootErr := e.table.Boot(ctx, instance)
 		if err = bootErr; err != nil {
 			break
 		}
 		if !boot.Exists() || (boot.Value.Held() && !boot.Value.Due.IsZero() && e.now.Sub(boot.Value.Due) > gateSilence) {
-			untended = append(untended, instance)
+			unanswered = append(unanswered, instance)
 		}
 	}
 	switch {
 	case err != nil:
 		e.unread(api.Error, "", "the held instances", err)
-	case len(untended) > 0:
+	case len(unanswered) > 0:
 		e.add(api.Error, "", fleet.Problem{
-			Code: "gate-silent", Reason: "the gate is not tending instances that its hook holds: " + listed(untended),
+			Code: "gate-silent", Reason: "the gate is not tending instances that its hook holds: " + listed(unanswered),
 			Remedy: "Read the log group /aws/lambda/" + e.settings.Prefix + "-gate, and check that the queue's mapping is enabled. A bypass request lets launches through meanwhile.",
 		})
 	default:
-		e.fine("gate", "no launch is waiting on a silent gate")
+		e.ok("gate", "no launch is waiting on a silent gate")
 	}
 }
 
-func (e *examination) longHeld(ctx context.Context, names []string) ([]string, error) {
+func (e *doctorRun) longHeld(ctx context.Context, names []string) ([]string, error) {
 	groups, err := e.cloud.GroupsNamed(ctx, names)
 	if err != nil {
 		return nil, err

@@ -20,8 +20,8 @@ const (
 	historyBatches = 40
 )
 
-// dated is an entry with its place in the history: its sortable time, "#" and its id.
-type dated struct {
+// historyItem is an entry with its place in the history: its sortable time, "#" and its id.
+type historyItem struct {
 	place string
 	api.Entry
 	asked *entry
@@ -64,7 +64,7 @@ func (h *Handler) history(ctx context.Context, r api.Request) (api.History, erro
 	return answer, h.fillHistory(ctx, &answer, found, state)
 }
 
-func (h *Handler) searchHistory(ctx context.Context, from, before string, limit int, filter historyFilter) (answer api.History, found []dated, _ error) {
+func (h *Handler) searchHistory(ctx context.Context, from, before string, limit int, filter historyFilter) (answer api.History, found []historyItem, _ error) {
 	for batch := 0; batch < historyBatches && before > from && len(found) <= limit; batch++ {
 		entries, readTo, unreadable, err := h.readHistory(ctx, from, before)
 		if err != nil {
@@ -95,7 +95,7 @@ func (h *Handler) searchHistory(ctx context.Context, from, before string, limit 
 }
 
 // readHistory merges the roller's events and people's requests, newest first. It has all of both from readTo up to before.
-func (h *Handler) readHistory(ctx context.Context, from, before string) (entries []dated, readTo string, unreadable []store.Unreadable, _ error) {
+func (h *Handler) readHistory(ctx context.Context, from, before string) (entries []historyItem, readTo string, unreadable []store.Unreadable, _ error) {
 	within := store.Range{Partition: store.HistoryPartition, From: from, To: before, NewestFirst: true, Limit: historyBatch}
 	events, badEvents, err := store.List[rollout.Event](ctx, h.table, within)
 	if err != nil {
@@ -107,16 +107,16 @@ func (h *Handler) readHistory(ctx context.Context, from, before string) (entries
 		return nil, "", nil, err
 	}
 	for _, event := range events {
-		entries = append(entries, dated{place: event.Key.Sort, Entry: api.Entry{Event: event.Value}})
+		entries = append(entries, historyItem{place: event.Key.Sort, Entry: api.Entry{Event: event.Value}})
 	}
 	for _, record := range requests {
 		asked := &record.Value
 		event := rollout.Event{ID: asked.Origin.ID, At: asked.Origin.At, Kind: api.EventRequest, Reason: asked.Summary, Origin: &asked.Origin}
-		entries = append(entries, dated{placeOf(record.Key), api.Entry{Event: event, Request: &asked.Request}, asked})
+		entries = append(entries, historyItem{placeOf(record.Key), api.Entry{Event: event, Request: &asked.Request}, asked})
 	}
 	readTo = max(from, lastOfFullBatch(events, badEvents), lastOfFullBatch(requests, badRequests))
-	entries = slices.DeleteFunc(entries, func(d dated) bool { return d.place < readTo || d.place >= before })
-	slices.SortStableFunc(entries, func(a, b dated) int { return strings.Compare(b.place, a.place) })
+	entries = slices.DeleteFunc(entries, func(d historyItem) bool { return d.place < readTo || d.place >= before })
+	slices.SortStableFunc(entries, func(a, b historyItem) int { return strings.Compare(b.place, a.place) })
 	unreadable = slices.DeleteFunc(append(badEvents, badRequests...), func(u store.Unreadable) bool {
 		return placeOf(u.Key) < readTo || placeOf(u.Key) >= before
 	})
@@ -141,7 +141,7 @@ func lastOfFullBatch[T any](records []*store.Record[T], unreadable []store.Unrea
 }
 
 // fillHistory adds what has become of each request, and cuts the page to size.
-func (h *Handler) fillHistory(ctx context.Context, answer *api.History, found []dated, state *store.State) error {
+func (h *Handler) fillHistory(ctx context.Context, answer *api.History, found []historyItem, state *store.State) error {
 	answer.Entries = make([]api.Entry, len(found))
 	for i, d := range found {
 		if d.asked != nil {
@@ -158,44 +158,4 @@ func (h *Handler) fillHistory(ctx context.Context, answer *api.History, found []
 		answer.Entries, answer.Next = answer.Entries[:n], found[n-1].place
 	}
 	return nil
-}
-
-// historyFilter goes by the names in an entry, as the history outlasts a workload's record.
-type historyFilter struct {
-	r api.Request
-	// workloads are those that the selector picks today, or names outright.
-	workloads []string
-}
-
-func newHistoryFilter(r api.Request, state *store.State) (historyFilter, error) {
-	known := recordedRoster(state)
-	for _, record := range state.Records() {
-		known.subjects[record.Name] = identified(record.Subject, record.Name, record.Locator)
-	}
-	picked, mistake := known.pick(r)
-	filter := historyFilter{r, picked.names}
-	if mistake != nil && len(r.Aliases) == 0 {
-		filter.workloads = slices.Concat(r.Workloads, r.Stacks, r.Groups)
-	}
-	return filter, mistake
-}
-
-func (f historyFilter) names(d dated) bool {
-	named := func(name string) bool { return slices.Contains(f.workloads, name) }
-	byPolicy := len(f.r.Policies) > 0 && len(f.r.Workloads)+len(f.r.Stacks)+len(f.r.Groups)+len(f.r.Aliases) == 0
-	if byPolicy && d.asked == nil {
-		return slices.Contains(f.r.Policies, d.Policy)
-	}
-	return named(d.Workload) || slices.ContainsFunc(d.Workloads, named)
-}
-
-func (f historyFilter) keeps(d dated) bool {
-	image := f.r.Image
-	switch {
-	case f.r.ID != "" && (d.Origin == nil || d.Origin.ID != f.r.ID):
-		return false
-	case image != "" && !slices.Contains(d.From, image) && !slices.Contains(d.To, image) && !strings.Contains(d.Reason, image):
-		return false
-	}
-	return f.r.All || !f.r.Selects() || f.names(d)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // checkImage refuses a whole refresh whose image is quarantined, or does not suit one of its workloads.
-func (h *Handler) checkImage(ctx context.Context, p *proposal, live account) error {
+func (h *Handler) checkImage(ctx context.Context, p *proposal, live liveFleet) error {
 	id := p.Request.Image
 	if quarantine, found := live.Peers.Ledger.Quarantine(id); found {
 		why := rollout.Quarantined(id, quarantine)

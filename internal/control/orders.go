@@ -23,7 +23,7 @@ func (h *Handler) storeOrder(ctx context.Context, accepted entry) error {
 }
 
 // pickSome is for an order, which must have a workload to go to.
-func (p *proposal) pickSome(known roster) error {
+func (p *proposal) pickSome(known knownWorkloads) error {
 	picked, err := known.pick(p.Request)
 	if err == nil && len(picked.names) == 0 {
 		err = api.Invalid("the selector matches no workload: a doctor request says what each policy selects")
@@ -34,14 +34,14 @@ func (p *proposal) pickSome(known roster) error {
 
 // prepareRefresh reads the account, so that it also finds a workload that the roller has not yet seen.
 func (h *Handler) prepareRefresh(ctx context.Context, p *proposal) error {
-	live, err := h.readAccount(ctx)
+	live, err := h.surveyFleet(ctx)
 	if err != nil {
 		return err
 	}
 	if live.Switches.Retired {
-		return api.Refused("%s. %s", retired.Reason, retired.Remedy)
+		return api.Refused("%s. %s", detachedProblem.Reason, detachedProblem.Remedy)
 	}
-	if err := p.pickSome(live.roster); err != nil {
+	if err := p.pickSome(live.known); err != nil {
 		return err
 	}
 	if p.Request.Image != "" {
@@ -53,57 +53,58 @@ func (h *Handler) prepareRefresh(ctx context.Context, p *proposal) error {
 	if p.Request.Force {
 		p.Summary += ", replacing current instances too"
 	}
-	p.effects = live.roster.effects(p.Workloads, live.hindrance)
+	p.effects = live.known.effects(p.Workloads, live.knownObstacle)
 	agenda, err := h.table.Agenda(ctx)
 	if err != nil {
 		return fmt.Errorf("reading the roller's agenda: %w", err)
 	}
-	h.warnOfSilence(p, agenda)
+	h.warnOfStaleRoller(p, agenda)
 	if p.Request.DryRun {
-		return p.rehearse(ctx, live)
+		return p.dryRun(ctx, live)
 	}
 	return nil
 }
 
-// hindrance says what is already known to be in a refresh's way.
-func (a account) hindrance(name string) string {
-	subject := a.roster.subjects[name]
-	if a.Policies.Policies[subject.Policy].Observe {
+// knownObstacle says what is already known to be in a refresh's way.
+func (live liveFleet) knownObstacle(name string) string {
+	subject := live.known.subjects[name]
+	if live.Policies.Policies[subject.Policy].Observe {
 		return "it will refuse: its policy only observes"
 	}
-	if pause, paused := a.Switches.Paused(subject); paused {
+	if pause, paused := live.Switches.Paused(subject); paused {
 		return "it is paused (" + pause.Reason + "): the request expires unless it is resumed within an hour"
 	}
-	if record := a.Record(name); record != nil && (record.Phase == rollout.Blocked || record.Phase == rollout.Failed) {
+	if record := live.Record(name); record != nil && (record.Phase == rollout.Blocked || record.Phase == rollout.Failed) {
 		return fmt.Sprintf("it is %s: %s", record.Phase, record.Why.Reason)
 	}
 	return ""
 }
 
-func (h *Handler) warnOfSilence(p *proposal, agenda store.Agenda) {
-	if silence := h.rollerSilence(agenda, h.clock.Now()); silence != nil {
+func (h *Handler) warnOfStaleRoller(p *proposal, agenda store.Agenda) {
+	if silence := h.staleRoller(agenda, h.clock.Now()); silence != nil {
 		p.warnings = append(p.warnings, silence.Reason+". The request expires if the roller does not see it within an hour.")
 	}
 }
 
-// prepareStop prepares a rollback or a cancel from the table alone, so that no other service's outage keeps it out.
-func (h *Handler) prepareStop(ctx context.Context, p *proposal) error {
+// pickFromRecords reads the table alone, so that no other service's outage keeps a rollback or a cancel out.
+func (h *Handler) pickFromRecords(ctx context.Context, p *proposal) (records, knownWorkloads, error) {
 	kept, err := h.readRecords(ctx)
+	if err != nil {
+		return records{}, knownWorkloads{}, err
+	}
+	known := recordedWorkloads(kept.State)
+	err = p.pickSome(known)
+	h.warnOfStaleRoller(p, kept.agenda)
+	return kept, known, err
+}
+
+func (h *Handler) prepareRollback(ctx context.Context, p *proposal) error {
+	kept, known, err := h.pickFromRecords(ctx, p)
 	if err != nil {
 		return err
 	}
-	known := recordedRoster(kept.State)
-	if err := p.pickSome(known); err != nil {
-		return err
-	}
-	h.warnOfSilence(p, kept.agenda)
-	if p.Request.Action == api.ActionCancel {
-		p.Summary = "cancel the rollouts of " + wording.Count(len(p.Workloads), "workload")
-		p.effects = known.effects(p.Workloads, func(name string) string { return cancelNote(&kept.Workloads[name].Value) })
-		return nil
-	}
-	if kept.switches.Retired {
-		return api.Refused("%s. %s", retired.Reason, retired.Remedy)
+	if kept.overrides.Retired {
+		return api.Refused("%s. %s", detachedProblem.Reason, detachedProblem.Remedy)
 	}
 	if err := p.narrowToImage(kept.State); err != nil {
 		return err
@@ -113,13 +114,23 @@ func (h *Handler) prepareStop(ctx context.Context, p *proposal) error {
 	if !p.Request.DryRun {
 		return nil
 	}
-	live, err := h.readAccount(ctx)
+	live, err := h.surveyFleet(ctx)
 	if err == nil {
-		err = p.rehearse(ctx, live)
+		err = p.dryRun(ctx, live)
 	}
 	if err != nil {
 		p.warnings = append(p.warnings, "what each workload would do cannot be worked out now: "+err.Error())
 	}
+	return nil
+}
+
+func (h *Handler) prepareCancel(ctx context.Context, p *proposal) error {
+	kept, known, err := h.pickFromRecords(ctx, p)
+	if err != nil {
+		return err
+	}
+	p.Summary = "cancel the rollouts of " + wording.Count(len(p.Workloads), "workload")
+	p.effects = known.effects(p.Workloads, func(name string) string { return cancelNote(&kept.Workloads[name].Value) })
 	return nil
 }
 

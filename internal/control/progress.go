@@ -9,7 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/store"
 )
 
-// progressOf gathers the workloads' receipts. Only an order has any: a switch holds from the moment it is stored.
+// progressOf gathers the workloads' receipts. Only an order has any: an override holds from the moment it is stored.
 func progressOf(asked entry, state *store.State, now time.Time) *api.Progress {
 	progress := &api.Progress{Origin: asked.Origin, Action: asked.Request.Action, Final: true, Succeeded: asked.Done, Outcomes: []api.Outcome{}}
 	if !asked.isOrder() {

@@ -8,62 +8,24 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/settings"
 	"github.com/amiroll/amiroll/internal/store"
-	"github.com/amiroll/amiroll/internal/trust"
 	"github.com/amiroll/amiroll/internal/window"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-const (
-	// staleAfter is three missed surveys.
-	staleAfter    = 15 * time.Minute
-	verdictsShown = 5
-)
-
-// records is what the table holds. Reading it needs no other service, so works through their outages.
-type records struct {
-	*store.State
-	switches request.Switches
-	agenda   store.Agenda
-}
-
-func (h *Handler) readRecords(ctx context.Context) (records, error) {
-	state, err := h.table.State(ctx)
-	if err != nil {
-		return records{}, fmt.Errorf("reading the roller's records: %w", err)
-	}
-	switches, err := h.table.Switches(ctx)
-	if err != nil {
-		return records{}, fmt.Errorf("reading pauses, bypasses and quarantines: %w", err)
-	}
-	agenda, err := h.table.Agenda(ctx)
-	if err != nil {
-		return records{}, fmt.Errorf("reading the roller's agenda: %w", err)
-	}
-	identifyAll(state)
-	return records{state, switches.Value, agenda}, nil
-}
-
-func (k records) ledger() *trust.Ledger {
-	peers := rollout.NewPeers(k.switches)
-	for _, record := range k.Records() {
-		peers.Set(record)
-	}
-	return peers.Ledger
-}
+// staleAfter is three missed surveys.
+const staleAfter = 15 * time.Minute
 
 func (h *Handler) status(ctx context.Context, r api.Request) (api.Status, error) {
 	kept, err := h.readRecords(ctx)
 	if err != nil {
 		return api.Status{}, err
 	}
-	picked, err := shownRoster(kept.State).pick(r)
+	picked, err := shownWorkloads(kept.State).pick(r)
 	if err != nil {
 		return api.Status{}, err
 	}
@@ -83,7 +45,7 @@ func (h *Handler) status(ctx context.Context, r api.Request) (api.Status, error)
 	}
 	policies := kept.PolicySet().Policies
 	answer.Calendars = calendarsOf(policies)
-	statuses := rollout.Statuses(kept.Shown(), policies, kept.switches, now)
+	statuses := rollout.Statuses(kept.Shown(), policies, kept.overrides, now)
 	statuses = slices.DeleteFunc(statuses, func(s rollout.Status) bool { return !picked.has(s.Name) })
 	answer.Workloads, answer.Next = paged(statuses, r, pageSize-sizeOf(answer), func(s rollout.Status) string { return s.Name })
 	if len(r.Stacks)+len(r.Groups)+len(r.Workloads) > 0 && len(statuses) <= api.MostDetailed {
@@ -95,16 +57,16 @@ func (h *Handler) status(ctx context.Context, r api.Request) (api.Status, error)
 func (h *Handler) installStatus(kept records, now time.Time) api.Status {
 	answer := api.Status{
 		Now: now.UTC().Truncate(time.Second), Version: settings.Version, Problems: []fleet.Problem{}, Quarantines: []api.Quarantine{},
-		Pauses: standingPauses(kept.switches.Pauses, now), Bypasses: standingBypasses(kept.switches.Bypasses, now),
+		Pauses: standingPauses(kept.overrides.Pauses, now), Bypasses: standingBypasses(kept.overrides.Bypasses, now),
 	}
 	if surveyed := kept.agenda.Surveyed; !surveyed.IsZero() {
 		answer.Surveyed = new(surveyed.UTC().Truncate(time.Second))
 	}
-	if silence := h.rollerSilence(kept.agenda, now); silence != nil {
+	if silence := h.staleRoller(kept.agenda, now); silence != nil {
 		answer.Stale, answer.Problems = true, append(answer.Problems, *silence)
 	}
-	if kept.switches.Retired {
-		answer.Problems = append(answer.Problems, retired)
+	if kept.overrides.Retired {
+		answer.Problems = append(answer.Problems, detachedProblem)
 	}
 	for _, problem := range slices.Concat(unreadableProblems(kept.Unreadable), kept.agenda.Problems) {
 		if !slices.Contains(answer.Problems, problem) {
@@ -119,13 +81,13 @@ func (h *Handler) installStatus(kept records, now time.Time) api.Status {
 	return answer
 }
 
-var retired = fleet.Problem{
+var detachedProblem = fleet.Problem{
 	Code: "detached", Reason: "amiroll has been detached: it attaches no hook and starts no rollout",
 	Remedy: "Finish with terraform destroy, or go back with: amiroll detach --undo",
 }
 
-// rollerSilence says that the roller has not surveyed the fleet lately, if it has not.
-func (h *Handler) rollerSilence(agenda store.Agenda, now time.Time) *fleet.Problem {
+// staleRoller says that the roller has not surveyed the fleet lately, if it has not.
+func (h *Handler) staleRoller(agenda store.Agenda, now time.Time) *fleet.Problem {
 	silence := fleet.Problem{
 		Code:   "roller-silent",
 		Reason: "the roller has never surveyed the whole fleet, so workloads may be missing here",
@@ -153,45 +115,6 @@ func unreadableProblems(unreadable []store.Unreadable) []fleet.Problem {
 	return problems
 }
 
-// addVerdicts lets the rest of the status through where verdicts cannot be read.
-func (h *Handler) addVerdicts(ctx context.Context, answer *api.Status, since time.Time) {
-	answer.Verdicts = map[string][]fleet.Verdict{}
-	for _, workload := range answer.Workloads {
-		var verdicts []fleet.Verdict
-		for _, group := range workload.Groups {
-			const searched = 100
-			found, err := h.table.Verdicts(ctx, group.Name, since, searched)
-			if err != nil {
-				problem := cloud.FaultOf(err).Problem()
-				problem.Reason = "the verdicts on " + group.Name + " cannot be read: " + err.Error()
-				answer.Problems = append(answer.Problems, problem)
-			}
-			verdicts = append(verdicts, found...)
-		}
-		slices.SortStableFunc(verdicts, func(a, b fleet.Verdict) int { return b.Decided.Compare(a.Decided) })
-		if since.IsZero() {
-			verdicts = telling(verdicts)
-		}
-		answer.Verdicts[workload.Name] = withinSize(verdicts)
-	}
-}
-
-// withinSize drops the log tails of all but the latest few, and the oldest verdicts of very many, as these are not paged.
-func withinSize(verdicts []fleet.Verdict) []fleet.Verdict {
-	const most = 200
-	verdicts = append([]fleet.Verdict{}, verdicts[:min(len(verdicts), most)]...)
-	tails := 0
-	for i := range verdicts {
-		if verdicts[i].Tail == "" {
-			continue
-		}
-		if tails++; tails > verdictsShown+1 {
-			verdicts[i].Tail = ""
-		}
-	}
-	return verdicts
-}
-
 func calendarsOf(policies map[string]policy.Policy) map[string]api.Calendar {
 	calendars := map[string]api.Calendar{}
 	for name, rules := range policies {
@@ -202,13 +125,4 @@ func calendarsOf(policies map[string]policy.Policy) map[string]api.Calendar {
 		calendars[name] = calendar
 	}
 	return calendars
-}
-
-// telling keeps the latest verdicts, and the latest bad one, which the good boots of a rollback would push out.
-func telling(verdicts []fleet.Verdict) []fleet.Verdict {
-	shown := append([]fleet.Verdict{}, verdicts[:min(len(verdicts), verdictsShown)]...)
-	if bad := slices.IndexFunc(verdicts, func(v fleet.Verdict) bool { return !v.Acceptable }); bad >= verdictsShown {
-		shown = append(shown, verdicts[bad])
-	}
-	return shown
 }

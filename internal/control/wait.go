@@ -26,7 +26,7 @@ type waiter struct {
 
 func (h *Handler) wait(ctx context.Context, r api.Request) (api.Wait, error) {
 	w := &waiter{Handler: h, started: h.clock.Now(), passed: map[string]bool{}, asked: map[string]time.Time{}, refusals: map[string]fleet.Verdict{}}
-	until := slices.MinFunc([]time.Time{w.started.Add(r.Patience()), h.deadline()}, time.Time.Compare)
+	until := slices.MinFunc([]time.Time{w.started.Add(r.WaitTimeout()), h.deadline()}, time.Time.Compare)
 	for {
 		answer, err := w.look(ctx, r)
 		left := until.Sub(h.clock.Now())
@@ -50,7 +50,7 @@ func (w *waiter) look(ctx context.Context, r api.Request) (api.Wait, error) {
 	}{{r.Stacks, w.lookAtStack}, {r.Groups, w.lookAtGroup}, {r.Instances, w.lookAtInstance}} {
 		for _, name := range kind.names {
 			target := api.Target{Name: name}
-			if err := sitOut(kind.look(ctx, &target), &target); err != nil {
+			if err := tolerateTransient(kind.look(ctx, &target), &target); err != nil {
 				return api.Wait{}, err
 			}
 			target.Ready = target.Waiting == ""
@@ -70,8 +70,8 @@ func (w *waiter) look(ctx context.Context, r api.Request) (api.Wait, error) {
 	return answer, nil
 }
 
-// sitOut turns a passing fault of AWS's into one more thing to wait for.
-func sitOut(err error, target *api.Target) error {
+// tolerateTransient turns a transient fault of AWS's into one more thing to wait for.
+func tolerateTransient(err error, target *api.Target) error {
 	if err == nil || isNotReady(err) || cloud.FaultOf(err).Kind != fleet.Transient {
 		return err
 	}

@@ -49,7 +49,7 @@ func (w *waiter) boot(ctx context.Context, instance, group string) (bootState, e
 	case last.Good():
 		w.passed[instance], state.passed = true, true
 		return state, nil
-	case last.Decided.After(w.started.Add(-recently)) && last.Cause != "bypassed":
+	case last.Decided.After(w.started.Add(-recently)) && last.Cause != fleet.CauseBypassed:
 		state.bad = last
 		return state, nil
 	default:
@@ -108,7 +108,7 @@ func (w *waiter) latestRefusal() string {
 
 func evidence(v fleet.Verdict) string {
 	lines := []string{fmt.Sprintf("%s (%s) at %s: %s: %s", v.Instance, v.Image, wording.Timestamp(v.Decided), v.Outcome, v.Reason)}
-	if v.Cause == "gate-off" {
+	if v.Cause == fleet.CauseGateOff {
 		v.Remedy = "A wait needs verdicts: give the group's policy the mode roll, and a gate.mode other than off."
 	}
 	for _, part := range []struct{ label, text string }{

@@ -15,6 +15,12 @@ const (
 	Unsupported Outcome = "unsupported"
 )
 
+// The causes of a verdict for which the gate did not look at the boot.
+const (
+	CauseGateOff  = "gate-off"
+	CauseBypassed = "bypassed"
+)
+
 // Verdict is the gate's finding on one boot, with evidence. It is stored.
 type Verdict struct {
 	Instance string    `json:"instance"`

@@ -22,11 +22,11 @@ const (
 // The findings that are the gate's own.
 var (
 	gateOff = cloudinit.Finding{
-		Outcome: fleet.Unsupported, Cause: "gate-off",
+		Outcome: fleet.Unsupported, Cause: fleet.CauseGateOff,
 		Reason: "the boot was not judged: the policy turns the gate off, or only observes",
 	}
 	bypassed = cloudinit.Finding{
-		Outcome: fleet.Unsupported, Cause: "bypassed",
+		Outcome: fleet.Unsupported, Cause: fleet.CauseBypassed,
 		Reason: "the boot was not judged: the gate is bypassed",
 	}
 	readyNotRun = cloudinit.Finding{

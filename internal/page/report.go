@@ -123,7 +123,7 @@ func Write(w io.Writer, r Report) error {
 		return fmt.Errorf("reading the page's templates: %w", err)
 	}
 	found := r.events()
-	zoom := r.zoom(found.rollouts, found.strays)
+	zoom := r.zoom(found.rollouts, found.otherBoots)
 	var html strings.Builder
 	err = templates.Execute(&html, view{r, r.Words.Date(r.Status.Now), r.fleet(), r.timeline(found), zoom})
 	if err != nil {

@@ -37,9 +37,9 @@ var endings = map[string]Tone{
 // events is the history, sorted out. Each list is oldest first.
 type events struct {
 	rollouts []*attempt
-	// strays are the boots that fall in no rollout, and unmet the requests that led to none.
-	strays []Boot
-	unmet  []api.Entry
+	// otherBoots are the boots that fall in no rollout, and fruitless the requests that led to none.
+	otherBoots []Boot
+	fruitless  []api.Entry
 }
 
 func (r Report) events() (found events) {
@@ -57,7 +57,7 @@ func (r Report) events() (found events) {
 			open[entry.Workload], all = running, append(all, running)
 		case entry.Kind == rollout.EventStopped && entry.Origin != nil && len(entry.To) == 0:
 			// A request that was refused or expired: it started nothing, and stops nothing.
-			found.unmet = append(found.unmet, entry)
+			found.fruitless = append(found.fruitless, entry)
 		case ends:
 			if running == nil {
 				running = unstarted(entry)
@@ -75,18 +75,16 @@ func (r Report) events() (found events) {
 		running.Until, running.Outcome, running.Tone = running.From, "no end recorded", Warn
 	}
 	for _, workload := range r.Status.Workloads {
-		if running := open[workload.Name]; running != nil && underWay(workload.Phase) {
+		if running := open[workload.Name]; running != nil && api.UrgencyOf(workload) == api.Rolling {
 			running.Until, running.Outcome, running.Tone = later(r.Status.Now, running.From), spaced(string(workload.Phase)), Busy
 			running.Standing = strings.Join(append([]string{r.Words.Text(workload.Reason)}, progressOf(workload)...), "; ")
 		}
 	}
-	found.rollouts, found.strays = all, r.deal(all)
+	found.rollouts, found.otherBoots = all, r.assignBoots(all)
 	return found
 }
 
 func inOrder(a, b api.Entry) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.ID, b.ID)) }
-
-func underWay(phase rollout.Phase) bool { return phase.InFlight() || phase == rollout.Baking }
 
 // unstarted stands in for a rollout of which the history holds only the end.
 func unstarted(end api.Entry) *attempt {
@@ -97,8 +95,8 @@ func unstarted(end api.Entry) *attempt {
 	return ro
 }
 
-// deal gives each rollout the boots and steps that began during it, and returns the other boots.
-func (r Report) deal(all []*attempt) (strays []Boot) {
+// assignBoots gives each rollout the boots and steps that began during it, and returns the other boots.
+func (r Report) assignBoots(all []*attempt) (otherBoots []Boot) {
 	byWorkload := map[string][]*attempt{}
 	for _, ro := range all {
 		byWorkload[ro.Workload] = append(byWorkload[ro.Workload], ro)
@@ -115,7 +113,7 @@ func (r Report) deal(all []*attempt) (strays []Boot) {
 		if ro := during(boot.Workload, boot.From); ro != nil {
 			ro.Boots = append(ro.Boots, boot)
 		} else {
-			strays = append(strays, boot)
+			otherBoots = append(otherBoots, boot)
 		}
 	}
 	for _, step := range r.Steps {
@@ -123,7 +121,7 @@ func (r Report) deal(all []*attempt) (strays []Boot) {
 			ro.Steps = append(ro.Steps, step)
 		}
 	}
-	return strays
+	return otherBoots
 }
 
 var toneOrder = []Tone{Bad, Warn, Busy, Plain, Good}

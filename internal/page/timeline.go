@@ -27,8 +27,8 @@ type numbered struct {
 
 // past is what happened to one workload.
 type past struct {
-	rollouts []*attempt
-	strays   []Boot
+	rollouts   []*attempt
+	otherBoots []Boot
 }
 
 // A fleet larger than mostLanes has one lane for each policy, and lanesInTrouble more for its most urgent workloads.
@@ -39,15 +39,15 @@ func (r Report) timeline(found events) timelineView {
 	view := timelineView{Period: r.Words.Format(r.From, "2 Jan") + " to " + r.Words.Format(until, "2 Jan 2006"), Chart: newChart(r.From, until, r.Words)}
 	c := &view.Chart
 	c.Now = percent(c.part(r.Status.Now))
-	r.addMarks(&view, found.unmet)
+	r.addMarks(&view, found.fruitless)
 
 	pasts := map[string]past{}
 	for _, ro := range found.rollouts {
 		pasts[ro.Workload] = past{rollouts: append(pasts[ro.Workload].rollouts, ro)}
 	}
-	for _, boot := range found.strays {
+	for _, boot := range found.otherBoots {
 		if boot.Fate != NotHeld || boot.tone() != Good {
-			pasts[boot.Workload] = past{pasts[boot.Workload].rollouts, append(pasts[boot.Workload].strays, boot)}
+			pasts[boot.Workload] = past{pasts[boot.Workload].rollouts, append(pasts[boot.Workload].otherBoots, boot)}
 		}
 	}
 	byPolicy := map[string][]rollout.Status{}
@@ -59,9 +59,9 @@ func (r Report) timeline(found events) timelineView {
 		c.Lanes = append(c.Lanes, r.policyLane(*c, policy, workloads[0].NextWindow))
 		single := len(workloads)
 		if len(r.Status.Workloads) > mostLanes && single > lanesInTrouble {
-			calm := slices.IndexFunc(workloads, func(w rollout.Status) bool { return stateOf(w).rank > overdue.rank })
-			if single = lanesInTrouble - 1; calm >= 0 {
-				single = min(calm, lanesInTrouble)
+			firstWell := slices.IndexFunc(workloads, func(w rollout.Status) bool { return !api.UrgencyOf(w).NeedsAttention() })
+			if single = lanesInTrouble - 1; firstWell >= 0 {
+				single = min(firstWell, lanesInTrouble)
 			}
 		}
 		for _, w := range workloads[:single] {
@@ -97,7 +97,7 @@ func (r Report) horizon() time.Time {
 	return earlier(until.Add(until.Sub(r.From)/25), now.Add(LookAhead))
 }
 
-func (r Report) addMarks(view *timelineView, unmet []api.Entry) {
+func (r Report) addMarks(view *timelineView, fruitless []api.Entry) {
 	const listed = 12
 	marks := slices.Clone(r.Marks)
 	for _, entry := range r.History {
@@ -112,7 +112,7 @@ func (r Report) addMarks(view *timelineView, unmet []api.Entry) {
 			marks = append(marks, Mark{entry.At, entry.Workload + ": " + entry.Reason})
 		}
 	}
-	for _, entry := range unmet {
+	for _, entry := range fruitless {
 		marks = append(marks, Mark{entry.At, entry.Workload + ": " + entry.Reason})
 	}
 	if len(marks) == 0 {
@@ -187,7 +187,7 @@ func (r Report) eventShapes(c chart, workloads []rollout.Status, pasts map[strin
 		if at := w.Forecast; at != nil && c.holds(*at) {
 			shapes = append(shapes, c.place(shape{Kind: "forecast", Tone: Busy, Tip: w.Name + ": should be current by " + r.Words.Time(*at)}, *at, *at))
 		}
-		for _, boot := range pasts[w.Name].strays {
+		for _, boot := range pasts[w.Name].otherBoots {
 			tip := fmt.Sprintf("%s: %s, %s", r.Words.Name(boot.Instance), boot.result(), r.Words.Time(boot.From))
 			shapes = append(shapes, c.place(shape{Kind: "boot", Tone: boot.tone(), Tip: tip}, boot.From, boot.From))
 		}

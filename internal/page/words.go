@@ -76,6 +76,8 @@ func Length(from, until time.Time) string {
 	return window.FormatDuration(until.Sub(from).Round(time.Second))
 }
 
+func spaced(word string) string { return strings.ReplaceAll(word, "-", " ") }
+
 func earlier(a, b time.Time) time.Time {
 	if b.Before(a) {
 		return b

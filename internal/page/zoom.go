@@ -18,9 +18,9 @@ type zoomView struct {
 	// Cards are shown, MoreCards folded away, and Undrawn counts the rollouts that have none.
 	Cards, MoreCards []card
 	Undrawn          int
-	// Strays are boots outside any rollout that did not pass, or are held now.
-	Strays     []evidence
-	MoreStrays int
+	// OtherBoots are boots outside any rollout that did not pass, or are held now.
+	OtherBoots     []evidence
+	MoreOtherBoots int
 }
 
 // burstView is rollouts that followed closely on each other.
@@ -44,8 +44,8 @@ type evidence struct {
 }
 
 // zoom also gives each rollout its Anchor.
-func (r Report) zoom(rollouts []*attempt, strays []Boot) zoomView {
-	const cardsShown, burstsDrawn, straysShown = 4, 6, 10
+func (r Report) zoom(rollouts []*attempt, otherBoots []Boot) zoomView {
+	const cardsShown, burstsDrawn, otherBootsShown = 4, 6, 10
 	var view zoomView
 	drawn, undrawn := firstOf(slices.SortedStableFunc(slices.Values(rollouts), byInterest), cardsDrawn)
 	var cards []card
@@ -60,13 +60,13 @@ func (r Report) zoom(rollouts []*attempt, strays []Boot) zoomView {
 			view.Bursts = append(view.Bursts, r.burst(burst, fmt.Sprintf("burst-%d", len(view.Bursts)+1)))
 		}
 	}
-	for _, boot := range slices.Backward(strays) {
+	for _, boot := range slices.Backward(otherBoots) {
 		switch {
 		case boot.tone() == Good:
-		case len(view.Strays) < straysShown:
-			view.Strays = append(view.Strays, r.evidence(boot, boot.Workload+", "+r.Words.Time(boot.From)+": "))
+		case len(view.OtherBoots) < otherBootsShown:
+			view.OtherBoots = append(view.OtherBoots, r.evidence(boot, boot.Workload+", "+r.Words.Time(boot.From)+": "))
 		default:
-			view.MoreStrays++
+			view.MoreOtherBoots++
 		}
 	}
 	return view
@@ -131,7 +131,7 @@ func (r Report) card(ro *attempt) card {
 	const mostEvidence = 3
 	view := card{
 		attempt: ro, Images: cmp.Or(r.Words.Names(ro.Old), "?") + " → " + cmp.Or(r.Words.Names(ro.New), "?"),
-		When: r.Words.Time(ro.From) + " · " + Length(ro.From, ro.Until), Started: r.Words.Text(ro.Why), Chart: r.closeUp(ro),
+		When: r.Words.Time(ro.From) + " · " + Length(ro.From, ro.Until), Started: r.Words.Text(ro.Why), Chart: r.rolloutChart(ro),
 	}
 	if ro.End != nil {
 		view.Ended, view.Remedy = r.Words.Text(ro.End.Reason), ro.End.Remedy
@@ -144,7 +144,7 @@ func (r Report) card(ro *attempt) card {
 	return view
 }
 
-func (r Report) closeUp(ro *attempt) chart {
+func (r Report) rolloutChart(ro *attempt) chart {
 	const mostBootLanes = 12
 	c := newChart(ro.From.Truncate(time.Minute), ro.Until, r.Words)
 	add := func(label, note string, bar shape, from, until time.Time) {

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Switches are the standing wishes of people. Control writes them, and they hold from that moment.
+// Switches are the pauses, bypasses and quarantines. Control writes them, and they hold from that moment.
 type Switches struct {
 	// Pauses and Bypasses are in the order given: the last one that matches decides.
 	Pauses   []Pause  `json:"pauses,omitempty"`

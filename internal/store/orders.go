@@ -11,8 +11,8 @@ import (
 
 const orderPrefix = "order#"
 
-// Wishes are people's standing switches, and their recent orders, oldest first.
-type Wishes struct {
+// OrdersAndOverrides are people's pauses, bypasses and quarantines, and their recent orders, oldest first.
+type OrdersAndOverrides struct {
 	Switches   request.Switches
 	Orders     []request.Order
 	Unreadable []Unreadable
@@ -35,24 +35,24 @@ func (t *Table) AddOrder(ctx context.Context, order request.Order) error {
 
 // Orders reads the orders and switches in one query. Switches that cannot be read are an error:
 // they may hold a pause.
-func (t *Table) Orders(ctx context.Context) (Wishes, error) {
-	var wishes Wishes
+func (t *Table) Orders(ctx context.Context) (OrdersAndOverrides, error) {
+	var all OrdersAndOverrides
 	var switchesErr error
 	err := t.each(ctx, Range{Partition: OrdersPartition}, func(found item) {
 		switch key := keyOf(found); {
 		case key == switchesKey:
 			var record *Record[request.Switches]
 			if record, switchesErr = decode[request.Switches](found); switchesErr == nil {
-				wishes.Switches = record.Value
+				all.Switches = record.Value
 			}
 		case strings.HasPrefix(key.Sort, orderPrefix):
-			if record := decodeOrNote[request.Order](found, &wishes.Unreadable); record != nil {
-				wishes.Orders = append(wishes.Orders, record.Value)
+			if record := decodeOrNote[request.Order](found, &all.Unreadable); record != nil {
+				all.Orders = append(all.Orders, record.Value)
 			}
 		}
 	})
 	if err != nil {
-		return Wishes{}, err
+		return OrdersAndOverrides{}, err
 	}
-	return wishes, switchesErr
+	return all, switchesErr
 }

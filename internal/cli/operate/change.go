@@ -15,8 +15,6 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cli/term"
-	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // change is a command that shows its plan, asks, and then sends its request.
@@ -96,7 +94,7 @@ func (c *change) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if c.watch != nil && c.watch.on {
-		if err := printChange(toErr(c.env), answer); err != nil {
+		if err := printChange(toStderr(c.env), answer); err != nil {
 			return err
 		}
 		return c.watch.follow(ctx, c.env, c.client, answer.ID)
@@ -129,15 +127,15 @@ func (c *change) check(args []string) error {
 }
 
 func (c *change) confirm(ctx context.Context) error {
-	rehearsal := c.request
-	rehearsal.DryRun = true
-	plan, err := ask[api.Change](ctx, c.client, rehearsal)
+	dryRun := c.request
+	dryRun.DryRun = true
+	plan, err := ask[api.Change](ctx, c.client, dryRun)
 	if unanswered(err) {
 		return fmt.Errorf("%w\nNothing was changed. With --yes, the request is sent without a plan", err)
 	} else if err != nil {
 		return err
 	}
-	if err := printChange(toErr(c.env), plan); err != nil {
+	if err := printChange(toStderr(c.env), plan); err != nil {
 		return err
 	}
 	c.env.Notef("Go ahead, with %s in %s? [y/N] ", c.client.prefix, c.client.region)
@@ -146,51 +144,4 @@ func (c *change) confirm(ctx context.Context) error {
 		return errors.New("nothing was changed")
 	}
 	return nil
-}
-
-func printChange(env *term.Env, answer api.Change) error {
-	switch {
-	case answer.Repeated:
-		env.Printf("%s %s (request %s, of %s); it is not done twice\n", term.Yellow("Already taken:"), answer.Summary, answer.ID, minute(answer.At))
-		return nil
-	case answer.DryRun:
-		env.Printf("%s %s\n", term.Bold("Plan:"), answer.Summary)
-	case answer.ID == "":
-		env.Printf("%s\n", answer.Summary)
-	default:
-		env.Printf("%s %s (request %s)\n", term.Green("Taken:"), answer.Summary, answer.ID)
-	}
-	table := env.NewTable()
-	table.Indent = "  "
-	others := slices.Clone(answer.Groups)
-	for _, effect := range answer.Workloads {
-		if effect.Outcome != "" {
-			table.Add(effect.Name, effect.Policy, prospect(effect), wording.Join("; ", move(effect.From, effect.To), effect.Note))
-		} else if effect.Note != "" {
-			table.Add(effect.Name, effect.Policy, effect.Note)
-		} else if answer.DryRun {
-			others = append(others, effect.Name)
-		}
-	}
-	for names := range slices.Chunk(others, 6) {
-		table.Add(joined(names))
-	}
-	err := table.Print()
-	for _, warning := range answer.Warnings {
-		env.Printf("%s %s\n", term.Yellow("Warning:"), warning)
-	}
-	return err
-}
-
-func prospect(effect api.Effect) term.Styled {
-	switch effect.Outcome {
-	case rollout.Running:
-		return term.Green("starts now")
-	case rollout.Queued:
-		return term.Yellow("waits")
-	case rollout.Done:
-		return term.Plain("stays")
-	default:
-		return term.Red(string(effect.Outcome))
-	}
 }

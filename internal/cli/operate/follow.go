@@ -71,7 +71,7 @@ func (w *watch) show(env *term.Env, status api.Status) {
 	}
 	if status.Stale && w.shown[""] == "" {
 		w.shown[""] = status.Problems[0].Reason
-		printProblem(toErr(env), term.Red("PROBLEM:"), status.Problems[0])
+		printProblem(toStderr(env), term.Red("PROBLEM:"), status.Problems[0])
 	}
 	for _, outcome := range status.Request.Outcomes {
 		text := outcome.Reason

@@ -3,7 +3,6 @@ package operate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -16,11 +15,7 @@ import (
 	"github.com/amiroll/amiroll/internal/page"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/window"
-	"github.com/amiroll/amiroll/internal/wording"
 )
-
-// screenful is the most workloads that are listed without leaving out those that need no attention.
-const screenful = 20
 
 func statusCommand(env *term.Env) *cobra.Command {
 	r := api.Request{Action: api.ActionStatus}
@@ -104,7 +99,7 @@ func printStatus(env *term.Env, status api.Status, r api.Request) (err error) {
 		err = printProgress(env, *status.Request)
 	case len(r.Workloads) > 0:
 		for _, workload := range status.Workloads {
-			err = cmp.Or(err, printStory(env, workload, status))
+			err = cmp.Or(err, printWorkload(env, workload, status))
 		}
 	default:
 		err = printFleet(env, status, r.All)
@@ -113,89 +108,10 @@ func printStatus(env *term.Env, status api.Status, r api.Request) (err error) {
 	return err
 }
 
-// urgency puts first what needs a person.
-func urgency(w rollout.Status) int {
-	return slices.Index([]bool{
-		w.Phase == rollout.Failed, w.Phase == rollout.Blocked, w.Overdue, w.Phase == rollout.RolledBack,
-		w.Phase.InFlight(), !quiet(w), true,
-	}, true)
-}
-
-func quiet(w rollout.Status) bool {
-	return w.Phase == rollout.Current && w.Reason == "" && !w.Paused && w.Bypassed == nil
-}
-
-func printFleet(env *term.Env, status api.Status, all bool) error {
-	workloads := slices.Clone(status.Workloads)
-	if len(workloads) == 0 {
-		env.Printf("No workload. 'amiroll doctor' says what each policy selects.\n")
-		return nil
-	}
-	slices.SortStableFunc(workloads, func(a, b rollout.Status) int { return urgency(a) - urgency(b) })
-	if !all && len(workloads) > screenful {
-		workloads = slices.DeleteFunc(workloads, quiet)
-	}
-	if len(workloads) > 0 {
-		table := env.NewTable("WORKLOAD", "POLICY", "PHASE", "IMAGE AGE", "TARGET", "NEXT WINDOW", "WHY")
-		for _, w := range workloads {
-			age, next := "-", "-"
-			if w.ImageAgeDays != nil {
-				age = fmt.Sprintf("%dd", *w.ImageAgeDays)
-			}
-			if w.NextWindow != nil {
-				next = distance(*w.NextWindow, status.Now)
-			}
-			table.Add(w.Name, w.Policy, phaseStyle(w.Phase), age, dashed(w.Target), next, why(w))
-		}
-		if err := table.Print(); err != nil {
-			return err
-		}
-		env.Printf("\n")
-	}
-	env.Printf("%s", tally(status.Workloads))
-	if hidden := len(status.Workloads) - len(workloads); hidden > 0 {
-		env.Printf(" (--all lists the %d that need no attention)", hidden)
-	}
-	env.Printf("\n")
-	return nil
-}
-
-func why(w rollout.Status) term.Styled {
-	text := wording.Join("; ", marks(w), progressText(w.Progress), w.Reason)
-	if len(w.Warnings) > 0 {
-		text = wording.Join(" ", text, fmt.Sprintf("(warnings: %d)", len(w.Warnings)))
-	}
-	if w.Overdue {
-		return term.Red(text)
-	}
-	return term.Plain(text)
-}
-
-func marks(w rollout.Status) string {
-	var set []string
-	for _, mark := range []struct {
-		text  string
-		holds bool
-	}{{"OVERDUE", w.Overdue}, {"paused", w.Paused && w.Code != "paused"}, {"gate bypassed", w.Bypassed != nil}, {"observing", w.Observing}} {
-		if mark.holds {
-			set = append(set, mark.text)
-		}
-	}
-	return wording.Join(", ", set...)
-}
-
-func tally(workloads []rollout.Status) string {
-	text := wording.Tally(workloads, func(w rollout.Status) rollout.Phase { return w.Phase })
-	if overdue := len(slices.DeleteFunc(slices.Clone(workloads), func(w rollout.Status) bool { return !w.Overdue })); overdue > 0 {
-		text += fmt.Sprintf("; %d overdue", overdue)
-	}
-	return text
-}
-
 // printInstall comes last, where it stays on the screen.
 func printInstall(env *term.Env, status api.Status) {
 	if !status.Stale && status.Surveyed != nil {
-		env.Printf("%s\n", term.Dim("The roller surveyed the fleet "+distance(*status.Surveyed, status.Now)+"."))
+		env.Printf("%s\n", term.Dim("The roller surveyed the fleet "+relativeTime(*status.Surveyed, status.Now)+"."))
 	}
 	for _, pause := range status.Pauses {
 		label := term.Yellow("Paused:")

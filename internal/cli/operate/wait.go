@@ -39,11 +39,11 @@ It exits with 1, and the evidence, if a boot fails or time runs out.`,
 		if err := refuseEmptyFlags(command); err != nil {
 			return err
 		}
-		patience, err := window.ParseDuration(timeout)
+		limit, err := window.ParseDuration(timeout)
 		if err != nil {
 			return term.BadInput("--timeout: %w", err)
 		}
-		answer, err := waitInTurns(command.Context(), env, c, r, patience)
+		answer, err := waitInTurns(command.Context(), env, c, r, limit)
 		if err != nil {
 			return err
 		}

@@ -13,19 +13,19 @@ import (
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-func dashed(text string) string {
+func orDash(text string) string {
 	if text == "" {
 		return "-"
 	}
 	return text
 }
 
-func joined(items []string) string { return dashed(strings.Join(items, ", ")) }
+func joined(items []string) string { return orDash(strings.Join(items, ", ")) }
 
 func minute(at time.Time) string { return at.UTC().Format("2006-01-02 15:04Z") }
 
-// distance says how far off a time is, as "in 2d4h" or "5m ago".
-func distance(at, now time.Time) string {
+// relativeTime says how far off a time is, as "in 2d4h" or "5m ago".
+func relativeTime(at, now time.Time) string {
 	gap := at.Sub(now).Abs()
 	switch {
 	case gap < time.Minute:
@@ -40,7 +40,7 @@ func distance(at, now time.Time) string {
 }
 
 func when(at, now time.Time) string {
-	return fmt.Sprintf("%s %s (%s)", at.UTC().Format("Mon"), minute(at), distance(at, now))
+	return fmt.Sprintf("%s %s (%s)", at.UTC().Format("Mon"), minute(at), relativeTime(at, now))
 }
 
 func askedBy(origin request.Origin) string {
@@ -56,7 +56,7 @@ func phaseStyle(phase rollout.Phase) term.Styled {
 	case rollout.Waiting, rollout.RolledBack:
 		return term.Yellow(text)
 	default:
-		return term.Cyan(dashed(text))
+		return term.Cyan(orDash(text))
 	}
 }
 
@@ -88,8 +88,8 @@ func printProblem(env *term.Env, label term.Styled, problem fleet.Problem) {
 	}
 }
 
-// toErr is for what a person reads on the way to a command's result, so that Out holds only that.
-func toErr(env *term.Env) *term.Env {
+// toStderr is for what a person reads on the way to a command's result, so that Out holds only that.
+func toStderr(env *term.Env) *term.Env {
 	aside := *env
 	aside.Out, aside.Colour = env.Err, env.ErrColour
 	return &aside

@@ -1,28 +1,26 @@
 package control
 
 import (
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/request"
-	"github.com/amiroll/amiroll/internal/rollout"
 )
 
 // endingsKept is how long a resume, a release or the end of a bypass is kept though it hides nothing:
 // until then, a repeat could still finish an earlier request that it must overrule.
 const endingsKept = 2 * resumeWithin
 
-// flip places a change by the time at which it was first asked for, so that a late repeat never overrules what came after it.
-func flip(s *request.Switches, e entry) {
+// applyOverride places a change by the time at which it was first asked for, so that a late repeat never overrules what came after it.
+func applyOverride(s *request.Switches, e entry) {
 	origin, image := e.Origin, e.Request.Image
 	switch e.Request.Action {
 	case api.ActionPause, api.ActionResume:
 		pause := request.Pause{Origin: origin, Selector: e.Selector, Resume: e.Request.Action == api.ActionResume}
 		s.Pauses = inserted(s.Pauses, pause, func(p request.Pause) request.Origin { return p.Origin })
 	case api.ActionBypass:
-		bypass := request.Bypass{Origin: origin, Selector: e.Selector, Until: origin.At.Add(e.Request.Length())}
+		bypass := request.Bypass{Origin: origin, Selector: e.Selector, Until: origin.At.Add(e.Request.BypassDuration())}
 		s.Bypasses = inserted(s.Bypasses, bypass, func(b request.Bypass) request.Origin { return b.Origin })
 	case api.ActionQuarantine:
 		if !origin.At.Before(s.Released[image].At) {
@@ -57,7 +55,7 @@ func withLatest(byImage map[string]request.Origin, image string, origin request.
 	return byImage
 }
 
-// rule is a pause or a bypass, as far as tidying goes.
+// rule is a pause or a bypass, as far as pruning goes.
 type rule struct {
 	selector *request.Selector
 	at       time.Time
@@ -71,22 +69,22 @@ func bypassRule(now time.Time) func(*request.Bypass) rule {
 	return func(b *request.Bypass) rule { return rule{&b.Selector, b.At, now.Before(b.Until)} }
 }
 
-// tidy drops what can no longer decide anything, as the gate reads this record for every launch.
-func tidy(s *request.Switches, now time.Time) {
-	s.Pauses = deciding(s.Pauses, pauseRule, now.Add(-endingsKept))
-	s.Bypasses = deciding(s.Bypasses, bypassRule(now), now.Add(-endingsKept))
+// pruneOverrides drops what can no longer decide anything, as the gate reads this record for every launch.
+func pruneOverrides(s *request.Switches, now time.Time) {
+	s.Pauses = inEffect(s.Pauses, pauseRule, now.Add(-endingsKept))
+	s.Bypasses = inEffect(s.Bypasses, bypassRule(now), now.Add(-endingsKept))
 }
 
 func standingPauses(pauses []request.Pause, now time.Time) []request.Pause {
-	return deciding(pauses, pauseRule, now)
+	return inEffect(pauses, pauseRule, now)
 }
 
 func standingBypasses(bypasses []request.Bypass, now time.Time) []request.Bypass {
-	return deciding(bypasses, bypassRule(now), now)
+	return inEffect(bypasses, bypassRule(now), now)
 }
 
-// deciding trims each rule by the later ones, and drops endings that end nothing, unless they came after keepAfter.
-func deciding[T any](list []T, ruleOf func(*T) rule, keepAfter time.Time) []T {
+// inEffect trims each rule by the later ones, and drops endings that end nothing, unless they came after keepAfter.
+func inEffect[T any](list []T, ruleOf func(*T) rule, keepAfter time.Time) []T {
 	var kept []T
 	for i, item := range list {
 		this := ruleOf(&item)
@@ -95,7 +93,7 @@ func deciding[T any](list []T, ruleOf func(*T) rule, keepAfter time.Time) []T {
 		}
 		ends := slices.ContainsFunc(kept, func(earlier T) bool {
 			other := ruleOf(&earlier)
-			return other.on && !apart(*other.selector, *this.selector)
+			return other.on && !disjoint(*other.selector, *this.selector)
 		})
 		if !this.selector.Empty() && (this.on || ends || this.at.After(keepAfter)) {
 			kept = append(kept, item)
@@ -107,41 +105,31 @@ func deciding[T any](list []T, ruleOf func(*T) rule, keepAfter time.Time) []T {
 // without takes from a selector the names for which a later one decides; it is empty if that leaves nothing.
 func without(s, later request.Selector) request.Selector {
 	within := func(names, wider []string) bool {
-		return len(wider) == 0 || (len(names) > 0 && len(less(names, wider)) == 0)
+		return len(wider) == 0 || (len(names) > 0 && len(except(names, wider)) == 0)
 	}
 	laterNamed, named := len(later.Stacks)+len(later.Groups) > 0, len(s.Stacks)+len(s.Groups) > 0
-	namesWithin := !laterNamed || (named && len(less(s.Stacks, later.Stacks))+len(less(s.Groups, later.Groups)) == 0)
+	namesWithin := !laterNamed || (named && len(except(s.Stacks, later.Stacks))+len(except(s.Groups, later.Groups)) == 0)
 	policiesWithin, aliasesWithin := within(s.Policies, later.Policies), within(s.Aliases, later.Aliases)
 	switch {
 	case later.Empty():
 	case namesWithin && policiesWithin && aliasesWithin:
 		return request.Selector{}
 	case policiesWithin && aliasesWithin:
-		s.Stacks, s.Groups = less(s.Stacks, later.Stacks), less(s.Groups, later.Groups)
+		s.Stacks, s.Groups = except(s.Stacks, later.Stacks), except(s.Groups, later.Groups)
 	case namesWithin && aliasesWithin:
-		s.Policies = less(s.Policies, later.Policies)
+		s.Policies = except(s.Policies, later.Policies)
 	case namesWithin && policiesWithin:
-		s.Aliases = less(s.Aliases, later.Aliases)
+		s.Aliases = except(s.Aliases, later.Aliases)
 	}
 	return s
 }
 
-// apart reports whether no workload can match both: each has one stack and one policy, but may have many groups and aliases.
-func apart(a, b request.Selector) bool {
-	disjoint := func(x, y []string) bool { return len(x) > 0 && len(y) > 0 && len(less(x, y)) == len(x) }
-	return disjoint(a.Policies, b.Policies) || (len(a.Groups)+len(b.Groups) == 0 && disjoint(a.Stacks, b.Stacks))
+// disjoint reports whether no workload can match both: each has one stack and one policy, but may have many groups and aliases.
+func disjoint(a, b request.Selector) bool {
+	noneShared := func(x, y []string) bool { return len(x) > 0 && len(y) > 0 && len(except(x, y)) == len(x) }
+	return noneShared(a.Policies, b.Policies) || (len(a.Groups)+len(b.Groups) == 0 && noneShared(a.Stacks, b.Stacks))
 }
 
-func less(names, others []string) []string {
+func except(names, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
-}
-
-// forgetReleases drops the releases that have no bar left to lift.
-func forgetReleases(s *request.Switches, records []*rollout.Record, now time.Time) {
-	maps.DeleteFunc(s.Released, func(image string, origin request.Origin) bool {
-		return now.Sub(origin.At) > endingsKept && !slices.ContainsFunc(records, func(r *rollout.Record) bool {
-			_, barred := r.Bars[image]
-			return barred
-		})
-	})
 }

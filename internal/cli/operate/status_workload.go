@@ -13,40 +13,40 @@ import (
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-// story is a table of labelled facts, which leaves out those that are empty.
-type story struct{ *term.Rows }
+// details is a table of labelled facts, which leaves out those that are empty.
+type details struct{ *term.Rows }
 
-func (s story) tell(label, text string) {
+func (s details) add(label, text string) {
 	if text != "" {
 		s.Add(term.Dim(label), text)
 	}
 }
 
-func printStory(env *term.Env, w rollout.Status, status api.Status) error {
+func printWorkload(env *term.Env, w rollout.Status, status api.Status) error {
 	now := status.Now
 	env.Printf("%s is %s", term.Bold(w.Name), phaseStyle(w.Phase))
 	if w.Since != nil {
 		env.Printf(", since %s", when(*w.Since, now))
 	}
 	env.Printf("\n")
-	s := story{env.NewTable()}
+	s := details{env.NewTable()}
 	s.Indent = "  "
-	s.tell("why", w.Reason)
-	s.tell("remedy", w.Remedy)
-	s.tell("progress", progressText(w.Progress))
-	s.tell("policy", wording.Join("; ", w.Policy, marks(w)))
-	s.tell("stack", w.Stack)
+	s.add("why", w.Reason)
+	s.add("remedy", w.Remedy)
+	s.add("progress", progressText(w.Progress))
+	s.add("policy", wording.Join("; ", w.Policy, marks(w)))
+	s.add("stack", w.Stack)
 	for _, group := range w.Groups {
-		s.tell("group", fmt.Sprintf("%s (gate hook: %s)", group.Name, dashed(group.Hook)))
+		s.add("group", fmt.Sprintf("%s (gate hook: %s)", group.Name, orDash(group.Hook)))
 	}
-	s.tellImages(w, now)
-	s.tellTimes(w, now)
+	s.addImages(w, now)
+	s.addTimes(w, now)
 	for _, warning := range w.Warnings {
 		s.Add(term.Yellow("warning"), warning.Reason)
-		s.tell("", warning.Remedy)
+		s.add("", warning.Remedy)
 	}
 	for _, receipt := range slices.Backward(w.Receipts) {
-		s.tell("request", wording.Join(": ", fmt.Sprintf("%s %s, %s at %s", receipt.Action, receipt.ID, receipt.State, minute(receipt.At)), receipt.Reason))
+		s.add("request", wording.Join(": ", fmt.Sprintf("%s %s, %s at %s", receipt.Action, receipt.ID, receipt.State, minute(receipt.At)), receipt.Reason))
 	}
 	if err := s.Print(); err != nil {
 		return err
@@ -58,44 +58,44 @@ func printStory(env *term.Env, w rollout.Status, status api.Status) error {
 	return nil
 }
 
-func (s story) tellImages(w rollout.Status, now time.Time) {
+func (s details) addImages(w rollout.Status, now time.Time) {
 	for _, image := range w.Images {
-		s.tell("alias", fmt.Sprintf("%s names %s (%s)", image.Alias, dashed(image.Present), image.Binding))
-		s.tell("  target", image.Target)
-		s.tell("  launching", image.Launching)
-		s.tell("  last good", image.LastGood)
-		s.tell("  before that", image.Previous)
+		s.add("alias", fmt.Sprintf("%s names %s (%s)", image.Alias, orDash(image.Present), image.Binding))
+		s.add("  target", image.Target)
+		s.add("  launching", image.Launching)
+		s.add("  last good", image.LastGood)
+		s.add("  before that", image.Previous)
 	}
 	for _, running := range w.Runs {
 		created := ""
 		if !running.Created.IsZero() {
-			created = "created " + distance(running.Created, now)
+			created = "created " + relativeTime(running.Created, now)
 		}
-		s.tell("running", wording.Join(", ", running.ID, running.Name, created))
+		s.add("running", wording.Join(", ", running.ID, running.Name, created))
 	}
 }
 
-func (s story) tellTimes(w rollout.Status, now time.Time) {
+func (s details) addTimes(w rollout.Status, now time.Time) {
 	if w.NextWindow == nil {
-		s.tell("next window", "none: it rolls only on request")
+		s.add("next window", "none: it rolls only on request")
 	} else {
-		s.tell("next window", when(*w.NextWindow, now))
+		s.add("next window", when(*w.NextWindow, now))
 	}
 	if w.Bypassed != nil {
-		s.tell("bypass ends", when(*w.Bypassed, now))
+		s.add("bypass ends", when(*w.Bypassed, now))
 	}
 	if w.BehindSince == nil || w.Deadline == nil {
 		return
 	}
-	s.tell("behind since", when(*w.BehindSince, now))
-	s.tell("deadline", when(*w.Deadline, now))
+	s.add("behind since", when(*w.BehindSince, now))
+	s.add("deadline", when(*w.Deadline, now))
 	switch {
 	case w.Forecast == nil:
-		s.tell("forecast", "it stays behind until somebody acts, or the alias moves")
+		s.add("forecast", "it stays behind until somebody acts, or the alias moves")
 	case w.MissesDeadline:
 		s.Add(term.Dim("forecast"), term.Red("current by "+when(*w.Forecast, now)+", past its deadline"))
 	default:
-		s.tell("forecast", "current by "+when(*w.Forecast, now))
+		s.add("forecast", "current by "+when(*w.Forecast, now))
 	}
 }
 

@@ -2,7 +2,6 @@ package control
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
@@ -18,7 +17,7 @@ func someOf(t *rapid.T, names ...string) []string {
 	return rapid.SliceOfNDistinct(rapid.SampledFrom(names), 0, len(names), rapid.ID).Draw(t, "names")
 }
 
-func TestTidyingNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
+func TestPruningNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var whole, tidied request.Switches
 		now := start
@@ -30,10 +29,10 @@ func TestTidyingNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
 				For:    rapid.SampledFrom([]string{"", "1h", "24h"}).Draw(t, "for"),
 			}
 			e := entry{Origin: request.Origin{ID: fmt.Sprint(i), At: now}, Request: asked, Selector: selector}
-			flip(&whole, e)
-			flip(&tidied, e)
+			applyOverride(&whole, e)
+			applyOverride(&tidied, e)
 			now = now.Add(time.Duration(rapid.IntRange(1, 200).Draw(t, "minutes")) * time.Minute)
-			tidy(&tidied, now)
+			pruneOverrides(&tidied, now)
 		}
 		for range 30 {
 			subject := request.Subject{
@@ -52,14 +51,14 @@ func TestTidyingNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
 	})
 }
 
-func TestAYearOfSwitchingLeavesLittleBehind(t *testing.T) {
+func TestAYearOfOverridesLeavesLittleBehind(t *testing.T) {
 	var switches request.Switches
 	for day := range 365 {
 		for hour, action := range []string{"pause", "bypass", "resume"} {
 			at := start.Add(time.Duration(24*day+hour) * time.Hour)
 			selector := request.Selector{Stacks: []string{fmt.Sprint("web", day)}}
-			flip(&switches, entry{Origin: request.Origin{ID: at.String(), At: at}, Request: api.Request{Action: action, For: "1h"}, Selector: selector})
-			tidy(&switches, at)
+			applyOverride(&switches, entry{Origin: request.Origin{ID: at.String(), At: at}, Request: api.Request{Action: action, For: "1h"}, Selector: selector})
+			pruneOverrides(&switches, at)
 		}
 	}
 	if kept := len(switches.Pauses) + len(switches.Bypasses); kept > 2 {
@@ -75,28 +74,10 @@ func TestALateRepeatNeverOverrulesWhatCameAfterIt(t *testing.T) {
 	for _, order := range [][2]string{{"quarantine", "release"}, {"release", "quarantine"}} {
 		var switches request.Switches
 		for _, e := range []entry{change(order[0], 0), change(order[1], 1), change(order[0], 0)} {
-			flip(&switches, e)
+			applyOverride(&switches, e)
 		}
 		if _, quarantined := switches.Quarantined[image]; quarantined != (order[1] == "quarantine") {
 			t.Errorf("after %v: %+v", order, switches)
 		}
-	}
-}
-
-func TestLargeAnswersArePagedWithinLambdasLimit(t *testing.T) {
-	var items []string
-	for i := range 1000 {
-		items = append(items, fmt.Sprintf("%04d%s", i, strings.Repeat("x", 10<<10)))
-	}
-	seen, pages := 0, 0
-	for r := (api.Request{}); pages == 0 || r.Page != ""; pages++ {
-		page, next := paged(items, r, pageSize, func(item string) string { return item[:4] })
-		if size := len(strings.Join(page, "")); size > 5<<20 || page[0] != items[seen] {
-			t.Fatalf("page %d has %d bytes, from %.4s", pages, size, page[0])
-		}
-		seen, r.Page = seen+len(page), next
-	}
-	if seen != len(items) || pages != 3 {
-		t.Errorf("%d items in %d pages", seen, pages)
 	}
 }

@@ -1,0 +1,93 @@
+package operate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/cli/term"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
+)
+
+// screenful is the most workloads that are listed without leaving out those that need no attention.
+const screenful = 20
+
+// quiet is true of a workload of which there is nothing to say.
+func quiet(w rollout.Status) bool {
+	return w.Phase == rollout.Current && w.Code == "" && !w.Paused && w.Bypassed == nil
+}
+
+func rank(w rollout.Status) int {
+	if quiet(w) {
+		return int(api.Current) + 1
+	}
+	return int(api.UrgencyOf(w))
+}
+
+func printFleet(env *term.Env, status api.Status, all bool) error {
+	workloads := slices.Clone(status.Workloads)
+	if len(workloads) == 0 {
+		env.Printf("No workload. 'amiroll doctor' says what each policy selects.\n")
+		return nil
+	}
+	slices.SortStableFunc(workloads, func(a, b rollout.Status) int { return rank(a) - rank(b) })
+	if !all && len(workloads) > screenful {
+		workloads = slices.DeleteFunc(workloads, quiet)
+	}
+	if len(workloads) > 0 {
+		table := env.NewTable("WORKLOAD", "POLICY", "PHASE", "IMAGE AGE", "TARGET", "NEXT WINDOW", "WHY")
+		for _, w := range workloads {
+			age, next := "-", "-"
+			if w.ImageAgeDays != nil {
+				age = fmt.Sprintf("%dd", *w.ImageAgeDays)
+			}
+			if w.NextWindow != nil {
+				next = relativeTime(*w.NextWindow, status.Now)
+			}
+			table.Add(w.Name, w.Policy, phaseStyle(w.Phase), age, orDash(w.Target), next, why(w))
+		}
+		if err := table.Print(); err != nil {
+			return err
+		}
+		env.Printf("\n")
+	}
+	env.Printf("%s", tally(status.Workloads))
+	if hidden := len(status.Workloads) - len(workloads); hidden > 0 {
+		env.Printf(" (--all lists the %d that need no attention)", hidden)
+	}
+	env.Printf("\n")
+	return nil
+}
+
+func why(w rollout.Status) term.Styled {
+	text := wording.Join("; ", marks(w), progressText(w.Progress), w.Reason)
+	if len(w.Warnings) > 0 {
+		text = wording.Join(" ", text, fmt.Sprintf("(warnings: %d)", len(w.Warnings)))
+	}
+	if w.Overdue {
+		return term.Red(text)
+	}
+	return term.Plain(text)
+}
+
+func marks(w rollout.Status) string {
+	var set []string
+	for _, mark := range []struct {
+		text  string
+		holds bool
+	}{{"OVERDUE", w.Overdue}, {"paused", w.Paused && w.Code != "paused"}, {"gate bypassed", w.Bypassed != nil}, {"observing", w.Observing}} {
+		if mark.holds {
+			set = append(set, mark.text)
+		}
+	}
+	return wording.Join(", ", set...)
+}
+
+func tally(workloads []rollout.Status) string {
+	text := wording.Tally(workloads, func(w rollout.Status) rollout.Phase { return w.Phase })
+	if overdue := len(slices.DeleteFunc(slices.Clone(workloads), func(w rollout.Status) bool { return !w.Overdue })); overdue > 0 {
+		text += fmt.Sprintf("; %d overdue", overdue)
+	}
+	return text
+}
