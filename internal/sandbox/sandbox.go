@@ -21,6 +21,12 @@ import (
 // New builds a scenario's account with amiroll installed: the real functions, in place of any in options.
 // Its report's violations include the promises that were broken.
 func New(s *scenario.Scenario, options account.Options) (*account.Account, error) {
+	simulated, _, err := NewWatched(s, options)
+	return simulated, err
+}
+
+// NewWatched is New, and also returns what checks the promises.
+func NewWatched(s *scenario.Scenario, options account.Options) (*account.Account, *check.Watch, error) {
 	options.Roller = deployed(roller.New)
 	options.Gate = deployed(gate.New)
 	options.Control = deployed(control.New)
@@ -30,7 +36,7 @@ func New(s *scenario.Scenario, options account.Options) (*account.Account, error
 	if err == nil {
 		watch = check.Begin(simulated)
 	}
-	return simulated, err
+	return simulated, watch, err
 }
 
 // Simulate runs a scenario to its end.

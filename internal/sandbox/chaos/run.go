@@ -28,7 +28,7 @@ func Run(s *scenario.Scenario, story io.Writer) ([]sim.Violation, error) {
 	if story != nil {
 		options.Logs = teller
 	}
-	a, err := sandbox.New(s, options)
+	a, watch, err := sandbox.NewWatched(s, options)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func Run(s *scenario.Scenario, story io.Writer) ([]sim.Violation, error) {
 		if now.Before(calm) {
 			continue
 		}
-		unsettled := unsettled(a, report)
+		unsettled := unsettled(a, watch, report)
 		if len(unsettled) == 0 || now.Sub(calm) > settleWithin {
 			return unsettled, nil
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
+	"github.com/amiroll/amiroll/internal/sandbox/check"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
@@ -27,6 +28,7 @@ type standing struct{ Name, Phase, Code, Reason string }
 type workload struct {
 	account *account.Account
 	standing
+	check.Evidence
 	groups []*compute.Group
 	// rules is nil if no policy selects it.
 	rules *policy.Policy
@@ -34,21 +36,17 @@ type workload struct {
 }
 
 // unsettled lists what is not yet as it should be once faults have stopped.
-func unsettled(a *account.Account, report account.Report) []sim.Violation {
+func unsettled(a *account.Account, watch *check.Watch, report account.Report) []sim.Violation {
 	var status struct{ Workloads []standing }
 	_ = json.Unmarshal(report.Status, &status) // a status that cannot be read is a violation already
 	var all []*workload
 	for _, name := range slices.Concat(scenario.Names(a.Scenario.Stacks), scenario.Names(a.Scenario.Groups)) {
-		w := &workload{account: a, standing: standing{Name: name}}
+		w := &workload{account: a, standing: standing{Name: name}, Evidence: watch.Evidence(name)}
+		w.rules = w.Rules()
 		if at := slices.IndexFunc(status.Workloads, func(s standing) bool { return s.Name == name }); at >= 0 {
 			w.standing = status.Workloads[at]
 		}
 		w.groups = slices.DeleteFunc(slices.Clone(a.Compute.Groups()), func(g *compute.Group) bool { return cmp.Or(g.Stack, g.Name) != name })
-		for _, rules := range a.Policies {
-			if len(w.groups) > 0 && (slices.Contains(rules.Select.Stacks, name) || rules.Select.MatchesGroup(name, w.groups[0].Tags)) {
-				w.rules = &rules
-			}
-		}
 		all = append(all, w)
 	}
 	var found []sim.Violation
@@ -63,11 +61,11 @@ func unsettled(a *account.Account, report account.Report) []sim.Violation {
 
 func (w *workload) wrongPhase() string {
 	switch {
-	case w.rules == nil && w.Phase != "" && w.Code != "policy-broken":
+	case w.rules == nil && w.Phase != "":
 		return "no policy selects it, and it is still " + w.Phase
-	case w.rules == nil, w.policyBroken() && (w.Phase == "" || w.Code == "policy-broken"):
+	case w.rules == nil, w.PolicyBroken() && (w.Phase == "" || w.Code == "policy-broken"):
 		return ""
-	case w.Phase == "current" && !w.onAliases():
+	case w.Phase == "current" && w.Behind():
 		return "it is called current, and is not on its alias's image"
 	case w.Phase == "current":
 		return ""
@@ -77,32 +75,13 @@ func (w *workload) wrongPhase() string {
 	return fmt.Sprintf("it is %s (%s): %s", w.Phase, w.Code, w.Reason)
 }
 
-func (w *workload) policyBroken() bool {
-	return slices.ContainsFunc(w.rules.After, func(name string) bool { _, found := w.account.Policies[name]; return !found })
-}
-
-// aliasOf names the alias that a group should follow.
-func (w *workload) aliasOf(g *compute.Group) string {
-	if w.traits().has("dual") && g.Path == "Twin" {
-		return cmp.Or(w.rules.Alias, otherAlias)
-	}
-	return mainAlias
-}
-
 func (w *workload) traits() traits { return traitsOf(w.account.Scenario.Stacks[w.Name].Template.Path) }
-
-func (w *workload) onAliases() bool {
-	return !slices.ContainsFunc(w.groups, func(g *compute.Group) bool {
-		image, _ := w.account.Parameters.Lookup(w.aliasOf(g))
-		return g.LaunchImage() != image || g.Count(func(i *compute.Instance) bool { return !i.Leaving() && i.Image.ID != image }) > 0
-	})
-}
 
 func (w *workload) wrongHook() string {
 	for _, g := range w.groups {
 		hook := g.Hook(fleet.HookName)
 		switch {
-		case hook == nil || hook.Metadata != fleet.AttachedMark || w.Code == "policy-broken":
+		case hook == nil || hook.Metadata != fleet.AttachedMark || w.PolicyBroken():
 		case w.rules == nil || w.rules.Observe || w.rules.Gate.Mode == policy.GateOff:
 			return "the hook is still attached to " + g.Name
 		case hook.DefaultResult == fleet.Abandon && w.rules.Gate.WhenBlind != policy.Abandon:

@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 
@@ -45,9 +44,7 @@ func (a *admissions) take(fact any) {
 		}
 	case compute.InstanceHeld:
 		if g := a.groups[fact.Group]; isAttached(fact.Hook) {
-			replacing := g.refresh != nil && ours(g.refresh.By) || g.workload.update != nil && ours(g.workload.update.By)
-			ro := g.workload.rollout
-			a.guarded[fact.Instance] = ro.open() && (replacing && !ro.undoing || ro.to[fact.Image] && !g.known[fact.Image])
+			a.guarded[fact.Instance] = a.mustGuard(g, fact.Image)
 		}
 	case compute.HookAnswered:
 		if g := a.groups[fact.Group]; isGate(fact.Hook) && fact.Result == fleet.Continue && !a.ungated(g, a.now.Add(-fact.Held)) {
@@ -58,9 +55,16 @@ func (a *admissions) take(fact any) {
 	}
 }
 
+// mustGuard reports whether a rollout is replacing the group's instances, or has brought it an image that is yet to serve.
+func (a *admissions) mustGuard(g *group, image string) bool {
+	w, ro := g.workload, g.workload.rollout
+	replacing := g.refresh != nil && ours(g.refresh.By) || w.update != nil && ours(w.update.By)
+	return ro != nil && (replacing && !ro.undoing && len(a.rulesOf(g, a.now)) > 0 || ro.open() && ro.to[image] && !g.known[image])
+}
+
 func (a *admissions) admitted(g *group, fact compute.HookAnswered) {
 	// A bypass relaxes the hook, and only a running amiroll can make it strict again.
-	if fact.How == compute.TimedOut && a.guarded[fact.Instance] && g.workload.rollout.open() && !a.bypassed(g.workload, a.noticed()) {
+	if fact.How == compute.TimedOut && a.guarded[fact.Instance] && (g.workload.rollout.open() || g.workload.replacing()) && !a.bypassed(g.workload, a.noticed()) {
 		a.report("%s: the attached hook lets %s in unjudged during a rollout", g.Label(), fact.Instance)
 	}
 	if !ours(fact.By) {
@@ -79,41 +83,17 @@ func (a *admissions) admitted(g *group, fact compute.HookAnswered) {
 	case !g.known[fact.Image]:
 		a.report("%s: the gate admits %s, of the new image %s, without a good verdict", g.Label(), fact.Instance, fact.Image)
 	case !slices.ContainsFunc(gates, func(gate policy.Gate) bool {
-		return gate.WhenBlind == policy.AdmitKnown && a.mayBeBlind(fact, gate, held)
+		return gate.WhenBlind == policy.AdmitKnown && a.mayBeBlind(g, fact, gate)
 	}):
 		a.report("%s: the gate admits %s, whose boot had failed or not finished", g.Label(), fact.Instance)
 	}
 }
 
-func (a *admissions) mayBeBlind(fact compute.HookAnswered, gate policy.Gate, held time.Time) bool {
-	silent := fact.Boot == compute.BootNoAgent && gate.Mode != policy.GateReport ||
-		gate.Mode == policy.GateReport && (a.account.Scenario.Images[fact.Image].Silent || a.policiesChanged.After(a.account.Scenario.Start))
-	// A policy's probe document goes with its ready_command.
-	noDocument := gate.ReadyCommand != "" && a.policiesChanged.After(a.account.Scenario.Start)
-	return silent || noDocument || a.outageEnd.After(held) || a.faultsEnd.After(held) && fact.Held >= gate.ReachTimeout-Grace
-}
-
 // entered catches a rollout that goes round the gate, in a group that could have had the hook.
 func (a *admissions) entered(g *group, fact compute.InstanceInService) {
 	ro, i := g.workload.rollout, g.instances[fact.Instance]
-	if ro.open() && i != nil && i.held.IsZero() && ours(i.cause.By) && !g.known[i.image] && !ro.before[i.image] &&
+	if ro != nil && i != nil && i.held.IsZero() && ours(i.cause.By) && !g.known[i.image] && !ro.before[i.image] &&
 		g.created.Before(ro.began) && !a.unhookable[g] && !a.ungated(g, ro.began) {
 		a.report("%s: a rollout puts %s, of the new image %s, in service with no hook", g.Label(), i.id, i.image)
 	}
-}
-
-// bootsWell reports whether an instance's boot, left to finish, satisfies the gate's settings.
-func (r *replay) bootsWell(subject compute.Subject, gate policy.Gate) bool {
-	if gate.ReadyCommand != "" && r.account.Scenario.Images[subject.Image].Ready == "fails" {
-		return false
-	}
-	switch subject.Boot {
-	case compute.BootOK:
-		return true
-	case compute.BootDegraded:
-		return gate.OnDegraded == policy.Admit
-	case compute.BootNoAgent:
-		return gate.Mode == policy.GateReport
-	}
-	return false
 }

@@ -1,7 +1,7 @@
 // Package check holds amiroll to its promises, with one checker for each.
 //
-// A checker reads the sandbox's journal and its true state. Of amiroll's own words it takes only those that
-// people get, which are status and the notifications: never a stored record, and none of the roller's code.
+// A checker judges from the sandbox's journal and its true state. What amiroll says in status and in notifications
+// is a claim that is checked against those. No checker reads a stored record or calls the roller's code.
 package check
 
 import (
@@ -92,6 +92,9 @@ func (w *Watch) Violations() []sim.Violation {
 		w.replay.take(world.Journal[w.read])
 	}
 	w.replay.now = world.Now()
+	for _, each := range w.replay.order {
+		w.replay.lapse(each)
+	}
 	for _, each := range w.checkers {
 		if each.state != nil {
 			each.state(told)
@@ -106,5 +109,11 @@ func ours(principal string) bool {
 }
 
 func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }
+
+func earliest(times ...time.Time) time.Time { return slices.MinFunc(times, time.Time.Compare) }
+
+func every[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
+}
 
 func clock(at time.Time) string { return at.UTC().Format(time.RFC3339) }

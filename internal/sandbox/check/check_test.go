@@ -59,7 +59,33 @@ func TestNoRolloutStartsUnpermitted(t *testing.T) {
 		{name: "before the window", play: func(r *rogue, breach bool) { r.until(either(breach, 9, 10), 59); r.write(pin, good) }},
 		{name: "after the grace", play: func(r *rogue, breach bool) { r.until(14, either(breach, 2, 0)); r.update(good, true) }},
 		{name: "in a freeze", policy: "freezes: [{from: 2027-01-04, until: 2027-01-04, reason: sale}]", play: func(r *rogue, breach bool) {
+			r.publish(good)
 			r.ask(`{"action":"refresh","groups":["api"],"dry_run":` + either(breach, "true", "false") + `}`)
+			r.until(10, 0)
+			r.write(pin, good)
+		}},
+		{name: "on a request that has expired", play: func(r *rogue, breach bool) {
+			r.publish(good)
+			r.until(14, 30)
+			r.ask(`{"action":"refresh","groups":["api"]}`)
+			r.until(either(breach, 16, 15), 0)
+			r.write(pin, good)
+		}},
+		{name: "on a request for another image", play: func(r *rogue, breach bool) {
+			r.ask(`{"action":"refresh","groups":["api"],"image":"` + either(breach, broken, good) + `"}`)
+			r.write(pin, good)
+		}},
+		{name: "twice on one request", play: func(r *rogue, breach bool) {
+			r.publish(good)
+			r.ask(`{"action":"refresh","groups":["api"]}`)
+			r.write(pin, good)
+			if r.publish(broken); !breach {
+				r.ask(`{"action":"refresh","groups":["api"]}`)
+			}
+			r.write(pin, broken)
+		}},
+		{name: "while its alias is paused", play: func(r *rogue, breach bool) {
+			r.ask(`{"action":"pause","aliases":["/golden/` + either(breach, "web", "db") + `"]}`)
 			r.until(10, 0)
 			r.write(pin, good)
 		}},
@@ -74,6 +100,7 @@ func TestNoRolloutStartsUnpermitted(t *testing.T) {
 			r.until(13, 59)
 			r.write(pin, broken)
 			r.until(14, 30)
+			r.alarm("api")
 			r.write(pin, either(breach, good, old))
 		}},
 		{name: "and a rollout may finish late, unless it was stopped", policy: gateOff, play: func(r *rogue, breach bool) {
@@ -99,6 +126,7 @@ func TestAnUpdateChangesOnlyTheImage(t *testing.T) {
 			r.update(good, true)
 			r.scale(web, 4)
 			r.until(10, 10)
+			r.alarm("web")
 			r.update(old, true)
 			if group := r.Compute.GroupAt("web", "Group"); !breach {
 				r.must(nil, group.Update(compute.Cause{By: account.Roller}, func(spec *compute.GroupSpec) { spec.Capacity.Desired = 4 }))
@@ -138,11 +166,16 @@ func TestTheGateAdmitsNothingUnjudged(t *testing.T) {
 			launch(r, good, fleet.Abandon)
 			r.answer(either(breach, time.Minute, 3*time.Minute), fleet.Continue)
 		}},
+		{name: "a failed boot after a bypass has been ended", play: func(r *rogue, breach bool) {
+			r.ask(`{"action":"bypass","all":true,"for":"2h"}`)
+			r.ask(`{"action":"bypass","groups":["` + either(breach, "api", "other") + `"],"end":true}`)
+			admitBroken(r, breach)
+		}},
 		{name: "a known image, unless the gate is blind", play: func(r *rogue, breach bool) {
-			if launch(r, old, fleet.Continue); !breach {
-				r.step(scenario.Step{Outage: &scenario.Outage{Service: "ssm", For: time.Hour}})
-			}
-			r.answer(time.Minute, fleet.Continue)
+			launch(r, old, fleet.Continue)
+			r.outage(either(breach, "cloudwatch", "ssm"), time.Hour)
+			r.RunFor(10 * time.Minute)
+			r.answerUnprobed(fleet.Continue)
 		}},
 		{name: "by default, with the gate down", play: func(r *rogue, breach bool) {
 			launch(r, good, either(breach, fleet.Continue, fleet.Abandon))
@@ -155,6 +188,7 @@ func TestTheGateAdmitsNothingUnjudged(t *testing.T) {
 func TestCurrentMeansThatInstancesRunTheTarget(t *testing.T) {
 	move := func(r *rogue, replace bool) {
 		r.until(10, 0)
+		r.publish(good)
 		if r.write(pin, good); replace {
 			r.refresh("api", 100)
 		}
@@ -162,6 +196,11 @@ func TestCurrentMeansThatInstancesRunTheTarget(t *testing.T) {
 	}
 	try(t, 5, []trial{
 		{name: "in status", policy: gateOff, play: func(r *rogue, breach bool) { move(r, !breach); r.says("current", good, "", "") }},
+		{name: "of an alias that has moved on", play: func(r *rogue, breach bool) {
+			r.says("current", old, "", "")
+			r.publish(good)
+			r.until(9, either(breach, 30, 10))
+		}},
 		{name: "in a notification", policy: gateOff, play: func(r *rogue, breach bool) { move(r, !breach); r.announce("finished", good, "") }},
 	})
 }
@@ -194,6 +233,22 @@ func TestAFailedRolloutIsUndoneOrToldOf(t *testing.T) {
 			}
 			r.until(13, 0)
 		}},
+		{name: "it is called stopped", play: func(r *rogue, breach bool) {
+			if r.failRollout(); !breach {
+				r.ask(`{"action":"cancel","groups":["api"]}`)
+			}
+			r.announce("stopped", broken, "")
+		}},
+		{name: "an alarm fires in a bake that was called finished", policy: gateOff + ", bake: 30m", play: func(r *rogue, breach bool) {
+			r.until(10, 0)
+			r.write(pin, good)
+			r.refresh("api", 100)
+			r.until(10, 15)
+			r.announce("finished", good, "")
+			r.until(either(breach, 10, 11), 20)
+			r.alarm("api")
+			r.until(13, 0)
+		}},
 		{name: "nobody is told what to do", play: func(r *rogue, breach bool) {
 			r.failRollout()
 			r.announce("failed", old, either(breach, "", "Write the pin by hand."))
@@ -217,6 +272,7 @@ func TestWhatIsNotOursIsLeftAlone(t *testing.T) {
 			} else {
 				r.refresh("api", 100)
 			}
+			r.alarm("api")
 			r.cancelRefresh()
 		}},
 		{name: "an alias", play: func(r *rogue, breach bool) { r.until(10, 0); r.write(either(breach, "/golden/web", pin), good) }},
@@ -241,11 +297,26 @@ func TestFaultsOnlyDelay(t *testing.T) {
 		{name: "a sound image is rolled back", play: func(r *rogue, breach bool) {
 			r.step(lossy)
 			r.until(10, 0)
-			if r.write(pin, good); !breach {
-				r.step(scenario.Step{SetAlarm: &scenario.Alarm{Name: "api-5xx", State: "ALARM"}})
-			}
+			r.write(pin, good)
+			r.alarm(either(breach, "web", "api"))
 			r.write(pin, old)
 			r.announce("rolled-back", old, "")
+		}},
+		{name: "it is stopped for a request about another", play: func(r *rogue, breach bool) {
+			r.until(10, 0)
+			r.write(pin, good)
+			r.ask(`{"action":"cancel","workloads":["` + either(breach, "web", "api") + `"]}`)
+			r.announce("stopped", good, "")
+		}},
+		{name: "its end is never told", play: func(r *rogue, breach bool) {
+			r.until(10, 0)
+			r.write(pin, good)
+			r.until(either(breach, 14, 11), 0)
+		}},
+		{name: "a sound boot is abandoned", play: func(r *rogue, breach bool) {
+			r.attach(fleet.Continue)
+			r.scale(api, 3)
+			r.answer(3*time.Minute, either(breach, fleet.Abandon, fleet.Continue))
 		}},
 		{name: "a rollout stays stuck once they have stopped", play: func(r *rogue, breach bool) {
 			if r.step(lossy); breach {

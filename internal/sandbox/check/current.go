@@ -3,56 +3,79 @@ package check
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/amiroll/amiroll/internal/policy"
 )
 
-// checkCurrent is promise 5: "current" and "finished" mean that the instances, warm pool included, run the target.
+// currency is promise 5: "current" means that the instances, warm pool included, run the alias's present image.
+type currency struct {
+	*replay
+	report reporter
+}
+
 func checkCurrent(r *replay, report reporter) checker {
-	// strays reports the instances that amiroll must have seen, by having been launched before then.
-	strays := func(w *workload, claim, target string, before time.Time) {
-		aimed := func(g *group) bool {
-			return slices.ContainsFunc(g.images, func(image string) bool { return strings.Contains(target, image) })
-		}
-		for _, g := range w.groups {
-			if claim == finished && !aimed(g) && slices.ContainsFunc(w.groups, aimed) {
-				// A rollout may move only one of a stack's aliases.
-				continue
-			}
-			stray := g.find(func(i *instance) bool { return i.launched.Before(before) && !strings.Contains(target, i.image) })
-			if stray != nil && len(r.rulesOf(g, r.now)) > 0 {
-				report("%s: amiroll says %q of %s, but %s runs %s", g.Label(), claim, target, stray.id, stray.image)
-			}
-		}
-	}
+	c := currency{r, report}
 	return checker{
 		fact: func(fact any) {
-			if end, ok := fact.(ending); ok && end.event == finished && r.policiesChanged.Before(end.rollout.began) && !r.ownsUpToStrays(end) {
-				strays(end.workload, finished, line(end.message, "To"), end.rollout.began)
+			if end, ok := fact.(ending); ok && end.event == finished && end.rollout == end.workload.rollout {
+				c.calledFinished(end)
 			}
 		},
 		state: func(told *status) {
 			for _, said := range told.Workloads {
-				w := r.workloads[said.Name]
-				if w == nil || said.Phase != "current" {
-					continue
-				}
-				seen := r.noticed()
-				if said.Since.After(r.policiesChanged) {
-					seen = latest(seen, said.Since.Add(-Grace))
-				}
-				if !r.policiesChanged.After(latest(seen, r.account.Scenario.Start)) {
-					strays(w, said.Phase, said.Target, seen)
+				if w := r.workloads[said.Name]; w != nil && said.Phase == "current" && !r.rulesChanged(w, r.noticed()) {
+					c.calledCurrent(w, said)
 				}
 			}
 		},
 	}
 }
 
-// ownsUpToStrays reports whether a policy tells refreshes to pass instances by, and the notification says that some were.
-func (r *replay) ownsUpToStrays(end ending) bool {
-	return strings.Contains(end.message, "leaves alone") && slices.ContainsFunc(r.rulesFor(end.workload, end.rollout.began), func(rules *policy.Policy) bool {
-		return rules.Refresh.Protected == "ignore" || rules.Refresh.Standby == "ignore"
-	})
+func (c currency) calledCurrent(w *workload, said standing) {
+	// To say that it has only lately become current is to claim to have looked since.
+	looked := latest(c.noticed(), said.Since.Add(-Grace))
+	for _, g := range w.groups {
+		if len(c.rulesOf(g, c.now)) == 0 {
+			continue
+		}
+		behind := func(image string) bool { return !c.named(g, image, c.noticed()) }
+		if stray := g.find(func(i *instance) bool { return i.launched.Before(looked) && behind(i.image) }); stray != nil {
+			c.report("%s: amiroll calls it current, but %s runs %s, which its alias does not name", g.Label(), stray.id, stray.image)
+		} else if at := slices.IndexFunc(g.images, behind); at >= 0 && g.aimed.Before(c.noticed()) {
+			c.report("%s: amiroll calls it current, but it launches %s, which its alias does not name", g.Label(), g.images[at])
+		}
+	}
+}
+
+func (c currency) calledFinished(end ending) {
+	w, ro, target := end.workload, end.rollout, line(end.message, "To")
+	for image := range ro.to {
+		if !strings.Contains(target, image) && !ro.before[image] {
+			c.report("%s: amiroll calls a rollout to %s finished, but says that it went to %s", w.name, image, target)
+		}
+	}
+	for _, g := range w.groups {
+		// A rollout may move only one of a stack's aliases.
+		if !ro.aimsAt(g) && slices.ContainsFunc(w.groups, ro.aimsAt) || len(c.rulesOf(g, c.now)) == 0 {
+			continue
+		}
+		stray := g.find(func(i *instance) bool { return i.launched.Before(ro.began) && !strings.Contains(target, i.image) })
+		if stray != nil && !(c.passedBy(stray, ro) && strings.Contains(end.message, "leaves alone")) {
+			c.report("%s: amiroll calls the rollout to %s finished, but %s runs %s", g.Label(), target, stray.id, stray.image)
+		}
+	}
+}
+
+// passedBy reports whether an instance was protected or in standby, under a policy that tells refreshes to pass those by.
+func (r *replay) passedBy(i *instance, ro *rollout) bool {
+	w := ro.workload
+	return (w.had(ro.began, r.now, nil, kept) || r.account.Compute.Instance(i.id).Protected) &&
+		slices.ContainsFunc(r.rulesFor(w, ro.began), func(rules *policy.Policy) bool {
+			return rules.Refresh.Protected == "ignore" || rules.Refresh.Standby == "ignore"
+		})
+}
+
+// onlyOn reports whether a group launches the image, and runs no other.
+func (g *group) onlyOn(image string) bool {
+	return slices.Equal(g.images, []string{image}) && g.find(func(i *instance) bool { return i.image != image }) == nil
 }

@@ -35,23 +35,10 @@ func checkExplanations(r *replay, report reporter) checker {
 				}
 			}
 			for _, w := range r.order {
-				changed := latest(w.created, r.policiesChanged, w.tags[len(w.tags)-1].at)
-				if !listed[w.name] && r.calmFor(Notice, changed) && len(r.rulesFor(w, r.now)) > 0 && r.allReadable() {
+				if !listed[w.name] && r.calmFor(Notice, w.created) && len(r.rulesFor(w, r.now)) > 0 && !r.rulesChanged(w, r.noticed()) && !r.waitsOnMissing(w, r.noticed()) {
 					report("%s: a policy selects it, and status does not show it", w.name)
 				}
 			}
 		},
 	}
-}
-
-// allReadable reports whether no policy is broken, or waits on one that is gone.
-func (r *replay) allReadable() bool {
-	for _, rules := range r.account.Policies {
-		for _, earlier := range rules.After {
-			if _, found := r.account.Policies[earlier]; !found {
-				return false
-			}
-		}
-	}
-	return true
 }

@@ -14,108 +14,203 @@ import (
 )
 
 // failures is promise 7: a failed rollout is undone, or a person is told what is left, and its image is not tried again.
+//
+// Only the account shows that a rollout has failed, and only the account that it has been undone.
 type failures struct {
 	*replay
-	report   reporter
-	badBoots map[*rollout]map[string]bool
-	// doomed is when a rollout truly failed through its image: by its limit of bad boots, or by an alarm.
-	doomed map[*rollout]time.Time
-	barred map[*workload]bar
+	report reporter
+	// refused holds each rollout's failed boots that the gate abandoned.
+	refused map[*rollout]map[string]bool
+	// serving holds the failing boots that a rollout has put in service, with when each can first be seen to fail.
+	serving map[*rollout][]dated[*instance]
+	dooms   map[*rollout]*doom
 }
 
-// bar is the images of a rollout that failed through them, and when it began.
-type bar struct {
+// doom is a rollout's true failure through its images.
+type doom struct {
+	at     time.Time
+	how    string
 	images map[string]bool
-	began  time.Time
+	// owed is set until the images have gone, or a person has been told of a lawful reason why not.
+	owed bool
+	// bars is cleared where amiroll may never have learnt that the images were at fault.
+	bars bool
 }
 
 func checkFailures(r *replay, report reporter) checker {
-	f := &failures{r, report, map[*rollout]map[string]bool{}, map[*rollout]time.Time{}, map[*workload]bar{}}
-	return checker{fact: f.take, state: f.demandEndings}
+	f := &failures{r, report, map[*rollout]map[string]bool{}, map[*rollout][]dated[*instance]{}, map[*rollout]*doom{}}
+	return checker{fact: f.take, state: func(*status) {
+		for _, w := range r.order {
+			f.review(w)
+			f.demandUndoing(w)
+		}
+	}}
 }
 
 func (f *failures) take(fact any) {
 	switch fact := fact.(type) {
 	case compute.HookAnswered:
-		if fact.Result == fleet.Abandon && ours(fact.By) && (fact.Boot == compute.BootFails || fact.Boot == compute.BootHangs) {
-			f.bootedBadly(f.groups[fact.Group], fact)
+		if fact.Result == fleet.Abandon && ours(fact.By) && fails(fact.Subject) {
+			f.abandoned(f.groups[fact.Group], fact)
+		}
+	case compute.InstanceInService:
+		if fails(fact.Subject) {
+			f.entered(f.groups[fact.Group], fact)
 		}
 	case alarms.Changed:
-		if fact.State == "ALARM" {
-			f.alarmFired(fact.Name)
+		for _, w := range f.order {
+			if fact.State == "ALARM" && w.rollout != nil {
+				f.alarmFired(w.rollout, fact.Name)
+			}
 		}
+	case changed:
+		f.review(fact.workload)
 	case ending:
+		f.review(fact.workload)
 		f.ended(fact)
 	case move:
-		w := fact.workload
-		barred, found := f.barred[w]
-		if fact.starts && found && allIn(w.rollout.to, slices.Collect(maps.Keys(barred.images))) &&
-			f.asked(w, barred.began, request.Refresh, request.Rollback, "release") == nil && f.policiesChanged.Before(barred.began) {
-			f.report("%s: %s tries %s again unasked, after it failed there", w.name, fact.what, strings.Join(fact.images(), ", "))
+		if fact.starts {
+			f.started(fact)
 		}
 	}
 }
 
-func (f *failures) bootedBadly(g *group, fact compute.HookAnswered) {
-	ro := g.workload.rollout
-	if !ro.open() || ro.undoing || ro.returning || !ro.to[fact.Image] || f.outageEnd.After(ro.began) || f.now.Add(-fact.Held).Before(ro.began) {
+// answersFor reports whether the instance is one that a rollout, on its way forward, has brought to the group.
+func (ro *rollout) answersFor(g *group, i *instance) bool {
+	return ro != nil && i != nil && !ro.undoing && !ro.returning && i.launched.After(ro.began) && ro.brings(g, i.image)
+}
+
+func (f *failures) doom(ro *rollout, how string, images ...string) {
+	if f.dooms[ro] != nil {
 		return
 	}
-	if f.badBoots[ro] == nil {
-		f.badBoots[ro] = map[string]bool{}
+	d := &doom{at: f.now, how: how, images: map[string]bool{}, owed: true, bars: true}
+	for _, image := range images {
+		d.images[image] = true
 	}
-	f.badBoots[ro][fact.Instance] = true
-	tolerated := slices.ContainsFunc(f.gatesOf(g, ro.began), func(gate policy.Gate) bool { return len(f.badBoots[ro]) < gate.MaxFailures })
-	if !tolerated && f.doomed[ro].IsZero() {
-		f.doomed[ro] = f.now
+	f.dooms[ro] = d
+}
+
+func (f *failures) abandoned(g *group, fact compute.HookAnswered) {
+	ro := g.workload.rollout
+	if !ro.open() || !ro.answersFor(g, g.instances[fact.Instance]) ||
+		f.anyGate(g, ro.began, func(gate policy.Gate) bool { return f.cutOff(g, gate, f.now.Add(-fact.Held)) }) {
+		return
+	}
+	if f.refused[ro] == nil {
+		f.refused[ro] = map[string]bool{}
+	}
+	f.refused[ro][fact.Instance] = true
+	if every(f.gatesOf(g, ro.began), func(gate policy.Gate) bool { return len(f.refused[ro]) >= gate.MaxFailures }) {
+		f.doom(ro, "its limit of bad boots", fact.Image)
 	}
 }
 
-func (f *failures) alarmFired(name string) {
-	for _, w := range f.order {
-		ro := w.rollout
-		if !ro.open() || ro.undoing || ro.returning || !f.doomed[ro].IsZero() || f.outageEnd.After(ro.began) {
-			continue
+// entered notes a failing boot that nothing held back. It must be judged in service, where one is enough.
+func (f *failures) entered(g *group, fact compute.InstanceInService) {
+	ro, i := g.workload.rollout, g.instances[fact.Instance]
+	if !ro.open() || !ro.answersFor(g, i) {
+		return
+	}
+	takes := f.account.Compute.Instance(i.id).BootTime
+	for _, gate := range f.gatesOf(g, ro.began) {
+		if fact.Boot == compute.BootHangs {
+			takes = max(takes, gate.Timeout)
 		}
-		watched := slices.ContainsFunc(f.rulesFor(w, f.now), func(p *policy.Policy) bool { return slices.Contains(p.AlarmNames(w.name), name) })
-		if watched && slices.ContainsFunc(w.groups, func(g *group) bool {
-			return g.find(func(i *instance) bool { return i.serving && ro.to[i.image] && !ro.before[i.image] }) != nil
-		}) {
-			f.doomed[ro] = f.now
+	}
+	f.serving[ro] = append(f.serving[ro], dated[*instance]{latest(f.now, i.launched.Add(takes+Grace)), i})
+}
+
+func (f *failures) alarmFired(ro *rollout, name string) {
+	w := ro.workload
+	rules := f.rulesFor(w, ro.began)
+	// The bake begins no sooner than the last replacement ends, whatever amiroll has said since.
+	watching := len(rules) > 0 && every(rules, func(p *policy.Policy) bool {
+		return watches(p, w, name) && (w.replacing() || f.now.Before(ro.replaced.Add(p.Bake-Grace)))
+	})
+	// A person who asks for a refresh while an alarm fires goes past that alarm.
+	ignored := slices.ContainsFunc(w.causes, func(c cause) bool {
+		return c.kind == alarmed && c.about == name && c.from.Before(ro.began) && c.until.After(ro.began.Add(-Notice))
+	})
+	if !watching || ignored || ro.ending == stopped {
+		return
+	}
+	var images []string
+	for _, g := range w.groups {
+		if i := g.find(func(i *instance) bool { return i.serving && ro.answersFor(g, i) }); i != nil {
+			images = append(images, i.image)
+		}
+	}
+	if len(images) > 0 {
+		f.doom(ro, "the alarm "+name, images...)
+	}
+}
+
+// review finds the failing boots in service that have had time to show it, and the failures that have been undone.
+func (f *failures) review(w *workload) {
+	if ro := w.rollout; ro != nil && !ro.undoing && ro.ending != stopped && ro.ending != rolledBack {
+		for _, boot := range f.serving[ro] {
+			i := boot.value
+			if g := i.group; g.instances[i.id] != nil && !f.now.Before(boot.at) && !f.ungated(g, i.launched) && !f.blinded(ro) {
+				f.doom(ro, "a failed boot in service", i.image)
+			}
+		}
+	}
+	for _, ro := range w.rollouts {
+		if d := f.dooms[ro]; d != nil && d.owed && f.leftOver(w, d.images) == "" {
+			d.owed = false
 		}
 	}
 }
 
 func (f *failures) ended(end ending) {
-	w, ro := end.workload, end.rollout
-	if doomed := f.doomed[ro]; !doomed.IsZero() && doomed.Before(end.at) && (end.event == rolledBack || end.event == failed) {
-		f.barred[w] = bar{ro.to, ro.began}
-	}
+	w, ro, d := end.workload, end.rollout, f.dooms[end.rollout]
 	switch {
 	case end.event == failed && line(end.message, "What to do") == "":
 		f.report("%s: a rollout fails, and nobody is told what to do about what is left", w.name)
-	case end.event == rolledBack && w.meddled.Before(ro.began) && f.now.Sub(end.at) < Grace:
-		if left := f.leftOver(w, line(end.message, "To")); left != "" {
-			f.report("%s: amiroll says that it has rolled back, but %s", w.name, left)
-		}
+	case end.event == rolledBack && f.now.Sub(end.at) < Grace && !w.had(end.at.Add(-Grace), f.now, nil, takenOver):
+		f.calledRolledBack(end)
+	}
+	switch {
+	case d == nil:
+	case end.event == failed:
+		d.owed = false
+	case end.event == stopped && (f.handedOver(ro) || ro.halted.Before(d.at) && !ro.halted.IsZero() || end.at.Before(d.at)):
+		d.owed, d.bars = false, false
+	case end.event == rolledBack:
+		// It may have been turned back for another cause before amiroll had seen this one.
+		d.bars = d.bars && !f.blinded(ro) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro)
+	case d.owed:
+		f.report("%s: the rollout failed at %s by %s, and is called %s, but %s", w.name, clock(d.at), d.how, end.event, f.leftOver(w, d.images))
 	}
 }
 
-// leftOver says what is still on an image that the rollout brought, rather than on the good ones.
-func (f *failures) leftOver(w *workload, good string) string {
-	bad := func(image string) bool { return w.rollout.to[image] && !strings.Contains(good, image) }
+func (f *failures) calledRolledBack(end ending) {
+	ro, good := end.rollout, line(end.message, "To")
+	bad := maps.Clone(ro.to)
+	if ro.returning {
+		bad = maps.Clone(ro.before)
+	}
+	maps.DeleteFunc(bad, func(image string, _ bool) bool { return strings.Contains(good, image) })
+	if left := f.leftOver(end.workload, bad); left != "" && ro == end.workload.rollout && (!ro.returning || len(bad) == 1) {
+		f.report("%s: amiroll says that it has rolled back, but %s", end.workload.name, left)
+	}
+}
+
+// leftOver says what is still on one of the images; nothing if all have gone.
+func (f *failures) leftOver(w *workload, bad map[string]bool) string {
 	for _, g := range w.groups {
-		if at := slices.IndexFunc(g.images, bad); at >= 0 {
+		if at := slices.IndexFunc(g.images, func(image string) bool { return bad[image] }); at >= 0 {
 			return g.Label() + " still launches " + g.images[at]
 		}
-		if i := g.find(func(i *instance) bool { return bad(i.image) }); i != nil {
+		if i := g.find(func(i *instance) bool { return bad[i.image] }); i != nil {
 			return i.id + " still runs " + i.image
 		}
 	}
 	var pins []string
 	for name, written := range f.parameters {
 		// A borrowed pin that the stack has not switched to feeds nothing.
-		if strings.HasPrefix(name, fleet.PinPath+w.name+"/") && !strings.Contains(name, "/borrowed/") && bad(written.Value) {
+		if strings.HasPrefix(name, fleet.PinPath+w.name+"/") && !strings.Contains(name, "/borrowed/") && bad[written.Value] {
 			pins = append(pins, name+" still holds "+written.Value)
 		}
 	}
@@ -123,16 +218,35 @@ func (f *failures) leftOver(w *workload, good string) string {
 	return strings.Join(pins, ", and ")
 }
 
-func (f *failures) demandEndings(*status) {
-	for _, w := range f.order {
-		ro := w.rollout
-		doomed := f.doomed[ro]
-		if doomed.IsZero() || !ro.open() || len(f.rulesFor(w, f.now)) == 0 {
+func (f *failures) demandUndoing(w *workload) {
+	for _, ro := range w.rollouts {
+		d := f.dooms[ro]
+		if d == nil || !d.owed {
 			continue
 		}
 		// Replacing takes as long as it takes, but only on the way back.
-		if forward := !ro.undoing && w.update == nil; forward && f.calmFor(2*Undo, doomed) && w.meddled.Before(ro.began) || !w.busy() && f.calmFor(Undo, latest(doomed, w.stirred)) {
-			f.report("%s: the rollout failed at %s, and is neither undone nor reported", w.name, clock(doomed))
+		forward := ro == w.rollout && !ro.undoing && w.update == nil && w.replacing()
+		if forward && f.calmFor(Undo, d.at) || !w.busy() && f.calmFor(Undo, latest(d.at, w.stirred)) {
+			f.report("%s: the rollout failed at %s by %s, and is neither undone nor reported: %s", w.name, clock(d.at), d.how, f.leftOver(w, d.images))
+		}
+	}
+}
+
+// started looks for an image that has failed here, and that nobody has asked for since.
+func (f *failures) started(first move) {
+	w := first.workload
+	for _, earlier := range w.rollouts {
+		d := f.dooms[earlier]
+		if d == nil || !d.bars {
+			continue
+		}
+		for _, image := range first.images() {
+			wanted := slices.ContainsFunc(f.asked(w, earlier.began, request.Refresh, "release"), func(each *asking) bool {
+				return each != earlier.order && (each.Image == "" || each.Image == image)
+			})
+			if d.images[image] && !wanted && w.rollout.order == nil {
+				f.report("%s: %s tries %s again unasked, after it failed there", w.name, first.what, image)
+			}
 		}
 	}
 }

@@ -52,7 +52,10 @@ func (o *ownership) operations(fact any) {
 		if ours(fact.Canceller) && !ours(fact.By) && !o.recent(o.ended, "update "+fact.Stack) {
 			o.report("%s: amiroll cancels somebody else's stack update", fact.Stack)
 		}
+	case stacks.UpdateStarted:
+		o.stackMustBeSelected(fact.Stack, fact.By, "updates")
 	case stacks.ChangeSetCreated:
+		o.stackMustBeSelected(fact.Stack, fact.By, "makes a change set for")
 		o.began["change set "+fact.Stack+" "+fact.Name] = o.now
 	case stacks.ChangeSetDeleted:
 		harmless := fact.ByExecution && (!fact.Usable || o.recent(o.began, "change set "+fact.Stack+" "+fact.Name))
@@ -100,17 +103,27 @@ func (o *ownership) settings(fact any) {
 	}
 }
 
-// mustBeSelected lets a rollout that began under a policy finish, or be undone, after its group has left.
 func (o *ownership) mustBeSelected(where compute.Where, by, does string) {
-	g, since := o.groups[where.Group], o.now
-	if ro := g.workload.rollout; ro != nil && (ro.open() || ro.ending == failed || g.workload.update != nil || ro.ended.After(o.noticed())) {
-		if since = ro.began; ro.returning {
-			since = since.Add(-orderLife)
-		}
-	}
-	if ours(by) && !o.selected(g, since.Add(-Grace)) {
+	if ours(by) && !o.mayMove(o.groups[where.Group]) {
 		o.report("%s: amiroll %s a group that no policy rolls", where.Label(), does)
 	}
+}
+
+func (o *ownership) stackMustBeSelected(name, by, does string) {
+	if w := o.workloads[name]; ours(by) && (w == nil || !slices.ContainsFunc(w.groups, o.mayMove)) {
+		o.report("%s: amiroll %s a stack that no policy rolls", name, does)
+	}
+}
+
+// mayMove lets a rollout that began under a policy finish, or be undone, after its group has left.
+func (o *ownership) mayMove(g *group) bool {
+	w, since := g.workload, o.now
+	if ro := w.rollout; ro != nil && (ro.open() || ro.ending == failed || w.replacing() || ro.ended.After(o.noticed())) {
+		if since = ro.began; ro.returning {
+			since = ro.order.asked
+		}
+	}
+	return o.selected(g, since.Add(-Grace))
 }
 
 // selected takes any group at the same place, as one that a stack has replaced has a new name.
@@ -122,7 +135,7 @@ func (o *ownership) selected(g *group, since time.Time) bool {
 
 func (o *ownership) published(name string) bool {
 	return slices.ContainsFunc(o.names, func(each string) bool {
-		return slices.ContainsFunc(during(o.policies[each], o.noticed()), func(p *policy.Policy) bool {
+		return slices.ContainsFunc(during(o.versions[each], o.noticed()), func(p *policy.Policy) bool {
 			return p != nil && p.PublishTo == name && !p.Observe
 		})
 	})

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -9,9 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
-	"github.com/amiroll/amiroll/internal/sandbox/alarms"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
-	"github.com/amiroll/amiroll/internal/sandbox/params"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
@@ -19,11 +18,8 @@ import (
 type progress struct {
 	*replay
 	report reporter
-	// troubled is when a workload last gave a true cause for failure, and allTroubled when the account did.
-	troubled    map[*workload]time.Time
-	allTroubled time.Time
-	// named holds each value that a parameter has had.
-	named map[string]bool
+	// inFlight is when status was first seen to call each workload so.
+	inFlight map[*workload]time.Time
 	// changeSets are amiroll's that still wait, by stack and name, and held the instances that the gate's hook holds.
 	changeSets map[string]time.Time
 	held       map[string]dated[*group]
@@ -31,12 +27,12 @@ type progress struct {
 
 func checkProgress(r *replay, report reporter) checker {
 	p := &progress{
-		replay: r, report: report, troubled: map[*workload]time.Time{}, named: map[string]bool{},
+		replay: r, report: report, inFlight: map[*workload]time.Time{},
 		changeSets: map[string]time.Time{}, held: map[string]dated[*group]{},
 	}
 	return checker{
 		fact: func(fact any) {
-			p.noteCauses(fact)
+			p.demandCauses(fact)
 			p.noteWaits(fact)
 		},
 		state: func(told *status) {
@@ -46,86 +42,30 @@ func checkProgress(r *replay, report reporter) checker {
 	}
 }
 
-func (p *progress) noteCauses(fact any) {
-	trouble := func(where compute.Where) { p.troubled[p.groups[where.Group].workload] = p.now }
+// demandCauses holds each setback to a cause in the account, whether amiroll acts on it or only tells of it.
+func (p *progress) demandCauses(fact any) {
 	switch fact := fact.(type) {
-	case compute.InstanceLaunched:
-		if !p.sound(p.groups[fact.Group], fact.Subject) {
-			trouble(fact.Where)
+	case retreat:
+		p.demandCause(fact.rollout, "is turned back")
+	case ending:
+		if ro := fact.rollout; fact.event == lapsed {
+			p.report("%s: the rollout that began at %s has neither gone on, nor been said to end", fact.workload.name, clock(ro.began))
+		} else if fact.event != finished && !ro.returning {
+			p.demandCause(ro, "ends "+fact.event)
 		}
 	case compute.HookAnswered:
-		if fact.How == compute.TimedOut || p.account.Compute.Instance(fact.Instance).Interrupted {
-			trouble(fact.Where)
-		}
-	case compute.InstanceWarmed:
-		// With no hook, the pool stops an instance in the middle of its user data.
-		if !fact.Booted {
-			trouble(fact.Where)
-		}
-	case compute.LaunchFailed:
-		trouble(fact.Where)
-	case compute.RefreshEnded:
-		if fact.Status == "Failed" {
-			trouble(fact.Where)
-		}
-	case stacks.UpdateEnded:
-		if fact.Failure != "" {
-			p.troubled[p.workloads[fact.Stack]] = p.now
-		}
-	case stacks.UpdateCancelled:
-		if !ours(fact.Canceller) {
-			p.troubled[p.workloads[fact.Stack]] = p.now
-		}
-	case params.Written:
-		// An alias that moves on is no cause, unlike one that goes back, or another parameter that a stack reads.
-		if value := fact.Name + "=" + fact.Value; !ours(fact.Principal) {
-			if fact.Previous != "" && (p.named[value] || !fleet.IsImageID(fact.Value)) {
-				p.allTroubled = p.now
-			}
-			p.named[value] = true
-		}
-	case alarms.Changed:
-		p.allTroubled = p.now
-	case account.StepTaken:
-		if step := fact.Step; step.SetFaults == nil && step.SetCapacity == nil && step.SetParameter == nil {
-			p.allTroubled = p.now
-		}
-	case account.Requested:
-		p.allTroubled = p.now
-	case ending:
-		w, since := fact.workload, fact.rollout.began.Add(-Notice)
-		if (fact.event == rolledBack || fact.event == failed) && !fact.rollout.returning && !p.sharesBlame(fact.rollout) && !p.ranOutOfTime(fact) &&
-			latest(p.troubled[w], p.allTroubled, p.outageEnd, w.meddled).Before(since) {
-			p.report("%s: the rollout that began at %s ends %s, though nothing was wrong with it", w.name, clock(fact.rollout.began), fact.event)
+		g, held := p.groups[fact.Group], p.now.Add(-fact.Held)
+		if fact.Result == fleet.Abandon && fact.How == compute.Completed && ours(fact.By) && !p.account.Compute.Instance(fact.Instance).Interrupted &&
+			!p.anyGate(g, held, func(gate policy.Gate) bool { return !p.passes(fact.Subject, gate) || p.mayBeBlind(g, fact, gate) }) {
+			p.report("%s: the gate abandons %s, though it boots well and can be reached", g.Label(), fact.Instance)
 		}
 	}
 }
 
-// ranOutOfTime reports whether a rollout may have been put off to the next window: by its policy, or by a long delay.
-func (p *progress) ranOutOfTime(end ending) bool {
-	began := end.rollout.began
-	return end.event == rolledBack && slices.ContainsFunc(p.rulesFor(end.workload, began), func(rules *policy.Policy) bool {
-		opening, _ := rules.Calendar.Open(began)
-		return (rules.StopAtClose || end.at.Sub(began) > Undo) && opening.Closes.Before(end.at)
-	})
-}
-
-// sharesBlame reports whether the image has met trouble elsewhere, so may have been quarantined.
-func (p *progress) sharesBlame(ro *rollout) bool {
-	for w := range p.troubled {
-		if w.rollout != ro && slices.ContainsFunc(slices.Collect(maps.Keys(ro.to)), func(image string) bool { return w.run[image] }) {
-			return true
-		}
+func (p *progress) demandCause(ro *rollout, what string) {
+	if !p.hasCause(ro) {
+		p.report("%s: the rollout that began at %s %s, though nothing was wrong with it", ro.workload.name, clock(ro.began), what)
 	}
-	return false
-}
-
-// sound reports whether an instance boots well and in time, whichever settings the gate applies.
-func (r *replay) sound(g *group, subject compute.Subject) bool {
-	image := r.account.Scenario.Images[subject.Image]
-	return !slices.ContainsFunc(r.gatesOf(g, r.noticed()), func(gate policy.Gate) bool {
-		return !r.bootsWell(subject, gate) || image.Silent || image.BootTime+image.ReadyTime+2*Grace >= gate.Timeout
-	})
 }
 
 func (p *progress) noteWaits(fact any) {
@@ -175,19 +115,18 @@ func (p *progress) demandAnswers() {
 	}
 }
 
-// demandPhases reports a rollout in flight with nothing happening, unless status asks a person to act.
+// demandPhases reports a workload that is called in flight with nothing happening.
 func (p *progress) demandPhases(told *status) {
 	for _, said := range told.Workloads {
 		w := p.workloads[said.Name]
-		if w == nil || !said.inFlight() || w.busy() || said.Remedy != "" && !strings.HasPrefix(said.Remedy, "None") {
+		if w == nil || !said.inFlight() {
+			delete(p.inFlight, w)
 			continue
 		}
-		limit := Undo
-		for _, rules := range p.rulesFor(w, said.Since) {
-			limit = max(limit, Undo+rules.Bake+rules.Gate.Timeout)
-		}
-		if p.calmFor(limit, latest(w.stirred, said.Since, p.allTroubled)) {
-			p.report("%s: it has been %s since %s, with nothing under way: %s", w.name, said.Phase, clock(said.Since), said.Reason)
+		since := earliest(cmp.Or(p.inFlight[w], p.now), said.Since)
+		p.inFlight[w] = since
+		if !w.busy() && p.calmFor(p.idleLimit(w, since), latest(w.stirred, since)) {
+			p.report("%s: it has been %s since %s, with nothing under way: %s", w.name, said.Phase, clock(since), said.Reason)
 		}
 	}
 }

@@ -22,14 +22,21 @@ func checkReplacements(r *replay, report reporter) checker {
 			replaced := fact.Why == compute.Refreshing || fact.Why == compute.RollingUpdate
 			if ro := w.rollout; replaced && ours(fact.By) && ro.open() && !ro.undoing && i != nil &&
 				ours(i.cause.By) && i.launched.After(ro.began) && slices.Contains(g.images, i.image) && !cutShort[i.cause.Refresh] &&
-				w.meddled.Before(ro.began) && r.asked(w, ro.began.Add(-Grace), request.Refresh, request.Rollback, request.Cancel) == nil {
+				w.meddled.Before(i.launched) && !r.forced(ro) {
 				again[ro] = append(again[ro], fact.Subject)
 			}
 		case ending:
-			if twice := again[fact.rollout]; fact.event == finished && len(twice) > 0 {
+			if twice := again[fact.rollout]; (fact.event == finished || fact.event == lapsed) && len(twice) > 0 {
 				report("%s: one rollout launches %d instances and replaces them again, the first being %s", twice[0].Label(), len(twice), twice[0].Instance)
 			}
 			delete(again, fact.rollout)
 		}
 	}}
+}
+
+// forced reports whether a person may have forced a second refresh upon the rollout.
+func (r *replay) forced(ro *rollout) bool {
+	return slices.ContainsFunc(r.asked(ro.workload, r.rulesSeen(ro.began), request.Refresh), func(each *asking) bool {
+		return each.Force && each != ro.order
+	})
 }

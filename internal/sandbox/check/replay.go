@@ -21,13 +21,18 @@ type replay struct {
 	tell    func(fact any)
 	now     time.Time
 	weather
-	wishes
+	policies
+	requests requests
 
 	groups    map[string]*group
 	workloads map[string]*workload
 	// order holds the workloads, oldest first.
-	order      []*workload
+	order []*workload
+	// rollouts holds those of all workloads, oldest first.
+	rollouts []*rollout
+	// parameters holds the latest write of each, and values all that each has held.
 	parameters map[string]params.Written
+	values     map[string][]dated[string]
 	// written is the parameter whose write the present entry follows from, if any.
 	written params.Written
 }
@@ -39,12 +44,18 @@ type workload struct {
 	created time.Time
 	groups  []*group
 	tags    []dated[map[string]string]
+	// given are its stack's parameters, as of the last time that it was at rest.
+	given map[string]string
 	// run holds each image that it has run or launched from.
 	run map[string]bool
 	// update is the stack update under way, if any.
 	update *stacks.UpdateStarted
-	// rollout is amiroll's latest, if any.
-	rollout *rollout
+	// rollout is the last of its rollouts, if it has had any.
+	rollout  *rollout
+	rollouts []*rollout
+	causes   []cause
+	// launched is when it last launched an instance.
+	launched time.Time
 	// meddled is when somebody else last changed its images or replaced its instances, and stirred when anything happened.
 	meddled, stirred time.Time
 }
@@ -55,9 +66,12 @@ type group struct {
 	created  time.Time
 	deleted  bool
 	// tags are its own, without its stack's.
-	tags      map[string]string
-	capacity  fleet.Capacity
+	tags     map[string]string
+	capacity fleet.Capacity
+	// images are those that it launches, since aimed.
 	images    []string
+	aimed     time.Time
+	aliases   []string
 	instances map[string]*instance
 	// known holds the images that have served here, or in a group that this one replaced.
 	known   map[string]bool
@@ -68,6 +82,7 @@ type group struct {
 // instance is one that has not begun to terminate.
 type instance struct {
 	id, image string
+	group     *group
 	launched  time.Time
 	cause     compute.Cause
 	serving   bool
@@ -94,12 +109,13 @@ func during[T any](history []dated[T], since time.Time) []T {
 func newReplay(a *account.Account, tell func(any)) *replay {
 	r := &replay{
 		account: a, tell: tell, now: a.World.Now(),
-		groups: map[string]*group{}, workloads: map[string]*workload{}, parameters: map[string]params.Written{},
+		groups: map[string]*group{}, workloads: map[string]*workload{},
+		parameters: map[string]params.Written{}, values: map[string][]dated[string]{},
 	}
 	for _, seeded := range a.Compute.Groups() {
 		g := r.addGroup(seeded.Where(), seeded.Capacity, seeded.LaunchImages(), seeded.Hooks)
 		for _, i := range seeded.Instances {
-			g.instances[i.ID] = &instance{id: i.ID, image: i.Image.ID, launched: i.Created, serving: !i.Warm()}
+			g.instances[i.ID] = &instance{id: i.ID, image: i.Image.ID, group: g, launched: i.Created, serving: !i.Warm()}
 			g.known[i.Image.ID], g.workload.run[i.Image.ID] = true, true
 		}
 	}
@@ -111,7 +127,7 @@ func (r *replay) workload(name string, isStack bool) *workload {
 	if w == nil {
 		w = &workload{name: name, isStack: isStack, created: r.now, run: map[string]bool{}, tags: []dated[map[string]string]{{}}}
 		if stack := r.account.Stacks.Stack(name); isStack && stack != nil {
-			w.tags[0].value = stack.Tags
+			w.tags[0].value, w.given = stack.Tags, stack.Parameters
 		}
 		r.workloads[name], r.order = w, append(r.order, w)
 	}
@@ -126,7 +142,7 @@ func (r *replay) addGroup(where compute.Where, capacity fleet.Capacity, images [
 	}
 	w := r.workload(cmp.Or(stack, where.Group), stack != "")
 	g := &group{
-		Where: where, workload: w, created: r.now, capacity: capacity, images: images,
+		Where: where, workload: w, created: r.now, capacity: capacity, images: images, aimed: r.now,
 		instances: map[string]*instance{}, known: map[string]bool{},
 	}
 	if old := w.groupAt(where.Path); old != nil {
@@ -162,6 +178,11 @@ func (w *workload) busy() bool {
 	return w.update != nil || slices.ContainsFunc(w.groups, func(g *group) bool { return g.refresh != nil })
 }
 
+// replacing reports whether amiroll is updating its stack or refreshing its groups.
+func (w *workload) replacing() bool {
+	return w.update != nil && ours(w.update.By) || slices.ContainsFunc(w.groups, func(g *group) bool { return g.refresh != nil && ours(g.refresh.By) })
+}
+
 // find returns the first instance, by id, that passes the test.
 func (g *group) find(test func(*instance) bool) *instance {
 	var found *instance
@@ -177,17 +198,32 @@ func isGate(hook compute.Hook) bool { return hook.Name == fleet.HookName }
 
 func isAttached(hook compute.Hook) bool { return isGate(hook) && hook.Metadata == fleet.AttachedMark }
 
+// changed is told after each fact about a workload's groups, once the replay has taken all of it in.
+type changed struct{ workload *workload }
+
 // take reads one entry. Checkers see what begins after it has begun, and what ends before it is forgotten.
 func (r *replay) take(entry sim.Entry) {
 	r.now = entry.At
 	r.weather.take(entry)
-	r.wishes.take(entry)
+	r.policies.take(entry)
+	r.requests.take(entry)
+	r.noteCauses(entry.Fact)
 	if _, follows := entry.Fact.(compute.LaunchImageChanged); !follows {
 		r.written = params.Written{}
 	}
 	switch fact := entry.Fact.(type) {
 	case params.Written:
+		if imageIn(fact.Previous) != "" && !fleet.IsPin(fact.Name) {
+			r.spendIdleOrders(fact)
+		}
 		r.parameters[fact.Name], r.written = fact, fact
+		r.values[fact.Name] = append(r.values[fact.Name], dated[string]{r.now, fact.Value})
+	case params.Deleted:
+		r.values[fact.Name] = append(r.values[fact.Name], dated[string]{at: r.now})
+	case stacks.UpdateCancelled:
+		if ours(fact.Canceller) {
+			r.halt(r.workloads[fact.Stack])
+		}
 	case stacks.UpdateStarted:
 		r.beginUpdate(fact)
 	case stacks.UpdateEnded:
@@ -199,19 +235,27 @@ func (r *replay) take(entry sim.Entry) {
 	case interface{ Place() compute.Where }:
 		// An instance in no group is nobody's concern.
 		if g := r.groups[fact.Place().Group]; g != nil {
-			g.workload.stirred = r.now
+			r.stir(g.workload)
+			r.noteCausesIn(g, fact)
 			r.beginIn(g, fact)
 			r.tell(fact)
 			r.endIn(g, fact)
+			r.tell(changed{g.workload})
 		}
 		return
 	}
 	r.tell(entry.Fact)
 }
 
+func (r *replay) stir(w *workload) {
+	r.lapse(w)
+	w.stirred = r.now
+}
+
 func (r *replay) beginUpdate(fact stacks.UpdateStarted) {
 	w := r.workload(fact.Stack, true)
-	w.update, w.stirred = &fact, r.now
+	r.stir(w)
+	w.update, w.given = &fact, fact.Before.Parameters
 	if !maps.Equal(fact.Before.Tags, fact.Asked.Tags) {
 		w.tags = append(w.tags, dated[map[string]string]{r.now, fact.Asked.Tags})
 	}
@@ -224,7 +268,7 @@ func (r *replay) beginUpdate(fact stacks.UpdateStarted) {
 	for name := range sets {
 		if !w.rollout.open() && ours(r.parameters[fact.Asked.Parameters[name]].Principal) {
 			// It carries off a pin that amiroll had just written, so amiroll's rollout has begun, and may be undone.
-			w.rollout = newRollout(w, r.now)
+			r.begin(move{workload: w, sets: sets})
 			w.rollout.aim(move{sets: sets})
 		}
 	}
@@ -232,12 +276,20 @@ func (r *replay) beginUpdate(fact stacks.UpdateStarted) {
 
 func (r *replay) endUpdate(fact stacks.UpdateEnded) {
 	w := r.workload(fact.Stack, true)
-	w.update, w.stirred = nil, r.now
+	w.update, w.stirred, w.given = nil, r.now, fact.After.Parameters
 	if !maps.Equal(fact.After.Tags, w.tags[len(w.tags)-1].value) {
 		w.tags = append(w.tags, dated[map[string]string]{r.now, fact.After.Tags})
 	}
-	if !ours(fact.By) {
+	r.endReplacing(w, fact.By, fact.Failure != "")
+}
+
+func (r *replay) endReplacing(w *workload, by string, failed bool) {
+	if !ours(by) {
 		w.meddled = r.now
+	} else if ro := w.rollout; ro != nil {
+		if ro.replaced = r.now; failed && ro.halted.IsZero() {
+			ro.halted = r.now
+		}
 	}
 }
 
@@ -245,7 +297,8 @@ func (r *replay) beginIn(g *group, fact any) {
 	w := g.workload
 	switch fact := fact.(type) {
 	case compute.InstanceLaunched:
-		g.instances[fact.Instance] = &instance{id: fact.Instance, image: fact.Image, launched: r.now, cause: fact.Cause}
+		g.instances[fact.Instance] = &instance{id: fact.Instance, image: fact.Image, group: g, launched: r.now, cause: fact.Cause}
+		w.launched = r.now
 	case compute.InstanceHeld:
 		if i := g.instances[fact.Instance]; i != nil && isGate(fact.Hook) {
 			i.held = r.now
@@ -262,7 +315,7 @@ func (r *replay) beginIn(g *group, fact any) {
 		} else if !ours(fact.By) {
 			w.meddled = r.now
 		}
-		g.images = fact.After
+		g.images, g.aimed = fact.After, r.now
 		for _, image := range g.images {
 			w.run[image] = true
 		}
@@ -275,6 +328,8 @@ func (r *replay) beginIn(g *group, fact any) {
 	case compute.RefreshCancelAsked:
 		if !ours(fact.By) {
 			w.meddled = r.now
+		} else if ours(fact.Owner) {
+			r.halt(w)
 		}
 	}
 }
@@ -296,9 +351,8 @@ func (r *replay) endIn(g *group, fact any) {
 			g.hook = nil
 		}
 	case compute.RefreshEnded:
-		if g.refresh = nil; !ours(fact.By) {
-			g.workload.meddled = r.now
-		}
+		g.refresh = nil
+		r.endReplacing(g.workload, fact.By, fact.Status == "Failed")
 	case compute.GroupDeleted:
 		g.deleted = true
 		g.workload.groups = slices.DeleteFunc(g.workload.groups, func(other *group) bool { return other == g })

@@ -44,7 +44,7 @@ groups:
   api: {image: "resolve:ssm:` + pin + `", desired: 2}
   other: {image: "resolve:ssm:/golden/web"}
 policies:
-  prod: {select: {stacks: [web], groups: [api]}, windows: [{cron: "0 10 * * ? *", duration: 4h}], %s}
+  prod: {select: {stacks: [web], groups: [api]}, windows: [{cron: "0 10 * * ? *", duration: 4h}], alarms: ["{workload}-5xx"], %s}
 `
 
 const templateText = `
@@ -123,6 +123,16 @@ func (r *rogue) write(name, image string) {
 	r.RunFor(10 * time.Second)
 }
 
+func (r *rogue) publish(image string) { r.Parameters.Set("/golden/web", image, "") }
+
+func (r *rogue) alarm(workload string) {
+	r.step(scenario.Step{SetAlarm: &scenario.Alarm{Name: workload + "-5xx", State: "ALARM"}})
+}
+
+func (r *rogue) outage(service string, length time.Duration) {
+	r.step(scenario.Step{Outage: &scenario.Outage{Service: service, For: length}})
+}
+
 func (r *rogue) refresh(group string, minHealthy int32) {
 	r.must(r.Compute.AutoScaling.StartInstanceRefresh(asRoller, &autoscaling.StartInstanceRefreshInput{
 		AutoScalingGroupName: &group, Preferences: &scaling.RefreshPreferences{
@@ -164,7 +174,19 @@ func (r *rogue) answer(after time.Duration, result string) {
 	r.RunFor(after)
 	for _, i := range r.Compute.Group("api").Instances {
 		if i.HeldBy(fleet.HookName) {
-			r.World.Note(&sim.Call{Principal: account.Gate, Input: &ssm.SendCommandInput{InstanceIds: []string{i.ID}}})
+			r.probe(i.ID)
+		}
+	}
+	r.answerUnprobed(result)
+}
+
+func (r *rogue) probe(instance string) {
+	r.World.Note(&sim.Call{Principal: account.Gate, Input: &ssm.SendCommandInput{InstanceIds: []string{instance}}})
+}
+
+func (r *rogue) answerUnprobed(result string) {
+	for _, i := range r.Compute.Group("api").Instances {
+		if i.HeldBy(fleet.HookName) {
 			r.must(r.Compute.AutoScaling.CompleteLifecycleAction(sim.As(context.Background(), account.Gate), &autoscaling.CompleteLifecycleActionInput{
 				AutoScalingGroupName: new("api"), LifecycleHookName: new(fleet.HookName), InstanceId: &i.ID, LifecycleActionResult: &result,
 			}))

@@ -11,20 +11,35 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
-// rollout is a rollout as the world saw it: from amiroll's first change until people are told of its end.
+// rollout is a rollout as the account shows it, from amiroll's first change on.
+//
+// A notification ends it. That only takes liberties away from amiroll, and each checker holds the claim to the account.
+// With no notification, it lapses.
 type rollout struct {
-	began time.Time
+	workload *workload
+	began    time.Time
+	// order is the request that it is put down to, if any.
+	order *asking
 	// sets holds the image given to each stack parameter and pin, and to holds all that the workload is bound for.
 	sets map[string]string
 	to   map[string]bool
-	// before holds the images that the workload had already run or launched from.
+	// before holds the images that the workload had ever run or launched from, and from those that each group then had, by its path.
 	before map[string]bool
+	from   map[string][]string
 	// returning is set for a person's rollback, and undoing once amiroll has turned back by itself.
 	returning, undoing, refreshed bool
-	// ending is the event that ended it; empty while it goes on.
+	// replaced is when its last update or refresh ended, and halted when one first failed or was cancelled by amiroll.
+	replaced, halted time.Time
+	// ending is the event that ended it, or lapsed; empty while nobody has been told.
 	ending string
 	ended  time.Time
 }
+
+// lapsed is the ending of a rollout that has been idle for too long, with nobody told of its end.
+const lapsed = "lapsed"
+
+// retreat is amiroll cancelling or undoing its own change.
+type retreat struct{ rollout *rollout }
 
 // move is a change by amiroll: a stack update, the write of a pin that launches read, or a refresh.
 type move struct {
@@ -37,10 +52,18 @@ type move struct {
 	starts bool
 }
 
-func (ro *rollout) open() bool { return ro != nil && ro.ending == "" }
+func (ro *rollout) open() bool { return ro != nil && ro.ended.IsZero() }
 
-// orderLife is the longest that a person's refresh or rollback may wait to begin.
-const orderLife = request.StartWithin + request.QueueWithin
+func (ro *rollout) lastedUntil(now time.Time) time.Time { return cmp.Or(ro.ended, now) }
+
+func (ro *rollout) aimsAt(g *group) bool {
+	return slices.ContainsFunc(g.images, func(image string) bool { return ro.to[image] })
+}
+
+// brings reports whether the rollout takes the group to the image from another, so that there is a way back.
+func (ro *rollout) brings(g *group, image string) bool {
+	return ro.to[image] && slices.ContainsFunc(ro.from[g.Path], func(other string) bool { return other != image })
+}
 
 // imagesSet returns the parameters whose image an update changes, with the new one.
 func imagesSet(before, after stacks.State) map[string]string {
@@ -71,15 +94,16 @@ func allIn(set map[string]bool, images []string) bool {
 // moved puts a change down to the rollout under way, to its undoing, or to a new rollout.
 func (r *replay) moved(m move) {
 	w := m.workload
+	r.stir(w)
 	switch ro := w.rollout; {
 	case ro.open() && !ro.undoing && ro.goesOnWith(m):
-	case ro != nil && (ro.ending == "" || ro.ending == failed) && ro.isUndoneBy(m):
+	case ro != nil && (ro.open() || ro.ending == failed || ro.ending == lapsed) && ro.isUndoneBy(m):
 		// A rollback that is taken up again is under way again, and must be heard to end again.
-		ro.undoing, ro.ending = true, ""
+		ro.undoing, ro.ending, ro.ended = true, "", time.Time{}
+		r.tell(retreat{ro})
 	default:
 		m.starts = true
-		w.rollout = newRollout(w, r.now)
-		w.rollout.returning = allIn(w.run, m.images()) && r.asked(w, r.now.Add(-orderLife), request.Rollback) != nil
+		r.begin(m)
 	}
 	if !w.rollout.undoing {
 		w.rollout.aim(m)
@@ -87,8 +111,67 @@ func (r *replay) moved(m move) {
 	r.tell(m)
 }
 
-func newRollout(w *workload, now time.Time) *rollout {
-	return &rollout{began: now, sets: map[string]string{}, to: map[string]bool{}, before: maps.Clone(w.run)}
+// begin opens a rollout, and uses up the request that it can be put down to.
+func (r *replay) begin(first move) {
+	w := first.workload
+	ro := &rollout{
+		workload: w, began: r.now, sets: map[string]string{}, to: map[string]bool{}, before: maps.Clone(w.run), from: map[string][]string{},
+	}
+	for _, g := range w.groups {
+		ro.from[g.Path] = append(ro.from[g.Path], g.images...)
+		for _, i := range g.instances {
+			if g.known[i.image] {
+				ro.from[g.Path] = append(ro.from[g.Path], i.image)
+			}
+		}
+	}
+	if w.rollout.open() {
+		w.rollout.ended = r.now
+	}
+	ro.order = r.orderFor(w, request.Rollback, func(*asking) bool { return r.goesBack(first) })
+	if ro.returning = ro.order != nil; !ro.returning {
+		ro.order = r.orderFor(w, request.Refresh, func(order *asking) bool { return r.isAskedFor(first, order) })
+	}
+	if ro.order != nil {
+		ro.order.spent[w] = true
+	}
+	w.rollout, w.rollouts, r.rollouts = ro, append(w.rollouts, ro), append(r.rollouts, ro)
+}
+
+func (r *replay) goesBack(first move) bool { return allIn(first.workload.run, first.images()) }
+
+// isAskedFor reports whether a change is to the image that a refresh names, or else to one that an alias has named since.
+func (r *replay) isAskedFor(first move, order *asking) bool {
+	if order.Image != "" {
+		return slices.Contains(first.images(), order.Image)
+	}
+	return len(first.images()) == 0 || slices.ContainsFunc(first.images(), func(image string) bool {
+		return slices.ContainsFunc(first.workload.groups, func(g *group) bool { return r.named(g, image, r.rulesSeen(order.asked)) })
+	})
+}
+
+func (r *replay) halt(w *workload) {
+	if ro := w.rollout; ro != nil {
+		ro.halted = cmp.Or(ro.halted, r.now)
+		r.tell(retreat{ro})
+	}
+}
+
+// idleLimit is how long a rollout may go with nothing happening: it may be baking, or waiting for a verdict.
+func (r *replay) idleLimit(w *workload, since time.Time) time.Duration {
+	limit := Undo
+	for _, rules := range r.rulesFor(w, since) {
+		limit = max(limit, Undo+rules.Bake+rules.Gate.Timeout)
+	}
+	return limit
+}
+
+// lapse ends a rollout that has been idle for too long, lest silence keep its liberties alive.
+func (r *replay) lapse(w *workload) {
+	if ro := w.rollout; ro.open() && !w.busy() && r.calmFor(Undo, w.stirred) && r.calmFor(r.idleLimit(w, ro.began), w.stirred) {
+		ro.ending, ro.ended = lapsed, r.now
+		r.tell(ending{workload: w, rollout: ro, event: lapsed, at: r.now})
+	}
 }
 
 func (ro *rollout) aim(m move) {

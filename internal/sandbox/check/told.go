@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +18,7 @@ const (
 	stopped    = "stopped"
 )
 
-// ending is a notification that a rollout is over.
+// ending is a claim that a rollout is over, or its lapsing.
 type ending struct {
 	workload *workload
 	rollout  *rollout
@@ -48,9 +49,15 @@ func (r *replay) hear(fact topic.Published) {
 		at = r.now
 	}
 	// A late or repeated notification may be about an earlier rollout.
-	if ro := w.rollout; at.After(ro.began) && (ro.open() || ro.ending == failed && at.After(ro.ended)) {
-		ro.ending, ro.ended = event, at
-		r.tell(ending{w, ro, event, at, fact.Message})
+	for _, ro := range slices.Backward(w.rollouts) {
+		if !at.After(ro.began) {
+			continue
+		}
+		if ro.ending == "" || ro.ending == failed && at.After(ro.ended) {
+			ro.ending, ro.ended = event, earliest(at, r.now)
+			r.tell(ending{w, ro, event, at, fact.Message})
+		}
+		return
 	}
 }
 

@@ -1,0 +1,269 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/sandbox/account"
+	"github.com/amiroll/amiroll/internal/sandbox/alarms"
+	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/params"
+	"github.com/amiroll/amiroll/internal/sandbox/scenario"
+	"github.com/amiroll/amiroll/internal/sandbox/stacks"
+	"github.com/amiroll/amiroll/internal/sandbox/transport"
+)
+
+// cause is something in the account, in one workload and for a span of time, that may lawfully end a rollout there.
+type cause struct {
+	kind causeKind
+	// about is the image, where the cause is about only one; for a cause that stands, it is what will be mended.
+	about       string
+	from, until time.Time
+}
+
+type causeKind int
+
+const (
+	// badBoot is a launch that does not satisfy the gate, and withdrawn an image that its alias has gone back from.
+	badBoot causeKind = iota
+	withdrawn
+	// alarmed is one of the workload's alarms firing, or missing.
+	alarmed
+	// unreplaced is a launch, a hook, a refresh or a stack update that failed.
+	unreplaced
+	// takenOver is somebody else changing its image, cancelling amiroll's work or deleting it.
+	takenOver
+	// hindered is a suspended process, somebody's change set, or a parameter or image that it needs and cannot have.
+	hindered
+	// kept is an instance that is protected or in standby.
+	kept
+)
+
+func (r *replay) noteCause(w *workload, kind causeKind, image string) {
+	if w != nil {
+		w.causes = append(w.causes, cause{kind, image, r.now, r.now})
+	}
+}
+
+// noteStanding begins or ends a cause that lasts until it is mended.
+func (r *replay) noteStanding(w *workload, kind causeKind, about string, stands bool) {
+	if w == nil {
+		return
+	}
+	for i, c := range w.causes {
+		if c.kind == kind && c.about == about && c.until.Equal(forever) {
+			w.causes[i].until = r.now
+		}
+	}
+	if stands {
+		w.causes = append(w.causes, cause{kind, about, r.now, forever})
+	}
+}
+
+// had reports whether the workload had a cause of one of these kinds, about the images, at some time from since to until.
+func (w *workload) had(since, until time.Time, images map[string]bool, kinds ...causeKind) bool {
+	return slices.ContainsFunc(w.causes, func(c cause) bool {
+		return slices.Contains(kinds, c.kind) && !c.until.Before(since) && !c.from.After(until) && (c.kind > withdrawn || images[c.about])
+	})
+}
+
+func (r *replay) noteCausesIn(g *group, fact any) {
+	w := g.workload
+	switch fact := fact.(type) {
+	case compute.InstanceLaunched:
+		if !r.sound(g, fact.Subject) {
+			r.noteCause(w, badBoot, fact.Image)
+		}
+	case compute.InstanceWarmed:
+		// With no hook, the pool stops an instance in the middle of its user data.
+		if !fact.Booted {
+			r.noteCause(w, badBoot, fact.Image)
+		}
+	case compute.HookAnswered:
+		if r.account.Compute.Instance(fact.Instance).Interrupted {
+			r.noteCause(w, badBoot, fact.Image)
+		} else if fact.Result == fleet.Abandon && !ours(fact.By) {
+			r.noteCause(w, unreplaced, "")
+		}
+	case compute.LaunchFailed:
+		r.noteCause(w, unreplaced, "")
+	case compute.RefreshEnded:
+		if fact.Status == "Failed" {
+			r.noteCause(w, unreplaced, "")
+		}
+	case compute.RefreshCancelAsked:
+		if !ours(fact.By) && ours(fact.Owner) {
+			r.noteCause(w, takenOver, "")
+		}
+	case compute.LaunchImageChanged:
+		if !ours(cmp.Or(fact.By, r.written.Principal)) {
+			r.noteCause(w, takenOver, "")
+		}
+	case compute.InstanceStandby:
+		r.noteStanding(w, kept, fact.Instance, fact.Standby)
+	case compute.InstanceTerminated:
+		r.noteStanding(w, kept, fact.Instance, false)
+	}
+}
+
+func (r *replay) noteCauses(fact any) {
+	switch fact := fact.(type) {
+	case stacks.UpdateStarted:
+		if !ours(fact.By) && (fact.Before.Template != fact.Asked.Template || len(imagesSet(fact.Before, fact.Asked)) > 0) {
+			r.noteCause(r.workloads[fact.Stack], takenOver, "")
+		}
+	case stacks.UpdateEnded:
+		if fact.Failure != "" {
+			r.noteCause(r.workloads[fact.Stack], unreplaced, "")
+		}
+	case stacks.UpdateCancelled:
+		if !ours(fact.Canceller) {
+			r.noteCause(r.workloads[fact.Stack], takenOver, "")
+		}
+	case stacks.ChangeSetCreated:
+		r.noteStanding(r.workloads[fact.Stack], hindered, fact.Name, !ours(fact.By))
+	case stacks.ChangeSetDeleted:
+		r.noteStanding(r.workloads[fact.Stack], hindered, fact.Name, false)
+	case params.Written:
+		if !ours(fact.Principal) && fact.Previous != "" {
+			r.parameterChanged(fact.Name, fact.Previous, fact.Value)
+		}
+	case params.Deleted:
+		r.parameterChanged(fact.Name, "", "")
+	case alarms.Changed:
+		for _, w := range r.order {
+			watched := slices.ContainsFunc(r.rulesFor(w, r.noticed()), func(p *policy.Policy) bool { return watches(p, w, fact.Name) })
+			r.noteStanding(w, alarmed, fact.Name, watched && (fact.State == "ALARM" || fact.State == ""))
+		}
+	case account.StepTaken:
+		r.stepTaken(fact.Step)
+	}
+}
+
+func watches(rules *policy.Policy, w *workload, alarm string) bool {
+	return slices.Contains(rules.AlarmNames(w.name), alarm)
+}
+
+// parameterChanged is called before the new value is in the parameter's history. An alias that moves on is no cause.
+func (r *replay) parameterChanged(name, previous, value string) {
+	for _, w := range r.order {
+		followed := r.follows(w, name)
+		switch {
+		case imageIn(value) == "" && (followed || slices.ContainsFunc(w.groups, func(g *group) bool { return slices.Contains(r.keysOf(g), name) })):
+			r.noteCause(w, hindered, name)
+		case followed && value != previous && r.hasNamed(name, imageIn(value), time.Time{}):
+			for _, later := range during(r.values[name], time.Time{}) {
+				if later == value {
+					break
+				}
+				r.noteCause(w, withdrawn, imageIn(later))
+			}
+		}
+	}
+}
+
+func (r *replay) stepTaken(step scenario.Step) {
+	target, _ := step.Target()
+	w := r.workloads[target.Stack]
+	if g := r.groups[target.Group]; g != nil {
+		w = g.workload
+	}
+	place := target.Group + target.LogicalID
+	switch {
+	case step.Suspend != nil:
+		for _, process := range step.Suspend.Processes {
+			r.noteStanding(w, hindered, place+" "+process, true)
+		}
+	case step.Resume != nil:
+		for _, process := range step.Resume.Processes {
+			r.noteStanding(w, hindered, place+" "+process, false)
+		}
+	case step.SetProtected != nil:
+		r.noteStanding(w, kept, place, step.SetProtected.Count > 0)
+	case step.DeleteStack != nil:
+		r.noteCause(r.workloads[step.DeleteStack.Name], takenOver, "")
+	case step.SetImage != nil:
+		for _, w := range r.order {
+			r.noteStanding(w, hindered, step.SetImage.ID, step.SetImage.State != "available" && w.run[step.SetImage.ID])
+		}
+	}
+}
+
+// handedOver reports whether a person has taken a rollout out of amiroll's hands.
+func (r *replay) handedOver(ro *rollout) bool {
+	w, since := ro.workload, ro.began.Add(-Grace)
+	later := slices.ContainsFunc(r.asked(w, r.rulesSeen(ro.began), request.Cancel, request.Refresh, request.Rollback), func(each *asking) bool {
+		if each != ro.order {
+			return !each.spent[w] || each.asked.After(since)
+		}
+		// The request that it is put down to may instead have overtaken one that a window had begun.
+		return ro.returning || (each.Force || each.Image != "") && slices.ContainsFunc(r.rulesFor(w, since), func(p *policy.Policy) bool { return allows(p, since) || allows(p, ro.began) })
+	})
+	return later || w.had(since, r.now, nil, takenOver) || r.rulesChanged(w, since) || r.detached(w, since) || len(w.groups) == 0
+}
+
+// hasCause reports whether the account shows any reason for a rollout not to have gone through.
+func (r *replay) hasCause(ro *rollout) bool {
+	// A rollout is decided on some time before its first change.
+	w, since := ro.workload, ro.began.Add(-Notice)
+	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || r.handedOver(ro) ||
+		r.pausedAtStart(ro) || r.quarantined(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
+		slices.ContainsFunc(r.denials, func(d transport.Denial) bool { return d.Until.After(since) })
+}
+
+// pausedAtStart reports whether a pause came so near the first change that amiroll could not tell which was first.
+func (r *replay) pausedAtStart(ro *rollout) bool {
+	return slices.ContainsFunc(r.asked(ro.workload, ro.began.Add(-Grace), "pause"), func(each *asking) bool { return each.asked.Before(ro.began.Add(Grace)) })
+}
+
+func (r *replay) quarantined(ro *rollout) bool {
+	for image := range ro.to {
+		if r.isQuarantined(image) {
+			return true
+		}
+	}
+	return false
+}
+
+// isQuarantined reports whether a person has quarantined the image, or it has failed in two workloads.
+func (r *replay) isQuarantined(image string) bool {
+	witnesses := slices.DeleteFunc(slices.Clone(r.order), func(w *workload) bool { return !r.failedIn(w, image, badBoot, alarmed, unreplaced) })
+	return len(witnesses) >= 2 || slices.ContainsFunc(r.requests, func(each *asking) bool {
+		return each.Action == "quarantine" && each.Image == image && !r.released(image, each.asked, r.noticed())
+	})
+}
+
+// released reports whether a release of the image was asked for after since, and granted by until.
+func (r *replay) released(image string, since, until time.Time) bool {
+	return slices.ContainsFunc(r.requests, func(each *asking) bool {
+		return each.Action == "release" && each.Image == image && each.asked.After(since.Add(Grace)) && !each.granted.IsZero() && !each.granted.After(until)
+	})
+}
+
+// failedIn reports whether a rollout of the workload to the image met a cause of one of these kinds.
+func (r *replay) failedIn(w *workload, image string, kinds ...causeKind) bool {
+	return slices.ContainsFunc(w.rollouts, func(ro *rollout) bool {
+		return ro.to[image] && w.had(ro.began.Add(-Notice), ro.lastedUntil(r.now), map[string]bool{image: true}, kinds...)
+	})
+}
+
+// blinded reports whether the rollout has launched instances that the gate may have had no way to reach.
+func (r *replay) blinded(ro *rollout) bool {
+	w := ro.workload
+	return w.launched.After(ro.began) && slices.ContainsFunc(w.groups, func(g *group) bool {
+		return r.anyGate(g, ro.began, func(gate policy.Gate) bool { return r.cutOff(g, gate, ro.began) })
+	})
+}
+
+// ranOutOfTime reports whether a rollout may have been put off to the next window: by its policy, or by a long delay.
+func (r *replay) ranOutOfTime(ro *rollout) bool {
+	late := r.now.Sub(ro.began) > Undo && r.cleared().After(ro.began)
+	return slices.ContainsFunc(r.rulesFor(ro.workload, ro.began), func(rules *policy.Policy) bool {
+		opening, _ := rules.Calendar.Open(ro.began)
+		return (rules.StopAtClose || late) && opening.Closes.Before(r.now)
+	})
+}

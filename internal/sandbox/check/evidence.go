@@ -1,0 +1,123 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/sandbox/compute"
+)
+
+// Evidence is what the account shows of one workload, as of the last call of Violations.
+// It lets a reason that status gives be held to the truth.
+type Evidence struct {
+	replay   *replay
+	workload *workload
+}
+
+// Evidence returns that of a root stack or lone group.
+func (w *Watch) Evidence(name string) Evidence {
+	found := w.replay.workloads[name]
+	if found == nil {
+		found = &workload{name: name}
+	}
+	return Evidence{w.replay, found}
+}
+
+// Rules returns the policy that selects it, or nil.
+func (e Evidence) Rules() *policy.Policy {
+	if rules := e.replay.rulesFor(e.workload, e.replay.now); len(rules) > 0 {
+		return rules[0]
+	}
+	return nil
+}
+
+// PolicyBroken reports whether its policy comes after one that is gone.
+func (e Evidence) PolicyBroken() bool { return e.replay.waitsOnMissing(e.workload, e.replay.now) }
+
+// Named lists the images that its aliases name.
+func (e Evidence) Named() []string {
+	var named []string
+	for _, g := range e.workload.groups {
+		named = append(named, e.replay.presentImages(g)...)
+	}
+	return named
+}
+
+// Behind reports whether a launch template or an instance of it is on any other image.
+func (e Evidence) Behind() bool {
+	return !every(e.workload.groups, func(g *group) bool { return slices.ContainsFunc(e.replay.presentImages(g), g.onlyOn) })
+}
+
+// Tried lists the images of its last rollout.
+func (e Evidence) Tried() []string {
+	if ro := e.workload.rollout; ro != nil {
+		return slices.Sorted(maps.Keys(ro.to))
+	}
+	return nil
+}
+
+// BootedBadly reports whether a launch of the image there has not satisfied the gate.
+func (e Evidence) BootedBadly(image string) bool {
+	return e.workload.had(time.Time{}, e.replay.now, map[string]bool{image: true}, badBoot)
+}
+
+// Failed reports whether the image has booted badly there, or an alarm fired while it was being rolled out.
+func (e Evidence) Failed(image string) bool {
+	return e.BootedBadly(image) || e.replay.failedIn(e.workload, image, alarmed)
+}
+
+// RolledBack reports whether a person has asked for a rollback of it, which may have been from the image.
+func (e Evidence) RolledBack(image string) bool {
+	return slices.ContainsFunc(e.replay.asked(e.workload, time.Time{}, request.Rollback), func(each *asking) bool {
+		return each.Image == "" || each.Image == image
+	})
+}
+
+// Quarantined reports whether a person has quarantined the image, or it has failed in two workloads.
+func (e Evidence) Quarantined(image string) bool { return e.replay.isQuarantined(image) }
+
+// Held reports whether a person has chosen its image, and may have been served since its aliases last moved.
+func (e Evidence) Held() bool {
+	r, w := e.replay, e.workload
+	return slices.ContainsFunc(r.asked(w, time.Time{}, request.Refresh, request.Rollback), func(each *asking) bool {
+		served := latest(each.asked.Add(request.StartWithin), w.stirred)
+		return (each.Action == request.Rollback || each.Image != "") && slices.ContainsFunc(w.groups, func(g *group) bool {
+			return slices.ContainsFunc(r.aliasesOf(g), func(alias string) bool { return len(during(r.values[parameterName(alias)], served)) == 1 })
+		})
+	})
+}
+
+// Paused reports whether a pause may hold it: one that no resume has surely followed.
+func (e Evidence) Paused() bool {
+	all := e.replay.asked(e.workload, time.Time{}, "pause", "resume")
+	return slices.ContainsFunc(all, func(pause *asking) bool {
+		return pause.Action == "pause" && !slices.ContainsFunc(all, func(resume *asking) bool {
+			return resume.Action == "resume" && !resume.granted.IsZero() && resume.asked.After(latest(pause.asked, pause.granted))
+		})
+	})
+}
+
+// Waived reports whether its gate has ever been told to admit anything, so that what it runs may prove nothing.
+func (e Evidence) Waived() bool {
+	return slices.ContainsFunc(e.workload.groups, func(g *group) bool { return e.replay.ungated(g, e.replay.account.Scenario.Start) })
+}
+
+// RunsBadBoot reports whether one of its instances would not pass the gate.
+func (e Evidence) RunsBadBoot() bool {
+	return slices.ContainsFunc(e.workload.groups, func(g *group) bool {
+		return g.find(func(i *instance) bool {
+			live := e.replay.account.Compute.Instance(i.id)
+			return live.Interrupted || !e.replay.sound(g, compute.Subject{Instance: i.id, Image: i.image, Boot: live.Boot})
+		}) != nil
+	})
+}
+
+// FollowsOnly reports whether a launch template of it reads an alias at each launch, which amiroll may not write.
+func (e Evidence) FollowsOnly() bool {
+	return slices.ContainsFunc(e.workload.groups, func(g *group) bool {
+		return slices.ContainsFunc(e.replay.launchKeys(g), func(key string) bool { return behind(key) == key })
+	})
+}
