@@ -6,10 +6,14 @@ locals {
     Statement = concat([{ Effect = "Allow", Action = "sqs:SendMessage", Resource = local.queue_arn }], local.key_use.sender)
   })
 
+  # User data has little room. report.sh keeps its indentation, which its Python needs.
+  self_report_probe  = replace(local.scripts["probe.sh"], "/(?m)^ *(#.*\\n)?/", "")
+  self_report_sender = replace(local.scripts["report.sh"], "/(?m)^ *#.*\\n/", "")
+
   self_report_parts = {
     for name, needs in local.needs : name => templatefile("${path.module}/files/report.yaml.tftpl", {
-      probe           = base64gzip(local.scripts["probe.sh"])
-      sender          = base64gzip(local.scripts["report.sh"])
+      probe           = base64gzip(local.self_report_probe)
+      sender          = base64gzip(local.self_report_sender)
       queue_url       = local.queue_url
       region          = local.region
       ready_command   = base64encode(needs.ready_command)

@@ -29,7 +29,7 @@ func TestRealCloudInit(t *testing.T) {
 		}
 	})
 	if !t.Failed() && !slices.Contains(rows, "") {
-		checkTable(t, "| Case | Ran to its end | `cloud-init status --wait` | Gate | `amiroll lint` |\n|---|---|---|---|---|\n"+strings.Join(rows, ""))
+		checkTable(t, "measured", "| Case | Ran to its end | `cloud-init status --wait` | Gate | `amiroll lint` |\n|---|---|---|---|---|\n"+strings.Join(rows, ""))
 	}
 }
 
@@ -56,9 +56,12 @@ func (c bootCase) measure(t *testing.T) string {
 	if willRun := !strings.HasPrefix(lint, "error"); willRun != ran && !c.beyondLint {
 		t.Errorf("lint says %q, but ran is %t", lint, ran)
 	}
-	quoteCode := func(text string) string { return regexp.MustCompile(` (.*)`).ReplaceAllString(text, " `$1`") }
 	return fmt.Sprintf("| %s | %s | %s | %s | %s |\n", c.name, map[bool]string{true: "yes", false: "no"}[ran],
 		statusAnswer(t, run.read("status")), quoteCode(gate), cmp.Or(quoteCode(lint), "clean"))
+}
+
+func quoteCode(text string) string {
+	return regexp.MustCompile(` (.*)`).ReplaceAllString(text, " `$1`")
 }
 
 func worstFinding(userData string) string {
@@ -81,8 +84,9 @@ func statusAnswer(t *testing.T, output string) string {
 	return match[1] + ", exit " + match[2]
 }
 
-func checkTable(t *testing.T, table string) {
-	const path, begin, end = "../../docs/boot-checks.md", "<!-- measured -->\n", "<!-- end measured -->\n"
+func checkTable(t *testing.T, name, table string) {
+	const path = "../../docs/boot-checks.md"
+	begin, end := "<!-- "+name+" -->\n", "<!-- end "+name+" -->\n"
 	before, rest, _ := strings.Cut(readFile(t, path), begin)
 	documented, after, found := strings.Cut(rest, end)
 	switch {

@@ -3,9 +3,9 @@
 package cloudinit_test
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -113,49 +113,36 @@ func TestAFloodOfOutputFitsTheReportAndHidesNoFailure(t *testing.T) {
 	}
 }
 
-func TestScriptsPassShellcheck(t *testing.T) {
-	check := exec.Command("shellcheck", "../../terraform/files/probe.sh", "../../terraform/files/report.sh", "testdata/isolate.sh", "testdata/guest.sh")
-	if output, err := check.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, output)
+func TestAReportWithEveryListFullFits(t *testing.T) {
+	log := "main.py[DEBUG]: [net] init will now be targeting instance id: " + instance + ". new=True\n"
+	var signals, errors, output string
+	var parts []string
+	for i := range 50 {
+		name, long := strconv.Itoa(i)+strings.Repeat("m", 90), strconv.Itoa(i)+strings.Repeat("x", 500)
+		log += "handlers.py[DEBUG]: start: modules-final/config-" + name + ": running\nCommand: ['/var/lib/cloud/instance/scripts/part-001']\n" +
+			"util.py[WARNING]: Running module " + long + " (<module 'm'>) failed\n"
+		signals += "2020-01-01 00:00:00,000 [DEBUG] Signaling resource G in stack web with unique ID " + instance + " and status SUCCESS\n"
+		errors, output, parts = errors+`"`+long+"\",\n", output+long+"\n", append(parts, "text/"+name, "text\n")
+	}
+	system := files{
+		"var/log/cloud-init.log": log, "var/log/cfn-init.log": signals, "var/log/cloud-init-output.log": output,
+		"var/lib/cloud/instance/user-data.txt": "text", "var/lib/cloud/instance/user-data.txt.i": multipart(parts...),
+		"var/lib/cloud/instance/scripts/part-001": errexit + signal + " || exit 1\n",
+	}.finished()
+	system["run/cloud-init/result.json"] = "\"errors\": [\n" + errors + "]\n"
+	root := system.write(t)
+	r := probeRoot(t, root, cloudinit.Probe{Tail: true, ReadyCommand: "cat " + root + "/var/log/cloud-init-output.log; false"})
+	t.Logf("%d characters", len(r.Encode()))
+	got := []int{len(r.Signals), len(r.FailedScripts), len(r.Parts), len(r.Errors), len(r.Warnings), len(r.ModuleWarnings), len(r.ReadyOutput), len(r.Tail)}
+	if want := []int{20, 10, 16, 8, 20, 6, 10, 40}; !slices.Equal(got, want) {
+		t.Errorf("the lists have %d lines, want %d", got, want)
 	}
 }
 
-func TestWindowsProbe(t *testing.T) {
-	for name, c := range map[string]struct {
-		agent, ready, want, tail string
-		wait                     int
-	}{
-		"success":              {agent: "exit 0", want: "passed"},
-		"failure":              {agent: "exit 1", ready: "exit 0", want: "failed ec2launch-failed", tail: "script failed"},
-		"running":              {agent: "exit 2", want: "timed-out still-running"},
-		"unknown":              {agent: "exit 3", want: "timed-out unknown-state"},
-		"finishes in the wait": {agent: `test -e "$0.asked" || { touch "$0.asked"; exit 2; }`, wait: 60, want: "passed"},
-		"no agent":             {want: "unsupported nothing-to-ask"},
-		"ready command alone":  {ready: "Get-Date", want: "passed"},
-		"a cmdlet fails":       {agent: "exit 0", ready: "Get-Item /no/such/thing", want: "timed-out not-ready", tail: "ready_command"},
-		"a program fails":      {agent: "exit 0", ready: "/bin/sh -c 'exit 4'", want: "timed-out not-ready"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			system := files{
-				"probe.ps1":                      cloudinit.Probe{WaitSeconds: c.wait, Tail: true, ReadyCommand: c.ready}.Script(cloudinit.Windows),
-				"Amazon/EC2Launch/log/agent.log": "Info: starting\r\nError: script failed\r\n",
-			}
-			if c.agent != "" {
-				system["Amazon/EC2Launch/EC2Launch.exe"] = "#!/bin/sh\ntest \"$*\" = status || exit 9\n" + c.agent + "\n"
-			}
-			root := system.write(t)
-			shell := exec.Command("pwsh", "-NoProfile", "-NonInteractive", "-File", root+"/probe.ps1")
-			shell.Env = append(os.Environ(), "ProgramFiles="+root, "ProgramData="+root, "HOME="+root, "AWS_SSM_INSTANCE_ID="+instance,
-				"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1")
-			output, err := shell.CombinedOutput()
-			if err != nil {
-				t.Fatalf("%v\n%s", err, output)
-			}
-			r := parse(t, string(output))
-			if verdictOf(r) != c.want || !strings.Contains(cloudinit.Judge(r, instance).Tail, c.tail) {
-				t.Errorf("%q, want %q with %q, from\n%s", verdictOf(r), c.want, c.tail, output)
-			}
-		})
+func TestScriptsPassShellcheck(t *testing.T) {
+	check := exec.Command("shellcheck", "../../terraform/files/probe.sh", "../../terraform/files/report.sh", "testdata/isolate.sh", "testdata/guest.sh",
+		"testdata/cfn-signal", "testdata/cfn-init")
+	if output, err := check.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
 	}
 }

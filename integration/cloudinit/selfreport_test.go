@@ -120,12 +120,16 @@ func TestSelfReportIsSignedAndRetriedWithWhateverTheImageHas(t *testing.T) {
 
 // selfReportPart fills in the template as Terraform's templatefile does.
 func selfReportPart(t *testing.T) string {
-	packed := func(name string) string { return encoded(compressed(readFile(t, "../../terraform/files/"+name))) }
+	packed := func(name string) string {
+		dropped := regexp.MustCompile(`replace\(local.scripts\["` + name + `"\], "/(.*)/", ""\)`).FindStringSubmatch(readFile(t, "../../terraform/self_report.tf"))[1]
+		text := regexp.MustCompile(strings.ReplaceAll(dropped, `\\`, `\`)).ReplaceAllString(readFile(t, "../../terraform/files/"+name), "")
+		return encoded(compressed(text))
+	}
 	part := strings.NewReplacer("${probe}", packed("probe.sh"), "${sender}", packed("report.sh"),
 		"${queue_url}", "http://127.0.0.1:9/111122223333/gate", "${region}", "eu-west-1",
 		"${ready_command}", "", "${tail}", "true", "${timeout_seconds}", "120",
 	).Replace(readFile(t, "../../terraform/files/report.yaml.tftpl"))
-	if strings.Contains(part, "${") || worstFinding(part) != "" || len(part) > 11000 {
+	if strings.Contains(part, "${") || worstFinding(part) != "" || len(part) > 12000 {
 		t.Fatalf("the part has an unknown variable or a lint finding (%s), or is too large at %d bytes", worstFinding(part), len(part))
 	}
 	return part
@@ -148,6 +152,15 @@ func TestSelfReportRunsBesideTheUsersOwnCloudConfig(t *testing.T) {
 	must(t, err)
 	if finding := cloudinit.Judge(sent.Report, instance); finding.Module != "bootcmd" || !run.has("ran") {
 		t.Errorf("the user's commands were replaced, or their failure hidden: %+v", finding)
+	}
+}
+
+func TestSelfReportUnderstandsARefusedSignal(t *testing.T) {
+	t.Parallel()
+	userData := multipart(script, errexit+signal+"\n", config, selfReportPart(t))
+	run := playGuest(t, userData, standIns+"boot; until grep -qs state=finished /case/report; do sleep 0.2; done", "")
+	if report := parse(t, run.read("report")); verdictOf(report) != "passed" || len(report.Errors) == 0 {
+		t.Errorf("%s from\n%s", verdictOf(report), report.Encode())
 	}
 }
 

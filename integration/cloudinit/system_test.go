@@ -82,6 +82,8 @@ func playGuest(t *testing.T, userData, scenario, readyCommand string) guestRun {
 	folder := t.TempDir()
 	for name, text := range map[string]string{
 		"guest.sh":         readFile(t, "testdata/guest.sh"),
+		"cfn-signal":       readFile(t, "testdata/cfn-signal"),
+		"cfn-init":         readFile(t, "testdata/cfn-init"),
 		"scenario.sh":      scenario,
 		"user-data":        userData,
 		"probe-now.sh":     cloudinit.Probe{Tail: true, ReadyCommand: readyCommand}.Script(cloudinit.Linux),

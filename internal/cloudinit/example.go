@@ -35,7 +35,7 @@ func Example(boot Boot, instance string) Report {
 	case BootSignalRefused:
 		r = Example(BootFailed, instance)
 		r.Signals, r.Refusals, r.FailedScripts = []string{SignalSuccess}, "1", []string{EndsInSignal}
-		r.Warnings = append(r.Warnings, "Running module scripts-user failed")
+		r.Warnings = append([]string{"Running module scripts-user failed"}, r.Warnings...)
 		r.ModuleWarnings = []string{"scripts-user 1 2"}
 		r.Tail = []string{"+ /opt/aws/bin/cfn-signal --exit-code 0 --stack web --resource Group",
 			"ValidationError: Stack web is in CREATE_COMPLETE state and cannot be signaled"}

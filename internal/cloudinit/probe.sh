@@ -1,6 +1,7 @@
 #!/bin/sh
 # amiroll's boot probe. It waits a bounded time for cloud-init to finish, prints one report of
-# under 24,000 characters, and exits 0. It changes nothing and needs no network.
+# under 24,000 characters, and exits 0. It changes nothing and needs no network. The self-report part
+# drops its indentation and every line that starts with #, so no string may depend on either.
 #
 #   AMIROLL_WAIT      seconds to wait for a boot that is not over
 #   AMIROLL_TAIL      false leaves the output of the boot and of ready_command out
@@ -33,6 +34,7 @@ put() {
 word() { [ -z "$2" ] || printf '%s\n' "$2" | put "$1" 1 100; }
 systemd() { [ -d "$root/run/systemd/system" ] && bounded 3 systemctl "$@" 2>/dev/null; }
 has() { printf '%s\n' "$history" | grep -qx "$1"; }
+recall() { printf '%s\n' "$history" | bytes sed -n "s/^$1 //p"; }
 
 # json_list NAME FILE prints the strings in lists of that name. cloud-init writes one to a line.
 json_list() {
@@ -46,7 +48,9 @@ json_list() {
 # boot forgets the first one's failures, so those are taken from here for as long as the log has them.
 read_history() {
   read_text "$root/var/log/cloud-init.log" | LC_ALL=C awk -v id="$boot_instance" '
-    function forget() { n = 0; split("", seen) }
+    function forget() { n = 0; failures = ""; split("", seen); split("", broken) }
+    function tell(i) { print "warning " warnings[i]; own[author[i]] = own[author[i]] " " ++told }
+    ours && /^Command: .*\/scripts\// && match($0, /\/var\/lib\/cloud\/[^]\047]*/) { failures = failures "failed " substr($0, RSTART, RLENGTH) "\n" }
     !match($0, /\[[A-Z]+\]: /) { next }
     { level = substr($0, RSTART + 1, RLENGTH - 4); text = substr($0, RSTART + RLENGTH) }
     text ~ /^\[[a-z]+\] init will now be targeting instance id: / {
@@ -59,6 +63,9 @@ read_history() {
       found = 1
     }
     !ours { next }
+    text ~ /^Cloud-init v.*modules:final/ && !banner { banner = text }
+    text ~ /^Cloud-init v.* finished at / && first && !later { took = $(NF - 1) }
+    text ~ /^start: / { module = text; sub(/^[^\/]*\/config-/, "", module); sub(/:.*/, "", module) }
     text ~ /^finish: modules-final\/config-scripts[-_]user: / {
       if (text ~ /ran successfully/) { if (closed && scripts == "failed") forget(); scripts = "ran" }
       else if (text ~ /: FAIL: /) scripts = "failed"
@@ -67,17 +74,19 @@ read_history() {
     text ~ /^finish: modules-final: / && (scripts != "" || !first) { closed = 1 }
     !closed && level ~ /WARNING|ERROR|CRITICAL|DEPRECATED/ {
       sub(/^Failed to shellify.*/, "Failed to shellify runcmd", text)
-      sub(/ \(<module .*>\) failed$/, " failed", text)
-      if (!seen[substr(text, 1, 60)]++) warnings[++n] = text
+      if (sub(/ \(<module .*>\) failed$/, " failed", text)) broken[module] = 1
+      if (!seen[module substr(text, 1, 60)]++) { warnings[++n] = text; author[n] = module }
     }
     END {
       if (found) print "found"
       if (later) print "later"
       if (scripts != "") print "scripts " scripts
+      printf "%sbanner %s\ntook %s\n", failures, banner, took
       # The report has room for only so many: those that can fail a boot go first.
       grave = "^(Used fallback|Failed (fetching|loading yaml|at merging|to shellify|to render|calling|decomp)|Fetching from|Ignoring jinja|Cannot render|Boothooks|Running module)"
-      for (i = 1; i <= n; i++) if (warnings[i] ~ grave) print "warning " warnings[i]
-      for (i = 1; i <= n; i++) if (warnings[i] !~ grave) print "warning " warnings[i]
+      for (i = 1; i <= n; i++) if (warnings[i] ~ grave) tell(i)
+      for (i = 1; i <= n; i++) if (warnings[i] !~ grave) tell(i)
+      for (module in broken) print "module " module own[module]
     }'
 }
 
@@ -142,6 +151,108 @@ look() {
   fi
 }
 
+# helper_log NAME prints what one of CloudFormation's helpers logged between this instance's first module and
+# the end of the present boot. The rest is the image's, or cfn-hup's. Their clock is local time.
+helper_log() {
+  since=$(for mark in "$lib"/instance/sem/*; do date -r "$mark" '+%F %T' 2>/dev/null; done | sort | head -n 1)
+  read_text "$root/var/log/$1.log" | LC_ALL=C awk -v id="$boot_instance" -v since="$since" -v until="$(date -r "$run/result.json" '+%F %T')" '
+    /^[0-9-]+ [0-9:]+,/ {
+      time = substr($0, 1, 19)
+      if (match($0, /(unique ID |UniqueId=)i-[0-9a-f]+/)) ours = index($0, id)
+      else if (!/Response error/) ours = time >= since
+      if (ours && time <= until) print
+    }'
+}
+
+# Counts the signals that a stack at rest refused. A script may send its output elsewhere, and the wire log may be off.
+refusals() {
+  {
+    helper_log cfn-wire | bytes grep -c 'Response error.*state and cannot be signaled'
+    read_text "$root/var/log/cloud-init-output.log" | LC_ALL=C awk -v banner="$(recall banner)" '
+      banner ? $0 == banner : /^Cloud-init v.*modules:final/ { n = 0 }
+      /ValidationError: .*state and cannot be signaled/ { n++ }
+      END { print n + 0 }'
+  } | sort -n | tail -n 1 | grep -vx 0
+}
+
+# Reads a shell script, and prints "signal" if its work ends with a cfn-signal that can say SUCCESS. If it has
+# none, it prints its last command. The text never leaves the instance.
+read_ending() {
+  read_text "$1" | LC_ALL=C awk '
+    function signals(text, words, i) {
+      if (text ~ /cfn-signal +[-$]/) return text !~ / (-e|--exit-code)[ =]*[1-9]| (-s|--success)[ =]*false/
+      for (i = split(text, words, /[ ;]+/); i; i--) if (words[i] in signaller) return 1
+    }
+    # "open" is a signal with no work after it yet, and "ended" one in a branch that is over.
+    function statement(text) {
+      sub(/^[ ({]*((then|do) |then$|do$)?[ ({]*/, "", text)
+      if (text ~ /^(if|case) /) branch[++depth] = 0
+      if (text ~ /^(else|elif|endcase)/) { branch[depth] += open; open = 0; sub(/^[a-z]+ */, "", text) }
+      if (text ~ /^(fi|esac)[ )}]*$/) { open += branch[depth--]; return }
+      if (sub(/\|\|.*/, "", text) && signals(text)) handled = 1
+      gsub(/>&.|>+ *\/(dev|var\/log)\/[^ ]*/, "", text)
+      gsub(/[$][(](date|hostname)[^)]*[)]/, "", text)
+      if (signals(text)) open = 1
+      else if (text ~ /^exit/) { if (text !~ / [1-9]/) ended += open; open = 0 }
+      else if (text !~ /^((echo|printf|logger|date|set|done)( [^>|(`]*)?|[ )}]*)$/) { cut += open; last = text }
+    }
+    { gsub(/["\047\r]/, ""); gsub(/\t/, " "); sub(/^ +/, "") }
+    heredoc { if ($0 == heredoc) heredoc = ""; next }
+    { sub(/(^| )#.*/, ""); $0 = held $0; held = "" }
+    sub(/\\$/, "") || /(\|\||&&) *$/ { held = $0 " "; next }
+    match($0, /[^<]<<-? *[A-Za-z_][A-Za-z_0-9]*/) { heredoc = substr($0, RSTART + 3, RLENGTH - 3); sub(/^-? */, "", heredoc) }
+    !name && /^(function +[^ ]+|[A-Za-z_0-9-]+ *\(\))/ { sub(/^function +/, ""); name = $0; sub(/[ ({].*/, "", name); body = "" }
+    name {
+      body = body ";" $0
+      if (gsub(/[{]/, "{", body) != gsub(/[}]/, "}", body) || !/[}]/) next
+      if (signals(body) && body ~ /cfn-signal[^;]*(; *(exit [$0]|return|echo|fi)[^;]*)*[; }]*$/) signaller[name] = body
+      name = ""
+      next
+    }
+    /^trap / {
+      handled = 1
+      if (/ (EXIT|0)( |$)/ && signals($0) && index($0 (($2 in signaller) ? signaller[$2] : ""), "$?")) trapped = 1
+      next
+    }
+    {
+      gsub(/;;/, ";endcase;"); gsub(/\|\| *[{(].*[})]/, "||")
+      n = split($0, part, /;|&&/)
+      for (i = 1; i <= n; i++) statement(part[i])
+    }
+    END { print (cut ? "" : open + ended + trapped ? (handled ? "handled-" : "") "signal" : "command " last) }'
+}
+
+# A script's last command may be another script, which does the signalling.
+ending() {
+  last=$(read_ending "$1")
+  called=$(printf '%s\n' "$last" | bytes sed -En 's/^((command|sudo|exec|source|\.|[^ ]*\/(ba)?sh|bash|sh|-[^ ]*) +)*(\/[^ ]*).*/\4/p')
+  [ -f "$root$called" ] && bytes grep -qI cfn-signal "$root$called" && last=$(read_ending "$root$called")
+  printf '%s\n' "$last" | grep -Ex '(handled-)?signal' || echo other
+}
+
+# Once the log has rotated, the error has their names. In 19.3 it has none, so each script is suspect.
+failed_scripts() {
+  recall failed | grep . && return
+  names=$(printf '%s\n' "$errors" | sed -n 's/.*scripts[-_]user.* failures (\([^)]*\)).*/\1/p; s/.*scripts[-_]user.* failures in .*/*/p' | tr , ' ')
+  (cd "$lib/instance/scripts" 2>/dev/null && for name in $names; do echo "/var/lib/cloud/instance/scripts/$name"; done)
+}
+
+report_helpers() {
+  signals=$(helper_log cfn-init | bytes sed -n 's/.*] Signaling resource .* and status \([A-Z]*\).*/\1/p' | tr '[:upper:]' '[:lower:]')
+  printf '%s\n' "$signals" | tail -n 20 | put signal 20 8
+  [ -z "$signals" ] || word refusals "$(refusals)"
+  helper_log cfn-init | bytes grep -E -e '-(Starting build|BUILD FAILED!)-' | tail -n 1 | bytes grep -q FAILED && echo cfn-init=failed
+  [ -z "$signals" ] || failed_scripts | tail -n 10 | while read -r script; do ending "$root$script"; done | put failed-script 10 20
+}
+
+# Without the log, this is the first boot if /run is older than every mark that a module has left.
+# shellcheck disable=SC2012
+boot_seconds() {
+  recall took | grep . && return
+  ! has later && [ -d "$lib/instance/sem" ] && ls -dtr "$run"/* "$lib"/instance/sem/* 2>/dev/null | head -n 1 | grep -qF "$run/" &&
+    read_text "$lib/instance/boot-finished"
+}
+
 try_ready() {
   ready=failed ready_exit=126
   check=$(printf '%s' "$AMIROLL_READY" | base64 -d) || return
@@ -154,12 +265,15 @@ try_ready() {
   [ "$ready_exit" = 0 ] && ready=passed
 }
 
+# No policy tolerates a failure of the user's scripts, so only a refused signal can excuse one.
+is_hopeless() { printf '%s' "$errors" | grep -q "'scripts[-_]user'" && [ -z "$(refusals)" ]; }
+
 is_over() {
   ready='' ready_exit='' ready_output=''
   look
   case $state in
     crashed) return 0 ;;
-    finished | absent | disabled) [ -z "${AMIROLL_READY:-}" ] || [ -n "$errors" ] || try_ready ;;
+    finished | absent | disabled) [ -z "${AMIROLL_READY:-}" ] || is_hopeless || try_ready ;;
     *) return 1 ;;
   esac
 }
@@ -208,10 +322,11 @@ awaited() {
 waits_for() {
   boot_processes | awaited 1
   read_text "$lib"/instance/scripts/* | awaited 0
+  boot_processes | grep -q cfn-init && read_text "$root/var/lib/cfn-init/data/metadata.json" | awaited 0
 }
 
 scripts_result() {
-  printf '%s\n' "$history" | sed -n 's/^scripts //p' | grep . && return
+  recall scripts | grep . && return
   [ -e "$lib/instance/sem/config_scripts_user" ] && return
   for script in "$lib"/instance/scripts/*; do [ -f "$script" ] && echo never-ran; done
 }
@@ -221,7 +336,7 @@ report() {
     boot_instance=$(read_text "$lib/data/instance-id")
     history=$(read_history)
   fi
-  scripts='' warnings=$(printf '%s\n' "$history" | bytes sed -n 's/^warning //p')
+  scripts='' signals='' warnings=$(recall warning)
   if [ "$state" = finished ]; then
     scripts=$(scripts_result)
     has found || warnings=$(json_list 'WARNING|ERROR|CRITICAL|DEPRECATED' "$run/status.json")
@@ -235,17 +350,20 @@ report() {
   word boot-instance "$boot_instance"
   word datasource "$(read_text "$run/result.json" | bytes sed -n 's/^ *"datasource": "\([A-Za-z0-9]*\).*/\1/p')"
   has later && echo later-boot=yes
+  [ "$state" = finished ] && word boot-seconds "$(boot_seconds | awk '$1 + 0 > 0 { print int($1 + 0.999) }')"
   word scripts "$scripts"
   [ -n "$errors" ] || [ "$scripts" = failed ] && word script-fault "$(script_fault)"
   [ "$state" = running ] && word waits-for "$(waits_for)"
   word ready "$ready"
   word ready-exit "$ready_exit"
+  [ "$state" = finished ] && report_helpers
   [ -n "$boot_instance" ] && part_types | put part 16 80
   # This error goes on to quote every command.
   printf '%s\n' "$errors" | bytes sed 's/\(Failed to shellify\).*/\1/' | put error 8 400
   printf '%s\n' "$warnings" | put warning 20 300
+  recall module | put module-warnings 6 80
   # A boot with nothing to explain leaves none of its output in Run Command's history.
-  if [ "${AMIROLL_TAIL:-true}" != false ] && { [ "$scripts" != ran ] || [ -n "$errors$warnings" ] || [ "$ready" = failed ]; }; then
+  if [ "${AMIROLL_TAIL:-true}" != false ] && { [ "$scripts" != ran ] || [ -n "$errors$warnings" ] || [ "$ready" = failed ] || [ "${signals#*failure}" != "$signals" ]; }; then
     [ "$ready" = failed ] && printf '%s\n' "$ready_output" | put ready-output 10 200
     tail -c 65536 "$root/var/log/cloud-init-output.log" 2>/dev/null | bytes tr -d '\000' | bytes tr '\r' '\n' |
       bytes grep -v -e '^ci-info:' -e '^[[:space:]]*$' | tail -n 40 | put tail 40 200

@@ -81,6 +81,9 @@ func withoutEchoes(signals []string, handlers int) []string {
 // withCloudFormation adds what cfn-signal and cfn-init say to the finding on the rest of the boot.
 func withCloudFormation(r Report, f Finding) Finding {
 	scriptsFailed := f.Cause == scriptFailed.code && runsScripts(f.Module) || f.Cause == launchFailed.code
+	if f.Outcome == fleet.Failed && !scriptsFailed {
+		return f
+	}
 	because := func(c cause) Finding {
 		named := c.finding()
 		if scriptsFailed {
@@ -88,16 +91,18 @@ func withCloudFormation(r Report, f Finding) Finding {
 		}
 		return named
 	}
+	saidFailure := slices.Contains(r.Signals, SignalFailure)
+	passedOver := r.CfnInit == InitFailed && !scriptsFailed && !saidFailure
+	// A FAILURE that comes after the refusal may be no more than an error handler's answer to it.
+	cutOff := r.refusedSuccesses() > 0 && r.Signals[0] == SignalSuccess && len(r.FailedScripts) > 0 && r.endingInSignal() == 0
 	switch {
-	case f.Outcome == fleet.Failed && !scriptsFailed:
-		return f
-	case r.CfnInit != "" && (scriptsFailed || r.CfnInit != InitFailed || slices.Contains(r.Signals, SignalFailure)):
+	case r.CfnInit != "" && !passedOver:
 		return because(initFailed)
-	case scriptsFailed && r.refusedSuccesses() > 0 && r.Signals[0] == SignalSuccess && r.endingInSignal() == 0:
+	case scriptsFailed && cutOff:
 		return because(signalNotLast)
-	case slices.Contains(r.Signals, SignalFailure):
+	case saidFailure:
 		return because(signalledFailure)
-	case r.CfnInit != "" && f.Outcome != fleet.Unsupported:
+	case passedOver && f.Outcome != fleet.Unsupported:
 		return because(initFailureIgnored)
 	case scriptsFailed && len(r.Signals) == 0 && strings.Contains(strings.Join(r.Tail, "\n"), "cannot be signaled"):
 		f.Remedy += unreadSignal

@@ -7,6 +7,8 @@ export PYTHONPATH=/opt/packages/usr/lib/python3/dist-packages
 cp /opt/packages/usr/bin/cloud-init /usr/bin/
 mkdir -p /etc/cloud/cloud.cfg.d /var/lib/cloud/seed/nocloud
 cp /opt/packages/etc/cloud/cloud.cfg.d/05_logging.cfg /etc/cloud/cloud.cfg.d/
+mkdir -p /opt/aws/bin
+for folder in /usr/bin /opt/aws/bin; do cp /case/cfn-signal /case/cfn-init "$folder"; done
 cp /case/user-data /var/lib/cloud/seed/nocloud/
 cat >/etc/cloud/cloud.cfg <<'CONFIG'
 datasource_list: [NoCloud]
@@ -25,7 +27,8 @@ cloud_final_modules:
  - final-message
 CONFIG
 
-launch_as() { echo "instance-id: $1" >/var/lib/cloud/seed/nocloud/meta-data; }
+launch_as() { echo "instance-id: $1" >/var/lib/cloud/seed/nocloud/meta-data; echo "$1" >/tmp/instance-id; }
+stack() { echo "$1" >/tmp/stack; }
 early_stages() { cloud-init init --local || :; cloud-init init || :; cloud-init modules --mode=config || :; }
 boot() { early_stages; cloud-init modules --mode=final || :; }
 power_cycle() { rm -rf /run/cloud-init; }
@@ -49,6 +52,7 @@ look_at_hung_boot() { probe now; status 4; }
 
 instance=i-0123456789abcdef0
 launch_as "$instance"
+stack CREATE_COMPLETE
 cd /
 # shellcheck source=/dev/null
 . /case/scenario.sh
