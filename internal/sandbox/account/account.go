@@ -123,6 +123,7 @@ func (a *Account) buildServices() {
 		return image != nil && image.State == "available"
 	}
 	a.Compute.OnBoot, a.Compute.OnNotify, a.Compute.BootOf = a.booted, a.notify, a.bootOf
+	a.Compute.NeedsOf, a.Compute.AcceptsSignal = a.needsOf, a.acceptsSignal
 }
 
 func (a *Account) authorize(principal, action, resource string) error {

@@ -29,6 +29,7 @@ func (m machines) Machine(id string) (commands.Machine, bool) {
 		ID: id, Running: instance.State == "running", Windows: instance.Image.Windows,
 		Booted: instance.LastBoot, Boots: instance.Boots, Interrupted: instance.Interrupted,
 		HasAgent: instance.Boot != compute.BootNoAgent, Ends: cmp.Or(endings[instance.Boot], cloudinit.BootOK),
+		AwaitsService: instance.AwaitsService(), SignalRefused: instance.Outcome.SignalRefused,
 	}
 	if finished, ends := instance.Finished(); ends {
 		machine.Finished = finished

@@ -105,7 +105,7 @@ func (a *Account) stackSpec(name string, stack scenario.Stack) stacks.Spec {
 	}
 	return stacks.Spec{
 		Name: name, Template: stack.Template.Text, Templates: nested,
-		Parameters: maps.Clone(stack.Parameters), Tags: maps.Clone(stack.Tags), Role: stack.Role,
+		Parameters: maps.Clone(stack.Parameters), Tags: maps.Clone(stack.Tags), Role: stack.Role, BootNeeds: stack.BootNeeds,
 	}
 }
 

@@ -104,7 +104,9 @@ func (a *Account) deleteParameter(name string) error {
 func (a *Account) actOnStack(step scenario.Step) (err error) {
 	switch update := step.UpdateStack; {
 	case update != nil:
-		return a.Stacks.Apply(update.Name, stacks.Change{Parameters: update.Parameters, Template: update.Template.Text, Tags: update.Tags})
+		return a.Stacks.Apply(update.Name, stacks.Change{
+			Parameters: update.Parameters, Template: update.Template.Text, Tags: update.Tags, BootNeeds: update.BootNeeds,
+		})
 	case step.CreateStack != nil:
 		_, err = a.Stacks.Create(a.stackSpec(step.CreateStack.Name, step.CreateStack.Stack))
 	case step.CreateChangeSet != nil:

@@ -20,6 +20,10 @@ type Machine struct {
 	// Ends is how cloud-init ends, at Finished. A hung boot has no Finished.
 	Ends     cloudinit.Boot
 	Finished time.Time
+	// AwaitsService is set while there is no Finished only because the instance has yet to enter service.
+	AwaitsService bool
+	// SignalRefused is set once a boot that Ends well has had its cfn-signal refused.
+	SignalRefused bool
 	// Interrupted is set if the first boot was stopped before it had finished.
 	Interrupted bool
 	// Ready is when a ready_command first passes; zero for never.
@@ -42,10 +46,15 @@ func (m Machine) settles(probe Probe) (time.Time, bool) {
 // Report is what the probe prints on the machine now.
 func (m Machine) Report(probe Probe, now time.Time) cloudinit.Report {
 	boot := m.Ends
-	if !m.Finished.IsZero() && !m.finished(now) {
+	if m.AwaitsService || !m.Finished.IsZero() && !m.finished(now) {
 		boot = cloudinit.BootRunning
 	}
 	report := cloudinit.Example(boot, m.ID)
+	if m.SignalRefused && m.finished(now) {
+		warnings := report.Warnings
+		report = cloudinit.Example(cloudinit.BootSignalRefused, m.ID)
+		report.Warnings = append(warnings, report.Warnings...)
+	}
 	report.LaterBoot = m.Boots > 1
 	if m.finished(now) && !report.LaterBoot {
 		report.BootSeconds = strconv.Itoa(int(m.Finished.Sub(m.Booted).Seconds()))

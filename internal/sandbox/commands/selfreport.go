@@ -16,6 +16,8 @@ func (r *RunCommand) SelfReport(id string, probe Probe, send func(body string)) 
 		}
 		send(machine.Report(probe, now).Encode())
 		switch settles, ok := machine.settles(probe); {
+		case machine.AwaitsService:
+			r.whenSettled(id, probe, now.Add(interval), report)
 		case !ok:
 			r.world.After(interval, report)
 		case settles.After(now):

@@ -32,6 +32,10 @@ type Cloud struct {
 	OnNotify func(target string, body any)
 	// BootOf overrides how a new instance boots, unless it is nil or returns "".
 	BootOf func(*Instance) Boot
+	// NeedsOf, if set, says what a first boot needs. The group is nil for a lone instance.
+	NeedsOf func(g *Group, userData string) Needs
+	// AcceptsSignal, if set, says whether the group's stack would take a cfn-signal now.
+	AcceptsSignal func(*Group) bool
 
 	world  *sim.World
 	lookup Lookup

@@ -32,7 +32,7 @@ func (s *EC2) RunInstances(ctx context.Context, in *ec2.RunInstancesInput) (*ec2
 		return nil, err
 	}
 	if c.world.Authorize != nil {
-		for _, need := range c.needs(sources[0]) {
+		for _, need := range c.launchPermissions(sources[0]) {
 			if c.world.Authorize(sim.Principal(ctx), need.action, need.resource) != nil {
 				return nil, sim.Refuse("UnauthorizedOperation", "You are not authorized to perform this operation.")
 			}

@@ -32,6 +32,7 @@ type Subject struct {
 	Where
 	Instance, Image string
 	Boot            Boot
+	Needs           Needs
 }
 
 func (s Subject) says(format string, args ...any) string {
@@ -141,6 +142,34 @@ type InstanceInService struct {
 func (f InstanceInService) String() string {
 	return f.says("is in service on %s (%d in service)", f.Image, f.InService)
 }
+
+// NeedUnmet is an otherwise good boot failing, or starting to wait, for want of one need.
+type NeedUnmet struct {
+	Subject
+	Need Needs
+	// Hooks are the launch hooks that are the cause, if any are.
+	Hooks []string
+}
+
+func (f NeedUnmet) String() string {
+	switch hooks := strings.Join(f.Hooks, " and "); {
+	case f.Need == NeedsToBeAlone:
+		return f.says("fails its boot, as another instance is in service")
+	case f.Need == NeedsNoHook:
+		return f.says("fails its boot, as %s holds it", hooks)
+	case hooks != "":
+		return f.says("cannot finish its boot until it is in service, and %s holds it", hooks)
+	}
+	return f.says("cannot finish its boot until it is in service")
+}
+
+// BootEnded is the end of an instance's first boot. Each instance launched in a run has at most one.
+type BootEnded struct {
+	Subject
+	Outcome
+}
+
+func (f BootEnded) String() string { return f.says("ends its first boot: %s", f.Ending) }
 
 // InstanceWarmed is an instance settling in the warm pool.
 type InstanceWarmed struct {

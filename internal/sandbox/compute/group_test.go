@@ -18,7 +18,7 @@ func TestSeedingIsSilentAndAnIdleGroupDoesNothing(t *testing.T) {
 	a := newAccount(t, 4, withPool(2), withHooks(compute.Hook{Name: "gate"}))
 	a.run(14 * 24 * time.Hour)
 	a.same([]int{len(a.events), len(a.world.Journal), len(a.web.Instances)}, []int{0, 0, 6})
-	a.same(a.tally(), compute.Tally{
+	a.same(a.tally(), compute.Tally{BootNeeds: []string{},
 		LogicalID: "web", LaunchImage: imageA, InService: map[string]int{imageA: 4}, EverInService: []string{imageA}, MinInService: 4,
 	})
 }

@@ -41,8 +41,11 @@ type Instance struct {
 	// Entered is when it last entered service.
 	Entered time.Time
 
+	// Boot turns to BootFails when one of its Needs fails it.
 	Boot     Boot
 	BootTime time.Duration
+	Needs    Needs
+	Outcome  Outcome
 	// FirstBoot and LastBoot are when the operating system started; zero until it has.
 	FirstBoot, LastBoot time.Time
 	Boots               int
@@ -55,6 +58,8 @@ type Instance struct {
 	group   *Group
 	origin  origin
 	ec2Tags []types.Tag
+	// seenInService is when a boot that waits for service learns of it.
+	seenInService time.Time
 	// fromPool is set once it has left the warm pool.
 	fromPool bool
 	// actions hold it now, and queued are the hooks whose turn is still to come.
@@ -91,18 +96,6 @@ func (i *Instance) Active() bool {
 
 // pooled reports whether it counts toward its warm pool's size.
 func (i *Instance) pooled() bool { return i.Warm() && !i.Leaving() }
-
-// Finished says when cloud-init ends in the present boot. It never does where the first boot hangs.
-func (i *Instance) Finished() (at time.Time, ok bool) {
-	switch {
-	case i.State != "running":
-		return time.Time{}, false
-	case i.Boots > 1:
-		// User data runs once, so later boots are short, and none hangs.
-		return i.LastBoot.Add(i.cloud.world.Latency("second-boot", 20*time.Second)), true
-	}
-	return i.FirstBoot.Add(i.BootTime), i.Boot != BootHangs
-}
 
 // Instance returns an instance in any state, or nil if there never was one.
 func (c *Cloud) Instance(id string) *Instance { return c.launched[id] }
@@ -141,7 +134,7 @@ func (c *Cloud) newInstance(from source, g *Group) (*Instance, error) {
 		serial: c.next(), ID: c.world.ID("i"), Image: image, Type: instanceType,
 		Profile: from.data.Profile, UserData: from.data.UserData, Tags: map[string]string{},
 		State: "pending", Created: c.world.Now(), Launched: c.world.Now(), Boot: image.Boot, BootTime: image.BootTime,
-		cloud: c, group: g, origin: from.origin,
+		Needs: c.needsOf(g, from.data), cloud: c, group: g, origin: from.origin,
 	}
 	maps.Copy(i.Tags, from.data.Tags)
 	if from.template != nil {
@@ -170,6 +163,12 @@ func (i *Instance) backdate() {
 	then := i.cloud.world.Now().Add(-seededInstanceAge)
 	i.Created, i.Launched, i.FirstBoot, i.LastBoot, i.Entered = then, then, then, then, then
 	i.State, i.Boots, i.Seeded = "running", 1, true
+	if i.Boot != BootHangs {
+		i.Outcome = Outcome{Ending: EndedWell, Ended: then.Add(i.BootTime)}
+	}
+	if i.Boot == BootFails {
+		i.Outcome.Ending = EndedBadly
+	}
 }
 
 func (i *Instance) setState(state string) {
@@ -200,34 +199,10 @@ func (i *Instance) start(boots bool, running func()) {
 	})
 }
 
-func (i *Instance) boot() {
-	i.LastBoot = i.cloud.world.Now()
-	if i.Boots++; i.Boots == 1 {
-		i.FirstBoot = i.LastBoot
-	}
-	if i.cloud.OnBoot != nil {
-		i.cloud.OnBoot(i)
-	}
-}
-
-// halt ends the present boot, finished or not.
-func (i *Instance) halt() {
-	if at, ends := i.Finished(); i.Boots == 1 && (!ends || at.After(i.cloud.world.Now())) {
-		i.Interrupted = true
-	}
-}
-
-// Reboot restarts a running instance's operating system.
-func (c *Cloud) Reboot(i *Instance) {
-	if i.State == "running" {
-		i.halt()
-		i.boot()
-	}
-}
-
 // shutDown terminates it in EC2, which goes on listing it for an hour.
 func (i *Instance) shutDown(gone func()) {
 	c := i.cloud
+	i.endBoot(EndedCutShort)
 	i.setState("shutting-down")
 	c.world.After(c.world.Latency("instance-shutdown", 30*time.Second), func() {
 		i.setState("terminated")
@@ -252,7 +227,7 @@ func (c *Cloud) Kill(i *Instance) {
 }
 
 func (i *Instance) subject() Subject {
-	s := Subject{Instance: i.ID, Image: i.Image.ID, Boot: i.Boot}
+	s := Subject{Instance: i.ID, Image: i.Image.ID, Boot: i.Boot, Needs: i.Needs}
 	if i.group != nil {
 		s.Where = i.group.Where()
 	}

@@ -147,7 +147,7 @@ func (c *Cloud) AuthorizeLaunch(principal string, l Launch) error {
 	}
 	sources, err := c.sources(l)
 	for _, s := range sources {
-		for _, need := range c.needs(s) {
+		for _, need := range c.launchPermissions(s) {
 			if c.world.Authorize(principal, need.action, need.resource) != nil {
 				// Auto Scaling does not say which permission is missing.
 				return sim.Refuse("AccessDenied", "You are not authorized to use launch template: %s", s.template.ID)
@@ -159,7 +159,7 @@ func (c *Cloud) AuthorizeLaunch(principal string, l Launch) error {
 
 type permission struct{ action, resource string }
 
-func (c *Cloud) needs(s source) []permission {
+func (c *Cloud) launchPermissions(s source) []permission {
 	id, _ := c.imageID(s.data)
 	needs := []permission{
 		{"ec2:RunInstances", sim.ARN("ec2", "launch-template/"+s.template.ID)},

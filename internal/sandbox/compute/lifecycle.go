@@ -17,6 +17,7 @@ func (i *Instance) move(state string) {
 	if state == InService {
 		i.Entered = i.cloud.world.Now()
 		g.tally.enter(i.Image.ID)
+		i.releaseBoot()
 	}
 	g.wake()
 }
@@ -56,6 +57,7 @@ func (i *Instance) nextHooks() {
 		}
 	}
 	if len(i.actions) > 0 {
+		i.blameHooks()
 		return
 	}
 	if state, held := strings.CutSuffix(i.Lifecycle, ":Wait"); held {
@@ -78,12 +80,6 @@ func (i *Instance) enterService() {
 	i.move(InService)
 	i.cloud.world.Note(InstanceInService{i.subject(), i.group.InService(), i.booted()})
 	i.group.launchSucceeded()
-}
-
-// booted reports whether cloud-init has ended in the present boot, well or badly.
-func (i *Instance) booted() bool {
-	at, ends := i.Finished()
-	return ends && !at.After(i.cloud.world.Now())
 }
 
 // enterPool stops the instance whether or not its user data has finished.

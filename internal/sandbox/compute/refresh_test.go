@@ -55,6 +55,17 @@ func TestWarmupHoldsBackTheTermination(t *testing.T) {
 	a.same(a.web.InService(), 1)
 }
 
+func TestARefreshsOwnWarmupIsHonouredAndDescribed(t *testing.T) {
+	a, preferences := newAccount(t, 1, func(spec *compute.GroupSpec) { spec.Grace = time.Minute }), healthy(100, 110)
+	preferences.InstanceWarmup = new(int32(600))
+	a.refresh(preferences)
+	a.run(9 * time.Minute)
+	described := must(a.AutoScaling.DescribeInstanceRefreshes(ctx, &autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: new("web")}))
+	a.same([]any{a.web.InService(), *described.InstanceRefreshes[0].Preferences.InstanceWarmup}, []any{2, int32(600)})
+	a.run(2 * time.Minute)
+	a.same(a.web.InService(), 1)
+}
+
 func TestSkipMatchingComparesVersionsNotImages(t *testing.T) {
 	a, preferences := newAccount(t, 3), healthy(100, 110)
 	preferences.SkipMatching = new(true)

@@ -21,6 +21,8 @@ type Tally struct {
 	Abandoned     int        `json:"abandoned"`
 	FirstLaunch   *time.Time `json:"first_launch"`
 	LastLaunch    *time.Time `json:"last_launch"`
+	// BootNeeds are those of an instance launched now.
+	BootNeeds []string `json:"boot_needs"`
 }
 
 type tally struct {
@@ -85,11 +87,11 @@ func (c *Cloud) Tallies() []Tally {
 		tallies[at] = Tally{
 			Stack: optional(t.groups[0].Stack), LogicalID: t.groups[0].Path,
 			InService: maps.Clone(t.inService), EverInService: append([]string{}, slices.Sorted(maps.Keys(t.ever))...),
-			MinInService: t.least, Launched: t.launched, Abandoned: t.abandoned, FirstLaunch: t.first, LastLaunch: t.last,
+			MinInService: t.least, Launched: t.launched, Abandoned: t.abandoned, FirstLaunch: t.first, LastLaunch: t.last, BootNeeds: []string{},
 		}
 		for _, g := range t.groups {
 			if !g.Deleting {
-				tallies[at].LaunchImage = g.LaunchImage()
+				tallies[at].LaunchImage, tallies[at].BootNeeds = g.LaunchImage(), g.BootNeeds().Names()
 			}
 		}
 	}

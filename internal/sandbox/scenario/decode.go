@@ -166,13 +166,29 @@ func (d *decoder) record(node *yaml.Node, into reflect.Value, field string) erro
 			return err
 		}
 		given[at] = !isNull(entry.value)
-		if choices := strings.Fields(members[at].Tag.Get("oneof")); given[at] && len(choices) > 0 && !slices.Contains(choices, value.String()) {
-			return mistake(entry.value, place, "%q is not allowed; %s", value.String(), Suggest(value.String(), choices))
+		if choices := strings.Fields(members[at].Tag.Get("oneof")); given[at] && len(choices) > 0 {
+			if err := checkChoices(entry.value, value, place, choices); err != nil {
+				return err
+			}
 		}
 	}
 	for i, member := range members {
 		if !given[i] && member.Tag.Get("required") != "" {
 			return mistake(node, field, "%q is missing; add it", keys[i])
+		}
+	}
+	return nil
+}
+
+// checkChoices checks a string, or each in a list.
+func checkChoices(node *yaml.Node, value reflect.Value, field string, choices []string) error {
+	given, isList := value.Interface().([]string)
+	if !isList {
+		given = []string{value.String()}
+	}
+	for _, text := range given {
+		if !slices.Contains(choices, text) {
+			return mistake(node, field, "%q is not allowed; %s", text, Suggest(text, choices))
 		}
 	}
 	return nil

@@ -70,6 +70,8 @@ type Stack struct {
 	Nested map[string]File `key:"nested"`
 	// FailsOn lists images that boot badly here alone, as under a broken service.
 	FailsOn []string `key:"fails_on"`
+	// BootNeeds is what its groups' boots need. If it is nil, and not just empty, their scripts say.
+	BootNeeds []string `key:"boot_needs" oneof:"stack-operation in-service no-hook alone"`
 }
 
 // Instance is what an instance is launched from. By itself, it is an instance in no group.
@@ -102,6 +104,7 @@ type Group struct {
 	ProtectNew bool     `key:"protect_new"`
 	Suspended  []string `key:"suspended"`
 	FailsOn    []string `key:"fails_on"`
+	BootNeeds  []string `key:"boot_needs" oneof:"stack-operation in-service no-hook alone"`
 }
 
 // Hook is a lifecycle hook of the group's owner: amiroll-gate declared inline, or any other.

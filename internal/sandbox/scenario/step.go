@@ -116,6 +116,7 @@ type StackUpdate struct {
 	Parameters map[string]string `key:"parameters"`
 	Template   File              `key:"template"`
 	Tags       map[string]string `key:"tags"`
+	BootNeeds  []string          `key:"boot_needs" oneof:"stack-operation in-service no-hook alone"`
 }
 
 // ChangeSet is somebody's change set, left pending.

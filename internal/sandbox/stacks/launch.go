@@ -102,16 +102,10 @@ func (s *step) launchData(given cfn.Value, profile string) (compute.LaunchData, 
 	}
 	image, imageErr := s.op.expand(given.Get("ImageId").Text)
 	instanceType, typeErr := s.op.expand(given.Get("InstanceType").Text)
+	userData, userDataErr := userDataOf(given.Get("UserData"))
 	data := compute.LaunchData{
-		Image: image, InstanceType: instanceType, Profile: profile[strings.LastIndex(profile, "/")+1:],
+		UserData: userData, Image: image, InstanceType: instanceType, Profile: profile[strings.LastIndex(profile, "/")+1:],
 		ByAttributes: present(given.Get("InstanceRequirements")), Volumes: map[string]int{},
-	}
-	if userData := given.Get("UserData"); userData.Kind == cfn.String {
-		decoded, err := base64.StdEncoding.DecodeString(userData.Text)
-		if err != nil {
-			return data, invalid("Invalid BASE64 encoding of user data.")
-		}
-		data.UserData = string(decoded)
 	}
 	for _, mapping := range given.Get("BlockDeviceMappings").Items {
 		data.Volumes[mapping.Get("DeviceName").Text] = wholeOr(mapping.Get("Ebs", "VolumeSize"), 0)
@@ -126,7 +120,19 @@ func (s *step) launchData(given cfn.Value, profile string) (compute.LaunchData, 
 			data.Role = cmp.Or(texts(r.properties.Get("Roles"))...)
 		}
 	}
-	return data, cmp.Or(imageErr, typeErr)
+	return data, cmp.Or(userDataErr, imageErr, typeErr)
+}
+
+// userDataOf decodes user data. Parts that cannot be evaluated stay as placeholders, so that the rest still runs.
+func userDataOf(given cfn.Value) (string, error) {
+	if given.Kind == cfn.Unknown {
+		return cmp.Or(given.Text, "# "+given.Why), nil
+	}
+	decoded, err := base64.StdEncoding.DecodeString(given.Text)
+	if err != nil {
+		return "", invalid("Invalid BASE64 encoding of user data.")
+	}
+	return string(decoded), nil
 }
 
 // launchOf reads what a group launches from.

@@ -38,6 +38,7 @@ type operation struct {
 type visit struct {
 	stack     *Stack
 	settings  Settings
+	bootNeeds []string
 	resources map[string]*resource
 	// made are the resources that the operation created there.
 	made  []*resource
@@ -126,7 +127,7 @@ func (op *operation) setStatus(st *Stack, status, reason string) {
 // enter gives a stack its new settings, which show from the start of the update.
 func (op *operation) enter(st *Stack, settings Settings) {
 	isNew := st.Status == ""
-	op.visits = append(op.visits, &visit{stack: st, settings: st.Settings, resources: maps.Clone(st.resources), isNew: isNew})
+	op.visits = append(op.visits, &visit{stack: st, settings: st.Settings, bootNeeds: st.BootNeeds, resources: maps.Clone(st.resources), isNew: isNew})
 	if isNew {
 		st.Settings = settings
 		op.setStatus(st, "CREATE_IN_PROGRESS", "User Initiated")
@@ -195,7 +196,7 @@ func (op *operation) rollBack(why error) {
 // leave gives a stack its old settings back, at the start of its rollback.
 func (op *operation) leave(st *Stack, reason string) {
 	op.setStatus(st, "UPDATE_ROLLBACK_IN_PROGRESS", reason)
-	st.Settings = op.visitOf(st).settings
+	st.Settings, st.BootNeeds = op.visitOf(st).settings, op.visitOf(st).bootNeeds
 	if op.service.world.Either(RollbackRenewsUpdateTime) {
 		st.Updated = op.service.world.Now()
 	}

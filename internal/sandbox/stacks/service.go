@@ -88,6 +88,8 @@ type Spec struct {
 	// Templates holds nested stacks' text, by TemplateURL or the end of it. A nested stack that is
 	// not there has no resources, and makes up its outputs.
 	Templates map[string]string
+	// BootNeeds names what its groups' boots need; nil leaves that to their scripts.
+	BootNeeds []string
 }
 
 var stackName = regexp.MustCompile(`^[a-zA-Z][-a-zA-Z0-9]{0,127}$`)
@@ -110,7 +112,7 @@ func (s *Service) create(spec Spec, seeding bool) (*Stack, error) {
 		return nil, fmt.Errorf("stack %s: %s", spec.Name, compute.Message(err))
 	}
 	st := s.newStack(spec.Name, nil, "", seeding)
-	st.configured, st.library = maps.Clone(spec.Parameters), spec.Templates
+	st.configured, st.library, st.BootNeeds = maps.Clone(spec.Parameters), spec.Templates, spec.BootNeeds
 	op := s.newOperation(st, sim.Outsider, "")
 	op.seeding = seeding
 	op.create(settings)
@@ -122,6 +124,14 @@ func (s *Service) create(spec Spec, seeding bool) (*Stack, error) {
 
 // Stack finds a stack by name or id; nil if there is none.
 func (s *Service) Stack(nameOrID string) *Stack { return s.stacks[nameOrID] }
+
+// StackOf returns the stack, nested or not, that declares a group; nil if none does, or for no group.
+func (s *Service) StackOf(g *compute.Group) *Stack {
+	if g == nil || g.Stack == "" {
+		return nil
+	}
+	return s.stacks[g.Tags["aws:cloudformation:stack-id"]]
+}
 
 // Stacks returns every stack, nested ones too, oldest first.
 func (s *Service) Stacks() []*Stack { return s.all }

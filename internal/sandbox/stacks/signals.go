@@ -92,7 +92,7 @@ func (a *arrival) listen() {
 	for _, i := range s.next.group.Instances {
 		at, ends := i.Finished()
 		switch {
-		case a.earlier[i] || a.heard[i] || i.Lifecycle != compute.InService || !ends:
+		case a.earlier[i] || a.heard[i] || i.Lifecycle != compute.InService || !ends || i.Outcome.SignalRefused:
 		case at.After(a.now()):
 			s.next.group.WakeAfter(at.Sub(a.now()))
 		case i.Boot.Works():

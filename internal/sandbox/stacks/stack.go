@@ -28,6 +28,8 @@ type Stack struct {
 	Path    string
 	Created time.Time
 	Standing
+	// BootNeeds are a root stack's Spec's, or its latest Change's that was not rolled back.
+	BootNeeds []string
 
 	service *Service
 	serial  uint64
@@ -115,6 +117,14 @@ func (st *Stack) PhysicalID(logicalID string) string {
 		return r.physicalID
 	}
 	return ""
+}
+
+// Metadata returns a resource's Metadata, as cfn-init would be given it now.
+func (st *Stack) Metadata(logicalID string) cfn.Value {
+	if r := st.resources[logicalID]; r != nil {
+		return r.metadata
+	}
+	return cfn.Value{}
 }
 
 func (st *Stack) pathOf(logicalID string) string {

@@ -126,6 +126,8 @@ func (api *CloudFormation) ContinueUpdateRollback(_ context.Context, in *cloudfo
 
 // Change is an edit to what a stack's owner deploys. Zero fields leave things as the owner last had them.
 type Change struct {
+	// BootNeeds replaces those of the Spec, unless it is nil.
+	BootNeeds        []string
 	Parameters, Tags map[string]string
 	Template         string
 }
@@ -141,6 +143,9 @@ func (s *Service) Apply(name string, change Change) error {
 		return fmt.Errorf("stack %s: %s", name, compute.Message(err))
 	}
 	st.configured = merged(st.configured, change.Parameters)
+	if change.BootNeeds != nil {
+		st.BootNeeds = change.BootNeeds
+	}
 	return nil
 }
 

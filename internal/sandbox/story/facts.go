@@ -63,6 +63,10 @@ func (t *teller) tellGroup(at time.Time, fact any) bool {
 		say(f.Where, Line{Text: ownWords(f, f.Label()), detail: true})
 	case compute.LaunchFailed:
 		say(f.Where, Line{Text: ownWords(f, f.Label()), Tone: page.Warn})
+	case compute.BootEnded:
+		// The timeline tells what came of a boot instead.
+	case compute.NeedUnmet:
+		say(f.Where, Line{Text: ownWords(f, f.Label()), Tone: page.Warn})
 	case compute.HookPut:
 		// amiroll switches its hook's default result around every rollout, which only matters if the hook times out.
 		if f.Before == nil || f.By == sim.Outsider {
