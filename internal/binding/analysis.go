@@ -4,10 +4,13 @@
 // nested stacks to the root's parameters, and Fill applies the result to live groups.
 package binding
 
-import "github.com/amiroll/amiroll/internal/fleet"
+import (
+	"github.com/amiroll/amiroll/internal/cloudinit/userdata/calls"
+	"github.com/amiroll/amiroll/internal/fleet"
+)
 
 // Version changes whenever Analyze would give another result, so that cached ones are dropped.
-const Version = 1
+const Version = 2
 
 // Resource types that this package tells apart.
 const (
@@ -33,6 +36,8 @@ type Analysis struct {
 	Groups     []Group              `json:"groups,omitempty"`
 	Children   []Child              `json:"children,omitempty"`
 	Outputs    map[string]Link      `json:"outputs,omitempty"`
+	// Inits are by the logical id of the resource that has the AWS::CloudFormation::Init.
+	Inits map[string]calls.Init `json:"inits,omitempty"`
 	// Effects says what changes with a parameter ("Image"), or with a resource's
 	// Ref or attribute ("Template.LatestVersionNumber", "Child.Outputs.Image").
 	Effects map[string]Effect `json:"effects,omitempty"`

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/cfn"
+	"github.com/amiroll/amiroll/internal/cloudinit/userdata/calls"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
@@ -25,6 +26,8 @@ type Launch struct {
 	Path string
 	// ImageID is that version's ImageId, with "resolve:ssm:" left as it is.
 	ImageID string
+	// Script is what its user data does.
+	Script calls.Script
 }
 
 // Findings are what keeps a rollout from starting, and what its owner should know.
@@ -55,7 +58,9 @@ func Fill(w *fleet.Workload, root *Family, rules Rules, groups []Live) {
 		for _, launch := range live.Launches {
 			feeds = append(feeds, plan.feed(w.Name, live, launch, found))
 		}
-		w.Members = append(w.Members, plan.Member(live.Group, live.Path, feeds, found))
+		member := plan.Member(live.Group, live.Path, feeds, found)
+		member.Boot = plan.Boot(live.Path, live.Launches, live.Group.HasWarmPool)
+		w.Members = append(w.Members, member)
 	}
 	w.ResubmitTemplate, w.Unused = plan.Review(w.Members, found)
 	w.MayResubmit = root != nil && slices.Contains(root.Analysis.Transforms, cfn.Serverless) && root.Analysis.Size <= cfn.MaxInlineBytes

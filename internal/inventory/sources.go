@@ -10,6 +10,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/cloudinit/userdata"
+	"github.com/amiroll/amiroll/internal/cloudinit/userdata/calls"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/store"
 )
@@ -29,6 +30,7 @@ type sourceFacts struct {
 	Volumes        map[string]int  `json:"volumes,omitempty"`
 	Nodes          string          `json:"nodes,omitempty"`
 	Findings       []fleet.Problem `json:"findings,omitempty"`
+	Script         calls.Script    `json:"script,omitzero"`
 }
 
 // listingError is the failure of a fleet-wide listing that was first needed for one workload.
@@ -105,7 +107,7 @@ func factsOf(source *cloud.Source) *sourceFacts {
 	}
 	facts := &sourceFacts{
 		Image: source.Image, InstanceType: source.InstanceType, AttributeBased: source.AttributeBased,
-		Volumes: source.Volumes, Nodes: nodesOf[userdata.Orchestrator(source.UserData)],
+		Volumes: source.Volumes, Nodes: nodesOf[userdata.Orchestrator(source.UserData)], Script: userdata.Script(source.UserData),
 	}
 	findings := userdata.Lint(source.UserData)
 	for _, finding := range findings[:min(len(findings), mostFindings)] {

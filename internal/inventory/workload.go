@@ -81,7 +81,7 @@ func (p *pass) liveOf(ctx context.Context, root *stack, group *fleet.Group) (bin
 			}
 		}
 		if facts != nil {
-			launch.ImageID = facts.Image
+			launch.ImageID, launch.Script = facts.Image, facts.Script
 		}
 		sources[i], live.Launches = facts, append(live.Launches, launch)
 	}

@@ -110,6 +110,7 @@ func (l *linter) commandList(p piece, key string, line int, list *yaml.Node) {
 		}
 	}
 	l.commands(commands)
+	l.runs(p, list)
 	if key == "runcmd" {
 		l.errexit(line, commands, `Make "set -e" the first item of runcmd.`)
 	}
@@ -127,11 +128,7 @@ func (l *linter) files(p piece, line int, list *yaml.Node) {
 		if valueOf(file, "path") == nil && valueOf(file, "<<") == nil {
 			l.fail(p.line(item.Line), "file-without-path", "this file has no path, so it is not written", "Add path:, indented like the file's other keys.")
 		}
-		content, encoding := valueOf(file, "content"), valueOf(file, "encoding")
-		if content != nil && encoding != nil && (encoding.Value == "b64" || encoding.Value == "base64") {
-			text, _ := decodeBase64(content.Value)
-			l.texts = append(l.texts, text)
-		}
+		l.writes(p, file)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	formatWindows = "Windows"
 	formatMIME    = "MIME"
 	formatArchive = "cloud-config archive"
 
@@ -26,8 +27,8 @@ var foreignFormats = []struct {
 	name    string
 	pattern *regexp.Regexp
 }{
-	{"Windows", regexp.MustCompile(`(?im)^\s*<(powershell|script|persist|powershellArguments|detach)>`)},
-	{"Windows", regexp.MustCompile(`(?ms)^version:\s*["']?1\.\d.*^tasks:|^tasks:.*^version:\s*["']?1\.\d`)},
+	{formatWindows, regexp.MustCompile(`(?im)^\s*<(powershell|script|persist|powershellArguments|detach)>`)},
+	{formatWindows, regexp.MustCompile(`(?ms)^version:\s*["']?1\.\d.*^tasks:|^tasks:.*^version:\s*["']?1\.\d`)},
 	{"Bottlerocket", regexp.MustCompile(`(?m)^\s*(\[\s*"?settings"?\s*[.\]]|settings\.[\w."-]+\s*=)`)},
 	{"EKS NodeConfig", regexp.MustCompile(`(?m)^\W*apiVersion\W+node\.eks\.aws/`)},
 	{"Ignition", regexp.MustCompile(`(?s)^\s*\{.*"ignition"\s*:`)},
@@ -59,6 +60,10 @@ func (l *linter) whole(p piece) {
 	l.texts = append(l.texts, text)
 	if name := foreignFormat(text); name != "" {
 		l.is(name)
+		l.leaves = append(l.leaves, text)
+		if name == formatWindows {
+			l.windows(p.with(text))
+		}
 		return
 	}
 	if encoding != "" {
@@ -101,13 +106,18 @@ func (l *linter) wrongEncoding(p piece, encoding string) {
 		"Save it as UTF-8 without a byte order mark. Windows PowerShell's > writes UTF-16.")
 }
 
-func (l *linter) gunzip(p piece) (string, bool) {
+func (l *linter) unpack(packed string) (string, error) {
 	var text []byte
-	reader, err := gzip.NewReader(strings.NewReader(p.text))
+	reader, err := gzip.NewReader(strings.NewReader(packed))
 	if err == nil {
 		text, err = io.ReadAll(io.LimitReader(reader, int64(maxUnpacked-l.unpacked+1)))
 	}
 	l.unpacked += len(text)
+	return string(text), err
+}
+
+func (l *linter) gunzip(p piece) (string, bool) {
+	text, err := l.unpack(p.text)
 	switch {
 	case l.unpacked > maxUnpacked:
 		l.warn(p.line(1), "too-large", "it unpacks to over 4 MB, and was not checked", "Fetch the bulk from S3.")
@@ -115,7 +125,7 @@ func (l *linter) gunzip(p piece) (string, bool) {
 		l.fail(p.line(1), "broken-gzip", "the gzip data is cut off or damaged, so cloud-init ignores it",
 			"Compress it again, and pass it on as bytes or base64, never as text.")
 	default:
-		return string(text), true
+		return text, true
 	}
 	return "", false
 }
@@ -177,6 +187,7 @@ func typeByPrefix(text string) string {
 
 // part checks text whose type is settled. An empty type is one that cloud-init could not tell.
 func (l *linter) part(p piece, contentType string, headers partHeaders) {
+	l.leaves = append(l.leaves, contentType, p.text)
 	if contentType == "" {
 		l.unrecognised(p)
 		return

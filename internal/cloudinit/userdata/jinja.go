@@ -37,6 +37,12 @@ func (l *linter) template(p piece, headers partHeaders) {
 	case !hasStatements:
 		// The lines are the template's, and variables inside raw blocks are meant as they are.
 		l.part(body.with(instanceVariable.ReplaceAllString(text, "x")), contentType, headers)
+	default:
+		// Any branch may run.
+		var branches linter
+		branches.scriptNames, branches.listKeys, branches.scripts, branches.unpacked = map[string]bool{}, map[string]bool{}, l.scripts, l.unpacked
+		branches.part(body.with(strings.TrimLeft(text, " \t\r\n")), contentType, headers)
+		l.scripts, l.unpacked = branches.scripts, branches.unpacked
 	}
 }
 

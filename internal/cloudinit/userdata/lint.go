@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/amiroll/amiroll/internal/cloudinit/userdata/calls"
 )
 
 // Severity says whether a finding stops the user data from running.
@@ -57,6 +59,10 @@ type linter struct {
 	formats  []string
 	// texts are the decoded pieces, for Orchestrator.
 	texts []string
+	// leaves are the parts without their wrappings, for the digest.
+	leaves  []string
+	scripts calls.Reader
+	boot    calls.Script
 	// unpacked counts decompressed bytes, and depth the wrappings around the present piece.
 	unpacked, depth int
 	scriptNames     map[string]bool
@@ -71,6 +77,7 @@ func read(raw []byte) *linter {
 			"Compress it with gzip, or fetch the bulk from S3.")
 	}
 	l.whole(piece{text: string(raw), first: 1})
+	l.boot = l.scripts.Script(calls.Digest(l.leaves...)).ForUserData()
 	return l
 }
 

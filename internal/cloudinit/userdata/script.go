@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/amiroll/amiroll/internal/cloudinit/userdata/calls"
 )
 
 var (
@@ -36,6 +38,7 @@ func (l *linter) script(p piece, contentType, filename string) {
 
 // executable checks text that begins with #!.
 func (l *linter) executable(p piece) {
+	l.scripts.Run(calls.ByShebang, p.script(), 0)
 	shebang, _, _ := strings.Cut(p.text, "\n")
 	if strings.Contains(strings.TrimSuffix(shebang, "\r"), "\r") {
 		l.fail(p.line(1), "line-ends", "its lines end in a bare carriage return, so the whole script is one #! line", "Save it with LF line ends.")
@@ -84,6 +87,7 @@ func (l *linter) boothook(p piece) {
 	if !strings.HasPrefix(rest, "#!") {
 		l.warn(p.line(1), "boothook-without-shebang", "the boothook has no #! line, without which some versions of cloud-init cannot execute it",
 			"Put #!/bin/sh on the line after #cloud-boothook.")
+		l.scripts.Run(calls.Shell, p.script(), 0)
 		return
 	}
 	l.executable(p.slice(len(p.text)-len(rest), len(p.text)))
