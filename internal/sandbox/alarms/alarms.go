@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch/types"
 
+	"github.com/amiroll/amiroll/internal/sandbox/reads"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
@@ -88,8 +89,8 @@ func page[T any](world *sim.World, items []T, token *string, records *int32) ([]
 	if size < 1 || size > largestPage {
 		return nil, nil, sim.Refuse("ValidationError", "Value at 'maxRecords' failed to satisfy constraint: Member must be between 1 and 100")
 	}
-	found, next, ok := sim.Page(world, items, token, size)
-	if !ok {
+	found, next, err := reads.Listing[T]{Items: items, Token: token, Size: size, EmptyPages: true}.PageByPosition(world)
+	if err != nil {
 		return nil, nil, &types.InvalidNextToken{Message: new("The next token specified is invalid.")}
 	}
 	return found, next, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm/types"
 
 	"github.com/amiroll/amiroll/internal/cloudinit"
+	"github.com/amiroll/amiroll/internal/sandbox/reads"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
@@ -151,8 +152,8 @@ func (r *RunCommand) DescribeInstanceInformation(_ context.Context, in *ssm.Desc
 			})
 		}
 	}
-	page, next, ok := sim.Page(r.world, online, in.NextToken, size)
-	if !ok {
+	page, next, err := reads.Listing[types.InstanceInformation]{Items: online, Token: in.NextToken, Size: size, EmptyPages: true}.PageByPosition(r.world)
+	if err != nil {
 		return nil, &types.InvalidNextToken{Message: new("The specified token isn't valid.")}
 	}
 	return &ssm.DescribeInstanceInformationOutput{InstanceInformationList: page, NextToken: next}, nil

@@ -35,8 +35,8 @@ type Probe struct{ ReadyCommand, Tail bool }
 
 func (m Machine) finished(now time.Time) bool { return !m.Finished.IsZero() && !now.Before(m.Finished) }
 
-// settles returns when the probe has nothing more to wait for.
-func (m Machine) settles(probe Probe) (time.Time, bool) {
+// probeEnds returns when the probe has nothing more to wait for.
+func (m Machine) probeEnds(probe Probe) (time.Time, bool) {
 	if probe.ReadyCommand && m.Ends != cloudinit.BootFailed {
 		return m.Ready, !m.Ready.IsZero()
 	}

@@ -78,20 +78,20 @@ func (r *RunCommand) deliver(run *invocation) {
 		run.status, run.details = types.CommandInvocationStatusInProgress, "InProgress"
 		run.started, run.boot = now, machine.Boots
 		r.announce(run)
-		r.whenSettled(run.instance, run.probe, now.Add(run.wait), func() { r.finish(run) })
+		r.whenProbeEnds(run.instance, run.probe, now.Add(run.wait), func() { r.finish(run) })
 	}
 }
 
-// whenSettled runs do, a moment after the probe has nothing more to wait for or has waited until the deadline.
-func (r *RunCommand) whenSettled(id string, probe Probe, deadline time.Time, do func()) {
+// whenProbeEnds runs do, a moment after the probe has nothing more to wait for or has waited until the deadline.
+func (r *RunCommand) whenProbeEnds(id string, probe Probe, deadline time.Time, do func()) {
 	machine, _ := r.fleet.Machine(id)
 	waits := deadline.Sub(r.world.Now())
 	if machine.AwaitsService && waits > 0 {
-		r.world.After(min(waits, time.Second), func() { r.whenSettled(id, probe, deadline, do) })
+		r.world.After(min(waits, time.Second), func() { r.whenProbeEnds(id, probe, deadline, do) })
 		return
 	}
-	if settles, ok := machine.settles(probe); ok {
-		waits = min(waits, max(settles.Sub(r.world.Now()), 0))
+	if ends, ok := machine.probeEnds(probe); ok {
+		waits = min(waits, max(ends.Sub(r.world.Now()), 0))
 	}
 	r.world.After(waits+r.world.Latency("probe", 500*time.Millisecond), do)
 }

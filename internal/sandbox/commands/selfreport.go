@@ -15,13 +15,13 @@ func (r *RunCommand) SelfReport(id string, probe Probe, send func(body string)) 
 			return
 		}
 		send(machine.Report(probe, now).Encode())
-		switch settles, ok := machine.settles(probe); {
+		switch ends, ok := machine.probeEnds(probe); {
 		case machine.AwaitsService:
-			r.whenSettled(id, probe, now.Add(interval), report)
+			r.whenProbeEnds(id, probe, now.Add(interval), report)
 		case !ok:
 			r.world.After(interval, report)
-		case settles.After(now):
-			r.world.After(min(interval, settles.Sub(now)+r.world.Latency("probe", 500*time.Millisecond)), report)
+		case ends.After(now):
+			r.world.After(min(interval, ends.Sub(now)+r.world.Latency("probe", 500*time.Millisecond)), report)
 		}
 	}
 	r.world.After(r.world.Latency("first-report", 15*time.Second), report)

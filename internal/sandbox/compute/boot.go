@@ -2,6 +2,21 @@ package compute
 
 import "time"
 
+// Boot is how an instance's first boot truly goes.
+type Boot string
+
+// The ways to boot. BootNoAgent boots well, but its SSM agent never registers.
+const (
+	BootOK       Boot = "ok"
+	BootDegraded Boot = "degraded"
+	BootFails    Boot = "fails"
+	BootHangs    Boot = "hangs"
+	BootNoAgent  Boot = "no-agent"
+)
+
+// Works reports whether user data runs to a good end.
+func (b Boot) Works() bool { return b != BootFails && b != BootHangs }
+
 // Ending is how a first boot ended.
 type Ending string
 

@@ -2,7 +2,6 @@ package compute
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -62,8 +61,8 @@ type Group struct {
 	past     reads.Past[GroupSpec]
 	steering *Steering
 	awake    bool
-	// alarms holds the instants at which a timer will already wake it.
-	alarms map[int64]bool
+	// wakeups holds the instants at which a timer will already wake it.
+	wakeups map[int64]bool
 	// images are the launch images last journalled.
 	images []string
 	floats bool
@@ -119,45 +118,6 @@ func (c *Cloud) CreateGroupAs(principal string, spec GroupSpec) (*Group, error) 
 	return g, nil
 }
 
-// SeedGroup makes a group that has long been in service, with no events and no journal entries.
-func (c *Cloud) SeedGroup(spec GroupSpec) (*Group, error) {
-	g, err := c.newGroup(spec)
-	if err != nil {
-		return nil, err
-	}
-	g.Created = g.Created.Add(-seededInstanceAge)
-	return g, g.seedInstances()
-}
-
-// Seed changes a seeded group's hooks or warm pool, as if long ago.
-func (g *Group) Seed(change func(*GroupSpec)) error {
-	change(&g.GroupSpec)
-	if err := g.cloud.checkSpec(&g.GroupSpec); err != nil {
-		return err
-	}
-	return g.seedInstances()
-}
-
-// seedInstances fills the group and its warm pool with instances that booted long ago.
-func (g *Group) seedInstances() error {
-	for g.Count((*Instance).Active) < g.Capacity.Desired || g.Count((*Instance).pooled) < g.poolSize() {
-		i, err := g.newInstance()
-		if err != nil {
-			return fmt.Errorf("group %s cannot launch: %s", g.Name, Message(err))
-		}
-		i.backdate()
-		if g.Count((*Instance).Active) < g.Capacity.Desired {
-			i.Lifecycle = InService
-			g.tally.seed(i.Image.ID)
-			continue
-		}
-		if i.Lifecycle = warmed + g.WarmPool.state(); g.WarmPool.state() != "Running" {
-			i.State = "stopped"
-		}
-	}
-	return nil
-}
-
 func (c *Cloud) newGroup(spec GroupSpec) (*Group, error) {
 	if c.Group(spec.Name) != nil {
 		return nil, sim.Refuse("AlreadyExists", "AutoScalingGroup by this name already exists - %s", spec.Name)
@@ -166,7 +126,7 @@ func (c *Cloud) newGroup(spec GroupSpec) (*Group, error) {
 	if err := c.checkSpec(&spec); err != nil {
 		return nil, err
 	}
-	g := &Group{serial: c.next(), GroupSpec: spec, Created: c.world.Now(), cloud: c, alarms: map[int64]bool{}}
+	g := &Group{serial: c.next(), GroupSpec: spec, Created: c.world.Now(), cloud: c, wakeups: map[int64]bool{}}
 	g.ARN = sim.ARN("autoscaling", "autoScalingGroup:"+c.world.UUID()+":autoScalingGroupName/"+spec.Name)
 	g.images, g.floats = c.launchImages(spec.Launch)
 	g.tally = c.tallyFor(g)

@@ -5,17 +5,13 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
-	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/sandbox/reads"
-	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
 // DescribeAutoScalingGroups leaves out names that it does not know, and the warm pool's instances.
@@ -57,11 +53,6 @@ func (s *AutoScaling) DescribeAutoScalingGroups(_ context.Context, in *autoscali
 		}
 	}
 	return out, nil
-}
-
-// shown reports whether the instance was then in its group's warm pool, or else in the group proper.
-func (i *Instance) shown(then time.Time, inPool bool) bool {
-	return !i.Created.After(then) && strings.HasPrefix(i.standingAt(then).lifecycle, warmed) == inPool
 }
 
 func (g *Group) describe(then time.Time) types.AutoScalingGroup {
@@ -156,165 +147,4 @@ func (c *Cloud) describeLaunch(l Launch) (*types.LaunchTemplateSpecification, *t
 		mixed.Overrides = append(mixed.Overrides, described)
 	}
 	return nil, &types.MixedInstancesPolicy{LaunchTemplate: mixed}
-}
-
-// launchOf reads a request's template or mixed-instances policy. It returns nil if there is neither.
-func (c *Cloud) launchOf(template *types.LaunchTemplateSpecification, mixed *types.MixedInstancesPolicy) *Launch {
-	refOf := func(given *types.LaunchTemplateSpecification) TemplateRef {
-		if given == nil {
-			return TemplateRef{}
-		}
-		id := aws.ToString(cmp.Or(given.LaunchTemplateId, given.LaunchTemplateName))
-		if t := c.Template(id); t != nil {
-			id = t.ID
-		}
-		return TemplateRef{id, aws.ToString(given.Version)}
-	}
-	if template != nil {
-		return &Launch{Template: refOf(template)}
-	}
-	if mixed == nil || mixed.LaunchTemplate == nil {
-		return nil
-	}
-	l := &Launch{Mixed: true, Template: refOf(mixed.LaunchTemplate.LaunchTemplateSpecification)}
-	for _, o := range mixed.LaunchTemplate.Overrides {
-		l.Overrides = append(l.Overrides,
-			Override{aws.ToString(o.InstanceType), refOf(o.LaunchTemplateSpecification), aws.ToString(o.ImageId), o.InstanceRequirements != nil})
-	}
-	return l
-}
-
-// describeMember shows an image only where an override chose it.
-func (i *Instance) describeMember(then time.Time) types.Instance {
-	described := types.Instance{
-		InstanceId:              &i.ID,
-		InstanceType:            &i.Type,
-		AvailabilityZone:        new(zone),
-		HealthStatus:            new("Healthy"),
-		LifecycleState:          types.LifecycleState(i.standingAt(then).lifecycle),
-		ProtectedFromScaleIn:    new(i.Protected),
-		LaunchConfigurationName: optional(i.origin.configuration),
-		ImageId:                 optional(i.origin.imageOverride),
-	}
-	if t := i.origin.template; t != nil {
-		described.LaunchTemplate = &types.LaunchTemplateSpecification{
-			LaunchTemplateId: &t.ID, LaunchTemplateName: &t.Name, Version: new(strconv.Itoa(i.origin.version)),
-		}
-	}
-	return described
-}
-
-// DescribeAutoScalingInstances leaves out ids that it does not know.
-func (s *AutoScaling) DescribeAutoScalingInstances(_ context.Context, in *autoscaling.DescribeAutoScalingInstancesInput) (*autoscaling.DescribeAutoScalingInstancesOutput, error) {
-	c, then := s.cloud, reads.AsOf(s.cloud.world)
-	size, err := scalingPageSize(in.MaxRecords, 50)
-	if err != nil {
-		return nil, err
-	}
-	if len(in.InstanceIds) > 50 {
-		return nil, invalid("The number of instance ids that may be passed in is limited to 50")
-	}
-	instances, _ := c.instances.named(in.InstanceIds)
-	page, next, err := reads.Listing[*Instance]{
-		Items: instances, Key: placeOf[*Instance], Token: in.NextToken, Size: size,
-		Keep: func(i *Instance) bool {
-			return i.group != nil && i.Lifecycle != Terminated &&
-				(i.shown(then, false) || i.shown(then, true) && c.world.Either(InstanceListingHasWarmPool))
-		},
-	}.Page(c.world)
-	if err != nil {
-		return nil, err
-	}
-	out := &autoscaling.DescribeAutoScalingInstancesOutput{NextToken: next}
-	for _, i := range page {
-		member := i.describeMember(then)
-		out.AutoScalingInstances = append(out.AutoScalingInstances, types.AutoScalingInstanceDetails{
-			AutoScalingGroupName: new(i.Group), InstanceId: member.InstanceId, InstanceType: member.InstanceType,
-			AvailabilityZone: member.AvailabilityZone, HealthStatus: new("HEALTHY"), ImageId: member.ImageId,
-			LifecycleState: new(string(member.LifecycleState)), ProtectedFromScaleIn: member.ProtectedFromScaleIn,
-			LaunchConfigurationName: member.LaunchConfigurationName, LaunchTemplate: member.LaunchTemplate,
-		})
-	}
-	return out, nil
-}
-
-// DescribeWarmPool answers with nothing for a group that has no pool.
-func (s *AutoScaling) DescribeWarmPool(_ context.Context, in *autoscaling.DescribeWarmPoolInput) (*autoscaling.DescribeWarmPoolOutput, error) {
-	g, err := s.group(in.AutoScalingGroupName)
-	if err != nil {
-		return nil, err
-	}
-	size, err := scalingPageSize(in.MaxRecords, 50)
-	if err != nil {
-		return nil, err
-	}
-	then := reads.AsOf(s.cloud.world)
-	page, next, err := reads.Listing[*Instance]{
-		Items: g.Instances, Key: placeOf[*Instance], Token: in.NextToken, Size: size,
-		Keep: func(i *Instance) bool { return i.shown(then, true) },
-	}.Page(s.cloud.world)
-	if err != nil {
-		return nil, err
-	}
-	out := &autoscaling.DescribeWarmPoolOutput{NextToken: next, WarmPoolConfiguration: g.WarmPool.describe()}
-	for _, i := range page {
-		out.Instances = append(out.Instances, i.describeMember(then))
-	}
-	return out, nil
-}
-
-// UpdateAutoScalingGroup changes a group's size, or what it launches from.
-func (s *AutoScaling) UpdateAutoScalingGroup(ctx context.Context, in *autoscaling.UpdateAutoScalingGroupInput) (*autoscaling.UpdateAutoScalingGroupOutput, error) {
-	g, err := s.group(in.AutoScalingGroupName)
-	if err != nil {
-		return nil, err
-	}
-	launch := cmp.Or(s.cloud.launchOf(in.LaunchTemplate, in.MixedInstancesPolicy), &g.Launch)
-	if in.LaunchConfigurationName != nil {
-		launch = &Launch{Configuration: *in.LaunchConfigurationName}
-	}
-	if err := s.cloud.AuthorizeLaunch(sim.Principal(ctx), *launch); err != nil {
-		return nil, err
-	}
-	whole := func(n *int32) *int {
-		if n == nil {
-			return nil
-		}
-		return new(int(*n))
-	}
-	err = g.Update(Cause{Why: ByHand, By: sim.Principal(ctx)}, func(spec *GroupSpec) {
-		spec.Launch = *launch
-		spec.Capacity = Resized(spec.Capacity, fleet.Declared{Min: whole(in.MinSize), Max: whole(in.MaxSize), Desired: whole(in.DesiredCapacity)})
-		spec.ProtectNew = *cmp.Or(in.NewInstancesProtectedFromScaleIn, &spec.ProtectNew)
-		if in.HealthCheckGracePeriod != nil {
-			spec.Grace = seconds(in.HealthCheckGracePeriod)
-		}
-		if in.DefaultInstanceWarmup != nil {
-			spec.Warmup = new(seconds(in.DefaultInstanceWarmup))
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	return &autoscaling.UpdateAutoScalingGroupOutput{}, nil
-}
-
-// Resized applies the sizes given. Where no desired capacity is given, the present one is brought within the new bounds.
-func Resized(size fleet.Capacity, given fleet.Declared) fleet.Capacity {
-	size.Min, size.Max = *cmp.Or(given.Min, &size.Min), *cmp.Or(given.Max, &size.Max)
-	size.Desired = *cmp.Or(given.Desired, new(min(max(size.Desired, size.Min), size.Max)))
-	return size
-}
-
-// SetDesiredCapacity scales a group within its bounds.
-func (s *AutoScaling) SetDesiredCapacity(ctx context.Context, in *autoscaling.SetDesiredCapacityInput) (*autoscaling.SetDesiredCapacityOutput, error) {
-	g, err := s.group(in.AutoScalingGroupName)
-	if err != nil {
-		return nil, err
-	}
-	err = g.Update(Cause{Why: ByHand, By: sim.Principal(ctx)}, func(spec *GroupSpec) { spec.Capacity.Desired = int(aws.ToInt32(in.DesiredCapacity)) })
-	if err != nil {
-		return nil, err
-	}
-	return &autoscaling.SetDesiredCapacityOutput{}, nil
 }

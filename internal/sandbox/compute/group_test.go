@@ -11,14 +11,15 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/expect"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
 func TestSeedingIsSilentAndAnIdleGroupDoesNothing(t *testing.T) {
 	a := newAccount(t, 4, withPool(2), withHooks(compute.Hook{Name: "gate"}))
 	a.run(14 * 24 * time.Hour)
-	a.same([]int{len(a.events), len(a.world.Journal), len(a.web.Instances)}, []int{0, 0, 6})
-	a.same(a.tally(), compute.Tally{BootNeeds: []string{},
+	a.Same([]int{len(a.events), len(a.world.Journal), len(a.web.Instances)}, []int{0, 0, 6})
+	a.Same(a.tally(), compute.Tally{BootNeeds: []string{},
 		LogicalID: "web", LaunchImage: imageA, InService: map[string]int{imageA: 4}, EverInService: []string{imageA}, MinInService: 4,
 	})
 }
@@ -30,8 +31,8 @@ func TestAnAliasIsReadAtEachLaunch(t *testing.T) {
 	a.AliasChanged(alias)
 	a.scale(2)
 	a.run(time.Minute)
-	a.same(a.tally().InService, map[string]int{imageA: 1, imageB: 1})
-	a.same(sim.Facts[compute.LaunchImageChanged](a.world.Journal), []compute.LaunchImageChanged{
+	a.Same(a.tally().InService, map[string]int{imageA: 1, imageB: 1})
+	a.Same(sim.Facts[compute.LaunchImageChanged](a.world.Journal), []compute.LaunchImageChanged{
 		{Where: a.web.Where(), Before: []string{imageA}, After: []string{imageB}},
 	})
 }
@@ -39,9 +40,9 @@ func TestAnAliasIsReadAtEachLaunch(t *testing.T) {
 func TestAGroupOnDefaultIgnoresNewVersions(t *testing.T) {
 	a := newAccount(t, 1, func(spec *compute.GroupSpec) { spec.Launch.Template.Version = "$Default" })
 	a.moveTo(imageB)
-	a.same(a.web.LaunchImage(), imageA)
-	a.ok(a.SetDefault(a.template, 2))
-	a.same(a.web.LaunchImage(), imageB)
+	a.Same(a.web.LaunchImage(), imageA)
+	a.OK(a.SetDefault(a.template, 2))
+	a.Same(a.web.LaunchImage(), imageB)
 }
 
 func TestScaleInTakesOutdatedInstancesAndSparesProtectedOnes(t *testing.T) {
@@ -52,22 +53,22 @@ func TestScaleInTakesOutdatedInstancesAndSparesProtectedOnes(t *testing.T) {
 	a.run(time.Minute)
 	a.scale(2)
 	a.run(time.Minute)
-	a.same(a.tally().InService, map[string]int{imageA: 1, imageB: 1})
-	a.refused(a.SetDesired(a.web, 41), "must be between")
+	a.Same(a.tally().InService, map[string]int{imageA: 1, imageB: 1})
+	a.Refused(a.SetDesired(a.web, 41), "must be between")
 }
 
 func TestNewBoundsMoveTheDesiredCapacity(t *testing.T) {
 	a := newAccount(t, 4)
-	must(a.AutoScaling.UpdateAutoScalingGroup(sim.As(ctx, "roller"), &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: new("web"), MinSize: new(int32(6))}))
+	expect.Must(a.AutoScaling.UpdateAutoScalingGroup(sim.As(ctx, "roller"), &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: new("web"), MinSize: new(int32(6))}))
 	fact := sim.Facts[compute.CapacityChanged](a.world.Journal)[0]
-	a.same([]any{fact.By, fact.After}, []any{"roller", fleet.Capacity{Min: 6, Max: 40, Desired: 6}})
+	a.Same([]any{fact.By, fact.After}, []any{"roller", fleet.Capacity{Min: 6, Max: 40, Desired: 6}})
 }
 
 func TestWhatCannotLaunchSaysWhy(t *testing.T) {
 	for words, spoil := range map[string]func(*account){
 		"architecture 'arm64'": func(a *account) { a.AddImage(compute.Image{ID: imageA, Architecture: "arm64"}) },
-		"is deregistered":      func(a *account) { a.ok(a.SetImageState(imageA, "deregistered")) },
-		"is disabled":          func(a *account) { a.ok(a.SetImageState(imageA, "disabled")) },
+		"is deregistered":      func(a *account) { a.OK(a.SetImageState(imageA, "deregistered")) },
+		"is disabled":          func(a *account) { a.OK(a.SetImageState(imageA, "disabled")) },
 		"sufficient t3.small":  func(a *account) { a.Shortage(time.Hour) },
 		"/missing does not":    func(a *account) { a.moveTo("resolve:ssm:/missing") },
 		"smaller than snapshot": func(a *account) {
@@ -94,7 +95,7 @@ func TestAGroupRecoversFromAShortageAndReplacesTheUnhealthy(t *testing.T) {
 	a.Shortage(time.Hour)
 	a.Kill(a.web.Instances[0])
 	a.run(80 * time.Minute)
-	a.same([]int{a.web.InService(), a.tally().MinInService, a.tally().Launched}, []int{2, 1, 1})
+	a.Same([]int{a.web.InService(), a.tally().MinInService, a.tally().Launched}, []int{2, 1, 1})
 }
 
 func TestAGroupFailingForADayIsSuspendedUnderOneReading(t *testing.T) {
@@ -104,57 +105,57 @@ func TestAGroupFailingForADayIsSuspendedUnderOneReading(t *testing.T) {
 		a.Shortage(30 * time.Hour)
 		a.scale(1)
 		a.run(32 * time.Hour)
-		a.same(a.web.InService() == 0, suspended)
+		a.Same(a.web.InService() == 0, suspended)
 	}
 }
 
 func TestAMixedPolicyLaunchesFromEachOverridesTemplate(t *testing.T) {
 	a := newAccount(t, 0)
 	a.AddImage(compute.Image{ID: imageB, Architecture: "arm64"})
-	arm := must(a.CreateTemplate("arm", compute.LaunchData{Image: imageB}))
-	g := must(a.SeedGroup(compute.GroupSpec{Name: "mixed", Capacity: fleet.Capacity{Max: 4, Desired: 4}, Launch: compute.Launch{
+	arm := expect.Must(a.CreateTemplate("arm", compute.LaunchData{Image: imageB}))
+	g := expect.Must(a.SeedGroup(compute.GroupSpec{Name: "mixed", Capacity: fleet.Capacity{Max: 4, Desired: 4}, Launch: compute.Launch{
 		Template: a.template.Ref("1"), Mixed: true,
 		Overrides: []compute.Override{{InstanceType: "m6i.large"}, {InstanceType: "m7g.large", Template: arm.Ref("1")}},
 	}}))
-	a.same([]any{g.LaunchImages(), a.Tallies()[1].InService}, []any{[]string{imageA, imageB}, map[string]int{imageA: 2, imageB: 2}})
-	described := must(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{"mixed", "unknown"}})).AutoScalingGroups[0]
-	a.same(*described.MixedInstancesPolicy.LaunchTemplate.Overrides[1].LaunchTemplateSpecification.LaunchTemplateId, arm.ID)
-	a.same([]bool{described.LaunchTemplate == nil, described.Instances[0].ImageId == nil}, []bool{true, true})
+	a.Same([]any{g.LaunchImages(), a.Tallies()[1].InService}, []any{[]string{imageA, imageB}, map[string]int{imageA: 2, imageB: 2}})
+	described := expect.Must(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{"mixed", "unknown"}})).AutoScalingGroups[0]
+	a.Same(*described.MixedInstancesPolicy.LaunchTemplate.Overrides[1].LaunchTemplateSpecification.LaunchTemplateId, arm.ID)
+	a.Same([]bool{described.LaunchTemplate == nil, described.Instances[0].ImageId == nil}, []bool{true, true})
 }
 
 func TestGroupsArePagedAndFilteredByTag(t *testing.T) {
 	a := newAccount(t, 0)
 	for n := range 120 {
 		tags := map[string]string{"team": fmt.Sprint(n % 3), "half": fmt.Sprint(n % 2)}
-		must(a.SeedGroup(compute.GroupSpec{Name: fmt.Sprint("g", n), Tags: tags, Launch: a.web.Launch}))
+		expect.Must(a.SeedGroup(compute.GroupSpec{Name: fmt.Sprint("g", n), Tags: tags, Launch: a.web.Launch}))
 	}
-	a.same(len(must(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{})).AutoScalingGroups), 50)
-	a.refused(errorOf(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{MaxRecords: new(int32(101))})), "maxRecords")
-	a.refused(errorOf(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: make([]string, 51)})), "limited to 50")
+	a.Same(len(expect.Must(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{})).AutoScalingGroups), 50)
+	a.Refused(expect.ErrorOf(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{MaxRecords: new(int32(101))})), "maxRecords")
+	a.Refused(expect.ErrorOf(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: make([]string, 51)})), "limited to 50")
 
 	a.world.ShortPages = 1
 	ask, found := &autoscaling.DescribeAutoScalingGroupsInput{Filters: []types.Filter{
 		{Name: new("tag:team"), Values: []string{"0", "1"}}, {Name: new("tag:half"), Values: []string{"0"}},
 	}}, 0
 	for more := true; more; more = ask.NextToken != nil {
-		page := must(a.AutoScaling.DescribeAutoScalingGroups(ctx, ask))
+		page := expect.Must(a.AutoScaling.DescribeAutoScalingGroups(ctx, ask))
 		found, ask.NextToken = found+len(page.AutoScalingGroups), page.NextToken
 	}
-	a.same(found, 40)
+	a.Same(found, 40)
 }
 
 func TestAStaleReadShowsTheGroupAsItWas(t *testing.T) {
 	a := newAccount(t, 1)
 	a.world.StaleReads = 1
 	sizes := func() []int {
-		g := must(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{})).AutoScalingGroups[0]
+		g := expect.Must(a.AutoScaling.DescribeAutoScalingGroups(ctx, &autoscaling.DescribeAutoScalingGroupsInput{})).AutoScalingGroups[0]
 		return []int{int(*g.DesiredCapacity), len(g.Instances)}
 	}
 	a.scale(2)
 	a.run(2 * time.Second)
-	a.same(sizes(), []int{1, 1})
+	a.Same(sizes(), []int{1, 1})
 	a.run(5 * time.Second)
-	a.same(sizes(), []int{2, 2})
+	a.Same(sizes(), []int{2, 2})
 }
 
 func TestASeedReplaysExactly(t *testing.T) {

@@ -192,7 +192,7 @@ type work struct {
 	ready int
 }
 
-func (r *Refresh) survey() work {
+func (r *Refresh) remainingWork() work {
 	var w work
 	stale, prefs := r.stale(), r.Preferences
 	for _, i := range r.group.Instances {
@@ -238,7 +238,7 @@ func (r *Refresh) step() {
 			}
 		}
 		if !r.now().Before(r.resumes) {
-			r.advance(r.survey())
+			r.advance(r.remainingWork())
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/expect"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
@@ -35,13 +36,13 @@ func TestARefreshKeepsWithinItsBoundsAndReplacesEachInstanceOnce(t *testing.T) {
 			for _, fact := range sim.Facts[compute.InstanceInService](a.world.Journal) {
 				top = max(top, fact.InService)
 			}
-			a.same(r.Status, "Successful")
-			a.same(a.tally().InService, map[string]int{imageB: c.desired})
-			a.same([]int{a.tally().Launched, a.tally().MinInService}, []int{c.desired, c.least})
+			a.Same(r.Status, "Successful")
+			a.Same(a.tally().InService, map[string]int{imageB: c.desired})
+			a.Same([]int{a.tally().Launched, a.tally().MinInService}, []int{c.desired, c.least})
 			if limit := max(c.top, c.desired*r.Preferences.MaxHealthy/100); top < c.top || top > limit {
 				t.Errorf("%d were in service at once, want %d to %d", top, c.top, limit)
 			}
-			a.same(len(a.details("Refresh Succeeded")), 1)
+			a.Same(len(a.details("Refresh Succeeded")), 1)
 		})
 	}
 }
@@ -50,9 +51,9 @@ func TestWarmupHoldsBackTheTermination(t *testing.T) {
 	a := newAccount(t, 1, func(spec *compute.GroupSpec) { spec.Grace = 5 * time.Minute })
 	a.refresh(healthy(100, 110))
 	a.run(4 * time.Minute)
-	a.same(a.web.InService(), 2)
+	a.Same(a.web.InService(), 2)
 	a.run(2 * time.Minute)
-	a.same(a.web.InService(), 1)
+	a.Same(a.web.InService(), 1)
 }
 
 func TestARefreshsOwnWarmupIsHonouredAndDescribed(t *testing.T) {
@@ -60,10 +61,10 @@ func TestARefreshsOwnWarmupIsHonouredAndDescribed(t *testing.T) {
 	preferences.InstanceWarmup = new(int32(600))
 	a.refresh(preferences)
 	a.run(9 * time.Minute)
-	described := must(a.AutoScaling.DescribeInstanceRefreshes(ctx, &autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: new("web")}))
-	a.same([]any{a.web.InService(), *described.InstanceRefreshes[0].Preferences.InstanceWarmup}, []any{2, int32(600)})
+	described := expect.Must(a.AutoScaling.DescribeInstanceRefreshes(ctx, &autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: new("web")}))
+	a.Same([]any{a.web.InService(), *described.InstanceRefreshes[0].Preferences.InstanceWarmup}, []any{2, int32(600)})
 	a.run(2 * time.Minute)
-	a.same(a.web.InService(), 1)
+	a.Same(a.web.InService(), 1)
 }
 
 func TestSkipMatchingComparesVersionsNotImages(t *testing.T) {
@@ -71,18 +72,18 @@ func TestSkipMatchingComparesVersionsNotImages(t *testing.T) {
 	preferences.SkipMatching = new(true)
 	r := a.refresh(preferences)
 	a.run(10 * time.Second)
-	a.same([]any{r.Status, a.tally().Launched}, []any{"Successful", 0})
+	a.Same([]any{r.Status, a.tally().Launched}, []any{"Successful", 0})
 
 	a.moveTo(imageB)
 	a.moveTo(imageA)
 	a.refresh(preferences)
 	a.run(time.Hour)
-	a.same(a.tally().Launched, 3)
+	a.Same(a.tally().Launched, 3)
 
 	a.moveTo("resolve:ssm:" + alias)
-	a.refused(a.tryRefresh(preferences), "not supported")
+	a.Refused(a.tryRefresh(preferences), "not supported")
 	a.AddVersion(a.template, compute.LaunchData{Image: imageA, ByAttributes: true})
-	a.refused(a.tryRefresh(preferences), "not supported")
+	a.Refused(a.tryRefresh(preferences), "not supported")
 }
 
 func TestInvalidPreferencesAreRefused(t *testing.T) {
@@ -98,16 +99,16 @@ func TestInvalidPreferencesAreRefused(t *testing.T) {
 		"standbyInstances":           {StandbyInstances: "wait"},
 		"AutoRollback needs":         {AutoRollback: new(true)},
 	} {
-		a.refused(a.tryRefresh(preferences), words)
+		a.Refused(a.tryRefresh(preferences), words)
 	}
 	_, err := a.AutoScaling.StartInstanceRefresh(sim.As(ctx, "roller"), &autoscaling.StartInstanceRefreshInput{
 		AutoScalingGroupName: new("web"), Preferences: new(healthy(100, 110)),
 	})
-	a.refused(err, "Value '' at 'preferences.scaleInProtectedInstances'")
-	a.same(len(a.web.Refreshes), 0)
+	a.Refused(err, "Value '' at 'preferences.scaleInProtectedInstances'")
+	a.Same(len(a.web.Refreshes), 0)
 
 	a.refresh(healthy(100, 110))
-	a.refused(a.tryRefresh(healthy(100, 110)), "InstanceRefreshInProgress")
+	a.Refused(a.tryRefresh(healthy(100, 110)), "InstanceRefreshInProgress")
 }
 
 func TestCheckpointsPauseAndALastOneBelow100LeavesTheRest(t *testing.T) {
@@ -116,11 +117,11 @@ func TestCheckpointsPauseAndALastOneBelow100LeavesTheRest(t *testing.T) {
 	a.moveTo(imageB)
 	r := a.refresh(preferences)
 	a.run(119 * time.Minute)
-	a.same(a.tally().InService, map[string]int{imageA: 3, imageB: 1})
-	a.same(a.details("Checkpoint Reached")[0]["CheckpointPercentage"], "25")
+	a.Same(a.tally().InService, map[string]int{imageA: 3, imageB: 1})
+	a.Same(a.details("Checkpoint Reached")[0]["CheckpointPercentage"], "25")
 	a.run(10 * time.Minute)
-	a.same(a.tally().InService, map[string]int{imageA: 1, imageB: 3})
-	a.same(r.Status, "Successful")
+	a.Same(a.tally().InService, map[string]int{imageA: 1, imageB: 3})
+	a.Same(r.Status, "Successful")
 }
 
 func TestProtectedAndStandbyInstances(t *testing.T) {
@@ -145,9 +146,9 @@ func TestProtectedAndStandbyInstances(t *testing.T) {
 			a.moveTo(imageB)
 			r := a.refresh(preferences)
 			a.run(59 * time.Minute)
-			a.same(r.Active(), c.choice == "Wait")
+			a.Same(r.Active(), c.choice == "Wait")
 			a.run(10 * time.Minute)
-			a.same([]any{r.Status, !odd.Leaving(), a.web.InService()}, []any{c.status, c.survives, a.web.Capacity.Desired})
+			a.Same([]any{r.Status, !odd.Leaving(), a.web.InService()}, []any{c.status, c.survives, a.web.Capacity.Desired})
 		})
 	}
 }
@@ -160,7 +161,7 @@ func TestLiftingProtectionInTimeLetsTheRefreshFinish(t *testing.T) {
 	a.run(50 * time.Minute)
 	a.SetProtected(odd, false)
 	a.run(time.Hour)
-	a.same([]any{r.Status, r.Replaced}, []any{"Successful", 2})
+	a.Same([]any{r.Status, r.Replaced}, []any{"Successful", 2})
 }
 
 func TestAbandonedLaunchesSlowDownAndFailTheRefreshAfterAnHour(t *testing.T) {
@@ -170,13 +171,13 @@ func TestAbandonedLaunchesSlowDownAndFailTheRefreshAfterAnHour(t *testing.T) {
 		a.moveTo(imageB)
 		r := a.refresh(healthy(100, 110))
 		a.run(61 * time.Minute)
-		a.same(r.Active(), reading)
+		a.Same(r.Active(), reading)
 		a.run(time.Hour)
-		a.same([]any{r.Status, a.tally().MinInService, a.tally().EverInService}, []any{"Failed", 2, []string{imageA}})
+		a.Same([]any{r.Status, a.tally().MinInService, a.tally().EverInService}, []any{"Failed", 2, []string{imageA}})
 		if abandoned := a.tally().Abandoned; abandoned < 4 || abandoned > 10 {
 			t.Errorf("%d were abandoned; without slowing there would be over 25", abandoned)
 		}
-		a.same(len(a.details("Refresh Failed")), 1)
+		a.Same(len(a.details("Refresh Failed")), 1)
 	}
 }
 
@@ -184,7 +185,7 @@ func TestASlowBootDoesNotFailTheRefresh(t *testing.T) {
 	a := newAccount(t, 1, withHooks(compute.Hook{Name: "slow", Timeout: 2 * time.Hour, AnswerAfter: 90 * time.Minute}))
 	r := a.refresh(healthy(100, 110))
 	a.run(2 * time.Hour)
-	a.same(r.Status, "Successful")
+	a.Same(r.Status, "Successful")
 }
 
 func TestSuspendedProcessesStopARefresh(t *testing.T) {
@@ -194,10 +195,10 @@ func TestSuspendedProcessesStopARefresh(t *testing.T) {
 		a.Suspend(a.web, "InstanceRefresh")
 		r := a.refresh(healthy(100, 110))
 		a.run(2 * time.Hour)
-		a.same([]any{r.Status == "Failed", a.tally().Launched}, []any{fails, 0})
+		a.Same([]any{r.Status == "Failed", a.tally().Launched}, []any{fails, 0})
 		a.Resume(a.web, "InstanceRefresh")
 		a.run(time.Hour)
-		a.same(r.Status == "Successful", !fails)
+		a.Same(r.Status == "Successful", !fails)
 	}
 }
 
@@ -205,18 +206,18 @@ func TestCancelWaitsForTheHeldInstanceAndUndoesNothing(t *testing.T) {
 	for result, want := range map[string]map[string]int{fleet.Continue: {imageA: 2, imageB: 1}, fleet.Abandon: {imageA: 3}} {
 		a := newAccount(t, 3, withHooks(compute.Hook{Name: "gate"}))
 		cancel := &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: new("web")}
-		a.refused(errorOf(a.AutoScaling.CancelInstanceRefresh(ctx, cancel)), "ActiveInstanceRefreshNotFound")
+		a.Refused(expect.ErrorOf(a.AutoScaling.CancelInstanceRefresh(ctx, cancel)), "ActiveInstanceRefreshNotFound")
 		a.moveTo(imageB)
 		r := a.refresh(healthy(100, 110))
 		a.run(time.Minute)
-		must(a.AutoScaling.CancelInstanceRefresh(sim.As(ctx, "roller"), cancel))
+		expect.Must(a.AutoScaling.CancelInstanceRefresh(sim.As(ctx, "roller"), cancel))
 		a.run(10 * time.Minute)
-		a.same(r.Status, "Cancelling")
-		a.ok(a.answer("gate", a.newest(), result))
+		a.Same(r.Status, "Cancelling")
+		a.OK(a.answer("gate", a.newest(), result))
 		a.run(time.Hour)
-		a.same([]any{r.Status, a.tally().InService, a.tally().Launched, a.tally().MinInService}, []any{"Cancelled", want, 1, 3})
+		a.Same([]any{r.Status, a.tally().InService, a.tally().Launched, a.tally().MinInService}, []any{"Cancelled", want, 1, 3})
 		asked := sim.Facts[compute.RefreshCancelAsked](a.world.Journal)[0]
-		a.same([]string{asked.By, asked.Owner}, []string{"roller", sim.Outsider})
+		a.Same([]string{asked.By, asked.Owner}, []string{"roller", sim.Outsider})
 	}
 }
 
@@ -229,9 +230,9 @@ func TestTheWarmPoolIsReplacedLast(t *testing.T) {
 	for _, fact := range sim.Facts[compute.InstanceTerminated](a.world.Journal) {
 		order = append(order, fact.Was)
 	}
-	a.same(order, []string{"InService", "InService", "Warmed:Stopped", "Warmed:Stopped"})
-	a.same([]any{r.Status, a.tally().Launched}, []any{"Successful", 4})
-	a.same(a.web.Count(func(i *compute.Instance) bool { return i.Image.ID == imageB }), 4)
+	a.Same(order, []string{"InService", "InService", "Warmed:Stopped", "Warmed:Stopped"})
+	a.Same([]any{r.Status, a.tally().Launched}, []any{"Successful", 4})
+	a.Same(a.web.Count(func(i *compute.Instance) bool { return i.Image.ID == imageB }), 4)
 }
 
 func TestADesiredConfigurationIsSavedOnlyOnSuccessAndRollsBackToWhatWasSaved(t *testing.T) {
@@ -241,19 +242,19 @@ func TestADesiredConfigurationIsSavedOnlyOnSuccessAndRollsBackToWhatWasSaved(t *
 	start := &autoscaling.StartInstanceRefreshInput{
 		AutoScalingGroupName: new("web"), DesiredConfiguration: &types.DesiredConfiguration{LaunchTemplate: second}, Preferences: new(healthy(100, 110)),
 	}
-	must(a.AutoScaling.StartInstanceRefresh(ctx, start))
+	expect.Must(a.AutoScaling.StartInstanceRefresh(ctx, start))
 	a.run(25 * time.Second)
-	a.same([]any{a.web.Launch.Template.Version, a.tally().InService[imageB] > 0}, []any{"1", true})
+	a.Same([]any{a.web.Launch.Template.Version, a.tally().InService[imageB] > 0}, []any{"1", true})
 	_, err := a.AutoScaling.UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: new("web"), LaunchTemplate: second})
-	a.refused(err, "An active instance refresh with a desired configuration exists.")
+	a.Refused(err, "An active instance refresh with a desired configuration exists.")
 
-	must(a.AutoScaling.RollbackInstanceRefresh(ctx, &autoscaling.RollbackInstanceRefreshInput{AutoScalingGroupName: new("web")}))
+	expect.Must(a.AutoScaling.RollbackInstanceRefresh(ctx, &autoscaling.RollbackInstanceRefreshInput{AutoScalingGroupName: new("web")}))
 	a.run(time.Hour)
-	a.same([]any{a.web.Refreshes[0].Status, a.tally().InService}, []any{"RollbackSuccessful", map[string]int{imageA: 4}})
+	a.Same([]any{a.web.Refreshes[0].Status, a.tally().InService}, []any{"RollbackSuccessful", map[string]int{imageA: 4}})
 
-	must(a.AutoScaling.StartInstanceRefresh(ctx, start))
+	expect.Must(a.AutoScaling.StartInstanceRefresh(ctx, start))
 	a.run(time.Hour)
-	a.same(a.web.Launch.Template.Version, "2")
+	a.Same(a.web.Launch.Template.Version, "2")
 }
 
 func TestRefreshHistoryIsNewestFirstForSixWeeks(t *testing.T) {
@@ -265,14 +266,14 @@ func TestRefreshHistoryIsNewestFirstForSixWeeks(t *testing.T) {
 	}
 	pending := a.refresh(healthy(100, 110))
 	ask := &autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: new("web")}
-	first := must(a.AutoScaling.DescribeInstanceRefreshes(ctx, ask))
+	first := expect.Must(a.AutoScaling.DescribeInstanceRefreshes(ctx, ask))
 	newest := first.InstanceRefreshes[0]
-	a.same([]any{len(first.InstanceRefreshes), *newest.InstanceRefreshId, newest.StartTime == nil}, []any{50, pending.ID, true})
+	a.Same([]any{len(first.InstanceRefreshes), *newest.InstanceRefreshId, newest.StartTime == nil}, []any{50, pending.ID, true})
 	ask.NextToken = first.NextToken
-	a.same(len(must(a.AutoScaling.DescribeInstanceRefreshes(ctx, ask)).InstanceRefreshes), 11)
+	a.Same(len(expect.Must(a.AutoScaling.DescribeInstanceRefreshes(ctx, ask)).InstanceRefreshes), 11)
 	a.run(43 * 24 * time.Hour)
 	ask.NextToken = nil
-	a.same(len(must(a.AutoScaling.DescribeInstanceRefreshes(ctx, ask)).InstanceRefreshes), 0)
+	a.Same(len(expect.Must(a.AutoScaling.DescribeInstanceRefreshes(ctx, ask)).InstanceRefreshes), 0)
 }
 
 func TestARefreshNeedsTheCallersLaunchPermissionsUnderOneReading(t *testing.T) {
@@ -286,8 +287,8 @@ func TestARefreshNeedsTheCallersLaunchPermissionsUnderOneReading(t *testing.T) {
 			}
 			return nil
 		}
-		a.same(a.tryRefresh(healthy(100, 110)) != nil, checked)
+		a.Same(a.tryRefresh(healthy(100, 110)) != nil, checked)
 		_, err := a.AutoScaling.UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: new("web"), MinSize: new(int32(1))})
-		a.refused(err, "not authorized to use launch template")
+		a.Refused(err, "not authorized to use launch template")
 	}
 }

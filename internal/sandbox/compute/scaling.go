@@ -14,7 +14,7 @@ func (g *Group) wake() {
 	world := g.cloud.world
 	world.After(world.Latency("group-reacts", time.Second), func() {
 		g.awake = false
-		g.settle()
+		g.reconcile()
 	})
 }
 
@@ -22,17 +22,17 @@ func (g *Group) wake() {
 func (g *Group) WakeAfter(d time.Duration) {
 	world := g.cloud.world
 	due := world.Now().Add(d).UnixNano()
-	if g.alarms[due] {
+	if g.wakeups[due] {
 		return
 	}
-	g.alarms[due] = true
+	g.wakeups[due] = true
 	world.After(d, func() {
-		delete(g.alarms, due)
+		delete(g.wakeups, due)
 		g.wake()
 	})
 }
 
-func (g *Group) settle() {
+func (g *Group) reconcile() {
 	if g.Deleting && len(g.Instances) == 0 && !g.Deleted {
 		g.Deleted = true
 		g.cloud.groups.remove(g.Name)

@@ -47,14 +47,6 @@ type Version struct {
 // TemplateRef names a version as a group does: by number, "$Latest" or "$Default".
 type TemplateRef struct{ ID, Version string }
 
-// Configuration is a launch configuration.
-type Configuration struct {
-	serial
-	LaunchData
-	Name    string
-	Created time.Time
-}
-
 // Ref names one of the template's versions.
 func (t *Template) Ref(version string) TemplateRef { return TemplateRef{t.ID, version} }
 
@@ -115,22 +107,6 @@ func (c *Cloud) DeleteTemplate(t *Template) {
 	c.templates.remove(t.ID)
 	delete(c.templateNames, t.Name)
 }
-
-// CreateConfiguration makes a launch configuration.
-func (c *Cloud) CreateConfiguration(name string, data LaunchData) (*Configuration, error) {
-	if c.configurations.byName[name] != nil {
-		return nil, sim.Refuse("AlreadyExists", "Launch Configuration by this name already exists: %s", name)
-	}
-	if _, err := c.Launchable(data.Image); err != nil {
-		return nil, err
-	}
-	made := &Configuration{c.next(), data, name, c.world.Now()}
-	c.configurations.add(name, made)
-	return made, nil
-}
-
-// DeleteConfiguration deletes a launch configuration.
-func (c *Cloud) DeleteConfiguration(name string) { c.configurations.remove(name) }
 
 // AliasChanged journals the new launch image of each group that reads the SSM parameter at launch.
 // It cannot know who wrote the parameter, so those facts name nobody.

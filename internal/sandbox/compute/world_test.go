@@ -8,10 +8,10 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/expect"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
@@ -25,7 +25,7 @@ var ctx = context.Background()
 
 // account has the group web, on image A through $Latest.
 type account struct {
-	*testing.T
+	expect.T
 	*compute.Cloud
 	world      *sim.World
 	parameters map[string]string
@@ -35,7 +35,7 @@ type account struct {
 }
 
 func newAccount(t *testing.T, desired int, edits ...func(*compute.GroupSpec)) *account {
-	a := &account{T: t, world: sim.New(time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC), 1), parameters: map[string]string{alias: imageA}}
+	a := &account{T: expect.T{T: t}, world: sim.New(time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC), 1), parameters: map[string]string{alias: imageA}}
 	a.world.Bus = func(event sim.Event) { a.events = append(a.events, event) }
 	a.Cloud = compute.New(a.world, func(name string) (string, bool) {
 		value, ok := a.parameters[name]
@@ -43,14 +43,14 @@ func newAccount(t *testing.T, desired int, edits ...func(*compute.GroupSpec)) *a
 	})
 	a.AddImage(compute.Image{ID: imageA})
 	a.AddImage(compute.Image{ID: imageB})
-	a.template = must(a.CreateTemplate("web", compute.LaunchData{Image: imageA, InstanceType: "t3.small"}))
+	a.template = expect.Must(a.CreateTemplate("web", compute.LaunchData{Image: imageA, InstanceType: "t3.small"}))
 	spec := compute.GroupSpec{
 		Name: "web", Capacity: fleet.Capacity{Max: 40, Desired: desired}, Launch: compute.Launch{Template: a.template.Ref("$Latest")},
 	}
 	for _, edit := range edits {
 		edit(&spec)
 	}
-	a.web = must(a.SeedGroup(spec))
+	a.web = expect.Must(a.SeedGroup(spec))
 	return a
 }
 
@@ -70,7 +70,7 @@ func (a *account) moveTo(image string) {
 
 func (a *account) scale(desired int) {
 	a.Helper()
-	a.ok(a.SetDesired(a.web, desired))
+	a.OK(a.SetDesired(a.web, desired))
 }
 
 func (a *account) tally() compute.Tally { return a.Tallies()[0] }
@@ -84,7 +84,7 @@ func (a *account) tryRefresh(preferences types.RefreshPreferences) error {
 
 func (a *account) refresh(preferences types.RefreshPreferences) *compute.Refresh {
 	a.Helper()
-	a.ok(a.tryRefresh(preferences))
+	a.OK(a.tryRefresh(preferences))
 	return a.web.ActiveRefresh()
 }
 
@@ -109,33 +109,3 @@ func (a *account) details(suffix string) []map[string]any {
 	}
 	return found
 }
-
-func (a *account) ok(err error) {
-	a.Helper()
-	if err != nil {
-		a.Fatal(err)
-	}
-}
-
-func (a *account) refused(err error, words string) {
-	a.Helper()
-	if err == nil || !strings.Contains(err.Error(), words) {
-		a.Errorf("got error %v, want one with %q", err, words)
-	}
-}
-
-func (a *account) same(got, want any) {
-	a.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		a.Errorf("(-want +got)\n%s", diff)
-	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func errorOf[T any](_ T, err error) error { return err }

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	"github.com/aws/aws-sdk-go-v2/service/ssm/types"
 
+	"github.com/amiroll/amiroll/internal/sandbox/reads"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
@@ -105,8 +106,8 @@ func (s *Store) GetParametersByPath(_ context.Context, in *ssm.GetParametersByPa
 		}
 	}
 	slices.Sort(names)
-	page, next, ok := sim.Page(s.world, names, in.NextToken, size)
-	if !ok {
+	page, next, err := reads.Listing[string]{Items: names, Token: in.NextToken, Size: size, EmptyPages: true}.PageByPosition(s.world)
+	if err != nil {
 		return nil, &types.InvalidNextToken{Message: new("The specified token isn't valid.")}
 	}
 	out := &ssm.GetParametersByPathOutput{NextToken: next, Parameters: []types.Parameter{}}

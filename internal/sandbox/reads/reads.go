@@ -5,7 +5,6 @@ package reads
 import (
 	"sort"
 	"strconv"
-	"time"
 
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
@@ -20,6 +19,8 @@ type Listing[T any] struct {
 	Token *string
 	// Size is the most items in a page; 0 asks for all of them at once.
 	Size int
+	// EmptyPages lets a later page be empty too, and not just the first.
+	EmptyPages bool
 }
 
 // Page returns the page and the next one's token, which is nil after the last.
@@ -42,9 +43,9 @@ func (l Listing[T]) Page(w *sim.World) (page []T, next *string, err error) {
 		}
 		page = append(page, item)
 	}
-	// Only a first page may be empty, so that every listing ends.
+	// Unless EmptyPages is set, the listing ends even if every page is short.
 	least := 0
-	if l.Token != nil {
+	if l.Token != nil && !l.EmptyPages {
 		least = 1
 	}
 	if l.Size > 0 && len(page) > least && w.Chance(w.ShortPages) {
@@ -54,43 +55,21 @@ func (l Listing[T]) Page(w *sim.World) (page []T, next *string, err error) {
 	return page, next, nil
 }
 
+// PageByPosition is Page for items with no Key and no Keep. A change between two pages can hide an item, or repeat one.
+func (l Listing[T]) PageByPosition(w *sim.World) (page []T, next *string, err error) {
+	positions := make([]uint64, len(l.Items))
+	for at := range positions {
+		positions[at] = uint64(at)
+	}
+	found, next, err := Listing[uint64]{
+		Items: positions, Key: func(at uint64) uint64 { return at }, Token: l.Token, Size: l.Size, EmptyPages: l.EmptyPages,
+	}.Page(w)
+	for _, at := range found {
+		page = append(page, l.Items[at])
+	}
+	return page, next, err
+}
+
 func (l Listing[T]) tokenOf(item T) *string {
 	return new(strconv.FormatUint(l.Key(item), 36))
-}
-
-// AsOf returns the instant that one call's answer describes: now, or by chance a little earlier.
-func AsOf(w *sim.World) time.Time {
-	if w.Chance(w.StaleReads) {
-		return w.Now().Add(-lag(w))
-	}
-	return w.Now()
-}
-
-func lag(w *sim.World) time.Duration { return w.Latency("stale-read", 3*time.Second) }
-
-// Past holds what a value was before its latest changes, for as long as a read may lag.
-type Past[T any] struct{ replaced []replaced[T] }
-
-type replaced[T any] struct {
-	until time.Time
-	value T
-}
-
-// Keep records the value that is about to be replaced.
-func (p *Past[T]) Keep(w *sim.World, old T) {
-	horizon := w.Now().Add(-lag(w))
-	for len(p.replaced) > 0 && !p.replaced[0].until.After(horizon) {
-		p.replaced = p.replaced[1:]
-	}
-	p.replaced = append(p.replaced, replaced[T]{w.Now(), old})
-}
-
-// At returns the value as it was then, given what it is now.
-func (p *Past[T]) At(then time.Time, present T) T {
-	for _, old := range p.replaced {
-		if old.until.After(then) {
-			return old.value
-		}
-	}
-	return present
 }

@@ -35,6 +35,24 @@ func TestShortPagesStillListEverythingOnce(t *testing.T) {
 	}
 }
 
+func TestPagesByPositionLoseNothingThoughLaterOnesAreEmpty(t *testing.T) {
+	w := sim.New(time.Time{}, 1)
+	w.ShortPages = 0.9
+	l := reads.Listing[rune]{Items: []rune("a listing that takes more than thirty-six positions"), Size: 2, EmptyPages: true}
+	var got []rune
+	sawEmpty := false
+	for more := true; more; more = l.Token != nil {
+		page, next, err := l.PageByPosition(w)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, l.Token, sawEmpty = append(got, page...), next, sawEmpty || len(got) > 0 && len(page) == 0
+	}
+	if !slices.Equal(got, l.Items) || !sawEmpty {
+		t.Errorf("listed %q; a later page was empty: %v", string(got), sawEmpty)
+	}
+}
+
 func TestADeletionBetweenPagesHidesNothingElse(t *testing.T) {
 	w := sim.New(time.Time{}, 1)
 	_, next, _ := listing(1, 2, 3, 4, 5).Page(w)

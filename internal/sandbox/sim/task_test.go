@@ -79,19 +79,3 @@ func TestCloseUnwindsASleepingTask(t *testing.T) {
 		t.Error("the task's coroutine is still parked")
 	}
 }
-
-func TestShortPagesLoseNothing(t *testing.T) {
-	w := world(t)
-	w.ShortPages = 0.8
-	items := []int{1, 2, 3, 4, 5, 6, 7}
-	var got []int
-	pages := 0
-	for token := new("0"); token != nil; pages++ {
-		var page []int
-		page, token, _ = sim.Page(w, items, token, 5)
-		got = append(got, page...)
-	}
-	if !slices.Equal(got, items) || pages <= 2 {
-		t.Errorf("got %v in %d pages", got, pages)
-	}
-}

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
+	"github.com/amiroll/amiroll/internal/sandbox/expect"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
@@ -16,22 +17,22 @@ import (
 func TestAChangeSetIsMadeLateAndFreezesSSMValues(t *testing.T) {
 	a := newAccount(t, webTemplate)
 	request := a.request()
-	id := must(a.api.CreateChangeSet(roller, request)).Id
-	a.refused(errorOf(a.api.CreateChangeSet(roller, request)), "AlreadyExistsException")
-	a.refused(a.execute(id), "InvalidChangeSetStatus")
+	id := expect.Must(a.api.CreateChangeSet(roller, request)).Id
+	a.Refused(expect.ErrorOf(a.api.CreateChangeSet(roller, request)), "AlreadyExistsException")
+	a.Refused(a.execute(id), "InvalidChangeSetStatus")
 	a.parameters[alias] = "ami-0cccccccccccccccc"
 	a.run(time.Minute)
-	a.same(*a.read(id).Parameters[0].ResolvedValue, imageB)
-	a.same(changes(a.read(id)), []string{
+	a.Same(*a.read(id).Parameters[0].ResolvedValue, imageB)
+	a.Same(changes(a.read(id)), []string{
 		"Modify Group False [LaunchTemplate Dynamic ResourceAttribute Template.LatestVersionNumber]",
 		"Modify Template False [LaunchTemplateData Dynamic DirectModification ] [LaunchTemplateData Static ParameterReference Image]",
 	})
-	a.ok(a.execute(id))
+	a.OK(a.execute(id))
 	a.run(time.Hour)
-	a.same(a.statuses, []string{"UPDATE_IN_PROGRESS", "UPDATE_COMPLETE_CLEANUP_IN_PROGRESS", "UPDATE_COMPLETE"})
-	a.same([]any{a.tally().LaunchImage, a.tally().InService}, []any{imageB, map[string]int{imageA: 4}})
-	a.same(a.ended().Changed[0].Differences, []stacks.Difference{{Property: "LaunchTemplateData.ImageId", Before: imageA, After: imageB}})
-	a.same(a.Summaries(), []stacks.Summary{
+	a.Same(a.statuses, []string{"UPDATE_IN_PROGRESS", "UPDATE_COMPLETE_CLEANUP_IN_PROGRESS", "UPDATE_COMPLETE"})
+	a.Same([]any{a.tally().LaunchImage, a.tally().InService}, []any{imageB, map[string]int{imageA: 4}})
+	a.Same(a.ended().Changed[0].Differences, []stacks.Difference{{Property: "LaunchTemplateData.ImageId", Before: imageA, After: imageB}})
+	a.Same(a.Summaries(), []stacks.Summary{
 		{Name: "web", Status: "UPDATE_COMPLETE", Updates: 1, Parameters: map[string]string{"Image": alias, "Size": "4", "Secret": "s3cret"}},
 	})
 }
@@ -40,11 +41,11 @@ func TestAnEmptyChangeSetFailsAndCanBeDeleted(t *testing.T) {
 	a := newAccount(t, webTemplate)
 	a.parameters[alias] = imageA
 	cs := a.changeSet(a.request())
-	a.same(cs.Status, types.ChangeSetStatusFailed)
-	a.says(*cs.StatusReason, "didn't contain changes")
+	a.Same(cs.Status, types.ChangeSetStatusFailed)
+	a.Says(*cs.StatusReason, "didn't contain changes")
 	remove := &cloudformation.DeleteChangeSetInput{StackName: web, ChangeSetName: cs.ChangeSetName}
-	must(a.api.DeleteChangeSet(roller, remove))
-	a.refused(errorOf(a.api.DeleteChangeSet(roller, remove)), "ChangeSetNotFound")
+	expect.Must(a.api.DeleteChangeSet(roller, remove))
+	a.Refused(expect.ErrorOf(a.api.DeleteChangeSet(roller, remove)), "ChangeSetNotFound")
 }
 
 func TestANewKeyWithTheSameValueIsEmptyUnderOneReading(t *testing.T) {
@@ -53,24 +54,24 @@ func TestANewKeyWithTheSameValueIsEmptyUnderOneReading(t *testing.T) {
 		a.world.Readings[stacks.ParameterOnlyChangeIsEmpty], a.parameters["/pin"] = empty, imageA
 		request := a.request()
 		request.Parameters[0] = types.Parameter{ParameterKey: new("Image"), ParameterValue: new("/pin")}
-		a.same(a.changeSet(request).Status == types.ChangeSetStatusFailed, empty)
+		a.Same(a.changeSet(request).Status == types.ChangeSetStatusFailed, empty)
 	}
 }
 
 func TestExecutingDeletesOthersChangeSetsAndADirectUpdateMakesThemObsolete(t *testing.T) {
 	a := newAccount(t, webTemplate)
-	a.ok(a.Propose("web", "theirs", map[string]string{"Size": "5"}))
+	a.OK(a.Propose("web", "theirs", map[string]string{"Size": "5"}))
 	a.update(time.Minute)
-	a.same(sim.Facts[stacks.ChangeSetDeleted](a.world.Journal), []stacks.ChangeSetDeleted{
+	a.Same(sim.Facts[stacks.ChangeSetDeleted](a.world.Journal), []stacks.ChangeSetDeleted{
 		{Stack: "web", Name: "theirs", By: "roller", Owner: sim.Outsider, ByExecution: true, Usable: true},
 	})
-	a.same(len(must(a.api.ListChangeSets(roller, &cloudformation.ListChangeSetsInput{StackName: web})).Summaries), 0)
+	a.Same(len(expect.Must(a.api.ListChangeSets(roller, &cloudformation.ListChangeSetsInput{StackName: web})).Summaries), 0)
 
 	a.parameters[alias] = imageA
 	id := a.changeSet(a.request()).ChangeSetId
-	a.ok(a.Apply("web", stacks.Change{Parameters: map[string]string{"Size": "5"}}))
+	a.OK(a.Apply("web", stacks.Change{Parameters: map[string]string{"Size": "5"}}))
 	a.run(time.Hour)
-	a.refused(a.execute(id), "OBSOLETE")
+	a.Refused(a.execute(id), "OBSOLETE")
 }
 
 func TestATokenIsStampedOnEventsAndNeverActsTwice(t *testing.T) {
@@ -78,12 +79,12 @@ func TestATokenIsStampedOnEventsAndNeverActsTwice(t *testing.T) {
 		a := newAccount(t, webTemplate)
 		a.world.Readings[stacks.TokenReplaySucceeds] = succeeds
 		execute := &cloudformation.ExecuteChangeSetInput{ChangeSetName: a.changeSet(a.request()).ChangeSetId, ClientRequestToken: new("once")}
-		must(a.api.ExecuteChangeSet(roller, execute))
-		a.same(errorOf(a.api.ExecuteChangeSet(roller, execute)) == nil, succeeds)
-		a.refused(errorOf(a.api.CreateChangeSet(roller, a.request())), "is in UPDATE_IN_PROGRESS state and can not be updated")
+		expect.Must(a.api.ExecuteChangeSet(roller, execute))
+		a.Same(expect.ErrorOf(a.api.ExecuteChangeSet(roller, execute)) == nil, succeeds)
+		a.Refused(expect.ErrorOf(a.api.CreateChangeSet(roller, a.request())), "is in UPDATE_IN_PROGRESS state and can not be updated")
 		a.run(time.Hour)
-		newest := must(a.api.DescribeStackEvents(roller, &cloudformation.DescribeStackEventsInput{StackName: web})).StackEvents[0]
-		a.same([]any{*newest.ClientRequestToken, string(newest.ResourceStatus), a.Summaries()[0].Updates}, []any{"once", "UPDATE_COMPLETE", 1})
+		newest := expect.Must(a.api.DescribeStackEvents(roller, &cloudformation.DescribeStackEventsInput{StackName: web})).StackEvents[0]
+		a.Same([]any{*newest.ClientRequestToken, string(newest.ResourceStatus), a.Summaries()[0].Updates}, []any{"once", "UPDATE_COMPLETE", 1})
 	}
 }
 
@@ -96,13 +97,13 @@ func TestResourcesThatAreNotModelledShowInPagedChanges(t *testing.T) {
 	extra.WriteString("  Quiet: {Type: AWS::SNS::Topic}\n")
 	a := newAccount(t, webTemplate+extra.String(), stacks.GroupReplacementConditional)
 	first := a.changeSet(a.request())
-	a.same(changes(first)[0], "Modify Alarm False [Dimensions Dynamic ResourceReference Group]")
-	a.says(changes(first)[1], "Modify Group Conditional")
-	a.says(changes(first)[2], "Modify Server000 True")
-	rest := must(a.api.DescribeChangeSet(roller, &cloudformation.DescribeChangeSetInput{ChangeSetName: first.ChangeSetId, NextToken: first.NextToken}))
-	a.same([]int{len(first.Changes), len(rest.Changes)}, []int{100, 13})
-	a.same(must(a.api.ListStackResources(roller, &cloudformation.ListStackResourcesInput{StackName: web})).NextToken != nil, true)
-	a.same(must(a.api.DescribeStackEvents(roller, &cloudformation.DescribeStackEventsInput{StackName: web})).NextToken != nil, true)
+	a.Same(changes(first)[0], "Modify Alarm False [Dimensions Dynamic ResourceReference Group]")
+	a.Says(changes(first)[1], "Modify Group Conditional")
+	a.Says(changes(first)[2], "Modify Server000 True")
+	rest := expect.Must(a.api.DescribeChangeSet(roller, &cloudformation.DescribeChangeSetInput{ChangeSetName: first.ChangeSetId, NextToken: first.NextToken}))
+	a.Same([]int{len(first.Changes), len(rest.Changes)}, []int{100, 13})
+	a.Same(expect.Must(a.api.ListStackResources(roller, &cloudformation.ListStackResourcesInput{StackName: web})).NextToken != nil, true)
+	a.Same(expect.Must(a.api.DescribeStackEvents(roller, &cloudformation.DescribeStackEventsInput{StackName: web})).NextToken != nil, true)
 }
 
 const rootTemplate = `
@@ -123,22 +124,22 @@ func nestedAccount(t *testing.T, cluster string, readings ...string) *account {
 
 func TestANestedStackReadsItsOwnAliasAndIsFrozenInItsChangeSet(t *testing.T) {
 	a := nestedAccount(t, webTemplate, stacks.NestedOutputsAlwaysUnknown)
-	a.same([]string{a.group().Path, a.group().Tags["team"]}, []string{"Cluster/Group", "shop"})
+	a.Same([]string{a.group().Path, a.group().Tags["team"]}, []string{"Cluster/Group", "shop"})
 	root := a.changeSet(a.request())
-	a.same(changes(root), []string{
+	a.Same(changes(root), []string{
 		"Modify Cluster False [Parameters Dynamic ResourceAttribute Network.Outputs.Key] [ Dynamic Automatic ]",
 		"Modify Network False [ Dynamic Automatic ]",
 	})
 	child := a.read(root.Changes[0].ResourceChange.ChangeSetId)
-	a.same([]any{*child.RootChangeSetId, *child.Parameters[0].ResolvedValue, len(child.Changes)}, []any{*root.ChangeSetId, imageB, 2})
-	a.refused(a.execute(child.ChangeSetId), "InvalidChangeSetStatus")
+	a.Same([]any{*child.RootChangeSetId, *child.Parameters[0].ResolvedValue, len(child.Changes)}, []any{*root.ChangeSetId, imageB, 2})
+	a.Refused(a.execute(child.ChangeSetId), "InvalidChangeSetStatus")
 
 	a.parameters[alias] = imageA
-	a.ok(a.execute(root.ChangeSetId))
+	a.OK(a.execute(root.ChangeSetId))
 	a.run(time.Hour)
-	a.same([]string{a.tally().LaunchImage, a.ended().After.Resolved["Cluster/Image"]}, []string{imageB, imageB})
+	a.Same([]string{a.tally().LaunchImage, a.ended().After.Resolved["Cluster/Image"]}, []string{imageB, imageB})
 	for _, st := range a.Stacks() {
-		a.same(st.Status, "UPDATE_COMPLETE")
+		a.Same(st.Status, "UPDATE_COMPLETE")
 	}
 }
 
@@ -147,21 +148,21 @@ func TestWithoutIncludeNestedStacksTheChildIsNeitherShownNorFrozen(t *testing.T)
 	request := a.request()
 	request.IncludeNestedStacks = nil
 	root := a.changeSet(request)
-	a.same(root.Changes[0].ResourceChange.ChangeSetId == nil, true)
+	a.Same(root.Changes[0].ResourceChange.ChangeSetId == nil, true)
 	a.parameters[alias] = imageA
-	a.ok(a.execute(root.ChangeSetId))
+	a.OK(a.execute(root.ChangeSetId))
 	a.run(time.Hour)
-	a.same(a.tally().LaunchImage, imageA)
+	a.Same(a.tally().LaunchImage, imageA)
 }
 
 func TestAStaleReadMissesANewChangeSetAndANewStatus(t *testing.T) {
 	a := newAccount(t, webTemplate)
-	id := must(a.api.CreateChangeSet(roller, a.request())).Id
+	id := expect.Must(a.api.CreateChangeSet(roller, a.request())).Id
 	a.world.StaleReads = 1
-	a.refused(errorOf(a.api.DescribeChangeSet(roller, &cloudformation.DescribeChangeSetInput{ChangeSetName: id})), "ChangeSetNotFound")
+	a.Refused(expect.ErrorOf(a.api.DescribeChangeSet(roller, &cloudformation.DescribeChangeSetInput{ChangeSetName: id})), "ChangeSetNotFound")
 	a.run(time.Minute)
-	a.ok(a.execute(id))
-	a.same([]any{a.describe().StackStatus, *a.describe().Parameters[0].ResolvedValue}, []any{types.StackStatusCreateComplete, imageA})
+	a.OK(a.execute(id))
+	a.Same([]any{a.describe().StackStatus, *a.describe().Parameters[0].ResolvedValue}, []any{types.StackStatusCreateComplete, imageA})
 	a.run(4 * time.Second)
-	a.same(a.describe().StackStatus, types.StackStatusUpdateInProgress)
+	a.Same(a.describe().StackStatus, types.StackStatusUpdateInProgress)
 }

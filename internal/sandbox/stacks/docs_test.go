@@ -7,11 +7,12 @@ import (
 	"testing"
 
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/expect"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
 func TestTheManualExplainsEveryReading(t *testing.T) {
-	page := string(must(os.ReadFile("../../../docs/aws-assumptions.md")))
+	page := string(expect.Must(os.ReadFile("../../../docs/aws-assumptions.md")))
 	for _, name := range slices.Concat(compute.Readings, stacks.Readings) {
 		if !strings.Contains(page, "| `"+name+"` |") {
 			t.Errorf("docs/aws-assumptions.md has no row for %s", name)

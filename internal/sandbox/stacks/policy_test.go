@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/expect"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
@@ -35,10 +36,10 @@ func TestEachUpdatePolicyReplacesEachInstanceOnce(t *testing.T) {
 			a := newAccount(t, withPolicy(policy), readings...)
 			name := a.group().Name
 			a.update(time.Hour)
-			a.same([]any{policy, a.status(), a.tally().InService, a.tally().Launched, a.tally().MinInService, a.tally().LaunchImage},
+			a.Same([]any{policy, a.status(), a.tally().InService, a.tally().Launched, a.tally().MinInService, a.tally().LaunchImage},
 				[]any{policy, "UPDATE_COMPLETE", map[string]int{imageB: 4}, 4, least, imageB})
-			a.same([]any{a.group().Name != name, len(a.cloud.Groups())}, []any{strings.Contains(policy, replacing), 1})
-			a.same(sim.Facts[compute.InstanceLaunched](a.world.Journal)[0].Update, a.ended().ID)
+			a.Same([]any{a.group().Name != name, len(a.cloud.Groups())}, []any{strings.Contains(policy, replacing), 1})
+			a.Same(sim.Facts[compute.InstanceLaunched](a.world.Journal)[0].Update, a.ended().ID)
 		}
 	}
 }
@@ -52,9 +53,9 @@ func TestAnUpdateReappliesDeclaredCapacity(t *testing.T) {
 		withPolicy(replacing): 4,
 	} {
 		a := newAccount(t, template)
-		a.ok(a.cloud.SetDesired(a.group(), 8))
+		a.OK(a.cloud.SetDesired(a.group(), 8))
 		a.update(time.Hour)
-		a.same([]int{a.ended().Before.Capacity["Group"].Desired, a.ended().After.Capacity["Group"].Desired, a.group().InService()}, []int{8, want, want})
+		a.Same([]int{a.ended().Before.Capacity["Group"].Desired, a.ended().After.Capacity["Group"].Desired, a.group().InService()}, []int{8, want, want})
 	}
 }
 
@@ -62,24 +63,24 @@ func TestARollingUpdateIgnoresProtectionAndLeavesTheWarmPool(t *testing.T) {
 	a := newAccount(t, withPolicy(rolling)+pool)
 	a.cloud.SetProtected(a.group().Instances[0], true)
 	a.update(time.Hour)
-	a.same(a.tally().InService, map[string]int{imageB: 4})
-	a.same(a.group().Count(func(i *compute.Instance) bool { return i.Warm() && i.Image.ID == imageA }), 2)
+	a.Same(a.tally().InService, map[string]int{imageB: 4})
+	a.Same(a.group().Count(func(i *compute.Instance) bool { return i.Warm() && i.Image.ID == imageA }), 2)
 }
 
 func TestAReplacedGroupKeepsOnlyTheTemplatesHooksAndPool(t *testing.T) {
 	const theirs = "  Hook: {Type: AWS::AutoScaling::LifecycleHook, Properties: {LifecycleHookName: theirs, AutoScalingGroupName: !Ref Group}}\n"
 	a := newAccount(t, withPolicy(replacing)+theirs+pool)
-	a.ok(a.cloud.PutHook("roller", a.group(), compute.Hook{Name: "attached"}))
+	a.OK(a.cloud.PutHook("roller", a.group(), compute.Hook{Name: "attached"}))
 	a.update(time.Hour)
-	a.same([]any{a.status(), len(a.group().Hooks), a.group().Hooks[0].Name, len(a.group().Instances)}, []any{"UPDATE_COMPLETE", 1, "theirs", 6})
-	a.same(len(sim.Facts[compute.HookDeleted](a.world.Journal)), 0)
+	a.Same([]any{a.status(), len(a.group().Hooks), a.group().Hooks[0].Name, len(a.group().Instances)}, []any{"UPDATE_COMPLETE", 1, "theirs", 6})
+	a.Same(len(sim.Facts[compute.HookDeleted](a.world.Journal)), 0)
 }
 
 func TestANamedGroupCannotBeReplaced(t *testing.T) {
 	a := newAccount(t, webTemplate+"      AutoScalingGroupName: web\n    UpdatePolicy: {"+replacing+"}\n")
 	a.update(time.Hour)
-	a.same([]any{a.status(), a.tally().LaunchImage, a.tally().Launched}, []any{"UPDATE_ROLLBACK_COMPLETE", imageA, 0})
-	a.says(a.ended().Failure, "custom-named resource")
+	a.Same([]any{a.status(), a.tally().LaunchImage, a.tally().Launched}, []any{"UPDATE_ROLLBACK_COMPLETE", imageA, 0})
+	a.Says(a.ended().Failure, "custom-named resource")
 }
 
 func TestALaunchConfigurationIsReplacedAndTheOldOneDeleted(t *testing.T) {
@@ -89,12 +90,12 @@ func TestALaunchConfigurationIsReplacedAndTheOldOneDeleted(t *testing.T) {
 		"LaunchTemplate: {LaunchTemplateId: !Ref Template, Version: !GetAtt Template.LatestVersionNumber}", "LaunchConfigurationName: !Ref Template",
 	).Replace(withPolicy(rolling)))
 	old, cs := a.group().Launch, a.changeSet(a.request())
-	a.same(changes(cs)[0], "Modify Group False [LaunchConfigurationName Static ResourceReference Template]")
-	a.says(changes(cs)[1], "Modify Template True")
-	a.ok(a.execute(cs.ChangeSetId))
+	a.Same(changes(cs)[0], "Modify Group False [LaunchConfigurationName Static ResourceReference Template]")
+	a.Says(changes(cs)[1], "Modify Template True")
+	a.OK(a.execute(cs.ChangeSetId))
 	a.run(time.Hour)
-	a.same(a.tally().InService, map[string]int{imageB: 4})
-	a.refused(a.cloud.CheckLaunch(old), "not found")
+	a.Same(a.tally().InService, map[string]int{imageB: 4})
+	a.Refused(a.cloud.CheckLaunch(old), "not found")
 }
 
 // rollbackReadings are the ways in which a rollback can go.
@@ -105,10 +106,10 @@ var rollbackReadings = [][]string{
 
 func (a *account) isRolledBack() {
 	a.Helper()
-	a.same([]any{a.status(), a.tally().LaunchImage, a.tally().InService, len(a.cloud.Groups()), a.group().Capacity.Desired},
+	a.Same([]any{a.status(), a.tally().LaunchImage, a.tally().InService, len(a.cloud.Groups()), a.group().Capacity.Desired},
 		[]any{"UPDATE_ROLLBACK_COMPLETE", imageA, map[string]int{imageA: a.group().Capacity.Min}, 1, a.group().Capacity.Min})
-	a.same(a.ended().After, a.ended().Before)
-	a.same(slices.ContainsFunc(a.Stacks(), (*stacks.Stack).Busy), false)
+	a.Same(a.ended().After, a.ended().Before)
+	a.Same(slices.ContainsFunc(a.Stacks(), (*stacks.Stack).Busy), false)
 }
 
 func TestMissingSignalsRollTheStackBack(t *testing.T) {
@@ -121,8 +122,8 @@ func TestMissingSignalsRollTheStackBack(t *testing.T) {
 				a.cloud.AddImage(compute.Image{ID: imageB, Boot: boot})
 				a.update(2 * time.Hour)
 				a.isRolledBack()
-				a.says(a.ended().Failure, "Group: Received")
-				a.same(strings.Contains(a.ended().Failure, "FAILURE"), boot == compute.BootFails && slices.Contains(readings, stacks.FailedBootSignals))
+				a.Says(a.ended().Failure, "Group: Received")
+				a.Same(strings.Contains(a.ended().Failure, "FAILURE"), boot == compute.BootFails && slices.Contains(readings, stacks.FailedBootSignals))
 			}
 		}
 	}
@@ -132,9 +133,9 @@ func TestInstancesThatNeverEnterServiceFailTheUpdateAfterAnHour(t *testing.T) {
 	for _, policy := range []string{rolling, replacing, refresh} {
 		a := newAccount(t, webTemplate+gate+"    UpdatePolicy: {"+policy+"}\n", stacks.RollbackRestoresVersion)
 		a.update(59 * time.Minute)
-		a.same([]any{a.status(), a.tally().Abandoned > 2}, []any{"UPDATE_IN_PROGRESS", true})
+		a.Same([]any{a.status(), a.tally().Abandoned > 2}, []any{"UPDATE_IN_PROGRESS", true})
 		a.run(10 * time.Minute)
-		a.same([]any{a.statuses[1], a.tally().EverInService}, []any{"UPDATE_ROLLBACK_IN_PROGRESS", []string{imageA}})
+		a.Same([]any{a.statuses[1], a.tally().EverInService}, []any{"UPDATE_ROLLBACK_IN_PROGRESS", []string{imageA}})
 	}
 }
 
@@ -146,10 +147,10 @@ func TestCancellingAtAnyMomentRollsBack(t *testing.T) {
 					a := nestedAccount(t, withPolicy(policy)+pool, readings...)
 					a.update(after)
 					if a.status() != "UPDATE_IN_PROGRESS" {
-						a.refused(a.cancel(), "cannot be called from current stack status")
+						a.Refused(a.cancel(), "cannot be called from current stack status")
 						return
 					}
-					a.ok(a.cancel())
+					a.OK(a.cancel())
 					a.run(2 * time.Hour)
 					a.isRolledBack()
 				}
@@ -164,37 +165,37 @@ func TestAFailureInANestedStackShowsInItsOwnEvents(t *testing.T) {
 	a.update(2 * time.Hour)
 	a.isRolledBack()
 	failure := func(stack string) string {
-		for _, e := range must(a.api.DescribeStackEvents(roller, &cloudformation.DescribeStackEventsInput{StackName: &stack})).StackEvents {
+		for _, e := range expect.Must(a.api.DescribeStackEvents(roller, &cloudformation.DescribeStackEventsInput{StackName: &stack})).StackEvents {
 			if e.ResourceStatus == "UPDATE_FAILED" {
 				return *e.ResourceStatusReason
 			}
 		}
 		return ""
 	}
-	a.says(failure("web"), "Embedded stack")
-	a.says(failure(a.Stack("web").PhysicalID("Cluster")), "Received 0 SUCCESS signal(s)")
+	a.Says(failure("web"), "Embedded stack")
+	a.Says(failure(a.Stack("web").PhysicalID("Cluster")), "Received 0 SUCCESS signal(s)")
 }
 
 func TestARollbackToADeregisteredImageFailsUntilItIsContinued(t *testing.T) {
 	a := newAccount(t, withPolicy(rolling), stacks.GroupUpdateChecksLaunch)
 	a.update(time.Minute)
-	a.ok(a.cloud.SetImageState(imageA, "deregistered"))
-	a.ok(a.cancel())
+	a.OK(a.cloud.SetImageState(imageA, "deregistered"))
+	a.OK(a.cancel())
 	a.run(2 * time.Hour)
-	a.refused(errorOf(a.api.CreateChangeSet(roller, a.request())), "is in UPDATE_ROLLBACK_FAILED state")
-	a.ok(a.cloud.SetImageState(imageA, "available"))
-	must(a.api.ContinueUpdateRollback(roller, &cloudformation.ContinueUpdateRollbackInput{StackName: web}))
+	a.Refused(expect.ErrorOf(a.api.CreateChangeSet(roller, a.request())), "is in UPDATE_ROLLBACK_FAILED state")
+	a.OK(a.cloud.SetImageState(imageA, "available"))
+	expect.Must(a.api.ContinueUpdateRollback(roller, &cloudformation.ContinueUpdateRollbackInput{StackName: web}))
 	a.run(2 * time.Hour)
 	a.isRolledBack()
 }
 
 func TestAScenarioCanFailARollback(t *testing.T) {
 	a := newAccount(t, webTemplate)
-	a.ok(a.FailRollback("web"))
+	a.OK(a.FailRollback("web"))
 	a.update(0)
-	a.ok(a.cancel())
+	a.OK(a.cancel())
 	a.run(time.Hour)
-	a.same(a.status(), "UPDATE_ROLLBACK_FAILED")
+	a.Same(a.status(), "UPDATE_ROLLBACK_FAILED")
 }
 
 func TestLeavingOutDisableRollbackKeepsAFailureUnderOneReading(t *testing.T) {
@@ -202,9 +203,9 @@ func TestLeavingOutDisableRollbackKeepsAFailureUnderOneReading(t *testing.T) {
 		a := newAccount(t, withPolicy(signalled))
 		a.world.Readings[stacks.ExecuteDisablesRollback] = reading
 		a.cloud.AddImage(compute.Image{ID: imageB, Boot: compute.BootFails})
-		must(a.api.ExecuteChangeSet(roller, &cloudformation.ExecuteChangeSetInput{ChangeSetName: a.changeSet(a.request()).ChangeSetId}))
+		expect.Must(a.api.ExecuteChangeSet(roller, &cloudformation.ExecuteChangeSetInput{ChangeSetName: a.changeSet(a.request()).ChangeSetId}))
 		a.run(2 * time.Hour)
-		a.same(a.status(), want)
+		a.Same(a.status(), want)
 	}
 }
 
@@ -212,17 +213,17 @@ func TestSomebodyElsesRefreshFailsOrDelaysAStackRefresh(t *testing.T) {
 	for fails, want := range map[bool]string{false: "UPDATE_COMPLETE", true: "UPDATE_ROLLBACK_COMPLETE"} {
 		a := newAccount(t, withPolicy(refresh))
 		a.world.Readings[stacks.ForeignRefreshFailsUpdate] = fails
-		theirs := must(a.group().StartRefresh(compute.Cause{By: sim.Outsider}, types.RefreshPreferences{InstanceWarmup: new(int32(300))}, nil))
+		theirs := expect.Must(a.group().StartRefresh(compute.Cause{By: sim.Outsider}, types.RefreshPreferences{InstanceWarmup: new(int32(300))}, nil))
 		a.update(2 * time.Hour)
-		a.same([]string{a.status(), theirs.Status}, []string{want, "Successful"})
+		a.Same([]string{a.status(), theirs.Status}, []string{want, "Successful"})
 	}
 }
 
 func TestAnInlineHookHoldsANewStacksFirstInstances(t *testing.T) {
 	a := emptyAccount(t)
-	must(a.Create(stacks.Spec{Name: "web", Template: webTemplate + gate}))
+	expect.Must(a.Create(stacks.Spec{Name: "web", Template: webTemplate + gate}))
 	a.run(time.Minute)
-	a.same([]any{a.status(), a.group().Count(func(i *compute.Instance) bool { return i.HeldBy("amiroll-gate") })}, []any{"CREATE_IN_PROGRESS", 4})
+	a.Same([]any{a.status(), a.group().Count(func(i *compute.Instance) bool { return i.HeldBy("amiroll-gate") })}, []any{"CREATE_IN_PROGRESS", 4})
 	a.run(2 * time.Hour)
-	a.same([]any{a.status(), len(a.cloud.Groups())}, []any{"ROLLBACK_COMPLETE", 0})
+	a.Same([]any{a.status(), len(a.cloud.Groups())}, []any{"ROLLBACK_COMPLETE", 0})
 }

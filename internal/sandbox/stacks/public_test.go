@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/cfn"
+	"github.com/amiroll/amiroll/internal/sandbox/expect"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
@@ -17,7 +18,9 @@ func TestPublicTemplatesDeployAndTakeANewImage(t *testing.T) {
 	if _, err := os.Stat(publicTemplates); err != nil {
 		t.Skip("the public templates are not beside this checkout")
 	}
-	read := func(name string) string { return string(must(os.ReadFile(filepath.Join(publicTemplates, name)))) }
+	read := func(name string) string {
+		return string(expect.Must(os.ReadFile(filepath.Join(publicTemplates, name))))
+	}
 	library := map[string]string{"ecs-cluster.yaml": read("ecs-refarch-cluster.yaml"), "0.1.0.yml": read("buildkite-ssm-ami-child.yaml")}
 	for _, c := range []struct {
 		file string
@@ -42,20 +45,20 @@ func TestPublicTemplatesDeployAndTakeANewImage(t *testing.T) {
 		t.Run(c.file+" "+c.byID, func(t *testing.T) {
 			a, text := emptyAccount(t), read(c.file)
 			a.cloud.DefaultImages, a.anyParameter = true, imageA
-			given := required(must(cfn.Parse([]byte(text))), c.parameters)
+			given := required(expect.Must(cfn.Parse([]byte(text))), c.parameters)
 			change := stacks.Change{}
 			if c.byID != "" {
 				given[c.byID], change.Parameters = imageA, map[string]string{c.byID: imageB}
 			}
 			a.seed(stacks.Spec{Template: text, Parameters: given, Templates: library})
 			want := a.tally().LaunchImage
-			a.same([]bool{want != "", a.tally().MinInService > 0}, []bool{true, true})
+			a.Same([]bool{want != "", a.tally().MinInService > 0}, []bool{true, true})
 			if a.anyParameter = imageB; !c.stays {
 				want = imageB
 			}
-			a.ok(a.Apply("web", change))
+			a.OK(a.Apply("web", change))
 			a.run(6 * time.Hour)
-			a.same([]any{a.tally().LaunchImage, a.Stack("web").Busy(), strings.Contains(a.status(), "ROLLBACK")}, []any{want, false, false})
+			a.Same([]any{a.tally().LaunchImage, a.Stack("web").Busy(), strings.Contains(a.status(), "ROLLBACK")}, []any{want, false, false})
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
+	"github.com/amiroll/amiroll/internal/sandbox/expect"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
@@ -17,18 +18,18 @@ func TestAnOmittedParameterTakesItsDefaultButTagsAndRoleStay(t *testing.T) {
 	a := emptyAccount(t).seed(stacks.Spec{
 		Template: webTemplate, Parameters: map[string]string{"Secret": "s3cret"}, Tags: map[string]string{"team": "shop"}, Role: "deployer",
 	})
-	a.same(*a.describe().Parameters[2].ParameterValue, "****")
+	a.Same(*a.describe().Parameters[2].ParameterValue, "****")
 	update := &cloudformation.UpdateStackInput{StackName: web, UsePreviousTemplate: new(true)}
-	must(a.api.UpdateStack(roller, update))
+	expect.Must(a.api.UpdateStack(roller, update))
 	a.run(time.Hour)
 	after := a.ended().After
-	a.same([]any{after.Parameters["Secret"], after.Tags["team"], after.Role}, []any{"unset", "shop", "deployer"})
-	a.refused(errorOf(a.api.UpdateStack(roller, update)), "No updates are to be performed")
+	a.Same([]any{after.Parameters["Secret"], after.Tags["team"], after.Role}, []any{"unset", "shop", "deployer"})
+	a.Refused(expect.ErrorOf(a.api.UpdateStack(roller, update)), "No updates are to be performed")
 
 	update.Tags = []types.Tag{}
-	must(a.api.UpdateStack(roller, update))
+	expect.Must(a.api.UpdateStack(roller, update))
 	a.run(time.Hour)
-	a.same([]any{len(a.describe().Tags), a.group().Tags["team"]}, []any{0, ""})
+	a.Same([]any{len(a.describe().Tags), a.group().Tags["team"]}, []any{0, ""})
 }
 
 func TestBadParametersAreRefused(t *testing.T) {
@@ -43,9 +44,9 @@ func TestBadParametersAreRefused(t *testing.T) {
 	} {
 		request := a.request()
 		request.Parameters = []types.Parameter{parameter}
-		a.refused(errorOf(a.api.CreateChangeSet(roller, request)), words)
+		a.Refused(expect.ErrorOf(a.api.CreateChangeSet(roller, request)), words)
 	}
-	a.refused(errorOf(a.api.DescribeStacks(roller, &cloudformation.DescribeStacksInput{StackName: new("other")})), "does not exist")
+	a.Refused(expect.ErrorOf(a.api.DescribeStacks(roller, &cloudformation.DescribeStacksInput{StackName: new("other")})), "does not exist")
 }
 
 func TestAStackThatCannotBeSeededSaysWhy(t *testing.T) {
@@ -58,20 +59,20 @@ func TestAStackThatCannotBeSeededSaysWhy(t *testing.T) {
 		"include itself":          "Resources: {Again: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: self}}}",
 	} {
 		a := emptyAccount(t)
-		a.refused(errorOf(a.Seed(stacks.Spec{Name: "web", Template: template, Templates: map[string]string{"self": template}})), words)
+		a.Refused(expect.ErrorOf(a.Seed(stacks.Spec{Name: "web", Template: template, Templates: map[string]string{"self": template}})), words)
 	}
 }
 
 func TestCapabilitiesMustBeSentAgain(t *testing.T) {
 	a := newAccount(t, webTemplate+"  Role: {Type: AWS::IAM::Role, Properties: {RoleName: web}}\nTransform: AWS::Serverless-2016-10-31\n")
-	a.same(a.describe().Capabilities, []types.Capability{"CAPABILITY_NAMED_IAM", "CAPABILITY_AUTO_EXPAND"})
+	a.Same(a.describe().Capabilities, []types.Capability{"CAPABILITY_NAMED_IAM", "CAPABILITY_AUTO_EXPAND"})
 	request := a.request()
 	request.Capabilities = []types.Capability{"CAPABILITY_IAM"}
-	a.refused(errorOf(a.api.CreateChangeSet(roller, request)), "Requires capabilities : [CAPABILITY_NAMED_IAM]")
+	a.Refused(expect.ErrorOf(a.api.CreateChangeSet(roller, request)), "Requires capabilities : [CAPABILITY_NAMED_IAM]")
 	request.Capabilities = []types.Capability{"CAPABILITY_NAMED_IAM"}
-	a.same(len(a.changeSet(request).Changes), 2)
+	a.Same(len(a.changeSet(request).Changes), 2)
 	_, err := a.api.UpdateStack(roller, &cloudformation.UpdateStackInput{StackName: web, UsePreviousTemplate: new(true), Capabilities: request.Capabilities})
-	a.refused(err, "[CAPABILITY_AUTO_EXPAND]")
+	a.Refused(err, "[CAPABILITY_AUTO_EXPAND]")
 }
 
 func TestThePreviousTemplateMissesNewValuesUnderATransform(t *testing.T) {
@@ -79,22 +80,22 @@ func TestThePreviousTemplateMissesNewValuesUnderATransform(t *testing.T) {
 		template := webTemplate + "Transform: " + transform + "\n"
 		a := newAccount(t, template, readings...)
 		a.update(time.Hour)
-		a.same([]string{a.Stack("web").Resolved["Image"], a.tally().LaunchImage}, []string{imageB, imageA})
+		a.Same([]string{a.Stack("web").Resolved["Image"], a.tally().LaunchImage}, []string{imageB, imageA})
 		request := a.request()
 		request.UsePreviousTemplate, request.TemplateBody = nil, &template
-		a.ok(a.execute(a.changeSet(request).ChangeSetId))
+		a.OK(a.execute(a.changeSet(request).ChangeSetId))
 		a.run(time.Hour)
-		a.same(a.tally().LaunchImage, imageB)
+		a.Same(a.tally().LaunchImage, imageB)
 	}
 }
 
 func TestADynamicReferenceIsReadOnlyWhenItsResourceChanges(t *testing.T) {
 	template := strings.Replace(webTemplate, "!Ref Image", `"{{resolve:ssm:/golden/web}}"`, 1)
 	a := newAccount(t, template, stacks.ParameterOnlyChangeIsEmpty)
-	a.same(a.changeSet(a.request()).Status, types.ChangeSetStatusFailed)
-	a.ok(a.Apply("web", stacks.Change{Template: strings.Replace(template, "t3.small", "t3.large", 1)}))
+	a.Same(a.changeSet(a.request()).Status, types.ChangeSetStatusFailed)
+	a.OK(a.Apply("web", stacks.Change{Template: strings.Replace(template, "t3.small", "t3.large", 1)}))
 	a.run(time.Hour)
-	a.same([]any{a.tally().LaunchImage, a.ended().Unread}, []any{imageB, []string{"Image"}})
+	a.Same([]any{a.tally().LaunchImage, a.ended().Unread}, []any{imageB, []string{"Image"}})
 }
 
 func TestApplyAdoptsTheNewestImageAndUndoesWhatItDidNotConfigure(t *testing.T) {
@@ -102,15 +103,15 @@ func TestApplyAdoptsTheNewestImageAndUndoesWhatItDidNotConfigure(t *testing.T) {
 	a.parameters["/pin"] = imageA
 	request := a.request()
 	request.Parameters[0] = types.Parameter{ParameterKey: new("Image"), ParameterValue: new("/pin")}
-	a.ok(a.execute(a.changeSet(request).ChangeSetId))
-	a.refused(a.Apply("web", stacks.Change{}), "UPDATE_IN_PROGRESS")
+	a.OK(a.execute(a.changeSet(request).ChangeSetId))
+	a.Refused(a.Apply("web", stacks.Change{}), "UPDATE_IN_PROGRESS")
 	a.run(time.Hour)
-	a.ok(a.Apply("web", stacks.Change{Parameters: map[string]string{"Size": "5"}}))
+	a.OK(a.Apply("web", stacks.Change{Parameters: map[string]string{"Size": "5"}}))
 	a.run(time.Hour)
-	a.same(a.Stack("web").Parameters, map[string]string{"Image": alias, "Size": "5", "Secret": "s3cret"})
-	a.same([]any{a.ended().By, a.tally().InService}, []any{sim.Outsider, map[string]int{imageA: 4, imageB: 1}})
-	a.ok(a.Apply("web", stacks.Change{}))
-	a.same(a.Summaries()[0].Updates, 2)
+	a.Same(a.Stack("web").Parameters, map[string]string{"Image": alias, "Size": "5", "Secret": "s3cret"})
+	a.Same([]any{a.ended().By, a.tally().InService}, []any{sim.Outsider, map[string]int{imageA: 4, imageB: 1}})
+	a.OK(a.Apply("web", stacks.Change{}))
+	a.Same(a.Summaries()[0].Updates, 2)
 }
 
 func deny(denied string) func(_, action, _ string) error {
@@ -131,13 +132,13 @@ func TestOnlyAStackWithNoRoleUsesTheCallersPermissions(t *testing.T) {
 		a := newAccount(t, webTemplate, stacks.RollbackRestoresVersion)
 		a.world.Authorize = deny(action)
 		a.update(time.Hour)
-		a.same([]string{a.status(), a.tally().LaunchImage}, []string{"UPDATE_ROLLBACK_COMPLETE", imageA})
-		a.says(a.ended().Failure, words)
+		a.Same([]string{a.status(), a.tally().LaunchImage}, []string{"UPDATE_ROLLBACK_COMPLETE", imageA})
+		a.Says(a.ended().Failure, words)
 
 		a = emptyAccount(t).seed(stacks.Spec{Template: webTemplate, Role: "deployer"})
 		a.world.Authorize = deny(action)
 		a.update(time.Hour)
-		a.same(a.status(), "UPDATE_COMPLETE")
+		a.Same(a.status(), "UPDATE_COMPLETE")
 	}
 }
 
@@ -145,20 +146,20 @@ func TestWhoResolvesSSMParametersDependsOnTheReading(t *testing.T) {
 	for _, role := range []bool{false, true} {
 		a := emptyAccount(t).seed(stacks.Spec{Template: webTemplate, Role: "deployer"})
 		a.world.Readings[stacks.RoleResolvesParameters], a.world.Authorize = role, deny("ssm:GetParameters")
-		a.same(errorOf(a.api.CreateChangeSet(roller, a.request())) == nil, role)
+		a.Same(expect.ErrorOf(a.api.CreateChangeSet(roller, a.request())) == nil, role)
 	}
 }
 
 func TestADeletedStackTakesItsGroupAlongAndIsFoundOnlyByID(t *testing.T) {
 	a := newAccount(t, webTemplate)
 	id := a.Stack("web").ID
-	a.ok(a.Delete("web"))
+	a.OK(a.Delete("web"))
 	a.run(time.Hour)
-	listed := must(a.api.DescribeStacks(roller, &cloudformation.DescribeStacksInput{})).Stacks
-	a.same([]any{len(listed), len(a.cloud.Groups()), a.Stack("web") == nil, a.Stack(id).Status}, []any{0, 0, true, "DELETE_COMPLETE"})
+	listed := expect.Must(a.api.DescribeStacks(roller, &cloudformation.DescribeStacksInput{})).Stacks
+	a.Same([]any{len(listed), len(a.cloud.Groups()), a.Stack("web") == nil, a.Stack(id).Status}, []any{0, 0, true, "DELETE_COMPLETE"})
 }
 
 func TestATemplateIsReadBackInASCII(t *testing.T) {
 	a := newAccount(t, "\ufeffDescription: café"+webTemplate)
-	a.same(*must(a.api.GetTemplate(roller, &cloudformation.GetTemplateInput{StackName: web})).TemplateBody, "Description: caf?"+webTemplate)
+	a.Same(*expect.Must(a.api.GetTemplate(roller, &cloudformation.GetTemplateInput{StackName: web})).TemplateBody, "Description: caf?"+webTemplate)
 }

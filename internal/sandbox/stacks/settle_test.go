@@ -35,9 +35,9 @@ func TestEverythingSettlesAfterRandomMeddling(t *testing.T) {
 			a.run(24 * time.Hour)
 			g, facts := a.group(), len(a.world.Journal)
 			a.run(15 * 24 * time.Hour)
-			a.same([]any{a.Stack("web").Busy(), g.ActiveRefresh() == nil, len(a.cloud.Groups()), len(a.world.Journal)}, []any{false, true, 1, facts})
-			a.same([]int{g.InService(), g.Count((*compute.Instance).Starting), g.Count((*compute.Instance).Leaving)}, []int{g.Capacity.Desired, 0, 0})
-			a.same(a.tally().InService[imageA]+a.tally().InService[imageB], g.InService())
+			a.Same([]any{a.Stack("web").Busy(), g.ActiveRefresh() == nil, len(a.cloud.Groups()), len(a.world.Journal)}, []any{false, true, 1, facts})
+			a.Same([]int{g.InService(), g.Count((*compute.Instance).Starting), g.Count((*compute.Instance).Leaving)}, []int{g.Capacity.Desired, 0, 0})
+			a.Same(a.tally().InService[imageA]+a.tally().InService[imageB], g.InService())
 		})
 	}
 }

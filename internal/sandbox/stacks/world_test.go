@@ -3,16 +3,15 @@ package stacks_test
 import (
 	"context"
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/expect"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
@@ -50,7 +49,7 @@ Resources:
 func withPolicy(policy string) string { return webTemplate + "    UpdatePolicy: {" + policy + "}\n" }
 
 type account struct {
-	*testing.T
+	expect.T
 	*stacks.Service
 	api        *stacks.CloudFormation
 	cloud      *compute.Cloud
@@ -64,7 +63,7 @@ type account struct {
 
 // emptyAccount takes every unconfirmed fact as false, but for those named.
 func emptyAccount(t *testing.T, readings ...string) *account {
-	a := &account{T: t, world: sim.New(time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC), 1), parameters: map[string]string{alias: imageA}}
+	a := &account{T: expect.T{T: t}, world: sim.New(time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC), 1), parameters: map[string]string{alias: imageA}}
 	for _, name := range stacks.Readings {
 		a.world.Readings[name] = false
 	}
@@ -99,7 +98,7 @@ func newAccount(t *testing.T, template string, readings ...string) *account {
 func (a *account) seed(spec stacks.Spec) *account {
 	a.Helper()
 	spec.Name = "web"
-	a.ok(errorOf(a.Seed(spec)))
+	a.OK(expect.ErrorOf(a.Seed(spec)))
 	a.parameters[alias] = imageB
 	return a
 }
@@ -136,34 +135,34 @@ func (a *account) request() *cloudformation.CreateChangeSetInput {
 }
 
 func (a *account) describe() types.Stack {
-	return must(a.api.DescribeStacks(roller, &cloudformation.DescribeStacksInput{StackName: web})).Stacks[0]
+	return expect.Must(a.api.DescribeStacks(roller, &cloudformation.DescribeStacksInput{StackName: web})).Stacks[0]
 }
 
 func (a *account) changeSet(in *cloudformation.CreateChangeSetInput) *cloudformation.DescribeChangeSetOutput {
 	a.Helper()
 	made, err := a.api.CreateChangeSet(roller, in)
-	a.ok(err)
+	a.OK(err)
 	a.run(10 * time.Second)
 	return a.read(made.Id)
 }
 
 func (a *account) read(id *string) *cloudformation.DescribeChangeSetOutput {
-	return must(a.api.DescribeChangeSet(roller, &cloudformation.DescribeChangeSetInput{ChangeSetName: id}))
+	return expect.Must(a.api.DescribeChangeSet(roller, &cloudformation.DescribeChangeSetInput{ChangeSetName: id}))
 }
 
 func (a *account) execute(id *string) error {
-	return errorOf(a.api.ExecuteChangeSet(roller, &cloudformation.ExecuteChangeSetInput{ChangeSetName: id, DisableRollback: new(false)}))
+	return expect.ErrorOf(a.api.ExecuteChangeSet(roller, &cloudformation.ExecuteChangeSetInput{ChangeSetName: id, DisableRollback: new(false)}))
 }
 
 // update takes the alias's image through a change set, and runs on.
 func (a *account) update(d time.Duration) {
 	a.Helper()
-	a.ok(a.execute(a.changeSet(a.request()).ChangeSetId))
+	a.OK(a.execute(a.changeSet(a.request()).ChangeSetId))
 	a.run(d)
 }
 
 func (a *account) cancel() error {
-	return errorOf(a.api.CancelUpdateStack(roller, &cloudformation.CancelUpdateStackInput{StackName: web}))
+	return expect.ErrorOf(a.api.CancelUpdateStack(roller, &cloudformation.CancelUpdateStackInput{StackName: web}))
 }
 
 // changes words each change on one line, with its details.
@@ -179,38 +178,3 @@ func changes(cs *cloudformation.DescribeChangeSetOutput) []string {
 	}
 	return lines
 }
-
-func (a *account) ok(err error) {
-	a.Helper()
-	if err != nil {
-		a.Fatal(err)
-	}
-}
-
-func (a *account) refused(err error, words string) {
-	a.Helper()
-	a.says(fmt.Sprint(err), words)
-}
-
-func (a *account) says(text, words string) {
-	a.Helper()
-	if !strings.Contains(text, words) {
-		a.Errorf("got %q, want %q in it", text, words)
-	}
-}
-
-func (a *account) same(got, want any) {
-	a.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		a.Errorf("(-want +got)\n%s", diff)
-	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func errorOf[T any](_ T, err error) error { return err }

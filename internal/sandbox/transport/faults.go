@@ -82,10 +82,10 @@ func (g *Gateway) Down(service string) time.Duration {
 // FunctionDown reports whether one of amiroll's functions cannot run now.
 func (g *Gateway) FunctionDown(function string) bool { return g.Down(function)+g.Down(Everything) > 0 }
 
-type mishap int
+type fault int
 
 const (
-	fine mishap = iota
+	fine fault = iota
 	throttled
 	crashBefore
 	crashAfter
@@ -93,7 +93,7 @@ const (
 	unanswered
 )
 
-func (g *Gateway) draw(principal string) mishap {
+func (g *Gateway) draw(principal string) fault {
 	// Only an invocation can die; a test's own calls and those of a real process cannot.
 	task := g.world.Running()
 	mortal := task != nil && !task.Deadline.IsZero()
@@ -117,14 +117,14 @@ func (g *Gateway) draw(principal string) mishap {
 	return fine
 }
 
-func crash(afterEffect bool) mishap {
+func crash(afterEffect bool) fault {
 	if afterEffect {
 		return crashAfter
 	}
 	return crashBefore
 }
 
-func (g *Gateway) strikeBefore(what mishap, principal string, operation *Operation) error {
+func (g *Gateway) injectBefore(what fault, principal string, operation *Operation) error {
 	if what == crashBefore || what == crashAfter && g.Down(operation.Service) > 0 {
 		g.world.Note(Crashed{principal, operation.Action, false})
 		g.world.Kill(sim.Crashed)
@@ -138,7 +138,7 @@ func (g *Gateway) strikeBefore(what mishap, principal string, operation *Operati
 	return nil
 }
 
-func (g *Gateway) strikeAfter(what mishap, principal string, operation *Operation) error {
+func (g *Gateway) injectAfter(what fault, principal string, operation *Operation) error {
 	switch what {
 	case crashAfter:
 		g.world.Note(Crashed{principal, operation.Action, true})

@@ -112,16 +112,16 @@ func (g *Gateway) Call(ctx context.Context, from Caller, input any) (any, error)
 	// The effect falls in the middle, so that the world can change both before and after it.
 	oneWay := g.latency(operation.Service) / 2
 	g.world.Sleep(oneWay)
-	mishap := fine
+	drawn := fine
 	if from.Principal != sim.Outsider {
 		g.counts[operation.Action]++
-		mishap = g.draw(from.Principal)
+		drawn = g.draw(from.Principal)
 	}
-	err := g.strikeBefore(mishap, from.Principal, operation)
+	err := g.injectBefore(drawn, from.Principal, operation)
 	var output any
 	if err == nil {
 		output, err = g.perform(ctx, from.Principal, operation, input)
-		if lost := g.strikeAfter(mishap, from.Principal, operation); lost != nil {
+		if lost := g.injectAfter(drawn, from.Principal, operation); lost != nil {
 			output, err = nil, lost
 		}
 	}
