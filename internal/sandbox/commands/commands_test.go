@@ -118,16 +118,21 @@ func TestTheRealJudgeReadsEachKindOfBoot(t *testing.T) {
 		document, wait string
 		want           fleet.Outcome
 	}{
-		"good":           {func(*commands.Machine) {}, "probe", "600", fleet.Passed},
-		"too short":      {func(*commands.Machine) {}, "probe", "10", ""},
-		"degraded":       {func(m *commands.Machine) { m.Ends = cloudinit.BootDegraded }, "probe", "600", fleet.Degraded},
-		"failed":         {func(m *commands.Machine) { m.Ends = cloudinit.BootFailed }, "probe-ready", "600", fleet.Failed},
-		"hung":           {func(m *commands.Machine) { m.Ends, m.Finished = cloudinit.BootHung, time.Time{} }, "probe", "600", ""},
-		"interrupted":    {func(m *commands.Machine) { m.Interrupted, m.Boots = true, 2 }, "probe", "600", fleet.Failed},
-		"ready":          {func(*commands.Machine) {}, "probe-ready", "600", fleet.Passed},
-		"never ready":    {func(m *commands.Machine) { m.Ready = time.Time{} }, "probe-ready", "600", ""},
-		"windows":        {func(m *commands.Machine) { m.Windows, m.Finished = true, start }, "probe", "600", fleet.Passed},
-		"windows failed": {func(m *commands.Machine) { m.Windows, m.Finished, m.Ends = true, start, cloudinit.BootFailed }, "probe", "600", fleet.Failed},
+		"good":                     {func(*commands.Machine) {}, "probe", "600", fleet.Passed},
+		"too short":                {func(*commands.Machine) {}, "probe", "10", ""},
+		"degraded":                 {func(m *commands.Machine) { m.Ends = cloudinit.BootDegraded }, "probe", "600", fleet.Degraded},
+		"failed":                   {func(m *commands.Machine) { m.Ends = cloudinit.BootFailed }, "probe-ready", "600", fleet.Failed},
+		"hung":                     {func(m *commands.Machine) { m.Ends, m.Finished = cloudinit.BootHung, time.Time{} }, "probe", "600", ""},
+		"interrupted":              {func(m *commands.Machine) { m.Interrupted, m.Boots = true, 2 }, "probe", "600", fleet.Failed},
+		"ready":                    {func(*commands.Machine) {}, "probe-ready", "600", fleet.Passed},
+		"never ready":              {func(m *commands.Machine) { m.Ready = time.Time{} }, "probe-ready", "600", ""},
+		"waiting":                  {func(m *commands.Machine) { m.AwaitsService, m.Finished = true, time.Time{} }, "probe", "600", ""},
+		"signal refused":           {func(m *commands.Machine) { m.SignalRefused = true }, "probe-ready", "600", fleet.Passed},
+		"degraded, signal refused": {func(m *commands.Machine) { m.SignalRefused, m.Ends = true, cloudinit.BootDegraded }, "probe", "600", fleet.Degraded},
+		"rebooted, signal refused": {func(m *commands.Machine) { m.SignalRefused, m.Boots = true, 2 }, "probe", "600", fleet.Passed},
+		"windows, signal refused":  {func(m *commands.Machine) { m.SignalRefused, m.Windows, m.Finished = true, true, start }, "probe", "600", fleet.Passed},
+		"windows":                  {func(m *commands.Machine) { m.Windows, m.Finished = true, start }, "probe", "600", fleet.Passed},
+		"windows failed":           {func(m *commands.Machine) { m.Windows, m.Finished, m.Ends = true, start, cloudinit.BootFailed }, "probe", "600", fleet.Failed},
 	} {
 		r := newRig()
 		c.change(&r.machine)
@@ -138,6 +143,19 @@ func TestTheRealJudgeReadsEachKindOfBoot(t *testing.T) {
 		if got := cloudinit.Judge(report, instance); err != nil || got.Outcome != c.want {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
+	}
+}
+
+func TestAProbeAndAReportEndAsSoonAsAWaitingBootDoes(t *testing.T) {
+	r := newRig()
+	r.machine.AwaitsService, r.machine.Finished = true, time.Time{}
+	r.world.After(200*time.Second, func() { r.machine.AwaitsService, r.machine.Finished = false, start.Add(215*time.Second) })
+	var lastReport string
+	r.SelfReport(instance, commands.Probe{}, func(string) { lastReport = r.age() })
+	r.probe(t, "probe", "600")
+	r.world.Sleep(time.Hour)
+	if lastEvent := r.events[len(r.events)-1]; lastEvent != "Success at 3m35s" || lastReport != " at 3m35s" {
+		t.Errorf("got %s, and the last report%s", lastEvent, lastReport)
 	}
 }
 

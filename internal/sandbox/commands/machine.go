@@ -53,7 +53,8 @@ func (m Machine) Report(probe Probe, now time.Time) cloudinit.Report {
 	if m.SignalRefused && m.finished(now) {
 		warnings := report.Warnings
 		report = cloudinit.Example(cloudinit.BootSignalRefused, m.ID)
-		report.Warnings = append(warnings, report.Warnings...)
+		// These go last, as ModuleWarnings refers to the others by number.
+		report.Warnings = append(report.Warnings, warnings...)
 	}
 	report.LaterBoot = m.Boots > 1
 	if m.finished(now) && !report.LaterBoot {
