@@ -93,3 +93,27 @@ func (s *AutoScaling) SetDesiredCapacity(ctx context.Context, in *autoscaling.Se
 	}
 	return &autoscaling.SetDesiredCapacityOutput{}, nil
 }
+
+// TerminateInstanceInAutoScalingGroup models the call for several instances of a named group, whose capacity stays.
+func (s *AutoScaling) TerminateInstanceInAutoScalingGroup(ctx context.Context, in *autoscaling.TerminateInstanceInAutoScalingGroupInput) (*autoscaling.TerminateInstanceInAutoScalingGroupOutput, error) {
+	if in.InstanceId != nil || aws.ToBool(in.ShouldDecrementDesiredCapacity) {
+		return nil, sim.Unmodelled("a termination by InstanceId, or one that lowers the capacity")
+	}
+	g, err := s.group(in.AutoScalingGroupName)
+	if err != nil {
+		return nil, err
+	}
+	var ending []*Instance
+	for _, id := range in.InstanceIds {
+		i := s.cloud.Instance(id)
+		if i == nil || i.group != g || i.Warm() {
+			return nil, sim.Refuse("ValidationError", "The instance %s is not part of Auto Scaling group %s.", id, g.Name)
+		}
+		ending = append(ending, i)
+	}
+	for _, i := range ending {
+		g.Terminate(i, Cause{Why: ByHand, By: sim.Principal(ctx)})
+	}
+	g.wake()
+	return &autoscaling.TerminateInstanceInAutoScalingGroupOutput{}, nil
+}
