@@ -17,7 +17,10 @@ locals {
 
   change_group = {
     Effect = "Allow"
-    Action = ["autoscaling:CancelInstanceRefresh", "autoscaling:PutLifecycleHook", "autoscaling:StartInstanceRefresh", "autoscaling:UpdateAutoScalingGroup"]
+    Action = [
+      "autoscaling:CancelInstanceRefresh", "autoscaling:PutLifecycleHook", "autoscaling:StartInstanceRefresh",
+      "autoscaling:TerminateInstanceInAutoScalingGroup", "autoscaling:UpdateAutoScalingGroup",
+    ]
   }
 
   writes = merge(

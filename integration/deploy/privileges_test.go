@@ -41,7 +41,7 @@ func testLeastPrivilege(t *testing.T, rolesFor rolesByInstall) {
 			"web": "current", "with-role": "current", "rolling": "current", "replacing": "current", "refreshing": "current",
 			"nested": "current", "api": "current", "collateral": "blocked",
 		},
-		"by-tag":   {"web": "rolled-back", "rolling": "rolled-back", "sized": "rolled-back", "api": "rolled-back"},
+		"by-tag":   {"web": "rolled-back", "rolling": "rolled-back", "sized": "rolled-back", "api": "rolled-back", "search": "rolled-back"},
 		"requests": {},
 		"small":    {"web": "current"},
 	} {

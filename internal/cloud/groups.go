@@ -102,6 +102,20 @@ func (c *Client) SetCapacity(ctx context.Context, group string, capacity fleet.C
 	return err
 }
 
+// Terminate ends instances of a group, and leaves its desired capacity as it is.
+func (c *Client) Terminate(ctx context.Context, group string, instances []string) error {
+	const instancesPerCall = 100
+	for some := range slices.Chunk(instances, instancesPerCall) {
+		_, err := c.autoscaling.TerminateInstanceInAutoScalingGroup(ctx, &autoscaling.TerminateInstanceInAutoScalingGroupInput{
+			AutoScalingGroupName: &group, InstanceIds: some, ShouldDecrementDesiredCapacity: aws.Bool(false),
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func appendGroups(groups []fleet.Group, page *autoscaling.DescribeAutoScalingGroupsOutput) []fleet.Group {
 	for i := range page.AutoScalingGroups {
 		groups = append(groups, groupOf(&page.AutoScalingGroups[i]))

@@ -59,6 +59,7 @@ func refreshOf(described types.InstanceRefresh) fleet.Refresh {
 		MinHealthy:   whole(preferences.MinHealthyPercentage),
 		MaxHealthy:   whole(preferences.MaxHealthyPercentage),
 		SkipMatching: aws.ToBool(preferences.SkipMatching),
+		Warmup:       whole(preferences.InstanceWarmup),
 		Protected:    string(preferences.ScaleInProtectedInstances),
 		Standby:      string(preferences.StandbyInstances),
 	}
@@ -80,6 +81,9 @@ func (c *Client) StartRefresh(ctx context.Context, group string, wanted fleet.Re
 		SkipMatching:              aws.Bool(wanted.SkipMatching),
 		ScaleInProtectedInstances: types.ScaleInProtectedInstances(wanted.Protected),
 		StandbyInstances:          types.StandbyInstances(wanted.Standby),
+	}
+	if wanted.Warmup > 0 {
+		preferences.InstanceWarmup = aws.Int32(int32(wanted.Warmup))
 	}
 	for _, percentage := range wanted.Checkpoints {
 		preferences.CheckpointPercentages = append(preferences.CheckpointPercentages, int32(percentage))

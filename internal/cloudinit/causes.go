@@ -15,6 +15,9 @@ func (c cause) finding() Finding {
 // CauseWaitsForService is the cause of a boot that seems to wait for its own instance to be in service.
 const CauseWaitsForService = "waits-for-in-service"
 
+// CauseSignalNotLast is the cause of a failed script that had work left after a signal which its stack refused.
+const CauseSignalNotLast = "signal-not-last"
+
 func (c cause) orElse(remedy string) cause {
 	c.remedy += " " + remedy
 	return c
@@ -89,7 +92,7 @@ var (
 		"cfn-init failed",
 		"Read cfn-init.log and cfn-init-cmd.log on an instance of this image. If one of its commands calls cfn-signal, " +
 			"which a stack at rest refuses, give that command ignoreErrors: true."}
-	signalNotLast = cause{fleet.Failed, "signal-not-last",
+	signalNotLast = cause{fleet.Failed, CauseSignalNotLast,
 		"a stack at rest refused cfn-signal, and a script failed that does not end there: it was cut short, or something else failed",
 		"Make cfn-signal the script's last command, or add `|| true` to it, so that set -e skips nothing. Then fix what else the verdict's tail shows."}
 )

@@ -62,6 +62,12 @@ type Instance struct {
 // InService reports whether the instance serves.
 func (i Instance) InService() bool { return i.State == "InService" }
 
+// Units is what the instance counts for in its group's capacity.
+func (i Instance) Units() int { return max(i.Weight, 1) }
+
+// Warm reports whether the instance is in the warm pool, or on its way there.
+func (i Instance) Warm() bool { return strings.HasPrefix(i.State, "Warmed:") }
+
 // Standby reports whether a person has set the instance aside.
 func (i Instance) Standby() bool { return strings.HasSuffix(i.State, "Standby") }
 
@@ -133,6 +139,8 @@ type RefreshPreferences struct {
 	Checkpoints  []int `json:"checkpoints,omitempty"`
 	// CheckpointDelay is in seconds, and is sent only with checkpoints.
 	CheckpointDelay int `json:"checkpoint_delay,omitempty"`
+	// Warmup is in seconds. Zero leaves it to the group.
+	Warmup int `json:"warmup,omitempty"`
 	// Protected is "Refresh", "Ignore" or "Wait"; Standby is "Terminate", "Ignore" or "Wait".
 	Protected string `json:"protected"`
 	Standby   string `json:"standby"`

@@ -37,6 +37,10 @@ type Verdict struct {
 	Module string `json:"module,omitempty"`
 	Detail string `json:"detail,omitempty"`
 	Tail   string `json:"tail,omitempty"`
+	// BootTime is how long the instance's first boot took, from the system's start; zero if that is not known.
+	BootTime time.Duration `json:"boot_time,omitempty"`
+	// Probation is ProbationPassed or ProbationFailed where the boot says something of a hook on probation.
+	Probation string `json:"probation,omitempty"`
 	// Held is set when the hook held the instance for this verdict.
 	Held bool `json:"held"`
 	// Acceptable is the policy's judgement of the outcome, before any waiver.
@@ -46,6 +50,19 @@ type Verdict struct {
 	// Blames is set when an unacceptable boot counts against the image. An SSM outage or a missing
 	// permission never does, and a silent agent only while the group's other instances answer.
 	Blames bool `json:"blames,omitempty"`
+}
+
+// What a boot can show of a hook on probation.
+const (
+	ProbationPassed = "passed"
+	ProbationFailed = "failed"
+)
+
+// Probation is the time in which an attached hook has yet to show that a group's boots work under it.
+type Probation struct {
+	Since time.Time `json:"since"`
+	// Limit is how long a launch of an image that the group already runs may be held.
+	Limit time.Duration `json:"limit"`
 }
 
 // Good reports whether the boot was seen to finish acceptably.

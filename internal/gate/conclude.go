@@ -28,10 +28,14 @@ func (v *visit) conclude(ctx context.Context, rules rules) error {
 		if rules, err = v.rulebook.rules(ctx, v.boot.Group); err != nil {
 			return err
 		}
+		rules = withinProbation(*v.boot, rules)
 		waiting := awaitRules(v.boot.Watch, rules.unreadable != nil, v.clock.Now())
 		var over bool
 		if ended, over = end(*v.boot, rules, v.clock.Now()); !over || (waiting && !rules.bypassed) {
 			return nil
+		}
+		if why := releaseOf(*v.boot, rules, v.clock.Now()); why != keepHolding {
+			return v.letGo(ctx, why, rules)
 		}
 		if gone, err := v.confirm(ctx, &ended); err != nil || gone {
 			return err
@@ -43,6 +47,12 @@ func (v *visit) conclude(ctx context.Context, rules rules) error {
 	verdict := weigh(*v.boot, ended, rules, around)
 	verdict.Instance, verdict.Decided = v.instance, v.clock.Now()
 	boot := v.boot
+	if verdict.Probation = probationResult(*boot, verdict, rules); verdict.Held && verdict.Probation == fleet.ProbationFailed {
+		verdict.Blames = false
+		if err := v.failProbation(ctx, rules); err != nil {
+			return err
+		}
+	}
 	boot.Verdict, boot.Unfiled, boot.Watch = &verdict, true, nil
 	boot.Workload, boot.Policy = rules.workload, rules.subject.Policy
 	if boot.Held() {

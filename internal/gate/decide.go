@@ -80,7 +80,7 @@ func deadline(boot store.Boot, gate policy.Gate) time.Time {
 		// EC2Launch starts the SSM agent only after the user data, so silence is what a slow boot sounds like.
 		allowed = max(allowed, gate.Timeout)
 	}
-	due := later(boot.Launched.Add(allowed), watch.Since.Add(min(leastLook, allowed)))
+	due := later(later(boot.Launched, watch.Released).Add(allowed), watch.Since.Add(min(leastLook, allowed)))
 	utmost := due.Add(gate.ReachTimeout)
 	switch {
 	case watch.Trouble == nil:
@@ -98,7 +98,7 @@ func deadline(boot store.Boot, gate policy.Gate) time.Time {
 
 // lastChance is later than any deadline, with time to act on it.
 func lastChance(boot store.Boot, gate policy.Gate) time.Time {
-	due := later(boot.Launched.Add(max(gate.Timeout, gate.ReachTimeout)), boot.Watch.Since.Add(leastLook))
+	due := later(later(boot.Launched, boot.Watch.Released).Add(gate.LongestWait()), boot.Watch.Since.Add(leastLook))
 	return due.Add(gate.ReachTimeout + probeSlack + lateAllowance)
 }
 
@@ -152,7 +152,7 @@ func firstBoot(boot store.Boot, gate policy.Gate) (cloudinit.Finding, bool) {
 	cannotAsk := gate.Mode == policy.GateReport && !watch.Restarted && watch.Finding == nil
 	return cloudinit.Finding{
 		Outcome: first.Outcome, Cause: first.Cause, Reason: first.Reason, Remedy: first.Remedy,
-		Module: first.Module, Detail: first.Detail, Tail: first.Tail,
+		Module: first.Module, Detail: first.Detail, Tail: first.Tail, BootTime: first.BootTime,
 	}, nothingToRecheck || cannotAsk
 }
 
@@ -185,7 +185,7 @@ func weigh(boot store.Boot, ended ending, rules rules, around circumstances) fle
 	verdict := fleet.Verdict{
 		Group: boot.Group, Image: boot.Image, Launched: boot.Launched, Held: boot.Held(),
 		Outcome: ended.Outcome, Cause: ended.Cause, Reason: ended.Reason, Remedy: ended.Remedy,
-		Module: ended.Module, Detail: ended.Detail, Tail: ended.Tail,
+		Module: ended.Module, Detail: ended.Detail, Tail: ended.Tail, BootTime: ended.BootTime,
 	}
 	gate := rules.gate
 	switch {
@@ -203,6 +203,8 @@ func weigh(boot store.Boot, ended ending, rules rules, around circumstances) fle
 	verdict.Waived = rules.bypassed || !gate.Enforce
 	switch {
 	case ended.Finding == bypassed, ended.Finding == readyNotRun:
+	case ended.Cause == cloudinit.CauseSignalNotLast:
+		// Any image would fail so outside a stack operation.
 	case ended.silent:
 		verdict.Blames = boot.Watch.Trouble == nil && !boot.Watch.Unruled && around.othersAnswer
 	case ended.Outcome == fleet.Unsupported:

@@ -74,8 +74,14 @@ func (v *visit) discoverStandIn(ctx context.Context) error {
 		return nil
 	}
 	hooked, err := v.findHold(ctx, member)
-	if err != nil || !hooked || v.early || held(member) || boot.Judging() || boot.Verdict != nil {
+	if err != nil || v.early || (hooked && held(member)) || boot.Judging() || boot.Verdict != nil {
 		return err
+	}
+	if !hooked {
+		card, err := v.rulebook.card(ctx, member.Group)
+		if err != nil || !card.Value.Gate.Watched() || warm(member) {
+			return err
+		}
 	}
 	return v.lookUp(ctx)
 }

@@ -71,7 +71,14 @@ func (h *Handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 		}
 	}
 	if err := h.cloud.Redeliver(ctx, h.settings.QueueURL, redeliveries); err != nil {
+		b.noteFault(err)
 		h.log.WarnContext(ctx, "messages will come back only after the queue's visibility timeout", "error", err)
+	}
+	// A message that is handed back is no error to Lambda, so only this shows a gate that cannot do its work.
+	if b.faults > 0 {
+		if err := h.metrics.Write(h.clock.Now(), "", metrics.Count("GateErrors", b.faults)); err != nil {
+			h.log.WarnContext(ctx, "cannot write metrics", "error", err)
+		}
 	}
 	return json.Marshal(response)
 }
@@ -85,6 +92,14 @@ type batch struct {
 	peers  map[string][]peer
 	// ssmDown is a failure of Run Command that the other messages need not sit through again.
 	ssmDown error
+	faults  int
+}
+
+// noteFault counts a failed call. Throttling only slows the gate down.
+func (b *batch) noteFault(err error) {
+	if !cloud.IsThrottle(err) {
+		b.faults++
+	}
 }
 
 func newBatch(h *Handler, records []events.SQSMessage) *batch {
@@ -141,6 +156,7 @@ func (b *batch) handle(ctx context.Context, m message) time.Duration {
 // fail reports a visit that could not finish, and returns when to try again.
 func (v *visit) fail(ctx context.Context, err error) time.Duration {
 	fault := cloud.FaultOf(err)
+	v.noteFault(err)
 	level := slog.LevelError
 	if cloud.IsThrottle(err) {
 		level = slog.LevelWarn

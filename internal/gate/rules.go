@@ -26,6 +26,9 @@ type rules struct {
 	known    []string
 	carded   bool
 	bypassed bool
+	// probation is zero where the hook is on none. probationFailed is set once a launch has failed it.
+	probation       fleet.Probation
+	probationFailed bool
 	// unreadable is why the group's policy is not known. The gate is then the default one.
 	unreadable error
 }
@@ -45,6 +48,7 @@ type rulebook struct {
 
 	cards    memo[*store.Record[store.Card]]
 	switches memo[*store.Record[request.Switches]]
+	failures memo[*store.Record[time.Time]]
 	policies memo[policyTexts]
 	live     memo[rules]
 	hooks    memo[fleet.Hook]
@@ -61,7 +65,7 @@ func (b *rulebook) rules(ctx context.Context, group string) (rules, error) {
 	if group == "" {
 		return rules{gate: policy.DefaultGate()}, nil
 	}
-	card, err := b.cards.get(group, now, recordAge, func() (*store.Record[store.Card], error) { return b.table.Card(ctx, group) })
+	card, err := b.card(ctx, group)
 	if err != nil {
 		return rules{}, err
 	}
@@ -74,7 +78,18 @@ func (b *rulebook) rules(ctx context.Context, group string) (rules, error) {
 		found = b.uncarded(ctx, group, now)
 	}
 	_, found.bypassed = switches.Value.Bypassed(found.subject, now)
+	if found.probation = card.Value.Probation; found.probation.Limit > 0 {
+		failed, err := b.failures.get(group, now, recordAge, func() (*store.Record[time.Time], error) { return b.table.FailedProbation(ctx, group) })
+		if err != nil {
+			return rules{}, err
+		}
+		found.probationFailed = failed.Value.Equal(found.probation.Since)
+	}
 	return found, nil
+}
+
+func (b *rulebook) card(ctx context.Context, group string) (*store.Record[store.Card], error) {
+	return b.cards.get(group, b.clock.Now(), recordAge, func() (*store.Record[store.Card], error) { return b.table.Card(ctx, group) })
 }
 
 // uncarded remembers a failed look-up too, as each one sits through the SDK's retries. While the
@@ -93,6 +108,7 @@ func (b *rulebook) uncarded(ctx context.Context, group string, now time.Time) ru
 // forget makes the next call of rules read the table.
 func (b *rulebook) forget(group string) {
 	delete(b.cards, group)
+	delete(b.failures, group)
 	delete(b.switches, "")
 }
 
@@ -164,11 +180,10 @@ func (p policyTexts) choose(fallback rules, selects func(policy.Select) bool) ru
 		if !selects(candidate.Select) {
 			continue
 		}
-		if candidate.Observe {
-			candidate.Gate.Mode = policy.GateOff
-		}
-		if found.subject.Policy == "" || found.gate.Mode == policy.GateOff || (!found.gate.Enforce && candidate.Gate.Mode != policy.GateOff) {
-			found.subject.Policy, found.gate = name, candidate.Gate
+		// Only the roller reads a boot's scripts.
+		gate := candidate.GateFor(false)
+		if found.subject.Policy == "" || found.gate.Mode == policy.GateOff || (!found.gate.Enforce && gate.Mode != policy.GateOff) {
+			found.subject.Policy, found.gate = name, gate
 		}
 	}
 	if found.subject.Policy != "" {

@@ -24,6 +24,9 @@ func (v *visit) settle(ctx context.Context) error {
 	if !boot.Unfiled && !answering {
 		return nil
 	}
+	if answering && boot.Judging() {
+		return v.settleRelease(ctx)
+	}
 	verdict := *boot.Verdict
 	if boot.Unfiled {
 		if err := v.table.AddVerdict(ctx, verdict); err != nil {
@@ -50,6 +53,16 @@ func (v *visit) settle(ctx context.Context) error {
 		v.measure(ctx, verdict)
 	}
 	return nil
+}
+
+// settleRelease answers the hook for an instance whose verdict is still to come.
+func (v *visit) settleRelease(ctx context.Context) error {
+	if err := v.complete(ctx); err != nil {
+		return err
+	}
+	v.boot.Hold.Over = true
+	v.log.InfoContext(ctx, "let go, to be judged in service", "instance", v.instance, "group", v.boot.Group)
+	return v.save(ctx)
 }
 
 func (v *visit) complete(ctx context.Context) error {

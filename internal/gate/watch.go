@@ -18,6 +18,7 @@ func (v *visit) watch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	rules = withinProbation(*v.boot, rules)
 	waiting := awaitRules(v.boot.Watch, rules.unreadable != nil, v.clock.Now())
 	v.limit = lastChance(*v.boot, rules.gate)
 	if err := v.beat(ctx); err != nil || !v.boot.Judging() {
@@ -31,6 +32,9 @@ func (v *visit) watch(ctx context.Context) error {
 		if _, over := end(*v.boot, rules, v.clock.Now()); !over && rules.gate.Mode == policy.GateProbe {
 			v.collect(ctx, rules)
 			v.send(ctx, rules)
+		}
+		if why := releaseOf(*v.boot, rules, v.clock.Now()); why != keepHolding {
+			return v.letGo(ctx, why, rules)
 		}
 	}
 	if _, over := end(*v.boot, rules, v.clock.Now()); !over {
@@ -59,6 +63,7 @@ func (v *visit) beat(ctx context.Context) error {
 		if cloud.FaultOf(err).Kind != fleet.Transient {
 			return err
 		}
+		v.noteFault(err)
 		v.log.WarnContext(ctx, "a heartbeat failed", "instance", v.instance, "error", err)
 		return nil
 	}
@@ -160,6 +165,7 @@ func (v *visit) callSSM(ctx context.Context, rules rules, call func() error) boo
 		}
 		return true
 	}
+	v.noteFault(err)
 	fault := cloud.FaultOf(err)
 	if fault.Kind == fleet.Transient {
 		v.ssmDown = err

@@ -24,6 +24,25 @@ func DefaultGate() Gate {
 	}
 }
 
+// GateFor gives a group's effective gate settings, for the roller and the gate alike.
+// cannotHold is set where the group's boot is known not to work under a launch hook.
+func (p Policy) GateFor(cannotHold bool) Gate {
+	gate := p.Gate
+	if p.Observe {
+		gate.Mode = GateOff
+	}
+	if cannotHold && gate.Hold == HoldAuto {
+		gate.Hold = HoldNever
+	}
+	return gate
+}
+
+// Watched reports whether launches are judged in service, and not while a hook holds them.
+func (g Gate) Watched() bool { return g.Mode != GateOff && g.Hold == HoldNever }
+
+// LongestWait is how long after a launch its verdict is due, whether or not the instance answers.
+func (g Gate) LongestWait() time.Duration { return max(g.Timeout, g.ReachTimeout) }
+
 func readGate(v value) Gate {
 	v.allow("mode", "hold", "enforce", "timeout", "reach_timeout", "when_blind", "on_degraded", "max_failures",
 		"ready_command", "on_ignored_user_data", "tolerate_modules", "log_tail", "report_roles")

@@ -111,6 +111,8 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 		return err
 	case rollout.CancelRefresh:
 		return p.cloud.CancelRefresh(ctx, action.On)
+	case rollout.Terminate:
+		return p.cloud.Terminate(ctx, action.On, action.Instances)
 	case rollout.SetCapacity:
 		return p.cloud.SetCapacity(ctx, action.On, action.Capacity)
 	}

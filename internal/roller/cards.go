@@ -28,21 +28,21 @@ func (p *pass) dealCards(ctx context.Context, before, record *rollout.Record) er
 		record.Cards = ""
 		return nil
 	}
-	cardFor := func(group string) store.Card {
-		return store.Card{Workload: record.Name, Subject: record.Subject, Gate: rules.Gate, Known: record.Known(group)}
-	}
-	images := make([][]string, len(record.Subject.Groups))
+	cards := make([]store.Card, len(record.Subject.Groups))
 	for i, group := range record.Subject.Groups {
-		images[i] = record.Known(group)
+		gate := record.Groups[group]
+		cards[i] = store.Card{
+			Workload: record.Name, Subject: record.Subject, Gate: gate.Settings(rules), Known: record.Known(group), Probation: gate.OnProbation(rules),
+		}
 	}
-	digest := digestOf(record.Subject, rules.Gate, images)
+	digest := digestOf(cards)
 	if digest == record.Cards {
 		return nil
 	}
-	for _, group := range record.Subject.Groups {
+	for i, group := range record.Subject.Groups {
 		card, err := p.table.Card(ctx, group)
 		if err == nil {
-			card.Value = cardFor(group)
+			card.Value = cards[i]
 			err = store.Save(ctx, p.table, card)
 		}
 		if err != nil {
@@ -61,8 +61,8 @@ func (p *pass) withdrawCard(ctx context.Context, group, workload string) error {
 	return store.Delete(ctx, p.table, card)
 }
 
-func digestOf(values ...any) string {
+func digestOf(value any) string {
 	hash := fnv.New64a()
-	fmt.Fprintln(hash, values...)
+	fmt.Fprintln(hash, value)
 	return strconv.FormatUint(hash.Sum64(), 36)
 }

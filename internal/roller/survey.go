@@ -130,7 +130,7 @@ func (p *pass) forget(ctx context.Context) error {
 	return nil
 }
 
-type tally struct{ workloads, behind, overdue, blocked, failed, inFlight int }
+type tally struct{ workloads, behind, overdue, blocked, failed, inFlight, actionNeeded int }
 
 func (t *tally) add(record *rollout.Record) {
 	one := func(holds bool) int {
@@ -142,7 +142,8 @@ func (t *tally) add(record *rollout.Record) {
 	t.workloads++
 	t.behind += one(!record.BehindSince.IsZero())
 	t.overdue += one(record.Overdue)
-	t.blocked += one(record.Phase == rollout.Blocked)
+	t.blocked += one(record.ShownPhase() == rollout.Blocked)
+	t.actionNeeded += one(record.ActionNeeded())
 	t.failed += one(record.Phase == rollout.Failed)
 	t.inFlight += one(record.Phase.InFlight())
 }
@@ -169,5 +170,5 @@ func (p *pass) measure(ctx context.Context) {
 	for _, name := range p.Policies.Names() {
 		p.measured(ctx, p.metrics.WritePolicy(now, name, byPolicy[name].metrics()...))
 	}
-	p.measured(ctx, p.metrics.Write(now, "", append(total.metrics(), metrics.Count("Surveys", 1), metrics.Count("Problems", len(p.Problems)))...))
+	p.measured(ctx, p.metrics.Write(now, "", append(total.metrics(), metrics.Count("ActionNeeded", total.actionNeeded), metrics.Count("Surveys", 1), metrics.Count("Problems", len(p.Problems)))...))
 }

@@ -24,6 +24,7 @@ const (
 	CancelUpdate     ActionKind = "cancel-update"
 	StartRefresh     ActionKind = "start-refresh"
 	CancelRefresh    ActionKind = "cancel-refresh"
+	Terminate        ActionKind = "terminate-instances"
 	SetCapacity      ActionKind = "set-capacity"
 )
 
@@ -40,6 +41,7 @@ type Action struct {
 	Preferences fleet.RefreshPreferences
 	Capacity    fleet.Capacity
 	Checks      []fleet.Check
+	Instances   []string
 }
 
 func (a Action) String() string {
@@ -58,6 +60,8 @@ func (a Action) String() string {
 			changes = append(changes, name+"="+a.Parameters[name])
 		}
 		return "create a change set with " + strings.Join(changes, ", ")
+	case Terminate:
+		return fmt.Sprintf("terminate %s of %s", listed(a.Instances), a.On)
 	case SetCapacity:
 		return fmt.Sprintf("restore %s to %s", a.On, count(a.Capacity.Desired, "instance"))
 	default:
@@ -66,7 +70,9 @@ func (a Action) String() string {
 }
 
 // Optional reports whether the actions after this one may go ahead if it fails.
-func (a Action) Optional() bool { return a.Kind == DeleteChangeSet || a.Kind == AskGate }
+func (a Action) Optional() bool {
+	return a.Kind == DeleteChangeSet || a.Kind == AskGate || a.Kind == Terminate
+}
 
 // RefusedCall is an action that AWS denied or rejected.
 type RefusedCall struct {

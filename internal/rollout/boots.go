@@ -20,7 +20,8 @@ func (d *decider) judgeBoots() {
 	ro := d.r.Rollout
 	targets := ro.To.List()
 	for _, member := range d.Workload.Members {
-		for _, verdict := range slices.Backward(d.Detail.Verdicts[member.Name]) {
+		verdicts, _ := d.verdicts(member.Name)
+		for _, verdict := range slices.Backward(verdicts) {
 			if verdict.Launched.Before(ro.Started.Truncate(time.Second)) || !slices.Contains(targets, verdict.Image) {
 				continue
 			}
@@ -80,7 +81,7 @@ func describeBoots(code string, boots []BadBoot) fleet.Problem {
 // unjudged lists new instances that entered service with no verdict, as in a group that has no hook.
 func (d *decider) unjudged() []fleet.Check {
 	ro := d.r.Rollout
-	if d.Policy.Gate.Mode == policy.GateOff {
+	if d.Policy.GateFor(false).Mode == policy.GateOff || d.Detail == nil {
 		return nil
 	}
 	judged := map[string]bool{}

@@ -31,10 +31,12 @@ type decider struct {
 	was    Phase
 	tracks []*track
 	// blind is why a parameter that the workload depends on could not be read.
-	blind     *fleet.Fault
-	actions   []Action
-	needsLook bool
-	soon      bool
+	blind   *fleet.Fault
+	actions []Action
+	// lateChecks are launches of watched groups that the gate must be asked about.
+	lateChecks []fleet.Check
+	needsLook  bool
+	soon       bool
 }
 
 // Decide works out a workload's next step. It changes neither argument.

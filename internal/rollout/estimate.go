@@ -26,7 +26,11 @@ func (d *decider) estimate() time.Duration {
 	}
 	var longest time.Duration
 	for _, member := range d.Workload.Members {
-		length := time.Duration(d.batches(member)) * (boot + batchOverhead + member.Warmup)
+		batch := boot + member.Warmup
+		if warmup := d.warmup(member); warmup > 0 && member.RolledBy == fleet.ByAmiroll {
+			batch = warmup
+		}
+		length := time.Duration(d.batches(member)) * (batch + batchOverhead)
 		if pauses := len(d.Policy.Refresh.Checkpoints) - 1; pauses > 0 && member.RolledBy == fleet.ByAmiroll {
 			length += time.Duration(pauses) * d.Policy.Refresh.CheckpointDelay
 		}
@@ -62,9 +66,9 @@ func fits(length time.Duration, now, opens, closes time.Time) bool {
 	return !now.Add(length).After(closes) || now.Sub(opens) <= atTheOpening
 }
 
-func (d *decider) noteBoots(verdicts []fleet.Verdict) {
+func (d *decider) noteBoots(verdicts []fleet.Verdict, watched bool) {
 	for _, verdict := range slices.Backward(verdicts) {
-		if verdict.Good() && verdict.Held {
+		if verdict.Good() && (verdict.Held || watched && verdict.Launched.After(d.r.Rollout.Started)) {
 			d.r.Boots = append(d.r.Boots, verdict.Decided.Sub(verdict.Launched).Round(time.Second))
 		}
 	}

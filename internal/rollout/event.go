@@ -20,6 +20,7 @@ const (
 	EventOverdue       = "overdue"
 	EventOutsideChange = "outside-change"
 	EventQuarantined   = "quarantined"
+	EventHookRemoved   = "hook-removed"
 )
 
 // Event is a change of state: one entry in the history, and one notification. It is stored.

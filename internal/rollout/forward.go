@@ -55,9 +55,7 @@ func (d *decider) refreshing() {
 // baking watches the alarms for a while before the image counts as good.
 func (d *decider) baking() {
 	ro := d.r.Rollout
-	if d.Detail != nil {
-		d.judgeBoots()
-	}
+	d.judgeBoots()
 	if failure := cmp.Or(d.badBoots(), d.alarmed(), d.retracted()); failure != nil {
 		d.needsLook = d.Detail == nil
 		d.fail(*failure)
@@ -67,10 +65,11 @@ func (d *decider) baking() {
 		d.needsLook = ro.Stop != nil && d.Detail == nil
 		return
 	}
+	d.askAboutUnjudged()
 	d.wait(problem("baking", noRemedyNeeded, "all instances run %s; baking until %s", ro.To, stamp(ro.BakeEnds)))
 	if d.AlarmFault != nil {
 		d.wait(d.AlarmFault.Problem())
-	} else if !d.Now.Before(ro.BakeEnds) && d.Detail != nil {
+	} else if !d.Now.Before(ro.BakeEnds) && d.Detail != nil && d.allJudged() {
 		d.finish()
 	}
 }
@@ -106,13 +105,12 @@ func (d *decider) carryOn() bool {
 	d.noteBegun()
 	d.judgeBoots()
 	d.noteProgress()
-	unlisted := slices.ContainsFunc(d.Workload.Problems, func(p fleet.Problem) bool { return p.Code == "source-missing" })
-	if unlisted && d.since(d.r.Rollout.Stirred) < settle {
+	if d.sourceMissing() && d.since(d.r.Rollout.Stirred) < settle {
 		// EC2 may not yet list the version that the update has just made.
 		d.soon = true
 		return false
 	}
-	if failure := cmp.Or(d.badBoots(), d.alarmed(), d.retracted(), d.calledOff(), d.windowClosed()); failure != nil {
+	if failure := cmp.Or(d.badBoots(), d.alarmed(), d.retracted(), d.calledOff(), d.windowClosed(), d.outrunsVerdicts()); failure != nil {
 		d.fail(*failure)
 		return false
 	}
@@ -291,7 +289,10 @@ func (d *decider) overtaken(t *track, reverted bool) Ending {
 func (d *decider) beginBake() {
 	ro := d.r.Rollout
 	for _, member := range d.Workload.Members {
-		d.noteBoots(d.Detail.Verdicts[member.Name])
+		gate := d.r.Groups[member.Name]
+		d.noteBoots(d.Detail.Verdicts[member.Name], gate.Settings(d.Policy).Watched())
+		gate.SlowBoots = false
+		d.r.Groups[member.Name] = gate
 	}
 	ro.BakeEnds = d.Now.Add(d.Policy.Bake)
 	d.r.Estimate = 0
@@ -327,5 +328,9 @@ func (d *decider) end(event string, state ReceiptState, outcome fleet.Problem) {
 	d.announce(event, outcome)
 	d.closeOwnOrder(state, outcome.Reason)
 	d.r.Rollout, d.r.Refused = nil, nil
+	for name, gate := range d.r.Groups {
+		gate.RestingSince = d.Now
+		d.r.Groups[name] = gate
+	}
 	d.show(Waiting, outcome)
 }

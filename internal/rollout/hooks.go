@@ -33,6 +33,21 @@ type GroupGate struct {
 	Block   fleet.Problem `json:"block,omitzero"`
 	RetryAt time.Time     `json:"retry_at,omitzero"`
 	Tries   int           `json:"tries,omitempty"`
+
+	// Probed is set once an instance has passed the probe, and BootTime is how long the slowest of the latest took to boot.
+	Probed   bool          `json:"probed,omitempty"`
+	BootTime time.Duration `json:"boot_time,omitempty"`
+	// CannotHold is why the boot does not work under a hook, by its scripts or by probation.
+	CannotHold fleet.Problem `json:"cannot_hold,omitzero"`
+	Probation  Probation     `json:"probation,omitzero"`
+	// SlowBoots is set from a boot that outlasted a refresh's warm-up until a rollout finishes.
+	SlowBoots bool `json:"slow_boots,omitempty"`
+	// JudgedUpTo is the launch time up to which verdicts have been taken in, and AwaitedSince when a later launch was first seen without one.
+	JudgedUpTo   time.Time `json:"judged_up_to,omitzero"`
+	AwaitedSince time.Time `json:"awaited_since,omitzero"`
+	// RestingSince is when the group was enrolled, or its last rollout ended. Only later launches count towards Trouble.
+	RestingSince time.Time    `json:"resting_since,omitzero"`
+	Trouble      GroupTrouble `json:"trouble,omitzero"`
 }
 
 // HookState sums up a group's lifecycle hooks.
@@ -79,6 +94,11 @@ func (d *decider) observeGates() {
 		put(&d.r.Groups, member.Name, gate)
 	}
 	d.observeHooks()
+	for _, member := range d.Workload.Members {
+		gate := d.r.Groups[member.Name]
+		d.followLaunches(member, &gate)
+		d.r.Groups[member.Name] = gate
+	}
 }
 
 func (d *decider) observeHooks() {
@@ -104,9 +124,20 @@ func (r *Record) Known(group string) []string {
 	})
 }
 
-func (d *decider) wantsHook(member fleet.Member) bool {
+// judges reports whether the group's boots are to be judged, under a hook or in service.
+func (d *decider) judges(member fleet.Member) bool {
 	_, managedByEKS := member.Tags["eks:nodegroup-name"]
-	return d.Policy.Gate.Mode != policy.GateOff && !d.Policy.Observe && !d.Switches.Retired && !managedByEKS
+	return d.r.Groups[member.Name].Settings(d.Policy).Mode != policy.GateOff && !d.Switches.Retired && !managedByEKS
+}
+
+func (d *decider) wantsHook(member fleet.Member) bool {
+	return d.judges(member) && !d.r.Groups[member.Name].Settings(d.Policy).Watched()
+}
+
+// needsTrial reports whether a running instance has yet to show that the probe works in the group.
+func (d *decider) needsTrial(member fleet.Member) bool {
+	gate := d.r.Groups[member.Name]
+	return d.judges(member) && gate.Hook == HookNone && (d.wantsHook(member) || !gate.Probed)
 }
 
 func (d *decider) bypassed() bool {
@@ -133,12 +164,15 @@ func (d *decider) keepHooks() {
 		d.r.Groups[member.Name] = gate
 	}
 	d.dropDepartedGroups()
+	if len(d.lateChecks) > 0 {
+		d.do(Action{Kind: AskGate, On: d.r.Name, Checks: d.lateChecks})
+	}
 	d.actions = append(d.actions, rest...)
 }
 
 func (d *decider) keepHook(member fleet.Member, gate *GroupGate) {
 	wanted := d.wantsHook(member)
-	if !wanted || gate.Hook != HookNone {
+	if !d.needsTrial(member) {
 		gate.Trial = Trial{}
 	}
 	waiting := d.Now.Before(gate.RetryAt) && !d.r.Phase.InFlight() && (d.r.Order == nil || d.since(d.r.Order.At) > settle)
@@ -148,7 +182,7 @@ func (d *decider) keepHook(member fleet.Member, gate *GroupGate) {
 		if !waiting && d.PolicyProblem == nil && !slices.ContainsFunc(member.Instances, fleet.Instance.Held) {
 			d.do(Action{Kind: DetachHook, On: member.Name})
 		}
-	case !wanted, gate.Hook == HookInline, gate.Hook == HookAttached && gate.Default == d.defaultResult():
+	case !wanted && !d.needsTrial(member), gate.Hook == HookInline, gate.Hook == HookAttached && gate.Default == d.defaultResult():
 		gate.Block, gate.RetryAt, gate.Tries = fleet.Problem{}, time.Time{}, 0
 	case waiting:
 	case gate.Hook == HookAttached:
@@ -181,7 +215,11 @@ func (d *decider) attachAfterTrial(member fleet.Member, gate *GroupGate) {
 		return latest[i.ID].Good() && (fresh(i) || d.Policy.Gate.Mode == policy.GateReport)
 	}
 	if !d.Policy.Gate.Enforce || slices.ContainsFunc(serving, passed) {
-		d.do(Action{Kind: AttachHook, On: member.Name, Value: d.defaultResult()})
+		if d.wantsHook(member) {
+			d.do(Action{Kind: AttachHook, On: member.Name, Value: d.defaultResult()})
+		} else {
+			gate.Probed, gate.Trial, gate.Block = true, Trial{}, fleet.Problem{}
+		}
 		return
 	}
 	slices.SortStableFunc(serving, func(a, b fleet.Instance) int { return b.Launched.Compare(a.Launched) })
@@ -190,7 +228,7 @@ func (d *decider) attachAfterTrial(member fleet.Member, gate *GroupGate) {
 	if next < 0 {
 		verdict := latest[serving[0].ID]
 		d.blockGate(gate, problem("gate-cannot-attach", verdict.Remedy+" Or set the policy's gate.mode to off.",
-			"no running instance of %s passes the gate, so the hook is not attached; %s: %s", member.Name, verdict.Instance, verdict.Reason))
+			"no running instance of %s passes the gate, so new ones could not be judged; %s: %s", member.Name, verdict.Instance, verdict.Reason))
 		return
 	}
 	if id := serving[next].ID; id != gate.Trial.Instance || d.since(gate.Trial.Asked) >= askAgain {
@@ -244,7 +282,7 @@ func (d *decider) dropDepartedGroups() {
 
 func (d *decider) gateBlock() *obstacle {
 	return firstOf(d.Workload.Members, func(member fleet.Member) *obstacle {
-		if block := d.r.Groups[member.Name].Block; block.Code != "" && d.wantsHook(member) && !d.bypassed() {
+		if block := d.r.Groups[member.Name].Block; block.Code != "" && d.judges(member) && !d.bypassed() {
 			return &obstacle{block, Blocked}
 		}
 		return nil
@@ -255,10 +293,9 @@ const codeGatePending = "gate-pending"
 
 func (d *decider) gateWait() *obstacle {
 	return firstOf(d.Workload.Members, func(member fleet.Member) *obstacle {
-		unhooked := d.wantsHook(member) && d.r.Groups[member.Name].Hook == HookNone
-		if !unhooked || d.bypassed() || !slices.ContainsFunc(member.Instances, fleet.Instance.InService) {
+		if !d.needsTrial(member) || d.bypassed() || !slices.ContainsFunc(member.Instances, fleet.Instance.InService) {
 			return nil
 		}
-		return waits(codeGatePending, "None needed, unless the gate is down.", "probing a running instance of %s before attaching the hook", member.Name)
+		return waits(codeGatePending, "None needed, unless the gate is down.", "probing a running instance of %s, to see that its boots can be judged", member.Name)
 	})
 }

@@ -110,7 +110,7 @@ func (d *decider) preferences(member fleet.Member, stale []placed) fleet.Refresh
 	forced := slices.ContainsFunc(stale, func(i placed) bool { return ro.Undo == nil && slices.Contains(ro.To.List(), i.Image) })
 	preferences := fleet.RefreshPreferences{
 		MinHealthy: rules.MinHealthy, MaxHealthy: rules.MaxHealthy, SkipMatching: skipsMatching(member) && !forced,
-		Protected: capitalised(rules.Protected), Standby: capitalised(rules.Standby),
+		Warmup: int(d.warmup(member) / time.Second), Protected: capitalised(rules.Protected), Standby: capitalised(rules.Standby),
 	}
 	// A rollback must not wait an hour, and then fail, for a kept instance that never left the good image.
 	if ro.Undo != nil && !slices.ContainsFunc(stale, func(i placed) bool { return i.Protected }) {
@@ -167,6 +167,10 @@ func (d *decider) ourRefresh(group string) *fleet.Refresh {
 func samePreferences(a, b fleet.RefreshPreferences) bool {
 	if len(a.Checkpoints)+len(b.Checkpoints) == 0 {
 		a.Checkpoints, a.CheckpointDelay = b.Checkpoints, b.CheckpointDelay
+	}
+	if b.Warmup == 0 {
+		// AWS fills it in from the group.
+		a.Warmup = 0
 	}
 	return reflect.DeepEqual(a, b)
 }

@@ -215,6 +215,9 @@ func (d *decider) proveByRunning(t *track) {
 	if _, proved := d.r.Proofs[t.Good]; proved || d.Policy.Observe || t.Good == t.Doubted || d.barred(t.Good) {
 		return
 	}
+	if _, troubled := d.r.TroubleAtRest(); troubled {
+		return
+	}
 	if !t.serves(t.Good) || !t.settledOn(t.Good) || d.since(t.GoodSince) < d.Policy.Bake || d.gateWait() != nil {
 		return
 	}

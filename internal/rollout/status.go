@@ -19,6 +19,8 @@ type Status struct {
 	Code   string `json:"code"`
 	Reason string `json:"reason"`
 	Remedy string `json:"remedy"`
+	// ActionNeeded is set where nothing will get better until a person acts.
+	ActionNeeded bool `json:"action_needed"`
 	// Target is the image aimed at; a workload with several has them joined by ", ", and apart in Images.
 	Target     string     `json:"target"`
 	NextWindow *time.Time `json:"next_window"`
@@ -49,6 +51,11 @@ type Status struct {
 type GroupStatus struct {
 	Name string `json:"name"`
 	Hook string `json:"hook"`
+	// Watched is set where launches are judged in service, and Reason then says why.
+	Watched bool   `json:"watched,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+	// Probation is set while an attached hook has yet to see a launch pass.
+	Probation bool `json:"probation,omitempty"`
 }
 
 // ImageStatus is where one alias's images stand in a workload.
@@ -74,8 +81,8 @@ func Statuses(records []*Record, policies map[string]policy.Policy, switches req
 	}
 	statuses := make([]Status, len(records))
 	for i, r := range records {
-		status := describe(r, switches, now)
 		rules := policies[r.Subject.Policy]
+		status := describe(r, rules, switches, now)
 		status.NextWindow, status.Observing, status.Forecast = windows[r.Subject.Policy], rules.Observe, optional(forecasts[r.Name])
 		if !r.BehindSince.IsZero() {
 			deadline := r.BehindSince.Add(rules.Deadline)
@@ -88,7 +95,21 @@ func Statuses(records []*Record, policies map[string]policy.Policy, switches req
 	return statuses
 }
 
-func describe(r *Record, switches request.Switches, now time.Time) Status {
+// ShownPhase is the phase that people see. Trouble at rest shows as blocked, though a better image may still roll.
+func (r *Record) ShownPhase() Phase {
+	if _, troubled := r.TroubleAtRest(); troubled && r.Rollout == nil {
+		return Blocked
+	}
+	return r.Phase
+}
+
+// ActionNeeded reports whether the workload needs a person.
+func (r *Record) ActionNeeded() bool {
+	_, troubled := r.TroubleAtRest()
+	return troubled || r.Phase == Blocked || r.Phase == Failed || r.Phase == RolledBack
+}
+
+func describe(r *Record, rules policy.Policy, switches request.Switches, now time.Time) Status {
 	status := Status{
 		Name: r.Name, Policy: r.Subject.Policy, Phase: r.Phase, Code: r.Why.Code, Reason: r.Why.Reason, Remedy: r.Why.Remedy,
 		Since: optional(r.Since), Stack: r.Subject.Stack, BehindSince: optional(r.BehindSince), Receipts: r.Receipts,
@@ -100,8 +121,22 @@ func describe(r *Record, switches request.Switches, now time.Time) Status {
 			status.Code, status.Reason, status.Remedy = trouble.Code, trouble.Reason, trouble.Remedy
 		}
 	}
-	for _, group := range r.Subject.Groups {
-		status.Groups = append(status.Groups, GroupStatus{group, r.Groups[group].Hook})
+	if trouble, troubled := r.TroubleAtRest(); troubled && r.ShownPhase() == r.Phase {
+		status.Warnings = append([]fleet.Problem{trouble.Problem}, status.Warnings...)
+	} else if troubled {
+		if r.Phase != Current {
+			status.Warnings = append([]fleet.Problem{r.Why}, status.Warnings...)
+		}
+		status.Phase, status.Since = Blocked, optional(trouble.Since)
+		status.Code, status.Reason, status.Remedy = trouble.Problem.Code, trouble.Problem.Reason, trouble.Problem.Remedy
+	}
+	status.ActionNeeded = r.ActionNeeded()
+	for _, name := range r.Subject.Groups {
+		gate := r.Groups[name]
+		why := gate.WhyWatched(rules)
+		status.Groups = append(status.Groups, GroupStatus{
+			Name: name, Hook: gate.Hook, Watched: why != "", Reason: why, Probation: gate.Hook == HookAttached && gate.OnProbation(rules).Limit > 0,
+		})
 	}
 	targets := Images{}
 	for _, t := range r.Tracks {

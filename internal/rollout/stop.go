@@ -43,12 +43,17 @@ func (d *decider) stopping() {
 	if _, quiet := d.quiesce(); !quiet {
 		return
 	}
+	unjudged := d.unjudgedWhereWatched()
+	if unjudged && d.since(ro.Stirred) < d.Policy.Gate.LongestWait()+fleet.HookTimeout {
+		d.askAboutUnjudged()
+		return
+	}
 	// A launch template left on an image that nobody has seen boot would spoil the next scale-out.
 	unproven := slices.ContainsFunc(d.tracks, func(t *track) bool {
 		image, changes := ro.changed()[t.Handle]
 		_, pinned := ro.Pins[t.feed().Key]
 		// An update by somebody else that took the image from its alias is not amiroll's to undo.
-		return changes && (ro.Begun || pinned) && image != ro.Launched[t.Handle] && t.launches(image) && !t.serves(image)
+		return changes && (ro.Begun || pinned) && image != ro.Launched[t.Handle] && t.launches(image) && (unjudged || !t.serves(image))
 	})
 	served := slices.ContainsFunc(d.tracks, func(t *track) bool { return t.serves(ro.changed()[t.Handle]) })
 	if blamed := ro.culprits(d.blamedByBoots()); !served && ending.Problem.Code == codeWindowClosed && len(blamed) > 0 {
@@ -70,7 +75,7 @@ func (d *decider) stopping() {
 	for _, t := range d.tracks {
 		if image := ro.To[t.Handle]; t.launches(image) {
 			t.Launching = image
-			if len(ro.BadBoots) > 0 || ro.Waived {
+			if len(ro.BadBoots) > 0 || ro.Waived || unjudged {
 				t.Doubted = image
 			}
 		}
@@ -134,6 +139,7 @@ func (d *decider) quiesce() (stilled, quiet bool) {
 			quiet = false
 		default:
 			stilled, quiet = false, false
+			d.terminateSurplus(group)
 			d.do(Action{Kind: CancelRefresh, On: group})
 		}
 	}

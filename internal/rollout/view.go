@@ -33,6 +33,8 @@ type View struct {
 	// Orders are those that name the workload, oldest first.
 	Orders []request.Order
 	Peers  *Peers
+	// RecentVerdicts holds, newest first, those of each group for which a survey has read them.
+	RecentVerdicts map[string][]fleet.Verdict
 	// Detail is nil in a survey. Nothing is ever changed without it.
 	Detail *Detail
 }

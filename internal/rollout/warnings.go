@@ -59,6 +59,9 @@ func (d *decider) groupWarnings(member fleet.Member) []fleet.Problem {
 	var warnings []fleet.Problem
 	gate := d.r.Groups[member.Name]
 	switch {
+	case d.guardsByWarmup(member.Name) && member.RolledBy != fleet.ByAmiroll:
+		warnings = append(warnings, problem("stack-outruns-verdicts", "None needed, if the stack waits for each instance's signal.",
+			"%s is watched, and its stack replaces instances without waiting for their verdicts", member.Name))
 	case !d.wantsHook(member) || gate.Hook == HookInline:
 	case member.RolledBy == fleet.ByReplacingUpdate:
 		warnings = append(warnings, problem("needs-inline-hook", inlineRemedy,

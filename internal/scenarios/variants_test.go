@@ -56,6 +56,12 @@ func edited(pairs ...string) string { return strings.NewReplacer(pairs...).Repla
 
 func imageID(value string) string { return edited("ImageId: !Ref Image", "ImageId: "+value) }
 
+func booting(command string) string {
+	return edited("InstanceType: m7i.large", "InstanceType: m7i.large\n        UserData: !Base64 \"#!/bin/bash\\nset -e\\n"+command+"\\n\"")
+}
+
+const awaitBalancer = "aws elbv2 wait target-in-service --target-group-arn $TARGETS --targets Id=$SELF"
+
 func extraParameter(line string) string { return edited("Parameters:\n", "Parameters:\n  "+line+"\n") }
 
 // variants are the templates that differ from the plain one by a line or two. The rest are in testdata.
@@ -67,6 +73,11 @@ var variants = map[string]string{
 	"warm":     plain + warmPool,
 	"profile":  edited("InstanceType: m7i.large", "InstanceType: m7i.large\n        IamInstanceProfile: {Name: web}"),
 	"sized":    edited("InstanceType: m7i.large", "InstanceType: m7i.large\n        BlockDeviceMappings: [{DeviceName: /dev/xvda, Ebs: {VolumeSize: 20}}]"),
+
+	"signals":                booting("/opt/aws/bin/cfn-signal --exit-code 0 --stack web --resource Group"),
+	"awaits-balancer":        booting(awaitBalancer),
+	"awaits-balancer-inline": booting(awaitBalancer) + inlineHook,
+	"protects-itself":        booting("aws autoscaling set-instance-protection --instance-ids $SELF --no-protected-from-scale-in"),
 
 	"rolling":            plain + rollingUpdate,
 	"rolling-warm":       plain + rollingUpdate + warmPool,

@@ -14,8 +14,8 @@ import (
 const (
 	// skew allows for AWS's clock and ours to differ when asking what has happened since a time.
 	skew = 2 * time.Minute
-	// trialVerdicts is how many of a group's latest verdicts can show that its instances pass.
-	trialVerdicts = 25
+	// latestVerdicts is how many of a group's verdicts show how its launches are going.
+	latestVerdicts = 25
 )
 
 // Look reads one workload afresh, with the detail that acting on it takes. A failed read is the view's Unread.
@@ -120,14 +120,18 @@ func (s *Snapshot) readGroups(ctx context.Context, w fleet.Workload, record *rol
 			detail.Holding[group], err = s.holding(ctx, group)
 		case record.Rollout != nil:
 			detail.Verdicts[group], err = s.observer.table.Verdicts(ctx, group, since, 0)
-		case hook == rollout.HookNone:
-			detail.Verdicts[group], err = s.observer.table.Verdicts(ctx, group, time.Time{}, trialVerdicts)
+		default:
+			detail.Verdicts[group], err = s.recentVerdicts(ctx, group, record)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *Snapshot) recentVerdicts(ctx context.Context, group string, record *rollout.Record) ([]fleet.Verdict, error) {
+	return s.observer.table.Verdicts(ctx, group, time.Time{}, latestVerdicts+s.Rules(record).Gate.MaxFailures)
 }
 
 func (s *Snapshot) holding(ctx context.Context, name string) (bool, error) {

@@ -20,6 +20,7 @@ type Survey struct {
 	Complete bool
 
 	withAlarms map[string]bool
+	verdicts   map[string][]fleet.Verdict
 }
 
 // Survey reads the fleet. After until, unless that is zero, it leaves out workloads that it has never read.
@@ -31,12 +32,13 @@ func (s *Snapshot) Survey(ctx context.Context, until time.Time) (*Survey, error)
 	s.Problems = append(s.Problems, found.Problems...)
 	s.Problems = append(s.Problems, s.deadWaves()...)
 	s.Peers.Partial = s.Peers.Partial || !found.Complete
-	survey := &Survey{Held: found.Held, Complete: found.Complete, withAlarms: map[string]bool{}}
+	survey := &Survey{Held: found.Held, Complete: found.Complete, withAlarms: map[string]bool{}, verdicts: map[string][]fleet.Verdict{}}
 	survey.Workloads = slices.DeleteFunc(found.Workloads, func(w fleet.Workload) bool { return s.Record(w.Name) == nil })
 	if err := s.readFollowed(ctx, survey); err != nil {
 		return nil, err
 	}
 	s.readSurveyAlarms(ctx, survey)
+	s.readSurveyVerdicts(ctx, survey)
 	s.introduce(survey)
 	if found.Complete {
 		s.addLeavers(survey)
@@ -96,6 +98,24 @@ func (s *Snapshot) readSurveyAlarms(ctx context.Context, survey *Survey) {
 	}
 	for _, w := range readers {
 		survey.withAlarms[w.Name] = s.readAlarmHistory(ctx, s.Record(w.Name)) == nil
+	}
+}
+
+// readSurveyVerdicts reads those of the groups that have been launching. A rollout in flight reads its own.
+func (s *Snapshot) readSurveyVerdicts(ctx context.Context, survey *Survey) {
+	for i, w := range survey.Workloads {
+		record := s.Record(w.Name)
+		for _, member := range w.Members {
+			gate, known := record.Groups[member.Name]
+			if !known || w.Unread != nil || record.Phase.InFlight() || !gate.NeedsVerdicts(member, s.Rules(record)) {
+				continue
+			}
+			var err error
+			if survey.verdicts[member.Name], err = s.recentVerdicts(ctx, member.Name, record); err != nil {
+				survey.Workloads[i].Unread = err
+				break
+			}
+		}
 	}
 }
 
@@ -163,6 +183,7 @@ func (s *Snapshot) unanswered(record *rollout.Record) int {
 // View is what the survey alone shows of a workload.
 func (s *Snapshot) View(survey *Survey, w fleet.Workload) *rollout.View {
 	view := s.view(w, s.Record(w.Name))
+	view.RecentVerdicts = survey.verdicts
 	if survey.withAlarms[w.Name] {
 		view.Alarms = s.alarms
 	}

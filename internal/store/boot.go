@@ -65,6 +65,10 @@ type Watch struct {
 	// Unruled is set while the group's policy cannot be read. Since is then the end of the wait for it.
 	Unruled bool `json:"unruled,omitempty"`
 
+	// Released is when the hook let the instance go, to be judged in service. FailedProbation is set if that is why.
+	Released        time.Time `json:"released,omitzero"`
+	FailedProbation bool      `json:"failed_probation,omitempty"`
+
 	Probe *Probe `json:"probe,omitempty"`
 	// Tried is set by an attempt to probe that lasts to the deadline, which makes it the last one.
 	Tried time.Time `json:"tried,omitzero"`
@@ -135,4 +139,9 @@ type BlindNotice struct {
 // BlindNotice reads a group's last such notification.
 func (t *Table) BlindNotice(ctx context.Context, group string) (*Record[BlindNotice], error) {
 	return Get[BlindNotice](ctx, t, Key{BootPartition + group, "blind-notice"})
+}
+
+// FailedProbation reads when the probation began that a launch of the group has last failed.
+func (t *Table) FailedProbation(ctx context.Context, group string) (*Record[time.Time], error) {
+	return Get[time.Time](ctx, t, Key{BootPartition + group, "failed-probation"})
 }

@@ -18,6 +18,8 @@ type Card struct {
 	Gate     policy.Gate     `json:"gate"`
 	// Known are images that the group has run before.
 	Known []string `json:"known,omitempty"`
+	// Probation is zero where the group's hook is on none.
+	Probation fleet.Probation `json:"probation,omitzero"`
 }
 
 // Card reads a group's card, which exists only once the roller has seen the group in a policy.

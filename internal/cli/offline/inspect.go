@@ -27,8 +27,7 @@ func inspectCommand(env *term.Env) *cobra.Command {
 		Use:   "inspect TEMPLATE",
 		Short: "Show how amiroll would move the AMI in a CloudFormation template",
 		Long: `For each Auto Scaling group in a template, show where its AMI comes from, who replaces its
-instances, whether the gate holds or watches its launches, what would block or endanger a rollout,
-and the edits that would make it safer. The user data is checked as by lint.
+instances, what would block or endanger a rollout, and the edits that would make it safer.
 
 TEMPLATE is JSON or YAML, or - for standard input. A parameter needs a value only if the AMI depends on it.`,
 		Example: `  # With the template's defaults
@@ -69,7 +68,7 @@ func (f inspectFlags) run(env *term.Env, path string) error {
 	if err != nil {
 		return err
 	}
-	loader := templateLoader{env: env, unread: files, userData: templateUserData{}}
+	loader := templateLoader{env: env, unread: files}
 	root, err := loader.load(path, "", cfn.Env{Region: f.region, Parameters: values})
 	if err != nil {
 		return err
@@ -77,7 +76,7 @@ func (f inspectFlags) run(env *term.Env, path string) error {
 	if left := slices.Sorted(maps.Keys(loader.unread)); len(left) > 0 {
 		return term.BadInput("--nested %s: there is no such nested stack, or its condition is false; give the logical id of an AWS::CloudFormation::Stack", left[0])
 	}
-	report := inspectFamily(root, binding.Rules{Parameter: f.drive}, loader.userData)
+	report := inspectFamily(root, binding.Rules{Parameter: f.drive})
 	if env.Format == term.JSON {
 		return env.PrintJSON(report)
 	}
@@ -100,8 +99,7 @@ func assignments(flag string, pairs []string) (map[string]string, error) {
 type templateLoader struct {
 	env *term.Env
 	// unread are the files of nested stacks not met yet, by path from the root.
-	unread   map[string]string
-	userData templateUserData
+	unread map[string]string
 }
 
 func (l templateLoader) load(file, prefix string, env cfn.Env) (*binding.Family, error) {
@@ -124,9 +122,6 @@ func (l templateLoader) load(file, prefix string, env cfn.Env) (*binding.Family,
 	}
 	if family.Analysis.Unreadable != "" {
 		return nil, term.BadInput("%s: %s", file, family.Analysis.Unreadable)
-	}
-	for logicalID, sketches := range binding.UserData(template, env) {
-		l.userData[prefix+logicalID] = sketches
 	}
 	for _, declared := range template.Parameters {
 		value, given := env.Parameters[declared.Name]

@@ -5,23 +5,32 @@ images:
   ami-0bbbbbbbbbbbbbbbb: {boot_time: 6m}
   ami-0cccccccccccccccc: {boot: fails}
   ami-0dddddddddddddddd: {boot: no-agent}
+  ami-0eeeeeeeeeeeeeeee: {}
 run_for: 8h
 parameters:
   /golden/web: ami-0aaaaaaaaaaaaaaaa
   /golden/rolling: ami-0aaaaaaaaaaaaaaaa
   /golden/sized: ami-0aaaaaaaaaaaaaaaa
   /amiroll/pins/api/golden.web: ami-0aaaaaaaaaaaaaaaa
+  /golden/search: ami-0aaaaaaaaaaaaaaaa
+  /amiroll/pins/search/golden.search: ami-0aaaaaaaaaaaaaaaa
 stacks:
   web: {template: group.yaml, tags: {team: shop}}
   rolling: {template: group.yaml, parameters: {Style: rolling, ImageId: /golden/rolling}, tags: {team: shop}, fails_on: [ami-0bbbbbbbbbbbbbbbb]}
   sized: {template: group.yaml, parameters: {Style: sized, ImageId: /golden/sized}, tags: {team: shop}}
 groups:
   api: {image: "resolve:ssm:/amiroll/pins/api/golden.web", desired: 2, tags: {team: shop}}
+  search: {image: "resolve:ssm:/amiroll/pins/search/golden.search", desired: 2, tags: {team: search}, fails_on: [ami-0eeeeeeeeeeeeeeee]}
 policies:
   shop:
     select: {tags: {team: shop}}
     windows: [{cron: "0 10 * * ? *", duration: 12h}]
+  watched:
+    select: {tags: {team: search}}
+    gate: {hold: never}
+    windows: [{cron: "0 10 * * ? *", duration: 12h}]
 timeline:
+  - {after: 10m, set_parameter: {name: /golden/search, value: ami-0eeeeeeeeeeeeeeee}}
   - {after: 10m, set_parameter: {name: /golden/web, value: ami-0cccccccccccccccc}}
   - {after: 10m, set_parameter: {name: /golden/rolling, value: ami-0bbbbbbbbbbbbbbbb}}
   - {after: 10m, set_parameter: {name: /golden/sized, value: ami-0dddddddddddddddd}}

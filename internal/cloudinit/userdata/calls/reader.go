@@ -24,9 +24,7 @@ const (
 // Limits that keep the work linear, and a Script small.
 const (
 	// readBudget is in bytes. A script inside another, and a variable's value, count each time that they are read.
-	readBudget = 2 << 20
-	// maxTextSize is far above any script's commands. What follows is a payload.
-	maxTextSize = 256 << 10
+	readBudget  = 2 << 20
 	maxNesting  = 8
 	maxStored   = 200
 	maxNameSize = 255
@@ -44,7 +42,6 @@ type Reader struct {
 	steps []Step
 	// files are what the texts write, and functions what they define.
 	files, functions []File
-	notes            []Note
 	spent, nesting   int
 }
 
@@ -105,7 +102,6 @@ func (r *Reader) afford(size int) bool {
 }
 
 func (r *Reader) read(language Language, text Text, at site) {
-	text.Body = text.Body[:min(len(text.Body), maxTextSize)]
 	if r.nesting >= maxNesting || !r.afford(len(text.Body)) {
 		return
 	}

@@ -20,16 +20,17 @@ type shell struct {
 	// retries says of each function whether it repeats something.
 	retries map[string]bool
 	// jobs are the steps in the background, which count if the script waits for them.
-	jobs [][]Step
-	// awaited counts the jobs that a bare wait has taken, and pids gives the job whose $! a variable holds.
-	awaited int
-	pids    map[string]int
-	watch   signalWatch
+	jobs []job
+}
+
+type job struct {
+	steps []Step
+	// pid is the variable that holds its $!.
+	pid string
 }
 
 func (r *Reader) shell(text Text, at site) {
-	s := &shell{Reader: r, text: text, marks: marksOf(text.Body), variables: map[string]string{}, retries: map[string]bool{}, pids: map[string]int{}}
-	s.watch.errexit = shebangErrexit.MatchString(text.Body)
+	s := &shell{Reader: r, text: text, marks: marksOf(text.Body), variables: map[string]string{}, retries: map[string]bool{}}
 	done := 0
 	for statement, err := range syntax.NewParser().StmtsSeq(shallow{strings.NewReader(text.Body)}) {
 		if err != nil {
@@ -38,9 +39,6 @@ func (r *Reader) shell(text Text, at site) {
 			return
 		}
 		s.statement(statement, at)
-		if at.steps == &r.steps && r.nesting == 1 {
-			s.watchSignals(statement)
-		}
 		done = min(int(statement.End().Offset()), len(text.Body))
 	}
 }
@@ -118,7 +116,7 @@ func (s *shell) piped(statement *syntax.Stmt, input *Text, at site) *Text {
 	if statement.Background || statement.Coprocess {
 		var steps []Step
 		at.steps = &steps
-		defer func() { s.pids["!"], s.jobs = len(s.jobs), append(s.jobs, steps) }()
+		defer func() { s.jobs = append(s.jobs, job{steps: steps}) }()
 	}
 	for _, redirect := range statement.Redirs {
 		input = s.redirected(redirect, input, at)
@@ -279,7 +277,7 @@ func (s *shell) assign(assignments []*syntax.Assign, at site) {
 		name := assignment.Name.Value
 		s.variables[name] = s.word(assignment.Value)
 		if parameterOf(assignment.Value) == "!" && len(s.jobs) > 0 {
-			s.pids[name] = len(s.jobs) - 1
+			s.jobs[len(s.jobs)-1].pid = name
 		}
 	}
 }
@@ -335,15 +333,21 @@ func (s *shell) handedOver(arguments []string, retries bool, at site) {
 
 // await brings in the jobs that a wait names: all of them if it names none.
 func (s *shell) await(arguments []*syntax.Word, at site) {
-	if len(arguments) == 0 {
-		for _, steps := range s.jobs[s.awaited:] {
-			*at.steps = append(*at.steps, steps...)
-		}
-		s.awaited = len(s.jobs)
+	if !s.afford(len(s.jobs) * (1 + len(arguments))) {
+		return
 	}
-	for _, argument := range arguments {
-		if i, started := s.pids[parameterOf(argument)]; started {
-			*at.steps, s.jobs[i] = append(*at.steps, s.jobs[i]...), nil
+	last := len(s.jobs) - 1
+	var left []job
+	for i, started := range s.jobs {
+		names := func(word *syntax.Word) bool {
+			name := parameterOf(word)
+			return name == started.pid || name == "!" && i == last
 		}
+		if len(arguments) > 0 && !slices.ContainsFunc(arguments, names) {
+			left = append(left, started)
+			continue
+		}
+		*at.steps = append(*at.steps, started.steps...)
 	}
+	s.jobs = left
 }
