@@ -21,6 +21,16 @@ locals {
         description = "A workload has been behind its alias for longer than its policy's deadline. amiroll status says why."
         namespace   = "amiroll", metric = "Overdue", dimensions = local.install, missing = "ignore"
       }
+      action-needed = {
+        description = "A workload needs a person: it is blocked, has been rolled back, or its launches keep failing. amiroll status says why, and what to do."
+        namespace   = "amiroll", metric = "ActionNeeded", dimensions = local.install, missing = "ignore"
+      }
+      # The gate hands a message that it could not handle back to the queue, which Lambda does not count as an error.
+      gate-failing = {
+        description = "The gate's calls keep failing, so launches are delayed or go unjudged. Read the log group /aws/lambda/${local.function_names.gate}."
+        namespace   = "amiroll", metric = "GateErrors", dimensions = local.install
+        statistic   = "Sum", periods = 3, breaches = 2
+      }
       failed = {
         description = "A rollout failed and could not be undone. amiroll status says what is left and what to do."
         namespace   = "amiroll", metric = "Failed", dimensions = local.install, missing = "ignore"

@@ -1,11 +1,11 @@
 locals {
-  install_metric = { for name in ["Workloads", "Behind", "InFlight", "Overdue", "Blocked", "Failed", "Problems", "Admitted", "Abandoned", "AdmittedBlind", "BootSeconds", "Heartbeat", "Surveys"] :
+  install_metric = { for name in ["Workloads", "Behind", "InFlight", "Overdue", "Blocked", "Failed", "ActionNeeded", "Problems", "GateErrors", "Admitted", "Abandoned", "AdmittedBlind", "BootSeconds", "Heartbeat", "Surveys"] :
     name => ["amiroll", name, "Install", var.name_prefix]
   }
 
   graphs = [
     { title = "Workloads", stat = "Maximum", metrics = [for name in ["Workloads", "Behind", "InFlight"] : local.install_metric[name]] },
-    { title = "Needing a person", stat = "Maximum", metrics = [for name in ["Overdue", "Blocked", "Failed", "Problems"] : local.install_metric[name]] },
+    { title = "Needing a person", stat = "Maximum", metrics = [for name in ["ActionNeeded", "Overdue", "Blocked", "Failed", "Problems"] : local.install_metric[name]] },
     {
       title   = "Behind, by policy", stat = "Maximum"
       metrics = [[{ id = "behind", expression = "SEARCH('{amiroll,Install,Policy} MetricName=\"Behind\" Install=\"${var.name_prefix}\"', 'Maximum', 300)" }]]
@@ -17,7 +17,7 @@ locals {
       metrics = [for queue in concat([aws_sqs_queue.gate.name], values(local.dead_letter_names)) : ["AWS/SQS", "ApproximateNumberOfMessagesVisible", "QueueName", queue]]
     },
     { title = "The roller's passes", stat = "Sum", metrics = [for name in ["Heartbeat", "Surveys"] : local.install_metric[name]] },
-    { title = "Function errors", stat = "Sum", metrics = [for function in values(local.function_names) : ["AWS/Lambda", "Errors", "FunctionName", function]] },
+    { title = "Function errors", stat = "Sum", metrics = concat([for function in values(local.function_names) : ["AWS/Lambda", "Errors", "FunctionName", function]], [local.install_metric.GateErrors]) },
     { title = "Longest invocation", stat = "Maximum", metrics = [for function in values(local.function_names) : ["AWS/Lambda", "Duration", "FunctionName", function]] },
   ]
 

@@ -115,6 +115,8 @@ run "every_option" {
     condition = { for alarm in aws_cloudwatch_metric_alarm.this : alarm.alarm_name => "${alarm.namespace} ${alarm.metric_name} ${one(values(alarm.dimensions))} ${alarm.comparison_operator} ${alarm.threshold} ${alarm.treat_missing_data}" } == {
       patcher-roller-silent       = "amiroll Heartbeat patcher LessThanThreshold 1 breaching"
       patcher-overdue             = "amiroll Overdue patcher GreaterThanThreshold 0 ignore"
+      patcher-action-needed       = "amiroll ActionNeeded patcher GreaterThanThreshold 0 ignore"
+      patcher-gate-failing        = "amiroll GateErrors patcher GreaterThanThreshold 0 notBreaching"
       patcher-failed              = "amiroll Failed patcher GreaterThanThreshold 0 ignore"
       patcher-roller-errors       = "AWS/Lambda Errors patcher-roller GreaterThanThreshold 0 notBreaching"
       patcher-gate-errors         = "AWS/Lambda Errors patcher-gate GreaterThanThreshold 0 notBreaching"
