@@ -59,7 +59,7 @@ func (a *Account) actOnGroup(target scenario.Target, step scenario.Step) error {
 	case step.Suspend != nil:
 		a.Compute.Suspend(group, step.Suspend.Processes...)
 	case step.Resume != nil:
-		a.Compute.Resume(group, step.Resume.Processes...)
+		a.resume(group.Where(), step.Resume.Processes)
 	case step.SetProtected != nil:
 		a.setProtected(group, step.SetProtected.Count)
 	case step.SetStandby != nil:
@@ -74,6 +74,15 @@ func (a *Account) actOnGroup(target scenario.Target, step scenario.Step) error {
 		}
 	}
 	return err
+}
+
+// resume also reaches a group that its stack is replacing, which a rollback would bring back.
+func (a *Account) resume(where compute.Where, processes []string) {
+	for _, group := range a.Compute.Groups() {
+		if group.Stack == where.Stack && group.Path == where.Path {
+			a.Compute.Resume(group, processes...)
+		}
+	}
 }
 
 // oldest returns up to count of a group's instances, leaving out its warm pool and those on their way out.

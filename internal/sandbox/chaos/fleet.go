@@ -1,7 +1,6 @@
 package chaos
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -102,11 +101,7 @@ func (a *author) addStack(m member) {
 	}
 	stack := object{"template": m.traits.file(), "parameters": object{"Image": image, "Size": strconv.Itoa(m.size), "Secret": "s3cret"}}
 	if m.traits.has("nested") {
-		child := slices.DeleteFunc(slices.Clone(m.traits), func(trait string) bool { return trait == "nested" })
-		if child.has("ssm") {
-			child[0] = "id"
-		}
-		stack["nested"] = object{"child.json": child.file()}
+		stack["nested"] = object{"child.json": m.traits.child().file()}
 	}
 	a.maybe(0.3, stack, "role", "arn:aws:iam::123456789012:role/deployer")
 	a.maybe(0.3, stack, "tags", object{"team": "shop"})

@@ -104,6 +104,8 @@ func Generate(seed uint64) Plot {
 	a.addImages()
 	a.addMishaps()
 	a.addFaults()
+	// Last, so that a seed's other draws do not depend on these.
+	a.addNeeds()
 	slices.SortStableFunc(a.steps, func(x, y timed) int { return int(x.after - y.after) })
 	for _, each := range a.steps {
 		step := maps.Clone(each.step)

@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"encoding/json"
+	"path"
 	"slices"
 	"strings"
 )
@@ -15,11 +16,28 @@ func (t traits) has(trait string) bool { return slices.Contains(t, trait) }
 
 func (t traits) file() string { return strings.Join(t, "-") + ".json" }
 
-func traitsOf(file string) traits { return strings.Split(strings.TrimSuffix(file, ".json"), "-") }
+// userDataFile names a lone group's user data.
+func (t traits) userDataFile() string { return strings.Join(t, "-") + ".txt" }
 
-// Template writes the template that a file's name describes. It is a scenario.Reader.
+func traitsOf(file string) traits {
+	return strings.Split(strings.TrimSuffix(file, path.Ext(file)), "-")
+}
+
+// child describes the nested stack, which is handed a plain image id where its parent reads the alias.
+func (t traits) child() traits {
+	child := slices.DeleteFunc(slices.Clone(t), func(trait string) bool { return trait == "nested" })
+	if child.has("ssm") {
+		child[0] = "id"
+	}
+	return child
+}
+
+// Template writes the template or user data that a file's name describes. It is a scenario.Reader.
 func Template(file string) ([]byte, error) {
 	t := traitsOf(file)
+	if file == t.userDataFile() {
+		return []byte(t.userData("")), nil
+	}
 	parameters := object{
 		"Image":  object{"Type": t.imageType()},
 		"Size":   object{"Type": "Number", "Default": "1"},
@@ -83,6 +101,7 @@ func (t traits) addSource(resources object, id string, image any) string {
 	if t.has("config") {
 		resources[id] = object{"Type": "AWS::AutoScaling::LaunchConfiguration", "Properties": data}
 	}
+	t.addScripts(id, resources[id].(object), data)
 	return id
 }
 
