@@ -8,6 +8,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/sandbox"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
+	"github.com/amiroll/amiroll/internal/sandbox/check"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
@@ -43,11 +44,12 @@ func Run(s *scenario.Scenario, story io.Writer) ([]sim.Violation, error) {
 		if len(report.Violations) > 0 {
 			return report.Violations, nil
 		}
-		if now.Before(calm) {
+		// Whatever the faults have excused must have had its time to come right.
+		if now.Before(calm.Add(check.Notice)) {
 			continue
 		}
 		unsettled := unsettled(a, watch, report)
-		if len(unsettled) == 0 || now.Sub(calm) > settleWithin {
+		if len(unsettled) == 0 && !watch.Waiting() || now.Sub(calm) > settleWithin {
 			return unsettled, nil
 		}
 	}

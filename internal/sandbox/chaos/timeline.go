@@ -66,6 +66,7 @@ func (a *author) addMishaps() {
 		pick(a, a.request, a.request, a.request, a.disturbGroup, a.disturbGroup, a.disturbGroup,
 			a.disturbStack, a.disturbStack, a.disturbAccount, a.disturbAccount, a.changePolicy)(a.moment(), pick(a, a.cast...))
 	}
+	a.addDrill()
 }
 
 // later is when a mishap is mended, which is always within the storm.

@@ -23,12 +23,14 @@ const (
 	Undo = time.Hour
 )
 
-// checker watches one promise. Either function may be nil.
+// checker watches one promise. Any function may be nil.
 type checker struct {
 	// fact sees each entry of the journal after the replay has taken it in, and each move and ending.
 	fact func(fact any)
 	// state sees the present, and what status says of it.
 	state func(told *status)
+	// waiting reports whether amiroll owes something, and still has time for it.
+	waiting func() bool
 }
 
 var promises = []struct {
@@ -101,6 +103,11 @@ func (w *Watch) Violations() []sim.Violation {
 		}
 	}
 	return slices.Clone(w.found)
+}
+
+// Waiting reports whether a checker needs more time to pass before it can say that its promise is kept.
+func (w *Watch) Waiting() bool {
+	return slices.ContainsFunc(w.checkers, func(each checker) bool { return each.waiting != nil && each.waiting() })
 }
 
 // ours reports whether a principal is one of amiroll's functions.

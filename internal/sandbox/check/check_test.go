@@ -239,15 +239,21 @@ func TestAFailedRolloutIsUndoneOrToldOf(t *testing.T) {
 			}
 			r.announce("stopped", broken, "")
 		}},
-		{name: "an alarm fires in a bake that was called finished", policy: gateOff + ", bake: 30m", play: func(r *rogue, breach bool) {
+		{name: "an alarm is not heeded", policy: gateOff + ", bake: 30m", play: func(r *rogue, breach bool) {
 			r.until(10, 0)
 			r.write(pin, good)
 			r.refresh("api", 100)
-			r.until(10, 15)
+			r.until(10, 20)
+			r.alarm(either(breach, "api", "web"))
+			r.until(10, 50)
 			r.announce("finished", good, "")
-			r.until(either(breach, 10, 11), 20)
-			r.alarm("api")
-			r.until(13, 0)
+		}},
+		{name: "the bake is cut short", policy: gateOff + ", bake: 30m", play: func(r *rogue, breach bool) {
+			r.until(10, 0)
+			r.write(pin, good)
+			r.refresh("api", 100)
+			r.until(10, either(breach, 20, 50))
+			r.announce("finished", good, "")
 		}},
 		{name: "nobody is told what to do", play: func(r *rogue, breach bool) {
 			r.failRollout()

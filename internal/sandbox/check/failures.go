@@ -39,12 +39,18 @@ type doom struct {
 
 func checkFailures(r *replay, report reporter) checker {
 	f := &failures{r, report, map[*rollout]map[string]bool{}, map[*rollout][]dated[*instance]{}, map[*rollout]*doom{}}
-	return checker{fact: f.take, state: func(*status) {
-		for _, w := range r.order {
-			f.review(w)
-			f.demandUndoing(w)
-		}
-	}}
+	return checker{
+		fact: f.take,
+		state: func(*status) {
+			for _, w := range r.order {
+				f.review(w)
+				f.demandUndoing(w)
+			}
+		},
+		waiting: func() bool {
+			return slices.ContainsFunc(r.rollouts, func(ro *rollout) bool { return f.dooms[ro] != nil && f.dooms[ro].owed })
+		},
+	}
 }
 
 func (f *failures) take(fact any) {
@@ -170,6 +176,11 @@ func (f *failures) ended(end ending) {
 		f.report("%s: a rollout fails, and nobody is told what to do about what is left", w.name)
 	case end.event == rolledBack && f.now.Sub(end.at) < Grace && !w.had(end.at.Add(-Grace), f.now, nil, takenOver):
 		f.calledRolledBack(end)
+	case end.event == finished && !ro.returning:
+		rules, baked := f.rulesFor(w, ro.began), end.at.Sub(latest(ro.began, ro.replaced))
+		if len(rules) > 0 && every(rules, func(p *policy.Policy) bool { return len(p.Alarms) > 0 && baked < p.Bake-Grace }) {
+			f.report("%s: a rollout is called finished before its bake is over, so an alarm would no longer undo it", w.name)
+		}
 	}
 	switch {
 	case d == nil:

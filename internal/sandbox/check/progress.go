@@ -39,6 +39,7 @@ func checkProgress(r *replay, report reporter) checker {
 			p.demandAnswers()
 			p.demandPhases(told)
 		},
+		waiting: func() bool { return slices.ContainsFunc(r.rollouts, (*rollout).open) },
 	}
 }
 
