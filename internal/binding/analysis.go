@@ -112,6 +112,8 @@ type Group struct {
 	Batch         int `json:"batch,omitempty"`
 	// InlineGate is set when amiroll's hook is in LifecycleHookSpecificationList.
 	InlineGate bool `json:"inline_gate,omitempty"`
+	// WarmPool is set when the template gives it one.
+	WarmPool bool `json:"warm_pool,omitempty"`
 	// Drains is set when the template gives it a termination hook, or has ECS drain it.
 	Drains   bool     `json:"drains,omitempty"`
 	Nodes    string   `json:"nodes,omitempty"`

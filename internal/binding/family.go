@@ -85,6 +85,20 @@ func (p *Plan) add(stack *relative) {
 // Group returns what the templates declare for the group at a path.
 func (p *Plan) Group(path string) Group { return p.groups[path].item }
 
+// SourcesOf gives the paths of what a group launches from; an empty one for what the templates do not declare.
+func (p *Plan) SourcesOf(groupPath string) []string {
+	group := p.groups[groupPath]
+	var paths []string
+	for _, use := range group.item.Uses {
+		path, _ := group.in.resource(use.Source)
+		if _, declared := p.sources[path]; !declared {
+			path = ""
+		}
+		paths = append(paths, path)
+	}
+	return sortedSet(paths)
+}
+
 // IsConfiguration reports whether the source at a path is a launch configuration.
 func (p *Plan) IsConfiguration(path string) bool { return p.sources[path].item.Configuration }
 

@@ -50,7 +50,7 @@ func (r reader) addSigns(analysis *Analysis) {
 	}
 }
 
-// addAttachments looks at the hooks and ECS capacity providers that name the group.
+// addAttachments looks at the hooks, warm pools and ECS capacity providers that name the group.
 func (r reader) addAttachments(group *Group) {
 	for _, resource := range r.Resources {
 		switch resource.Type {
@@ -59,6 +59,8 @@ func (r reader) addAttachments(group *Group) {
 			if hook.Get("AutoScalingGroupName").Origin.Name == group.LogicalID && hook.Get("LifecycleTransition").Text == terminating {
 				group.Drains = true
 			}
+		case "AWS::AutoScaling::WarmPool":
+			group.WarmPool = group.WarmPool || r.Eval(resource.Properties, "AutoScalingGroupName").Origin.Name == group.LogicalID
 		case "AWS::ECS::CapacityProvider":
 			provider := r.Eval(resource.Properties, "AutoScalingGroupProvider")
 			if provider.Get("AutoScalingGroupArn").Origin.Name == group.LogicalID {

@@ -27,7 +27,8 @@ func inspectCommand(env *term.Env) *cobra.Command {
 		Use:   "inspect TEMPLATE",
 		Short: "Show how amiroll would move the AMI in a CloudFormation template",
 		Long: `For each Auto Scaling group in a template, show where its AMI comes from, who replaces its
-instances, what would block or endanger a rollout, and the edits that would make it safer.
+instances, whether the gate holds or watches its launches, what would block or endanger a rollout,
+and the edits that would make it safer. The user data is checked as by lint.
 
 TEMPLATE is JSON or YAML, or - for standard input. A parameter needs a value only if the AMI depends on it.`,
 		Example: `  # With the template's defaults
@@ -68,7 +69,7 @@ func (f inspectFlags) run(env *term.Env, path string) error {
 	if err != nil {
 		return err
 	}
-	loader := templateLoader{env: env, unread: files}
+	loader := templateLoader{env: env, unread: files, userData: templateUserData{}}
 	root, err := loader.load(path, "", cfn.Env{Region: f.region, Parameters: values})
 	if err != nil {
 		return err
@@ -76,7 +77,7 @@ func (f inspectFlags) run(env *term.Env, path string) error {
 	if left := slices.Sorted(maps.Keys(loader.unread)); len(left) > 0 {
 		return term.BadInput("--nested %s: there is no such nested stack, or its condition is false; give the logical id of an AWS::CloudFormation::Stack", left[0])
 	}
-	report := inspectFamily(root, binding.Rules{Parameter: f.drive})
+	report := inspectFamily(root, binding.Rules{Parameter: f.drive}, loader.userData)
 	if env.Format == term.JSON {
 		return env.PrintJSON(report)
 	}
@@ -99,7 +100,8 @@ func assignments(flag string, pairs []string) (map[string]string, error) {
 type templateLoader struct {
 	env *term.Env
 	// unread are the files of nested stacks not met yet, by path from the root.
-	unread map[string]string
+	unread   map[string]string
+	userData templateUserData
 }
 
 func (l templateLoader) load(file, prefix string, env cfn.Env) (*binding.Family, error) {
@@ -122,6 +124,9 @@ func (l templateLoader) load(file, prefix string, env cfn.Env) (*binding.Family,
 	}
 	if family.Analysis.Unreadable != "" {
 		return nil, term.BadInput("%s: %s", file, family.Analysis.Unreadable)
+	}
+	for logicalID, sketches := range binding.UserData(template, env) {
+		l.userData[prefix+logicalID] = sketches
 	}
 	for _, declared := range template.Parameters {
 		value, given := env.Parameters[declared.Name]

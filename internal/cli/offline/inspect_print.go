@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/cli/term"
+	"github.com/amiroll/amiroll/internal/cloudinit/userdata"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
@@ -21,6 +22,8 @@ func printInspection(env *term.Env, report inspection) error {
 			env.Printf("  %s\n", describeSource(source))
 		}
 		env.Printf("  %s\n", describeRoller(group.RolledBy))
+		printLaunches(env, group)
+		printUserData(env, group.Sources)
 		printAdvice(env, term.Red("blocked"), group.Problems)
 		printAdvice(env, term.Yellow("risk"), group.Risks)
 		printAdvice(env, term.Cyan("safer"), group.Advice)
@@ -30,6 +33,7 @@ func printInspection(env *term.Env, report inspection) error {
 		for _, source := range report.Unattached {
 			env.Printf("  %s\n", describeSource(source))
 		}
+		printUserData(env, report.Unattached)
 	}
 	if len(report.Problems)+len(report.Warnings) > 0 {
 		env.Printf("\n%s\n", term.Bold("The stack"))
@@ -55,6 +59,8 @@ func printGroupTable(env *term.Env, report inspection) error {
 			outlook = term.Red("blocked")
 		} else if len(risks) > 0 {
 			outlook = term.Yellow("at risk")
+		} else if group.Launches == launchesWatched {
+			outlook = term.Green("ready, watched")
 		}
 		table.Add(group.LogicalID, string(group.Binding), *cmp.Or(group.Parameter, new("-")), string(group.RolledBy), cmp.Or(strings.Join(risks, ", "), "-"), outlook)
 	}
@@ -103,6 +109,37 @@ func describeRoller(by fleet.RolledBy) string {
 		return "The stack's own instance refresh replaces the instances; amiroll watches."
 	}
 	return "amiroll replaces the instances with an instance refresh, launching first."
+}
+
+func printLaunches(env *term.Env, group inspectedGroup) {
+	env.Printf("  Launches are %s: %s.\n", group.Launches, group.LaunchesReason)
+	if group.Launches == launchesWatched {
+		env.Printf("  amiroll attaches no hook and judges each launch in service, unless gate.hold is always.\n")
+	}
+}
+
+func printUserData(env *term.Env, sources []inspectedSource) {
+	printed := map[string]bool{}
+	for _, source := range sources {
+		if printed[source.LogicalID] {
+			continue
+		}
+		printed[source.LogicalID] = true
+		for _, finding := range source.UserData {
+			env.Printf("\n")
+			printFinding(env, severityLabel(finding), fleet.Problem{
+				Code: finding.Code, Remedy: finding.Remedy,
+				Reason: fmt.Sprintf("line %d of the user data of %s: %s", finding.Line, source.LogicalID, finding.Message),
+			})
+		}
+	}
+}
+
+func severityLabel(finding userdata.Finding) term.Styled {
+	if finding.Severity == userdata.Error {
+		return term.Red(string(finding.Severity))
+	}
+	return term.Yellow(string(finding.Severity))
 }
 
 func printAdvice(env *term.Env, label term.Styled, list []advice) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/binding"
+	"github.com/amiroll/amiroll/internal/cloudinit/userdata"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
@@ -29,6 +30,10 @@ type inspectedGroup struct {
 	Problems  []advice          `json:"problems"`
 	Risks     []advice          `json:"risks"`
 	Advice    []advice          `json:"advice"`
+	// Launches is held or watched.
+	Launches       string           `json:"launches"`
+	LaunchesReason string           `json:"launches_reason"`
+	BootCalls      []fleet.BootCall `json:"boot_calls"`
 }
 
 type inspectedSource struct {
@@ -40,10 +45,12 @@ type inspectedSource struct {
 	InstanceTypes []string      `json:"instance_types,omitempty"`
 	// Overrides are parameters that a policy could drive instead.
 	Overrides []string `json:"overrides,omitempty"`
+	// UserData is what lint finds. Its lines count from the start of the user data.
+	UserData []userdata.Finding `json:"user_data,omitempty"`
 }
 
-func sourceOf(trace binding.Trace) inspectedSource {
-	return inspectedSource{trace.Path, trace.Binding, trace.Parameter, trace.Key, trace.Image, trace.InstanceTypes, trace.Overrides}
+func sourceOf(trace binding.Trace, texts templateUserData) inspectedSource {
+	return inspectedSource{trace.Path, trace.Binding, trace.Parameter, trace.Key, trace.Image, trace.InstanceTypes, trace.Overrides, texts.lint(trace.Path)}
 }
 
 func feedOf(trace binding.Trace) fleet.Feed {
@@ -51,14 +58,14 @@ func feedOf(trace binding.Trace) fleet.Feed {
 }
 
 // inspectFamily reports on every group as if one policy selected them all.
-func inspectFamily(root *binding.Family, rules binding.Rules) inspection {
+func inspectFamily(root *binding.Family, rules binding.Rules, texts templateUserData) inspection {
 	plan := binding.Compose(root, rules)
 	report := inspection{Groups: []inspectedGroup{}, Unattached: []inspectedSource{}}
 	found := &binding.Findings{Problems: []fleet.Problem{}, Warnings: []fleet.Problem{}}
 	var members []fleet.Member
 	attached := map[string]bool{}
 	for _, path := range plan.GroupPaths {
-		group, member := inspectGroup(plan, path)
+		group, member := inspectGroup(plan, path, texts)
 		report.Groups, members = append(report.Groups, group), append(members, member)
 		for _, feed := range member.Feeds {
 			attached[feed.Path] = true
@@ -66,7 +73,7 @@ func inspectFamily(root *binding.Family, rules binding.Rules) inspection {
 	}
 	for _, path := range plan.SourcePaths {
 		if trace := plan.Source(path); !attached[path] {
-			report.Unattached = append(report.Unattached, sourceOf(trace))
+			report.Unattached = append(report.Unattached, sourceOf(trace, texts))
 			// With no group in the stack at all, its templates are there for groups outside.
 			if len(plan.GroupPaths) == 0 {
 				members = append(members, fleet.Member{Feeds: []fleet.Feed{feedOf(trace)}})
@@ -78,12 +85,12 @@ func inspectFamily(root *binding.Family, rules binding.Rules) inspection {
 	return report
 }
 
-func inspectGroup(plan *binding.Plan, path string) (inspectedGroup, fleet.Member) {
+func inspectGroup(plan *binding.Plan, path string, texts templateUserData) (inspectedGroup, fleet.Member) {
 	declared := plan.Group(path)
 	group := inspectedGroup{LogicalID: path, Line: declared.Line, Problems: []advice{}, Risks: []advice{}, Advice: []advice{}}
 	var feeds []fleet.Feed
 	for _, trace := range plan.Traces(path) {
-		group.Sources, feeds = append(group.Sources, sourceOf(trace)), append(feeds, feedOf(trace))
+		group.Sources, feeds = append(group.Sources, sourceOf(trace, texts)), append(feeds, feedOf(trace))
 		blocked := trace.Problem
 		if blocked == nil && trace.Binding.ThroughStack() {
 			blocked = plan.NotFollowed(path, path, trace.Path, "")
@@ -105,9 +112,7 @@ func inspectGroup(plan *binding.Plan, path string) (inspectedGroup, fleet.Member
 		group.Problems = append(group.Problems, advice{Problem: problem})
 	}
 	group.Risks = append(group.Risks, riskAdvice(member, declared.Drains)...)
-	if !declared.InlineGate {
-		group.Advice = append(group.Advice, hookAdvice(member))
-	}
+	inspectBoot(&group, member, plan, texts)
 	return group, member
 }
 

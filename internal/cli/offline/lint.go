@@ -62,11 +62,7 @@ func printReview(env *term.Env, path string, review userdata.Review, errorCount 
 		path = "stdin"
 	}
 	for _, finding := range review.Findings {
-		severity := term.Yellow(string(finding.Severity))
-		if finding.Severity == userdata.Error {
-			severity = term.Red(string(finding.Severity))
-		}
-		env.Printf("%s:%d: %s: %s\n    %s\n", path, finding.Line, severity, finding.Message, finding.Remedy)
+		env.Printf("%s:%d: %s: %s\n    %s\n", path, finding.Line, severityLabel(finding), finding.Message, finding.Remedy)
 	}
 	summary := term.Green("no faults found")
 	switch counts := lintCount(errorCount, "error") + ", " + lintCount(len(review.Findings)-errorCount, "warning"); {

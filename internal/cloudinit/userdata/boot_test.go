@@ -2,6 +2,8 @@ package userdata
 
 import (
 	"encoding/json"
+	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -136,6 +138,52 @@ func TestTheDigestFollowsTheScriptsAndNotTheirWrappingOrTheAMI(t *testing.T) {
 			t.Errorf("it did not change with %q", start)
 		}
 	}
+}
+
+// repeats are texts that would make a careless reader recurse deeply, or go over them again and again.
+var repeats = []string{
+	"(", "$(", "{ ", "`", "\"", "${a", "((", "a|", "a||", "a&&", "a &\nwait $b\n", "a=$a$a;", "f() { f; g; }\nf\n", "while a; do ", "if a; then ",
+	"eval ", "sudo ", "bash -c ", "bash <<E\n", "echo a >b;./b\n", "aws ", "cfn-init -r a\n", protect + "\n", signal + "\n", "\\\n",
+	"do {", "do {} while (a)\n", "try {} catch {throw}", "<#", "@'\n", "'a'", "$a='a';$a=\"$a$a\";", ":a\ngoto a\n", "<script>", "run('a');", " if a:\n", "'''",
+}
+
+var starts = []string{shell, python, "<powershell>", "<script>", config + "runcmd:\n- "}
+
+func TestReadingTakesLinearWorkOnAnyRepeat(t *testing.T) {
+	// Bytes allocated stand in for time, which a busy machine would blur.
+	work := func(text string) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		needsOf(text)
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	for _, start := range starts {
+		for _, repeat := range repeats {
+			n := ec2Limit / 2 / len(repeat)
+			if small, large := work(start+strings.Repeat(repeat, n/4)), work(start+strings.Repeat(repeat, n)); large > 8*small+1<<20 {
+				t.Errorf("%q and %q: %d bytes, and %d for four times as much", start, repeat, small, large)
+			}
+		}
+	}
+}
+
+func FuzzABootIsReadFromAnyInput(f *testing.F) {
+	for _, c := range boots {
+		f.Add(c[0])
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		script := Script([]byte(text))
+		stored, err := json.Marshal(script)
+		var loaded calls.Script
+		if err != nil || json.Unmarshal(stored, &loaded) != nil || script.Digest == "" {
+			t.Fatalf("%s, %v", stored, err)
+		}
+		none := func(calls.InitRun) map[string]calls.Init { return nil }
+		if fresh, cached := calls.Follow(script, none), calls.Follow(loaded, none); !reflect.DeepEqual(fresh, cached) {
+			t.Errorf("%+v, but from the cache %+v", fresh, cached)
+		}
+	})
 }
 
 func TestAScriptHoldsNothingOfTheText(t *testing.T) {

@@ -221,8 +221,8 @@ func (l *linter) part(p piece, contentType string, headers partHeaders) {
 		l.is(strings.TrimPrefix(contentType, "text/"))
 		l.hasPartHandler = l.hasPartHandler || contentType == "text/part-handler"
 	}
-	if at := instanceVariable.FindStringIndex(p.text); at != nil && contentType != "text/cloud-config-archive" {
-		l.warn(p.lineAt(at[0]), "jinja-without-header", "this looks like a Jinja variable, but the text is not marked as a template",
+	if n := unrenderedLine(p.text); n > 0 && contentType != "text/cloud-config-archive" {
+		l.warn(p.line(n), "jinja-without-header", "this looks like a Jinja variable, but the text is not marked as a template",
 			`Put "## template: jinja" on a line of its own before the first line.`)
 	}
 }

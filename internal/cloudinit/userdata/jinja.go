@@ -15,6 +15,21 @@ var (
 	jinjaBlocks      = []string{"if", "for", "macro", "call", "filter", "block", "with"}
 )
 
+// beforeComment matches a line up to the # that begins a comment in shell and in YAML, or else all of it.
+var beforeComment = regexp.MustCompile(`^(?:"[^"]*"|'[^']*'|[^\s#"']#+|[^#])*`)
+
+// unrenderedLine finds a Jinja variable outside comments, in text that is no template. In a template
+// comments count too, as Jinja knows nothing of them.
+func unrenderedLine(text string) int {
+	n := 0
+	for line := range strings.Lines(text) {
+		if n++; strings.Contains(line, "{{") && instanceVariable.MatchString(beforeComment.FindString(line)) {
+			return n
+		}
+	}
+	return 0
+}
+
 // template checks a Jinja template's syntax, and then its text with a word in place of each expression.
 // What it yields under statements such as if depends on the instance, so then only its type is checked.
 func (l *linter) template(p piece, headers partHeaders) {

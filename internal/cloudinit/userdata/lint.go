@@ -78,6 +78,7 @@ func read(raw []byte) *linter {
 	}
 	l.whole(piece{text: string(raw), first: 1})
 	l.boot = l.scripts.Script(calls.Digest(l.leaves...)).ForUserData()
+	l.hookFindings()
 	return l
 }
 

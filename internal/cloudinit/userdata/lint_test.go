@@ -78,6 +78,25 @@ var cases = [][2]string{
 	{shell + "systemctl start ecs\ncloud-init status --wait\nreboot\n", "2:warning:waits-for-unit 3:warning:waits-for-cloud-init 4:warning:reboots"},
 	{shell + "echo {{ v1.region }}\n", "2:warning:jinja-without-header"},
 	{config + "write-files: []\n", "2:warning:unknown-key"},
+
+	{shell + "# was {{ v1.region }}\nls # or {{ ds.meta_data }}\n", ""},
+	{shell + "echo \"# {{ v1.region }}\"\n", "2:warning:jinja-without-header"},
+	{jinja + shell + "# Jinja reads this {{ too\n", "3:error:invalid-jinja"},
+	{config + "runcmd:\n  - a\n\u00a0\u00a0- b\n", "4:error:invalid-yaml"},
+	{config + "hostname: a\nruncmd:\n  -\u00a0b\n", "4:error:invalid-yaml"},
+	{config + "runcmd:\n  - echo 'a\u00a0b'\n", ""},
+	{shell + "aws\u00a0elb help\n", "2:warning:no-break-space"},
+
+	{shell + "make\n" + await + "\n" + protect + "\n", "3:warning:waits-for-in-service 4:warning:fails-under-hook"},
+	{config + "runcmd:\n  - set -e\n  - |\n    make\n    " + protect + "\n", "6:warning:fails-under-hook"},
+	{powerShell("Get-Date\nEnter-ASStandby"), "3:warning:fails-under-hook"},
+	{shell + "make\n" + signal + "\necho done\nexit\n", ""},
+	{shell + signal + "\nsystemctl start shop\n", "2:warning:signal-cuts-off"},
+	{config + "runcmd:\n  - set -euo pipefail\n  - " + signal + "\n  - make\n", "4:warning:signal-cuts-off"},
+	{shell + "set +e\n" + signal + "\nmake\n", ""},
+	{shell + signal + " || true\nmake\n", ""},
+	{"#!/bin/sh\ncfn-init\n" + signal + " || true\n", "1:warning:no-errexit 3:warning:signal-hides-failure"},
+	{shell + "cfn-init || true\n" + signal + "\n", "3:warning:signal-hides-failure"},
 }
 
 func summary(userData string) string {

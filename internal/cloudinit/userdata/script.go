@@ -104,6 +104,7 @@ var heredoc = regexp.MustCompile(`(?:^|[^<])<<-?\s*\\?["']?([A-Za-z_]\w*)`)
 // commandsOf leaves out comments and here-documents, whose lines run elsewhere or never.
 func commandsOf(p piece) []command {
 	var commands []command
+	var joined strings.Builder
 	number, until, continued := 0, "", false
 	for line := range strings.Lines(p.text) {
 		number++
@@ -117,11 +118,14 @@ func commandsOf(p piece) []command {
 		if text == "" || text[0] == '#' {
 			continue
 		}
-		if continued && len(commands[len(commands)-1].text) < ec2Limit {
-			commands[len(commands)-1].text += " " + strings.TrimSuffix(text, `\`)
+		if continued {
+			joined.WriteString(" ")
 		} else {
-			commands = append(commands, command{p.line(number), strings.TrimSuffix(text, `\`)})
+			joined.Reset()
+			commands = append(commands, command{line: p.line(number)})
 		}
+		joined.WriteString(strings.TrimSuffix(text, `\`))
+		commands[len(commands)-1].text = joined.String()
 		continued = strings.HasSuffix(text, `\`)
 		if match := heredoc.FindStringSubmatch(text); match != nil {
 			until = match[1]
@@ -142,9 +146,8 @@ var (
 		commandStart + `\.\.?/\w|` +
 			`\bnohup\s+(\.\.?/\w|[^;&|>]*\s["']?\w[\w./-]*\.(py|sh|js|jar|rb)\b)|` +
 			commandStart + `(python[\d.]*|node|ruby|bash|sh|java\s+-jar)\s+[\w.][\w./-]*\.(py|sh|js|jar|rb)\b`)
-	downloads     = regexp.MustCompile(`\b(wget|curl|s3\s+cp|git\s+clone|unzip|tar)\s`)
-	asksInService = regexp.MustCompile(`describe-auto-scaling-(instances|groups)|describe-(target|instance)-health`)
-	loopsOnState  = regexp.MustCompile(`\b(while|until)\b.*(InService|healthy)`)
+	quotedOrComment = regexp.MustCompile(`"[^"]*"|'[^']*'|\s#.*`)
+	downloads       = regexp.MustCompile(`\b(wget|curl|s3\s+cp|git\s+clone|unzip|tar)\s`)
 )
 
 // traps are commands that stop a boot from ever finishing, unless the line also matches the exception.
@@ -155,21 +158,13 @@ var traps = []struct {
 	{regexp.MustCompile(`cloud-init\s+status\b.*\s(--wait|-w)\b|\b(while|until)\b.*boot-finished`), regexp.MustCompile(`(^|[^&])&$|systemd-run`),
 		"waits-for-cloud-init", "this waits for cloud-init, which cannot finish until the user data does",
 		"Remove the wait. Work that must follow cloud-init belongs in a systemd unit."},
-	{regexp.MustCompile(`\bwait\s+(target|instance)-in-service`), regexp.MustCompile(`(^|[^&])&$|systemd-run`),
-		"waits-for-in-service", inServiceMessage, inServiceRemedy},
 	{regexp.MustCompile(`\bsystemctl\b[^;&|]*\b(start|restart|now)\b[^;&|]*\secs(\.service)?(\s|;|$)`), regexp.MustCompile(`--no-block|(^|[^&])&$`),
 		"waits-for-unit", "the ecs unit starts only after cloud-init, so this command never returns", "Add --no-block."},
 	{regexp.MustCompile(commandStart + `(/\w*/?s?bin/)?(reboot(\s|;|$)|shutdown\s+-r\s+now|systemctl\s+reboot)`), regexp.MustCompile(`^echo\s`),
 		"reboots", "a reboot can cut the script off, and cloud-init does not run it again", "Use cloud-config's power_state, which acts once cloud-init has finished."},
 }
 
-const (
-	inServiceMessage = "this seems to wait for the instance to be in service, which the gate allows only once the user data has finished"
-	inServiceRemedy  = "Move the step into a systemd unit started with --no-block."
-)
-
 func (l *linter) commands(commands []command) {
-	asks := slices.ContainsFunc(commands, func(c command) bool { return asksInService.MatchString(c.text) })
 	inRoot, fetched := true, false
 	for _, c := range commands {
 		inRoot = inRoot && !changesDir.MatchString(c.text)
@@ -179,8 +174,9 @@ func (l *linter) commands(commands []command) {
 			l.warn(c.line, "relative-path", "this uses a relative path, but user data runs in /; in the background it would fail unnoticed",
 				"Use a full path, or cd first. Run a service as a systemd unit, and check it with gate.ready_command.")
 		}
-		if asks && loopsOnState.MatchString(c.text) {
-			l.warn(c.line, "waits-for-in-service", inServiceMessage, inServiceRemedy)
+		if strings.Contains(c.text, noBreakSpace) && strings.Contains(quotedOrComment.ReplaceAllString(c.text, ""), noBreakSpace) {
+			l.warn(c.line, "no-break-space", "this command has a no-break space (U+00A0) outside quotes, which the shell takes for part of a word",
+				"Replace it with a space.")
 		}
 		for _, trap := range traps {
 			if trap.pattern.MatchString(c.text) && !trap.unless.MatchString(c.text) {

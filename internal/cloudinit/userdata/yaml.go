@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,11 @@ func (l *linter) parseYAML(p piece) *yaml.Node {
 		l.fail(p.line(n), "invalid-yaml", "the YAML is invalid, so cloud-init leaves all of it out: "+problem, remedy)
 	}
 	root, second, err := decodeYAML(p.text)
+	if n := misplacedNoBreakSpace(p.text, root); n > 0 {
+		l.fail(p.line(n), "invalid-yaml", "a no-break space (U+00A0) stands where YAML needs a plain one, so cloud-init cannot read this as it is meant",
+			"Replace each no-break space with a space. They come with text copied from web pages and documents.")
+		return nil
+	}
 	if err != nil {
 		n, problem := describe(err)
 		invalid(n, problem, "Check the indentation and the quoting on this line and the next few. Indent with spaces.")
@@ -116,6 +122,30 @@ func strayTab(text string) (line int) {
 		return node.Line
 	}
 	return 0
+}
+
+const noBreakSpace = "\u00a0"
+
+var layoutNoBreakSpace = regexp.MustCompile(`(?m)(^ *|[-:] *)\x{a0}`)
+
+// misplacedNoBreakSpace finds a no-break space that breaks the YAML or changes its shape. One within a value does neither.
+func misplacedNoBreakSpace(text string, root *yaml.Node) (line int) {
+	first := strings.Index(text, noBreakSpace)
+	if first < 0 {
+		return 0
+	}
+	meant, _, err := decodeYAML(strings.ReplaceAll(text, noBreakSpace, " "))
+	if err != nil || meant == nil || root != nil && sameShape(root, meant) {
+		return 0
+	}
+	if at := layoutNoBreakSpace.FindStringIndex(text); at != nil {
+		first = at[0]
+	}
+	return 1 + strings.Count(text[:first], "\n")
+}
+
+func sameShape(a, b *yaml.Node) bool {
+	return a.Kind == b.Kind && slices.EqualFunc(a.Content, b.Content, sameShape)
 }
 
 func resolved(node *yaml.Node) *yaml.Node {

@@ -24,7 +24,9 @@ const (
 // Limits that keep the work linear, and a Script small.
 const (
 	// readBudget is in bytes. A script inside another, and a variable's value, count each time that they are read.
-	readBudget  = 2 << 20
+	readBudget = 2 << 20
+	// maxTextSize is far above any script's commands. What follows is a payload.
+	maxTextSize = 256 << 10
 	maxNesting  = 8
 	maxStored   = 200
 	maxNameSize = 255
@@ -42,6 +44,7 @@ type Reader struct {
 	steps []Step
 	// files are what the texts write, and functions what they define.
 	files, functions []File
+	notes            []Note
 	spent, nesting   int
 }
 
@@ -102,6 +105,7 @@ func (r *Reader) afford(size int) bool {
 }
 
 func (r *Reader) read(language Language, text Text, at site) {
+	text.Body = text.Body[:min(len(text.Body), maxTextSize)]
 	if r.nesting >= maxNesting || !r.afford(len(text.Body)) {
 		return
 	}

@@ -20,17 +20,16 @@ type shell struct {
 	// retries says of each function whether it repeats something.
 	retries map[string]bool
 	// jobs are the steps in the background, which count if the script waits for them.
-	jobs []job
-}
-
-type job struct {
-	steps []Step
-	// pid is the variable that holds its $!.
-	pid string
+	jobs [][]Step
+	// awaited counts the jobs that a bare wait has taken, and pids gives the job whose $! a variable holds.
+	awaited int
+	pids    map[string]int
+	watch   signalWatch
 }
 
 func (r *Reader) shell(text Text, at site) {
-	s := &shell{Reader: r, text: text, marks: marksOf(text.Body), variables: map[string]string{}, retries: map[string]bool{}}
+	s := &shell{Reader: r, text: text, marks: marksOf(text.Body), variables: map[string]string{}, retries: map[string]bool{}, pids: map[string]int{}}
+	s.watch.errexit = shebangErrexit.MatchString(text.Body)
 	done := 0
 	for statement, err := range syntax.NewParser().StmtsSeq(shallow{strings.NewReader(text.Body)}) {
 		if err != nil {
@@ -39,6 +38,9 @@ func (r *Reader) shell(text Text, at site) {
 			return
 		}
 		s.statement(statement, at)
+		if at.steps == &r.steps && r.nesting == 1 {
+			s.watchSignals(statement)
+		}
 		done = min(int(statement.End().Offset()), len(text.Body))
 	}
 }
@@ -116,7 +118,7 @@ func (s *shell) piped(statement *syntax.Stmt, input *Text, at site) *Text {
 	if statement.Background || statement.Coprocess {
 		var steps []Step
 		at.steps = &steps
-		defer func() { s.jobs = append(s.jobs, job{steps: steps}) }()
+		defer func() { s.pids["!"], s.jobs = len(s.jobs), append(s.jobs, steps) }()
 	}
 	for _, redirect := range statement.Redirs {
 		input = s.redirected(redirect, input, at)
@@ -277,7 +279,7 @@ func (s *shell) assign(assignments []*syntax.Assign, at site) {
 		name := assignment.Name.Value
 		s.variables[name] = s.word(assignment.Value)
 		if parameterOf(assignment.Value) == "!" && len(s.jobs) > 0 {
-			s.jobs[len(s.jobs)-1].pid = name
+			s.pids[name] = len(s.jobs) - 1
 		}
 	}
 }
@@ -333,21 +335,15 @@ func (s *shell) handedOver(arguments []string, retries bool, at site) {
 
 // await brings in the jobs that a wait names: all of them if it names none.
 func (s *shell) await(arguments []*syntax.Word, at site) {
-	if !s.afford(len(s.jobs) * (1 + len(arguments))) {
-		return
-	}
-	last := len(s.jobs) - 1
-	var left []job
-	for i, started := range s.jobs {
-		names := func(word *syntax.Word) bool {
-			name := parameterOf(word)
-			return name == started.pid || name == "!" && i == last
+	if len(arguments) == 0 {
+		for _, steps := range s.jobs[s.awaited:] {
+			*at.steps = append(*at.steps, steps...)
 		}
-		if len(arguments) > 0 && !slices.ContainsFunc(arguments, names) {
-			left = append(left, started)
-			continue
-		}
-		*at.steps = append(*at.steps, started.steps...)
+		s.awaited = len(s.jobs)
 	}
-	s.jobs = left
+	for _, argument := range arguments {
+		if i, started := s.pids[parameterOf(argument)]; started {
+			*at.steps, s.jobs[i] = append(*at.steps, s.jobs[i]...), nil
+		}
+	}
 }

@@ -8,9 +8,9 @@ import (
 
 var (
 	powerShellToken = regexp.MustCompile(`(?s)<#.*?(?:#>|$)|#[^\n]*|@"[ \t]*\n.*?(?:\n"@|$)|@'[ \t]*\n.*?(?:\n'@|$)|` +
-		"\"(?:[^\"`]|`.)*\"?|'[^']*'?|`\n|" + `\|\||&&|\d?>>?(?:&\d)?|[\n;|&(){}=]|(?:\$\{[^}\n]*\}|[^\s;|&(){}="'` + "`" + `>])+`)
+		"\"(?:[^\"`]|`.)*\"?|'[^']*'?|`\n|" + `\|\||&&|\d?>>?(?:&\d)?|[\n;|&(){}=]|(?:\$\{[\w:]+\}|[^\s;|&(){}="'` + "`" + `>])+`)
 	batchToken = regexp.MustCompile(`(?im)^[ \t]*(?:@?rem\b|::).*|"[^"\n]*"?|\^\n|\|\||&&|\d?>>?(?:&\d)?|[\n|&()]|[^\s|&()"^>]+`)
-	variable   = regexp.MustCompile(`\$\{[^}\n]*\}|\$[\w:?]+|%\w+%`)
+	variable   = regexp.MustCompile(`\$\{[\w:]+\}|\$[\w:?]+|%\w+%`)
 )
 
 // windowsScript reads PowerShell, or a batch file, as words, statements and blocks in braces.

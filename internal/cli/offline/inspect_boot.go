@@ -1,0 +1,71 @@
+package offline
+
+import (
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/binding"
+	"github.com/amiroll/amiroll/internal/cloudinit/userdata"
+	"github.com/amiroll/amiroll/internal/fleet"
+)
+
+// How the gate meets a group's launches under gate.hold: auto.
+const (
+	launchesHeld    = "held"
+	launchesWatched = "watched"
+)
+
+// templateUserData holds what each launch template's or configuration's user data may be, by its path.
+type templateUserData map[string][]userdata.Sketch
+
+func (t templateUserData) lint(path string) []userdata.Finding {
+	var findings []userdata.Finding
+	for _, sketch := range t[path] {
+		for _, finding := range sketch.Lint() {
+			if !slices.Contains(findings, finding) {
+				findings = append(findings, finding)
+			}
+		}
+	}
+	return findings
+}
+
+// inspectBoot says whether the group's launches can be held, and what follows for an inline hook.
+func inspectBoot(group *inspectedGroup, member fleet.Member, plan *binding.Plan, texts templateUserData) {
+	declared := plan.Group(member.Path)
+	var launches []binding.Launch
+	whole := true
+	for _, path := range plan.SourcesOf(member.Path) {
+		whole = whole && path != ""
+		for _, sketch := range texts[path] {
+			whole = whole && sketch.Whole()
+			launches = append(launches, binding.Launch{Path: path, Script: userdata.Script([]byte(sketch.Text))})
+		}
+	}
+	boot := plan.Boot(member.Path, launches, declared.WarmPool)
+	group.BootCalls = append([]fleet.BootCall{}, boot.Calls...)
+	call, ruledOut := boot.RulesOutHook()
+	if !ruledOut {
+		group.Launches, group.LaunchesReason = launchesHeld, "its scripts show nothing that rules a launch hook out"
+		if !whole {
+			group.LaunchesReason += ", as far as they can be evaluated here"
+		}
+		if len(boot.Calls) > 0 {
+			group.LaunchesReason += "; the gate understands " + boot.Calls[0].Name + ", which a stack at rest refuses"
+		}
+		if !declared.InlineGate {
+			group.Advice = append(group.Advice, hookAdvice(member))
+		}
+		return
+	}
+	group.Launches, group.LaunchesReason = launchesWatched, call.Where+" waits for the instance to be in service ("+call.Name+"), which a launch hook would prevent"
+	if call.Need == fleet.NeedsNoHook {
+		group.LaunchesReason = call.Where + " calls " + call.Name + ", which fails under a launch hook"
+	}
+	if declared.InlineGate {
+		group.Problems = append(group.Problems, advice{fleet.Problem{
+			Code:   "inline-hook-unworkable",
+			Reason: "the group declares the hook " + fleet.HookName + ", but " + group.LaunchesReason + "; the gate lets such launches through at once, and the workload is blocked",
+			Remedy: "Remove the hook from LifecycleHookSpecificationList, or set gate.hold in the policy.",
+		}, "# in the policy\ngate: {hold: never}\n"})
+	}
+}
