@@ -304,3 +304,15 @@ func TestUserDataIsLintedButNeverKept(t *testing.T) {
 		t.Errorf("the cache should hold the finding and not the user data: %s", stored)
 	}
 }
+
+func TestSurveysAndLooksSayWhatABootNeeds(t *testing.T) {
+	a := newAccount(t)
+	template := a.template("web", compute.LaunchData{Image: "resolve:ssm:" + pin, UserData: "#!/bin/sh\naws elbv2 wait target-in-service\n"})
+	a.group("web", compute.Launch{Template: template.Ref("1")})
+	a.selecting(`"groups": ["web"]`)
+	w := a.workload("web")
+	boot := w.Members[0].Boot
+	equal(t, boot.Calls, []fleet.BootCall{{Need: fleet.NeedsService, Name: "elbv2 wait target-in-service", Where: "the user data"}})
+	a.coldStart()
+	equal(t, a.look(w).Members[0].Boot, boot)
+}

@@ -65,6 +65,7 @@ var boots = [][2]string{
 	{shell + protect + " || true\n" + await + " || echo late\nif ! " + protect + "; then echo no; fi", ""},
 	{shell + "keep() { " + protect + "; }\nkeep || :", ""},
 	{shell + "a() { b; }\nb() { a; " + protect + "; }\na", "no-hook"},
+	{shell + protect + "\nbash <<NEVER || make\n", "no-hook"},
 	{shell + "echo ${a b} ${x.y}\n" + protect + "\n# " + await + "\n", "no-hook"},
 
 	{shell + written("/opt/keep", protect) + "chmod +x /opt/keep", ""},

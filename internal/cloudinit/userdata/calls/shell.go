@@ -30,18 +30,21 @@ type shell struct {
 func (r *Reader) shell(text Text, at site) {
 	s := &shell{Reader: r, text: text, marks: marksOf(text.Body), variables: map[string]string{}, retries: map[string]bool{}, pids: map[string]int{}}
 	s.watch.errexit = shebangErrexit.MatchString(text.Body)
-	done := 0
+	done, failed := 0, false
 	for statement, err := range syntax.NewParser().StmtsSeq(shallow{strings.NewReader(text.Body)}) {
-		if err != nil {
-			// The parser is stricter than bash, and a template's text may have holes. The rest is read by its lines.
-			s.loosely(done, at)
-			return
+		// The parser may yield again after an error, and would panic if the loop had ended.
+		if failed = failed || err != nil; failed {
+			continue
 		}
 		s.statement(statement, at)
 		if at.steps == &r.steps && r.nesting == 1 {
 			s.watchSignals(statement)
 		}
 		done = min(int(statement.End().Offset()), len(text.Body))
+	}
+	if failed {
+		// The parser is stricter than bash, and a template's text may have holes. The rest is read by its lines.
+		s.loosely(done, at)
 	}
 }
 
@@ -57,6 +60,7 @@ func (s shallow) Read(buffer []byte) (int, error) {
 }
 
 var (
+	unquote      = strings.NewReplacer(`"`, "", "'", "")
 	looseLoop    = regexp.MustCompile(`^\s*(while|until)\s`)
 	looseDone    = regexp.MustCompile(`(^|;)\s*done\b`)
 	looseSkipped = regexp.MustCompile(`^\s*(#|echo\s)|[^&]&\s*$`)
@@ -96,7 +100,7 @@ func (s *shell) loosely(offset int, at site) {
 			here.how |= Tolerated
 		}
 		for _, command := range looseBreak.Split(line, -1) {
-			s.command(strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(command)), nil, here)
+			s.command(strings.Fields(unquote.Replace(command)), nil, here)
 		}
 		if looseDone.MatchString(line) {
 			looping = 0
