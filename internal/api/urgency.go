@@ -1,6 +1,10 @@
 package api
 
-import "github.com/amiroll/amiroll/internal/rollout"
+import (
+	"cmp"
+
+	"github.com/amiroll/amiroll/internal/rollout"
+)
 
 // Urgency is where a workload stands, for one who must decide what to look at first.
 type Urgency int
@@ -35,5 +39,16 @@ func UrgencyOf(w rollout.Status) Urgency {
 	return Behind
 }
 
-// NeedsAttention reports whether something has gone wrong or is late.
-func (u Urgency) NeedsAttention() bool { return u <= Overdue }
+// NeedsAttention reports whether something has gone wrong with a workload, or it is late.
+func NeedsAttention(w rollout.Status) bool { return w.ActionNeeded || UrgencyOf(w) <= Overdue }
+
+// ByUrgency orders workloads: those that need a person come first, even in mid-rollout.
+func ByUrgency(a, b rollout.Status) int {
+	switch {
+	case a.ActionNeeded == b.ActionNeeded:
+		return cmp.Compare(UrgencyOf(a), UrgencyOf(b))
+	case a.ActionNeeded:
+		return -1
+	}
+	return 1
+}

@@ -37,7 +37,7 @@ func (e *doctorRun) checkWorkloads(ctx context.Context, kept records, known know
 			continue
 		}
 		before := len(e.checks)
-		e.checkStatus(status)
+		e.checkStatus(status, e.checkLaunches(&kept.Workloads[name].Value))
 		if e.clock.Now().After(e.stopBy) {
 			skipped = append(skipped, name)
 			continue
@@ -56,9 +56,21 @@ func (e *doctorRun) checkWorkloads(ctx context.Context, kept records, known know
 	}
 }
 
-func (e *doctorRun) checkStatus(status rollout.Status) {
+// checkLaunches reports each group that cannot launch as it should, whatever the workload's phase. It returns what it reported.
+func (e *doctorRun) checkLaunches(record *rollout.Record) (reported []fleet.Problem) {
+	for _, group := range record.Subject.Groups {
+		if trouble := record.Groups[group].Trouble; !trouble.Since.IsZero() {
+			e.add(api.Error, record.Name, trouble.Problem)
+			reported = append(reported, trouble.Problem)
+		}
+	}
+	return reported
+}
+
+func (e *doctorRun) checkStatus(status rollout.Status, reported []fleet.Problem) {
 	why := fleet.Problem{Code: status.Code, Reason: fmt.Sprintf("%s: %s", status.Phase, status.Reason), Remedy: status.Remedy}
 	switch {
+	case slices.Contains(reported, fleet.Problem{Code: status.Code, Reason: status.Reason, Remedy: status.Remedy}):
 	case status.Phase == rollout.Blocked || status.Phase == rollout.Failed || status.Code == missingPermission:
 		e.add(api.Error, status.Name, why)
 	case status.Phase == rollout.RolledBack:
@@ -77,6 +89,7 @@ func (e *doctorRun) checkStatus(status rollout.Status) {
 	}
 	for _, warning := range status.Warnings {
 		switch {
+		case slices.Contains(reported, warning):
 		case warning.Code == status.Code && warning.Reason == status.Reason && warning.Code == missingPermission:
 		case warning.Code == missingPermission:
 			e.add(api.Error, status.Name, warning)
@@ -91,10 +104,15 @@ func (e *doctorRun) checkGroup(ctx context.Context, workload string, group rollo
 	hooks, err := e.cloud.Hooks(ctx, group.Name)
 	if err != nil {
 		e.unread(api.Error, workload, "the hooks of "+group.Name, err)
-	} else if now := rollout.HookStateOf(hooks).Hook; now == rollout.HookNone && group.Hook != now && group.Hook != "" {
+	} else if now := rollout.HookStateOf(hooks).Hook; now == rollout.HookNone && group.Hook != now && group.Hook != "" && !group.Watched {
+		remedy := "The roller attaches it again, at the latest before a rollout."
+		if !group.Probation {
+			// Until a held launch has passed, nobody knows that the boot works under a hook.
+			remedy += " To keep it there, declare it in the group's template."
+		}
 		e.add(api.Warning, workload, fleet.Problem{
 			Code: "hook-missing", Reason: "the hook " + fleet.HookName + " has gone from " + group.Name + ", so its launches are not held",
-			Remedy: "The roller attaches it again, at the latest before a rollout. To keep it there, declare it in the group's template.",
+			Remedy: remedy,
 		})
 	}
 	verdicts, err := e.table.Verdicts(ctx, group.Name, e.now.Add(-24*time.Hour), 1)
@@ -103,6 +121,10 @@ func (e *doctorRun) checkGroup(ctx context.Context, workload string, group rollo
 	}
 	for _, last := range verdicts {
 		problem := fleet.Problem{Code: "last-boot", Reason: fmt.Sprintf("the latest boot in %s, of %s, is %s: %s", group.Name, last.Instance, last.Outcome, last.Reason), Remedy: last.Remedy}
+		if last.Module != "" {
+			problem.Reason += "; module " + last.Module
+		}
+		problem.Reason = wording.Join(": ", problem.Reason, last.Detail)
 		if last.Cause == missingPermission {
 			e.add(api.Error, workload, problem)
 		} else if !last.Good() && last.Cause != fleet.CauseGateOff && last.Cause != fleet.CauseBypassed {

@@ -35,6 +35,8 @@ type fleetRow struct {
 	rowText
 	Names    []string
 	Warnings []fleet.Problem
+	// Watched says which of their groups are watched, and why.
+	Watched []string
 }
 
 type rowText struct {
@@ -62,7 +64,7 @@ func (r Report) fleet() fleetView {
 			rows = append(rows, found[key])
 		}
 		same := found[key]
-		same.Names = append(same.Names, w.Name)
+		same.Names, same.Watched = append(same.Names, w.Name), append(same.Watched, watchedOf(w)...)
 		for _, warning := range w.Warnings {
 			if warning.Reason = r.Words.Text(warning.Reason); !slices.Contains(same.Warnings, warning) {
 				same.Warnings = append(same.Warnings, warning)
@@ -76,9 +78,9 @@ func (r Report) fleet() fleetView {
 func (r Report) headline() string {
 	all, urgent, pending := len(r.Status.Workloads), 0, 0
 	for _, w := range r.Status.Workloads {
-		if urgency := api.UrgencyOf(w); urgency.NeedsAttention() {
+		if api.NeedsAttention(w) {
 			urgent++
-		} else if urgency != api.Current {
+		} else if api.UrgencyOf(w) != api.Current {
 			pending++
 		}
 	}
@@ -173,13 +175,24 @@ func flagsOf(w rollout.Status) (flags []string) {
 			flags = append(flags, text)
 		}
 	}
+	flag(w.ActionNeeded, "needs a person")
 	flag(api.UrgencyOf(w) == api.Rolling, spaced(string(w.Phase)))
 	flags = append(flags, progressOf(w)...)
 	flag(w.Overdue && api.UrgencyOf(w) != api.Overdue, "overdue")
+	flag(len(watchedOf(w)) > 0, "watched")
 	flag(w.Paused, "paused")
 	flag(w.Observing, "observed only")
 	flag(w.Bypassed != nil, "gate bypassed")
 	return flags
+}
+
+func watchedOf(w rollout.Status) (lines []string) {
+	for _, group := range w.Groups {
+		if group.Watched {
+			lines = append(lines, group.Name+" is watched: "+group.Reason)
+		}
+	}
+	return lines
 }
 
 func progressOf(w rollout.Status) (parts []string) {

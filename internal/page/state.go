@@ -35,6 +35,6 @@ func ageOf(w rollout.Status) int {
 
 func byUrgency(workloads []rollout.Status) []rollout.Status {
 	return slices.SortedStableFunc(slices.Values(workloads), func(a, b rollout.Status) int {
-		return cmp.Or(cmp.Compare(api.UrgencyOf(a), api.UrgencyOf(b)), ageOf(b)-ageOf(a), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(api.ByUrgency(a, b), ageOf(b)-ageOf(a), cmp.Compare(a.Name, b.Name))
 	})
 }

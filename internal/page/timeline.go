@@ -59,7 +59,7 @@ func (r Report) timeline(found events) timelineView {
 		c.Lanes = append(c.Lanes, r.policyLane(*c, policy, workloads[0].NextWindow))
 		single := len(workloads)
 		if len(r.Status.Workloads) > mostLanes && single > lanesInTrouble {
-			firstWell := slices.IndexFunc(workloads, func(w rollout.Status) bool { return !api.UrgencyOf(w).NeedsAttention() })
+			firstWell := slices.IndexFunc(workloads, func(w rollout.Status) bool { return !api.NeedsAttention(w) })
 			if single = lanesInTrouble - 1; firstWell >= 0 {
 				single = min(firstWell, lanesInTrouble)
 			}

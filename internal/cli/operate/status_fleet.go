@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,14 +16,17 @@ const screenful = 20
 
 // quiet is true of a workload of which there is nothing to say.
 func quiet(w rollout.Status) bool {
-	return w.Phase == rollout.Current && w.Code == "" && !w.Paused && w.Bypassed == nil
+	return w.Phase == rollout.Current && w.Code == "" && !w.ActionNeeded && !w.Paused && w.Bypassed == nil
 }
 
-func rank(w rollout.Status) int {
-	if quiet(w) {
-		return int(api.Current) + 1
+func quietLast(a, b rollout.Status) int {
+	switch {
+	case quiet(a) == quiet(b):
+		return 0
+	case quiet(a):
+		return 1
 	}
-	return int(api.UrgencyOf(w))
+	return -1
 }
 
 func printFleet(env *term.Env, status api.Status, all bool) error {
@@ -31,7 +35,7 @@ func printFleet(env *term.Env, status api.Status, all bool) error {
 		env.Printf("No workload. 'amiroll doctor' says what each policy selects.\n")
 		return nil
 	}
-	slices.SortStableFunc(workloads, func(a, b rollout.Status) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(workloads, func(a, b rollout.Status) int { return cmp.Or(api.ByUrgency(a, b), quietLast(a, b)) })
 	if !all && len(workloads) > screenful {
 		workloads = slices.DeleteFunc(workloads, quiet)
 	}
@@ -61,14 +65,30 @@ func printFleet(env *term.Env, status api.Status, all bool) error {
 }
 
 func why(w rollout.Status) term.Styled {
-	text := wording.Join("; ", marks(w), progressText(w.Progress), w.Reason)
+	text := wording.Join("; ", marks(w), progressText(w.Progress), w.Reason, watched(w))
+	if w.ActionNeeded {
+		text = wording.Join("; ", "NEEDS A PERSON", text)
+	}
 	if len(w.Warnings) > 0 {
 		text = wording.Join(" ", text, fmt.Sprintf("(warnings: %d)", len(w.Warnings)))
 	}
-	if w.Overdue {
+	if w.Overdue || w.ActionNeeded {
 		return term.Red(text)
 	}
 	return term.Plain(text)
+}
+
+// watched gives one reason, for a row. The workload's own status has each group's.
+func watched(w rollout.Status) string {
+	groups := slices.DeleteFunc(slices.Clone(w.Groups), func(group rollout.GroupStatus) bool { return !group.Watched })
+	if len(groups) == 0 {
+		return ""
+	}
+	text := groups[0].Name + " is watched: " + groups[0].Reason
+	if len(groups) > 1 {
+		text += fmt.Sprintf(" (%d groups are watched)", len(groups))
+	}
+	return text
 }
 
 func marks(w rollout.Status) string {
@@ -86,8 +106,23 @@ func marks(w rollout.Status) string {
 
 func tally(workloads []rollout.Status) string {
 	text := wording.Tally(workloads, func(w rollout.Status) rollout.Phase { return w.Phase })
-	if overdue := len(slices.DeleteFunc(slices.Clone(workloads), func(w rollout.Status) bool { return !w.Overdue })); overdue > 0 {
+	overdue, actionNeeded := 0, 0
+	for _, w := range workloads {
+		if w.Overdue {
+			overdue++
+		}
+		if w.ActionNeeded {
+			actionNeeded++
+		}
+	}
+	if overdue > 0 {
 		text += fmt.Sprintf("; %d overdue", overdue)
+	}
+	switch {
+	case actionNeeded == 1:
+		text += "; 1 needs a person"
+	case actionNeeded > 1:
+		text += fmt.Sprintf("; %d need a person", actionNeeded)
 	}
 	return text
 }

@@ -28,6 +28,9 @@ func printWorkload(env *term.Env, w rollout.Status, status api.Status) error {
 	if w.Since != nil {
 		env.Printf(", since %s", when(*w.Since, now))
 	}
+	if w.ActionNeeded {
+		env.Printf(", and %s", term.Red("needs a person"))
+	}
 	env.Printf("\n")
 	s := details{env.NewTable()}
 	s.Indent = "  "
@@ -38,6 +41,9 @@ func printWorkload(env *term.Env, w rollout.Status, status api.Status) error {
 	s.add("stack", w.Stack)
 	for _, group := range w.Groups {
 		s.add("group", fmt.Sprintf("%s (gate hook: %s)", group.Name, orDash(group.Hook)))
+		if group.Watched {
+			s.add("  watched", "its launches are judged once they are in service: "+group.Reason)
+		}
 	}
 	s.addImages(w, now)
 	s.addTimes(w, now)
