@@ -13,6 +13,11 @@ func (a *Account) needsOf(group *compute.Group, userData string) compute.Needs {
 	if stated := a.statedNeeds(group); stated != nil {
 		return compute.NeedsNamed(stated...)
 	}
+	return a.NeedsShown(group, userData)
+}
+
+// NeedsShown is what a boot's scripts show it to need, whatever the scenario says.
+func (a *Account) NeedsShown(group *compute.Group, userData string) compute.Needs {
 	if userData == "" {
 		return 0
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // excused reports whether the reason that status gives for not being current is a lasting one, and true.
-func (w *workload) excused() bool {
+func (w *workload) excused(code string) bool {
 	if w.rules.Observe {
 		return true
 	}
@@ -21,7 +21,11 @@ func (w *workload) excused() bool {
 		images = append(images, w.Tried()...)
 	}
 	some := func(test func(image string) bool) bool { return slices.ContainsFunc(images, test) }
-	switch w.Code {
+	switch code {
+	case "launches-refused":
+		return w.Refusing() && w.otherwiseSettled()
+	case "inline-hook-unworkable":
+		return w.CannotHold() && w.otherwiseSettled()
 	case "barred":
 		return some(w.Failed) || some(w.RolledBack)
 	case "failed-earlier":
@@ -52,15 +56,22 @@ func (w *workload) excused() bool {
 			return g.Count(func(i *compute.Instance) bool { return i.Protected || i.Lifecycle == compute.Standby }) > 0
 		})
 	}
-	return w.stackExcused()
+	return w.stackExcused(code)
 }
 
-func (w *workload) stackExcused() bool {
+// otherwiseSettled holds trouble at rest to keeping no image from rolling. Status gives any other wait as a warning.
+func (w *workload) otherwiseSettled() bool {
+	return !w.Behind() || slices.ContainsFunc(w.Warnings, func(warning struct{ Code string }) bool {
+		return warning.Code != "launches-refused" && warning.Code != "inline-hook-unworkable" && w.excused(warning.Code)
+	})
+}
+
+func (w *workload) stackExcused(code string) bool {
 	stack, t := w.account.Stacks.Stack(w.Name), w.traits()
 	if stack == nil {
 		return false
 	}
-	switch w.Code {
+	switch code {
 	case "fixed-image", "dynamic-reference":
 		return t.has("fixed") || t.has("dynamic")
 	case "stack-not-updatable", "version-not-followed":

@@ -22,7 +22,10 @@ import (
 )
 
 // standing is what status says of a workload.
-type standing struct{ Name, Phase, Code, Reason string }
+type standing struct {
+	Name, Phase, Code, Reason string
+	Warnings                  []struct{ Code string }
+}
 
 // workload is a stack or lone group as it truly is, beside what status says of it.
 type workload struct {
@@ -69,7 +72,7 @@ func (w *workload) wrongPhase() string {
 		return "it is called current, and is not on its alias's image"
 	case w.Phase == "current":
 		return ""
-	case slices.Contains([]string{"waiting", "blocked", "rolled-back", "failed"}, w.Phase) && w.excused():
+	case slices.Contains([]string{"waiting", "blocked", "rolled-back", "failed"}, w.Phase) && w.excused(w.Code):
 		return ""
 	}
 	return fmt.Sprintf("it is %s (%s): %s", w.Phase, w.Code, w.Reason)
@@ -82,7 +85,7 @@ func (w *workload) wrongHook() string {
 		hook := g.Hook(fleet.HookName)
 		switch {
 		case hook == nil || hook.Metadata != fleet.AttachedMark || w.PolicyBroken():
-		case w.rules == nil || w.rules.Observe || w.rules.Gate.Mode == policy.GateOff:
+		case w.rules == nil || w.rules.Observe || w.rules.Gate.Mode == policy.GateOff || w.rules.Gate.Hold == policy.HoldNever:
 			return "the hook is still attached to " + g.Name
 		case hook.DefaultResult == fleet.Abandon && w.rules.Gate.WhenBlind != policy.Abandon:
 			return "the hook of " + g.Name + " still abandons by default"

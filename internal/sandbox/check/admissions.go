@@ -3,8 +3,6 @@ package check
 import (
 	"slices"
 
-	"github.com/aws/aws-sdk-go-v2/service/ssm"
-
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
@@ -12,11 +10,13 @@ import (
 )
 
 // admissions is promise 4: the gate admits no failed boot, no new image unjudged, and nothing by default in a rollout.
+// A boot that cannot be held is judged in service instead.
 type admissions struct {
 	*replay
-	report reporter
-	// probed holds the instances that were sent a probe, and passed those that the gate rightly admitted.
-	probed, passed map[string]bool
+	report  reporter
+	watched *watching
+	// reached holds the instances that took a probe, and passed those that the gate rightly admitted.
+	reached, passed map[string]bool
 	// guarded holds the instances that were taken by an attached hook during a rollout.
 	guarded map[string]bool
 	// unhookable holds the groups that were empty when their workload's rollout began.
@@ -24,17 +24,19 @@ type admissions struct {
 }
 
 func checkAdmissions(r *replay, report reporter) checker {
-	a := &admissions{r, report, map[string]bool{}, map[string]bool{}, map[string]bool{}, map[*group]bool{}}
-	return checker{fact: a.take}
+	a := &admissions{r, report, newWatching(r, report), map[string]bool{}, map[string]bool{}, map[string]bool{}, map[*group]bool{}}
+	return checker{fact: a.take, state: func(told *status) {
+		a.watched.demandProbes()
+		a.watched.checkClaims(told)
+	}}
 }
 
 func (a *admissions) take(fact any) {
+	a.watched.take(fact)
 	switch fact := fact.(type) {
 	case *sim.Call:
-		if command, ok := fact.Input.(*ssm.SendCommandInput); ok && fact.Err == nil {
-			for _, id := range command.InstanceIds {
-				a.probed[id] = true
-			}
+		for _, i := range a.commanded(fact) {
+			a.reached[i.id] = a.reached[i.id] || fact.Err == nil
 		}
 	case move:
 		for _, g := range fact.workload.groups {
@@ -64,7 +66,7 @@ func (a *admissions) mustGuard(g *group, image string) bool {
 
 func (a *admissions) admitted(g *group, fact compute.HookAnswered) {
 	// A bypass relaxes the hook, and only a running amiroll can make it strict again.
-	if fact.How == compute.TimedOut && a.guarded[fact.Instance] && (g.workload.rollout.open() || g.workload.replacing()) && !a.bypassed(g.workload, a.noticed()) {
+	if fact.How == compute.TimedOut && a.guarded[fact.Instance] && (g.workload.rollout.open() || g.workload.replacing()) && !a.bypassed(g.workload, a.noticed()) && !a.mayWatch(g, a.now) {
 		a.report("%s: the attached hook lets %s in unjudged during a rollout", g.Label(), fact.Instance)
 	}
 	if !ours(fact.By) {
@@ -77,9 +79,11 @@ func (a *admissions) admitted(g *group, fact compute.HookAnswered) {
 	case a.passed[fact.Instance]:
 		// User data runs once, so the verdict on entering the warm pool stands on leaving it.
 	case slices.ContainsFunc(gates, func(gate policy.Gate) bool {
-		return ended && a.bootsWell(fact.Subject, gate) && (a.probed[fact.Instance] || gate.Mode == policy.GateReport)
+		return ended && a.bootsWell(fact.Subject, gate) && (a.reached[fact.Instance] || gate.Mode == policy.GateReport)
 	}):
 		a.passed[fact.Instance] = true
+	case a.mayWatch(g, held):
+		a.watched.letIn(g.instances[fact.Instance])
 	case !g.known[fact.Image]:
 		a.report("%s: the gate admits %s, of the new image %s, without a good verdict", g.Label(), fact.Instance, fact.Image)
 	case !slices.ContainsFunc(gates, func(gate policy.Gate) bool {
@@ -94,6 +98,10 @@ func (a *admissions) entered(g *group, fact compute.InstanceInService) {
 	ro, i := g.workload.rollout, g.instances[fact.Instance]
 	if ro != nil && i != nil && i.held.IsZero() && ours(i.cause.By) && !g.known[i.image] && !ro.before[i.image] &&
 		g.created.Before(ro.began) && !a.unhookable[g] && !a.ungated(g, ro.began) {
-		a.report("%s: a rollout puts %s, of the new image %s, in service with no hook", g.Label(), i.id, i.image)
+		if a.mayWatch(g, ro.began) {
+			a.watched.letIn(i)
+		} else {
+			a.report("%s: a rollout puts %s, of the new image %s, in service with no hook", g.Label(), i.id, i.image)
+		}
 	}
 }

@@ -35,8 +35,9 @@ func (r *replay) sound(g *group, subject compute.Subject) bool {
 	return every(r.gatesOf(g, r.noticed()), func(gate policy.Gate) bool { return r.passes(subject, gate) })
 }
 
-func fails(subject compute.Subject) bool {
-	return subject.Boot == compute.BootFails || subject.Boot == compute.BootHangs
+// fails reports whether a boot goes badly through no hook's doing.
+func (r *replay) fails(subject compute.Subject) bool {
+	return (subject.Boot == compute.BootFails || subject.Boot == compute.BootHangs) && len(r.account.Compute.Instance(subject.Instance).Outcome.Hooks) == 0
 }
 
 // cutOff reports whether the gate's way to the group's instances has been broken at some time after since.
@@ -56,6 +57,9 @@ func (r *replay) mayBeBlind(g *group, fact compute.HookAnswered, gate policy.Gat
 	if gate.Mode == policy.GateReport {
 		// Its one report may date from the warm pool.
 		silent, since = r.account.Scenario.Images[fact.Image].Silent, live.Created
+	}
+	if r.mayBeOnProbation(g, fact.Hook, since) {
+		gate.ReachTimeout = min(gate.ReachTimeout, shortestProbation)
 	}
 	waited := r.now.Sub(live.Created) >= gate.ReachTimeout-Grace
 	return waited && (silent || r.cutOff(g, gate, since) || r.throttlingEnd.After(since))

@@ -78,6 +78,10 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 		if !r.sound(g, fact.Subject) {
 			r.noteCause(w, badBoot, fact.Image)
 		}
+	case compute.NeedUnmet:
+		if len(fact.Hooks) > 0 || fact.Need == compute.NeedsToBeAlone {
+			r.noteCause(w, badBoot, fact.Image)
+		}
 	case compute.InstanceWarmed:
 		// With no hook, the pool stops an instance in the middle of its user data.
 		if !fact.Booted {
@@ -98,6 +102,8 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 	case compute.RefreshCancelAsked:
 		if !ours(fact.By) && ours(fact.Owner) {
 			r.noteCause(w, takenOver, "")
+		} else if r.verdictIsLate(g) {
+			r.noteCause(w, unreplaced, "")
 		}
 	case compute.LaunchImageChanged:
 		if !ours(cmp.Or(fact.By, r.written.Principal)) {
@@ -106,8 +112,20 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 	case compute.InstanceStandby:
 		r.noteStanding(w, kept, fact.Instance, fact.Standby)
 	case compute.InstanceTerminated:
-		r.noteStanding(w, kept, fact.Instance, false)
+		if r.noteStanding(w, kept, fact.Instance, false); fact.Why == compute.ByHand && ours(fact.By) && r.verdictIsLate(g) {
+			r.noteCause(w, unreplaced, "")
+		}
 	}
+}
+
+// verdictIsLate reports whether a refresh of a watched group has put an instance in service whose verdict a slow boot,
+// or trouble in amiroll's way, may have held up for as long as the warm-up allows.
+func (r *replay) verdictIsLate(g *group) bool {
+	return g.refresh != nil && r.mayWatch(g, r.now) && g.find(func(i *instance) bool {
+		image := r.account.Scenario.Images[i.image]
+		slow := image.BootTime+image.ReadyTime > shortestProbation-Grace
+		return i.serving && i.cause.Refresh == g.refresh.ID && r.now.Sub(i.launched) > shortestProbation-Grace && (slow || r.cleared().After(i.launched))
+	}) != nil
 }
 
 func (r *replay) noteCauses(fact any) {

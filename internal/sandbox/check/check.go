@@ -94,6 +94,7 @@ func (w *Watch) Violations() []sim.Violation {
 		w.replay.take(world.Journal[w.read])
 	}
 	w.replay.now = world.Now()
+	w.replay.noteListed(told)
 	for _, each := range w.replay.order {
 		w.replay.lapse(each)
 	}

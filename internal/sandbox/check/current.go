@@ -7,21 +7,24 @@ import (
 	"github.com/amiroll/amiroll/internal/policy"
 )
 
-// currency is promise 5: "current" means that the instances, warm pool included, run the alias's present image.
+// currency is promise 5: "current" means that the instances, warm pool included, run the alias's present image,
+// and nothing shows that new ones would fail.
 type currency struct {
 	*replay
 	report reporter
 }
 
 func checkCurrent(r *replay, report reporter) checker {
-	c := currency{r, report}
+	c, launches := currency{r, report}, newRefusals(r, report)
 	return checker{
 		fact: func(fact any) {
+			launches.take(fact)
 			if end, ok := fact.(ending); ok && end.event == finished && end.rollout == end.workload.rollout {
 				c.calledFinished(end)
 			}
 		},
 		state: func(told *status) {
+			launches.demandBlocked(told)
 			for _, said := range told.Workloads {
 				if w := r.workloads[said.Name]; w != nil && said.Phase == "current" && !r.rulesChanged(w, r.noticed()) {
 					c.calledCurrent(w, said)

@@ -115,6 +115,18 @@ func (e Evidence) RunsBadBoot() bool {
 	})
 }
 
+// Refusing reports whether the last launch of one of its groups did not satisfy the gate, or was never let in.
+func (e Evidence) Refusing() bool {
+	return slices.ContainsFunc(e.workload.groups, func(g *group) bool { return g.refused.After(g.entered) }) || e.RunsBadBoot()
+}
+
+// CannotHold reports whether a group of it has an inline hook, and a boot that no hook may hold.
+func (e Evidence) CannotHold() bool {
+	return slices.ContainsFunc(e.workload.groups, func(g *group) bool {
+		return g.hook != nil && !isAttached(*g.hook) && e.replay.cannotHold(g, e.replay.now)
+	})
+}
+
 // FollowsOnly reports whether a launch template of it reads an alias at each launch, which amiroll may not write.
 func (e Evidence) FollowsOnly() bool {
 	return slices.ContainsFunc(e.workload.groups, func(g *group) bool {

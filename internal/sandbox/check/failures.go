@@ -56,11 +56,11 @@ func checkFailures(r *replay, report reporter) checker {
 func (f *failures) take(fact any) {
 	switch fact := fact.(type) {
 	case compute.HookAnswered:
-		if fact.Result == fleet.Abandon && ours(fact.By) && fails(fact.Subject) {
+		if fact.Result == fleet.Abandon && ours(fact.By) && f.fails(fact.Subject) {
 			f.abandoned(f.groups[fact.Group], fact)
 		}
 	case compute.InstanceInService:
-		if fails(fact.Subject) {
+		if f.fails(fact.Subject) {
 			f.entered(f.groups[fact.Group], fact)
 		}
 	case alarms.Changed:

@@ -8,6 +8,7 @@ import (
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/params"
+	"github.com/amiroll/amiroll/internal/sandbox/sim"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
@@ -27,6 +28,7 @@ func checkOwnership(r *replay, report reporter) checker {
 	return checker{fact: func(fact any) {
 		o.operations(fact)
 		o.settings(fact)
+		o.boots(fact)
 	}}
 }
 
@@ -65,6 +67,10 @@ func (o *ownership) operations(fact any) {
 	case compute.HookAnswered:
 		if ours(fact.By) && !isGate(fact.Hook) {
 			o.report("%s: amiroll answers somebody else's hook, %s", fact.Label(), fact.Hook.Name)
+		}
+	case compute.InstanceTerminated:
+		if ro := o.groups[fact.Group].workload.rollout; fact.Why == compute.ByHand && ours(fact.By) && (ro == nil || !ro.to[fact.Image]) {
+			o.report("%s: amiroll terminates %s, which no rollout of its own brought", fact.Label(), fact.Instance)
 		}
 	case compute.RefreshStarted:
 		o.mustBeSelected(fact.Where, fact.By, "refreshes")
@@ -107,6 +113,29 @@ func (o *ownership) mustBeSelected(where compute.Where, by, does string) {
 	if ours(by) && !o.mayMove(o.groups[where.Group]) {
 		o.report("%s: amiroll %s a group that no policy rolls", where.Label(), does)
 	}
+}
+
+// boots keeps the gate off the instances of a group that is only observed, or that has neither a policy nor the hook.
+func (o *ownership) boots(fact any) {
+	switch fact := fact.(type) {
+	case *sim.Call:
+		for _, i := range o.commanded(fact) {
+			g := i.group
+			stranger := len(o.rulesOf(g, time.Time{})) == 0 && g.hook == nil && i.held.IsZero()
+			if (stranger || o.onlyObserved(g)) && len(o.asked(g.workload, o.now.Add(-Undo), "wait")) == 0 {
+				o.report("%s: amiroll sends a command to an instance of a group that no policy rolls", g.Label())
+			}
+		}
+	case compute.HookAnswered:
+		if g := o.groups[fact.Group]; ours(fact.By) && fact.Result == fleet.Abandon && o.onlyObserved(g) {
+			o.report("%s: amiroll abandons %s, in a group that is only observed", g.Label(), fact.Instance)
+		}
+	}
+}
+
+func (o *ownership) onlyObserved(g *group) bool {
+	rules := o.rulesOf(g, o.noticed())
+	return len(rules) > 0 && every(rules, func(p *policy.Policy) bool { return p.Observe }) && !o.rulesChanged(g.workload, o.noticed())
 }
 
 func (o *ownership) stackMustBeSelected(name, by, does string) {

@@ -56,7 +56,8 @@ func (p *progress) demandCauses(fact any) {
 		}
 	case compute.HookAnswered:
 		g, held := p.groups[fact.Group], p.now.Add(-fact.Held)
-		if fact.Result == fleet.Abandon && fact.How == compute.Completed && ours(fact.By) && !p.account.Compute.Instance(fact.Instance).Interrupted &&
+		if fact.Result == fleet.Abandon && fact.How == compute.Completed && ours(fact.By) &&
+			!fact.Needs.Has(hookless) && !p.account.Compute.Instance(fact.Instance).Interrupted &&
 			!p.anyGate(g, held, func(gate policy.Gate) bool { return !p.passes(fact.Subject, gate) || p.mayBeBlind(g, fact, gate) }) {
 			p.report("%s: the gate abandons %s, though it boots well and can be reached", g.Label(), fact.Instance)
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
+
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
@@ -77,6 +79,15 @@ type group struct {
 	known   map[string]bool
 	hook    *compute.Hook
 	refresh *compute.RefreshStarted
+	// entered is when an instance last entered service, and refused when one was last abandoned.
+	entered, refused time.Time
+	// resized is when its capacity last changed.
+	resized time.Time
+	// listed is when status was first seen to show it.
+	listed time.Time
+	probation
+	// ruledOut is set once it has had an instance whose boot rules a hook out.
+	ruledOut bool
 }
 
 // instance is one that has not begun to terminate.
@@ -88,6 +99,8 @@ type instance struct {
 	serving   bool
 	// held is when the gate's hook last took it; zero if it never has.
 	held time.Time
+	// probed is set once it has been sent a command, whether or not it could answer.
+	probed bool
 }
 
 type dated[T any] struct {
@@ -117,6 +130,7 @@ func newReplay(a *account.Account, tell func(any)) *replay {
 		for _, i := range seeded.Instances {
 			g.instances[i.ID] = &instance{id: i.ID, image: i.Image.ID, group: g, launched: i.Created, serving: !i.Warm()}
 			g.known[i.Image.ID], g.workload.run[i.Image.ID] = true, true
+			g.slowest, g.ruledOut = max(g.slowest, i.BootTime), g.ruledOut || i.Needs.Has(hookless)
 		}
 	}
 	return r
@@ -228,6 +242,10 @@ func (r *replay) take(entry sim.Entry) {
 		r.beginUpdate(fact)
 	case stacks.UpdateEnded:
 		r.endUpdate(fact)
+	case *sim.Call:
+		for _, i := range r.commanded(fact) {
+			i.probed = true
+		}
 	case topic.Published:
 		r.hear(fact)
 	case compute.GroupCreated:
@@ -238,6 +256,7 @@ func (r *replay) take(entry sim.Entry) {
 			r.stir(g.workload)
 			r.noteCausesIn(g, fact)
 			r.beginIn(g, fact)
+			r.followProbation(g, fact)
 			r.tell(fact)
 			r.endIn(g, fact)
 			r.tell(changed{g.workload})
@@ -245,6 +264,21 @@ func (r *replay) take(entry sim.Entry) {
 		return
 	}
 	r.tell(entry.Fact)
+}
+
+// commanded returns the instances of groups that a call by amiroll sends a command to.
+func (r *replay) commanded(call *sim.Call) []*instance {
+	command, sends := call.Input.(*ssm.SendCommandInput)
+	if !sends || !ours(call.Principal) {
+		return nil
+	}
+	var found []*instance
+	for _, id := range command.InstanceIds {
+		if live := r.account.Compute.Instance(id); live != nil && r.groups[live.Group] != nil && r.groups[live.Group].instances[id] != nil {
+			found = append(found, r.groups[live.Group].instances[id])
+		}
+	}
+	return found
 }
 
 func (r *replay) stir(w *workload) {
@@ -265,6 +299,10 @@ func (r *replay) beginUpdate(fact stacks.UpdateStarted) {
 		return
 	}
 	w.meddled = r.now
+	for _, g := range w.groups {
+		// The update may change the scripts.
+		g.passed = time.Time{}
+	}
 	for name := range sets {
 		if !w.rollout.open() && ours(r.parameters[fact.Asked.Parameters[name]].Principal) {
 			// It carries off a pin that amiroll had just written, so amiroll's rollout has begun, and may be undone.
@@ -298,13 +336,13 @@ func (r *replay) beginIn(g *group, fact any) {
 	switch fact := fact.(type) {
 	case compute.InstanceLaunched:
 		g.instances[fact.Instance] = &instance{id: fact.Instance, image: fact.Image, group: g, launched: r.now, cause: fact.Cause}
-		w.launched = r.now
+		w.launched, g.ruledOut = r.now, g.ruledOut || fact.Needs.Has(hookless)
 	case compute.InstanceHeld:
 		if i := g.instances[fact.Instance]; i != nil && isGate(fact.Hook) {
 			i.held = r.now
 		}
 	case compute.CapacityChanged:
-		g.capacity = fact.After
+		g.capacity, g.resized = fact.After, r.now
 	case compute.HookPut:
 		if isGate(fact.Hook) {
 			g.hook = &fact.Hook
@@ -338,14 +376,16 @@ func (r *replay) endIn(g *group, fact any) {
 	switch fact := fact.(type) {
 	case compute.InstanceInService:
 		if i := g.instances[fact.Instance]; i != nil {
-			i.serving, g.known[fact.Image] = true, true
+			i.serving, g.known[fact.Image], g.entered = true, true, r.now
 		}
 	case compute.InstanceStandby:
 		g.instances[fact.Instance].serving = !fact.Standby
 	case compute.InstanceWarmed:
 		g.known[fact.Image] = true
 	case compute.InstanceTerminated:
-		delete(g.instances, fact.Instance)
+		if delete(g.instances, fact.Instance); fact.Why == compute.Abandoned {
+			g.refused = r.now
+		}
 	case compute.HookDeleted:
 		if isGate(fact.Hook) {
 			g.hook = nil

@@ -12,6 +12,7 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/functions"
 	"github.com/amiroll/amiroll/internal/sandbox/params"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
+	"github.com/amiroll/amiroll/internal/sandbox/transport"
 	"github.com/amiroll/amiroll/internal/window"
 )
 
@@ -103,9 +104,12 @@ func (r *replay) asked(w *workload, since time.Time, actions ...string) []*askin
 	return found
 }
 
+// longestAbsence is how long a request may wait for a roller that cannot run.
+const longestAbsence = 12 * time.Hour
+
 // orderFor returns the oldest refresh or rollback that may still start a rollout of the workload; nil if none.
 func (r *replay) orderFor(w *workload, action string, fits func(*asking) bool) *asking {
-	for _, each := range r.asked(w, r.now.Add(-request.QueueWithin-request.StartWithin), action) {
+	for _, each := range r.asked(w, time.Time{}, action) {
 		if !each.spent[w] && fits(each) && !r.expired(each) {
 			return each
 		}
@@ -113,7 +117,8 @@ func (r *replay) orderFor(w *workload, action string, fits func(*asking) bool) *
 	return nil
 }
 
-// expired reports whether a request has waited too long for anything but its turn, which is while some rollout runs.
+// expired reports whether a request has waited too long for anything but its turn, which is while some rollout runs,
+// or for the roller to come back.
 func (r *replay) expired(order *asking) bool {
 	life := request.StartWithin + Notice
 	if r.cleared().After(order.asked) {
@@ -121,6 +126,9 @@ func (r *replay) expired(order *asking) bool {
 		life = 2 * request.StartWithin
 	}
 	turn := order.asked
+	if r.down(order.asked, transport.Everything, account.Roller, "dynamodb") {
+		turn = earliest(r.outageEnd, order.asked.Add(longestAbsence))
+	}
 	for _, ro := range r.rollouts {
 		if ro.began.Before(turn.Add(life)) {
 			turn = latest(turn, ro.lastedUntil(r.now))

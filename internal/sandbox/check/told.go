@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -71,10 +72,31 @@ type status struct {
 type standing struct {
 	Name, Phase, Reason, Remedy, Target string
 	Since                               time.Time
+	ActionNeeded                        bool `json:"action_needed"`
+	Groups                              []struct {
+		Name, Reason string
+		Watched      bool
+	}
 }
 
 func (s standing) inFlight() bool {
 	return s.Phase == "updating" || s.Phase == "refreshing" || s.Phase == "baking" || s.Phase == "rolling-back"
+}
+
+// noteListed takes status at its word that amiroll knows a group, which only adds to what it owes.
+func (r *replay) noteListed(told *status) {
+	for _, said := range told.Workloads {
+		for _, claim := range said.Groups {
+			if g := r.groups[claim.Name]; g != nil {
+				g.listed = cmp.Or(g.listed, r.now)
+			}
+		}
+	}
+}
+
+// enrolled reports whether amiroll must have known the group by then.
+func (r *replay) enrolled(g *group, then time.Time) bool {
+	return !g.listed.IsZero() && g.listed.Before(then) || g.created.Before(r.rulesSeen(then))
 }
 
 func askStatus(a *account.Account) *status {
