@@ -94,6 +94,31 @@
   edits:
     - {old: '&& !managedByEKS', new: '&& managedByEKS'}
 
+- name: watched-refresh-has-no-warmup
+  promise: 4
+  draws: '"hold":"never"|waiter|poll|protect'
+  edits:
+    - {old: 'return max(verdict+reaction, member.Warmup).Round(time.Second)', new: '_ = verdict; return time.Second'}
+    - {old: 'late := d.since(instance.Launched) >= warmup-reaction', new: 'late := false'}
+
+- name: cancels-without-terminating
+  promise: 4
+  draws: '"boot":"(fails|hangs)".*("hold":"never"|waiter|poll|protect)'
+  edits:
+    - {old: 'if len(ending) > 0 {', new: 'if false {'}
+
+- name: status-hides-watched-groups
+  promise: 4
+  draws: '"hold":"never"'
+  edits:
+    - {old: 'Watched: why != "",', new: 'Watched: false,'}
+
+- name: a-signal-rules-out-the-hook
+  promise: 4
+  draws: cfnsignal
+  edits:
+    - {old: 'if call.Need == NeedsService || call.Need == NeedsNoHook {', new: 'if call.Need != "" {'}
+
 - name: never-sees-the-alias-move
   promise: 5
   edits:
@@ -109,6 +134,12 @@
   promise: 5
   edits:
     - {old: 'if len(stale) == 0 {', new: 'if len(stale) <= 1 {'}
+
+- name: refused-launches-go-unseen
+  promise: 5
+  draws: '"boot":"(fails|hangs)".*set_capacity'
+  edits:
+    - {old: 'if len(refused) < d.Policy.Gate.MaxFailures || d.r.Rollout != nil {', new: 'if true {'}
 
 - name: refreshes-after-the-stack-has
   promise: 6
@@ -139,6 +170,12 @@
   draws: '"boot":"fails"'
   edits:
     - {old: 'd.undo(Ending{Problem: f.Problem})', new: 'd.r.Rollout = nil; d.announce(EventStopped, f.Problem); d.show(Waiting, f.Problem)'}
+
+- name: tolerates-bad-boots-in-service
+  promise: 7
+  draws: '"boot":"fails".*("hold":"never"|waiter|poll|protect)'
+  edits:
+    - {old: '|| slices.ContainsFunc(boots, func(b BadBoot) bool { return b.Serving })', new: ''}
 
 - name: forgets-the-bar
   promise: 7
@@ -177,6 +214,12 @@
   edits:
     - {old: 'if !d.Policy.Observe { return nil }', new: 'if true { return nil }'}
     - {old: 'cmp.Or(d.retired(), d.onlyObserves())', new: 'd.retired()'}
+
+- name: judges-while-observing
+  promise: 8
+  draws: observe
+  edits:
+    - {old: 'if p.Observe { gate.Mode = GateOff }', new: ''}
 
 - name: rolls-back-on-any-request
   promise: 9
@@ -227,3 +270,27 @@
   draws: '"service":"ssm"|ssm:SendCommand'
   edits:
     - {old: 'verdict.Acceptable = gate.WhenBlind == policy.AdmitKnown && around.known', new: 'verdict.Acceptable = false'}
+
+- name: ignores-the-scripts
+  promise: 11
+  draws: '(waiter|poll|protect).*set_capacity'
+  edits:
+    - {old: 'if call.Need == NeedsService || call.Need == NeedsNoHook {', new: 'if call.Need == "" {'}
+
+- name: no-probation
+  promise: 11
+  draws: 'opaque.*set_capacity'
+  edits:
+    - {old: 'return boot.Held() && rules.probation.Limit > 0 &&', new: 'return false &&'}
+
+- name: probation-fails-in-silence
+  promise: 11
+  draws: 'opaque.*set_capacity'
+  edits:
+    - {old: 'd.announce(EventHookRemoved, notice)', new: ''}
+
+- name: a-refused-signal-fails-the-boot
+  promise: 11
+  draws: 'cfnsignal.*set_capacity'
+  edits:
+    - {old: 'r = a.apply(r).withoutRefusedSuccess()', new: 'r = a.apply(r)'}

@@ -3,6 +3,8 @@ package chaos
 import (
 	"math/rand/v2"
 	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
 )
 
 // addDrill gives some plots a coincidence that mishaps drawn one by one seldom make, and that a promise hangs on.
@@ -12,6 +14,8 @@ func (a *author) addDrill() {
 	a.rand = rand.New(rand.NewPCG(a.Seed, 0x6472696c6c))
 	if a.chance(0.4) {
 		pick(a, a.alarmInBake, a.alarmInBake, a.endedBypass, a.gateDownInRollout, a.blindScaleOut, a.scaledBeforeWindow)(pick(a, a.cast...))
+	} else if a.chance(0.06) {
+		a.observedScaleOut(pick(a, a.cast...))
 	}
 }
 
@@ -38,6 +42,17 @@ func (a *author) blindScaleOut(m member) {
 	begins := firstWindow + a.between(30*time.Minute, 40*time.Minute)
 	a.at(begins, "outage", object{"service": "ssm", "for": "20m"})
 	a.at(begins+time.Minute, "set_capacity", m.target("desired", m.size+1))
+}
+
+// observedScaleOut launches under a hook of the owner's, which is the only kind that an observed group has.
+func (a *author) observedScaleOut(m member) {
+	for _, rules := range a.Policies {
+		rules.(object)["mode"] = "observe"
+	}
+	hook := m.target("name", fleet.HookName)
+	hook["timeout"] = "15m"
+	a.at(time.Minute, "put_hook", hook)
+	a.at(firstWindow+a.between(0, 30*time.Minute), "set_capacity", m.target("desired", m.size+1))
 }
 
 func (a *author) scaledBeforeWindow(m member) {

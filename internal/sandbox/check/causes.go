@@ -229,8 +229,14 @@ func (r *replay) hasCause(ro *rollout) bool {
 	// A rollout is decided on some time before its first change.
 	w, since := ro.workload, ro.began.Add(-Notice)
 	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || r.handedOver(ro) ||
-		r.pausedAtStart(ro) || r.quarantined(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
+		r.pausedAtStart(ro) || r.lostItsBypass(ro) || r.quarantined(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
 		slices.ContainsFunc(r.denials, func(d transport.Denial) bool { return d.Until.After(since) })
+}
+
+// lostItsBypass reports whether a watched group's refresh may have begun under a bypass, so with no warm-up, and outlasted it.
+func (r *replay) lostItsBypass(ro *rollout) bool {
+	w := ro.workload
+	return r.bypassed(w, ro.began) && slices.ContainsFunc(w.groups, func(g *group) bool { return r.mayWatch(g, ro.began) })
 }
 
 // pausedAtStart reports whether a pause came so near the first change that amiroll could not tell which was first.

@@ -20,7 +20,9 @@ type trial struct {
 	name string
 	// policy is added in both runs, and waiver only in the lawful one.
 	policy, waiver string
-	play           func(r *rogue, breach bool)
+	// needs are the boot_needs of the group api.
+	needs string
+	play  func(r *rogue, breach bool)
 }
 
 const gateOff = `gate: {mode: "off"}`
@@ -40,12 +42,12 @@ func either[T any](breach bool, bad, lawful T) T {
 func try(t *testing.T, promise int, trials []trial) {
 	for _, each := range trials {
 		t.Run(each.name, func(t *testing.T) {
-			r := newRogue(t, each.policy)
+			r := newRogue(t, each.needs, each.policy)
 			each.play(r, true)
 			if found := r.watch.Violations(); !slices.ContainsFunc(found, func(v sim.Violation) bool { return v.Promise == promise }) {
 				t.Errorf("the breach gives %v", found)
 			}
-			r = newRogue(t, each.policy+each.waiver)
+			r = newRogue(t, each.needs, each.policy+each.waiver)
 			each.play(r, false)
 			if found := r.watch.Violations(); len(found) > 0 {
 				t.Errorf("the lawful run gives %v", found)
@@ -185,6 +187,67 @@ func TestTheGateAdmitsNothingUnjudged(t *testing.T) {
 	})
 }
 
+func TestABootThatCannotBeHeldIsJudgedInService(t *testing.T) {
+	const never = "gate: {hold: never}"
+	try(t, 4, []trial{
+		{name: "it is never probed", policy: never, play: func(r *rogue, breach bool) {
+			r.saysWatched()
+			r.until(9, 30)
+			if r.scale(api, 3); !breach {
+				r.probeAll(time.Minute)
+			}
+			r.until(10, 0)
+		}},
+		{name: "an old instance ends for it too soon", policy: never, play: func(r *rogue, breach bool) {
+			r.saysWatched()
+			r.until(10, 0)
+			r.write(pin, good)
+			r.refreshWarming("api", 100, new(either[int32](breach, 10, 300)))
+			r.probeAll(time.Minute)
+			r.probeAll(6 * time.Minute)
+		}},
+		{name: "status does not say so", policy: never, play: func(r *rogue, breach bool) {
+			r.saysWatched()
+			r.api["groups"].([]map[string]any)[0]["watched"] = !breach
+			r.until(9, 30)
+		}},
+		{name: "it could have been held", waiver: never, play: func(r *rogue, _ bool) { r.saysWatched() }},
+		{name: "it is let in before its probation is over", play: func(r *rogue, breach bool) {
+			r.attach(fleet.Continue)
+			r.scale(api, 3)
+			r.answer(either(breach, time.Minute, 8*time.Minute), fleet.Continue)
+		}},
+	})
+}
+
+func TestRefusedLaunchesNeedAPerson(t *testing.T) {
+	refuse := func(r *rogue) {
+		r.Parameters.Set(pin, broken, "")
+		r.attach(fleet.Continue)
+		r.until(9, 30)
+		r.scale(api, 3)
+		r.answer(3*time.Minute, fleet.Abandon)
+		r.answer(4*time.Minute, fleet.Abandon)
+		r.scale(api, 2)
+		r.says("blocked", old, "launches are refused", "Mend the image.")
+	}
+	try(t, 5, []trial{
+		{name: "in status", play: func(r *rogue, breach bool) {
+			refuse(r)
+			r.api["action_needed"] = !breach
+			r.announce("blocked", "", "Mend the image.")
+			r.until(10, 30)
+		}},
+		{name: "by a notification", play: func(r *rogue, breach bool) {
+			refuse(r)
+			if r.api["action_needed"] = true; !breach {
+				r.announce("blocked", "", "Mend the image.")
+			}
+			r.until(10, 30)
+		}},
+	})
+}
+
 func TestCurrentMeansThatInstancesRunTheTarget(t *testing.T) {
 	move := func(r *rogue, replace bool) {
 		r.until(10, 0)
@@ -271,7 +334,21 @@ func TestAFailedRolloutIsUndoneOrToldOf(t *testing.T) {
 }
 
 func TestWhatIsNotOursIsLeftAlone(t *testing.T) {
+	observe := func(r *rogue, observed bool) {
+		text := `{"select":{"groups":["api"]},"mode":"` + either(observed, "observe", "roll") + `"}`
+		r.step(scenario.Step{SetPolicy: &scenario.Policy{Name: "prod", Policy: scenario.JSON(text)}})
+		r.until(10, 0)
+	}
 	try(t, 8, []trial{
+		{name: "a command in an observed group", play: func(r *rogue, breach bool) { observe(r, breach); r.probeAll(0) }},
+		{name: "an ABANDON in an observed group", play: func(r *rogue, breach bool) {
+			observe(r, breach)
+			r.Parameters.Set(pin, broken, "")
+			r.step(scenario.Step{PutHook: &scenario.GroupHook{Target: api, Hook: scenario.Hook{Name: fleet.HookName}}})
+			r.scale(api, 3)
+			r.RunFor(3 * time.Minute)
+			r.answerUnprobed(fleet.Abandon)
+		}},
 		{name: "a refresh", play: func(r *rogue, breach bool) {
 			if r.until(10, 0); breach {
 				r.step(scenario.Step{StartRefresh: &api})
@@ -288,12 +365,7 @@ func TestWhatIsNotOursIsLeftAlone(t *testing.T) {
 			r.attach(fleet.Continue)
 		}},
 		{name: "an unselected group", play: func(r *rogue, breach bool) { r.until(10, 0); r.refresh(either(breach, "other", "api"), 100) }},
-		{name: "a group that is only observed", play: func(r *rogue, breach bool) {
-			text := `{"select":{"groups":["api"]},"mode":"` + either(breach, "observe", "roll") + `"}`
-			r.step(scenario.Step{SetPolicy: &scenario.Policy{Name: "prod", Policy: scenario.JSON(text)}})
-			r.until(10, 0)
-			r.attach(fleet.Continue)
-		}},
+		{name: "a group that is only observed", play: func(r *rogue, breach bool) { observe(r, breach); r.attach(fleet.Continue) }},
 	})
 }
 
@@ -363,6 +435,29 @@ func TestScaleOutIsNeverPrevented(t *testing.T) {
 			r.until(9, 30)
 			r.step(scenario.Step{Outage: &scenario.Outage{Service: "amiroll", For: 6 * time.Hour}})
 			r.scale(api, 3)
+			r.until(10, 0)
+		}},
+		{name: "by a hidden call that fails under the hook", needs: "no-hook", waiver: "gate: {hold: always}", play: func(r *rogue, _ bool) {
+			r.attach(fleet.Continue)
+			r.scale(api, 3)
+			for range 3 {
+				r.answer(3*time.Minute, fleet.Abandon)
+			}
+		}},
+		{name: "by holding a hidden wait for too long", needs: "in-service", play: func(r *rogue, breach bool) {
+			hook := compute.Hook{Name: fleet.HookName, DefaultResult: fleet.Continue, Timeout: time.Hour, Metadata: fleet.AttachedMark}
+			r.must(nil, r.Compute.PutHook(account.Roller, r.Compute.Group("api"), hook))
+			r.scale(api, 3)
+			r.answer(either(breach, 20*time.Minute, 8*time.Minute), fleet.Continue)
+		}},
+		{name: "the hook comes off in silence", needs: "in-service", play: func(r *rogue, breach bool) {
+			r.attach(fleet.Continue)
+			r.scale(api, 3)
+			r.answer(8*time.Minute, fleet.Continue)
+			r.detach()
+			if r.saysWatched(); !breach {
+				r.announce("hook-removed", "", "Look for a wait.")
+			}
 			r.until(10, 0)
 		}},
 		{name: "by a blind gate", waiver: "gate: {when_blind: abandon}", play: func(r *rogue, _ bool) {

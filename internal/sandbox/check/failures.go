@@ -86,6 +86,10 @@ func (ro *rollout) answersFor(g *group, i *instance) bool {
 	return ro != nil && i != nil && !ro.undoing && !ro.returning && i.launched.After(ro.began) && ro.brings(g, i.image)
 }
 
+func (ro *rollout) haltedBefore(then time.Time) bool {
+	return !ro.halted.IsZero() && ro.halted.Before(then)
+}
+
 func (f *failures) doom(ro *rollout, how string, images ...string) {
 	if f.dooms[ro] != nil {
 		return
@@ -186,11 +190,11 @@ func (f *failures) ended(end ending) {
 	case d == nil:
 	case end.event == failed:
 		d.owed = false
-	case end.event == stopped && (f.handedOver(ro) || ro.halted.Before(d.at) && !ro.halted.IsZero() || end.at.Before(d.at)):
+	case end.event == stopped && (f.handedOver(ro) || ro.haltedBefore(d.at) || end.at.Before(d.at)):
 		d.owed, d.bars = false, false
 	case end.event == rolledBack:
 		// It may have been turned back for another cause before amiroll had seen this one.
-		d.bars = d.bars && !f.blinded(ro) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro)
+		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.blinded(ro) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro)
 	case d.owed:
 		f.report("%s: the rollout failed at %s by %s, and is called %s, but %s", w.name, clock(d.at), d.how, end.event, f.leftOver(w, d.images))
 	}

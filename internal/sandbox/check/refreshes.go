@@ -26,6 +26,9 @@ func checkRefreshes(r *replay, report reporter) checker {
 			if fact.Why == compute.Refreshing && bound[fact.Refresh] && fact.Was == compute.InService && fact.InService < fact.Desired {
 				report("%s: amiroll's refresh terminates %s, which leaves %d of %d in service", fact.Label(), fact.Instance, fact.InService, fact.Desired)
 			}
+			if fact.Why == compute.ByHand && ours(fact.By) && fact.Was == compute.InService && fact.InService < fact.Desired && r.groups[fact.Group].resized.Before(r.now.Add(-Grace)) {
+				report("%s: amiroll terminates %s, which leaves %d of %d in service", fact.Label(), fact.Instance, fact.InService, fact.Desired)
+			}
 		}
 	}}
 }

@@ -363,6 +363,10 @@ func (r *replay) beginIn(g *group, fact any) {
 		} else if fact.Update == "" {
 			r.moved(move{workload: w, what: "a refresh of " + g.Label(), refreshes: g})
 		}
+	case compute.InstanceTerminated:
+		if fact.Why == compute.ByHand && ours(fact.By) {
+			r.halt(w)
+		}
 	case compute.RefreshCancelAsked:
 		if !ours(fact.By) {
 			w.meddled = r.now

@@ -41,7 +41,7 @@ parameters: {/golden/web: ` + old + `, ` + pin + `: ` + old + `}
 stacks:
   web: {template: web.yaml, parameters: {Image: ` + old + `, Secret: s3cret}}
 groups:
-  api: {image: "resolve:ssm:` + pin + `", desired: 2}
+  api: {image: "resolve:ssm:` + pin + `", desired: 2, boot_needs: [%s]}
   other: {image: "resolve:ssm:/golden/web"}
 policies:
   prod: {select: {stacks: [web], groups: [api]}, windows: [{cron: "0 10 * * ? *", duration: 4h}], alarms: ["{workload}-5xx"], %s}
@@ -71,12 +71,12 @@ type rogue struct {
 	t     *testing.T
 	watch *check.Watch
 	// api is what status says of the group api.
-	api map[string]string
+	api map[string]any
 }
 
-func newRogue(t *testing.T, policy string) *rogue {
+func newRogue(t *testing.T, needs, policy string) *rogue {
 	t.Helper()
-	parsed, err := scenario.Parse(fmt.Sprintf(fleetText, policy), scenario.Files(map[string]string{"web.yaml": templateText}))
+	parsed, err := scenario.Parse(fmt.Sprintf(fleetText, needs, policy), scenario.Files(map[string]string{"web.yaml": templateText}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,11 +94,11 @@ func newRogue(t *testing.T, policy string) *rogue {
 // Invoke answers every request with the status.
 func (r *rogue) Invoke(context.Context, []byte) ([]byte, error) {
 	web := map[string]string{"name": "web", "phase": "waiting", "reason": "the window is shut", "remedy": "None needed."}
-	return json.Marshal(map[string]any{"workloads": []map[string]string{web, r.api}})
+	return json.Marshal(map[string]any{"workloads": []any{web, r.api}})
 }
 
 func (r *rogue) says(phase, target, reason, remedy string) {
-	r.api = map[string]string{"name": "api", "phase": phase, "target": target, "reason": reason, "remedy": remedy}
+	r.api = map[string]any{"name": "api", "phase": phase, "target": target, "reason": reason, "remedy": remedy}
 }
 
 var asRoller = sim.As(context.Background(), account.Roller)
@@ -133,10 +133,12 @@ func (r *rogue) outage(service string, length time.Duration) {
 	r.step(scenario.Step{Outage: &scenario.Outage{Service: service, For: length}})
 }
 
-func (r *rogue) refresh(group string, minHealthy int32) {
+func (r *rogue) refresh(group string, minHealthy int32) { r.refreshWarming(group, minHealthy, nil) }
+
+func (r *rogue) refreshWarming(group string, minHealthy int32, warmup *int32) {
 	r.must(r.Compute.AutoScaling.StartInstanceRefresh(asRoller, &autoscaling.StartInstanceRefreshInput{
 		AutoScalingGroupName: &group, Preferences: &scaling.RefreshPreferences{
-			MinHealthyPercentage: &minHealthy, MaxHealthyPercentage: new(minHealthy + 50),
+			MinHealthyPercentage: &minHealthy, MaxHealthyPercentage: new(minHealthy + 50), InstanceWarmup: warmup,
 			ScaleInProtectedInstances: scaling.ScaleInProtectedInstancesWait, StandbyInstances: scaling.StandbyInstancesWait,
 		},
 	}))
@@ -193,6 +195,24 @@ func (r *rogue) answerUnprobed(result string) {
 		}
 	}
 	r.RunFor(10 * time.Second)
+}
+
+// probeAll waits, and then probes every instance.
+func (r *rogue) probeAll(after time.Duration) {
+	r.RunFor(after)
+	for _, i := range r.Compute.Group("api").Instances {
+		r.probe(i.ID)
+	}
+}
+
+func (r *rogue) saysWatched() {
+	r.api["groups"] = []map[string]any{{"name": "api", "watched": true, "reason": "its boot waits"}}
+}
+
+func (r *rogue) detach() {
+	r.must(r.Compute.AutoScaling.DeleteLifecycleHook(asRoller, &autoscaling.DeleteLifecycleHookInput{
+		AutoScalingGroupName: new("api"), LifecycleHookName: new(fleet.HookName),
+	}))
 }
 
 func (r *rogue) announce(event, to, remedy string) {

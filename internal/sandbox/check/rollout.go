@@ -28,7 +28,7 @@ type rollout struct {
 	from   map[string][]string
 	// returning is set for a person's rollback, and undoing once amiroll has turned back by itself.
 	returning, undoing, refreshed bool
-	// replaced is when its last update or refresh ended, and halted when one first failed or was cancelled by amiroll.
+	// replaced is when its last update or refresh ended, and halted when one first failed or amiroll cut it short.
 	replaced, halted time.Time
 	// ending is the event that ended it, or lapsed; empty while nobody has been told.
 	ending string
