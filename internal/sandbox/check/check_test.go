@@ -238,6 +238,13 @@ func TestRefusedLaunchesNeedAPerson(t *testing.T) {
 			r.announce("blocked", "", "Mend the image.")
 			r.until(10, 30)
 		}},
+		{name: "in a watched group", policy: "gate: {hold: never}", play: func(r *rogue, breach bool) {
+			r.Parameters.Set(pin, broken, "")
+			r.until(9, 30)
+			r.scale(api, either(breach, 4, 3))
+			r.probeAll(3 * time.Minute)
+			r.until(10, 30)
+		}},
 		{name: "by a notification", play: func(r *rogue, breach bool) {
 			refuse(r)
 			if r.api["action_needed"] = true; !breach {

@@ -18,11 +18,15 @@ type refusals struct {
 	streaks map[*group]*streak
 	// told is when a person last heard that a workload is blocked.
 	told map[*workload]time.Time
+	// passed is when a launch of each group last got in and did not fail.
+	passed map[*group]time.Time
 }
 
 // streak is a group's refused launches in a row, outside any rollout.
 type streak struct {
 	instances []string
+	// unheld are those of them that failed in service, which count only once they are judged.
+	unheld []*instance
 	// full is when there were max_failures of them; zero until then.
 	full time.Time
 	// events are those of the notifications that name one of them.
@@ -30,19 +34,28 @@ type streak struct {
 }
 
 func newRefusals(r *replay, report reporter) *refusals {
-	return &refusals{r, report, map[*group]*streak{}, map[*workload]time.Time{}}
+	return &refusals{r, report, map[*group]*streak{}, map[*workload]time.Time{}, map[*group]time.Time{}}
 }
 
 func (f *refusals) take(fact any) {
 	switch fact := fact.(type) {
 	case compute.HookAnswered:
-		if g := f.groups[fact.Group]; isGate(fact.Hook) && fact.Result == fleet.Continue {
-			delete(f.streaks, g)
-		} else if isGate(fact.Hook) && fact.How == compute.Completed && ours(fact.By) {
+		if g := f.groups[fact.Group]; isGate(fact.Hook) && fact.Result == fleet.Continue && !f.knownWatched(g, f.now) {
+			f.pass(g)
+		} else if isGate(fact.Hook) && fact.Result == fleet.Abandon && fact.How == compute.Completed && ours(fact.By) {
 			f.refused(g, g.instances[fact.Instance])
 		}
 	case compute.InstanceInService:
-		delete(f.streaks, f.groups[fact.Group])
+		if g := f.groups[fact.Group]; fact.Booted || !f.knownWatched(g, f.now) {
+			f.pass(g)
+		}
+	case compute.BootEnded:
+		g := f.groups[fact.Group]
+		if i := g.instances[fact.Instance]; i != nil && i.serving && fact.Ending == compute.EndedBadly && f.knownWatched(g, i.launched) {
+			f.refused(g, i)
+		} else if i != nil && i.serving {
+			f.pass(g)
+		}
 	case compute.LaunchImageChanged:
 		delete(f.streaks, f.groups[fact.Group])
 	case move:
@@ -56,6 +69,17 @@ func (f *refusals) take(fact any) {
 	}
 }
 
+func (f *refusals) pass(g *group) {
+	delete(f.streaks, g)
+	f.passed[g] = f.now
+}
+
+// judged reports whether the gate must have found out that an instance failed in service.
+func (f *refusals) judged(i *instance) bool {
+	g := i.group
+	return g.instances[i.id] != nil && f.judges(g, i.launched) && !f.anyGate(g, i.launched, func(gate policy.Gate) bool { return f.cutOff(g, gate, i.launched) })
+}
+
 func (f *refusals) refused(g *group, i *instance) {
 	w := g.workload
 	// amiroll counts from when it came to know the group, or a rollout ended. The launch that fails probation is told of otherwise.
@@ -67,7 +91,9 @@ func (f *refusals) refused(g *group, i *instance) {
 		f.streaks[g] = &streak{events: map[string]bool{}}
 	}
 	s := f.streaks[g]
-	s.instances = append(s.instances, i.id)
+	if s.instances = append(s.instances, i.id); i.serving {
+		s.unheld = append(s.unheld, i)
+	}
 	if s.full.IsZero() && !f.anyGate(g, i.launched, func(gate policy.Gate) bool { return len(s.instances) < gate.MaxFailures }) {
 		s.full = f.now
 	}
@@ -96,9 +122,10 @@ func (f *refusals) demandBlocked(told *status) {
 			s := f.streaks[g]
 			switch {
 			case s == nil || s.full.IsZero() || !f.calmFor(Notice, s.full) || f.rulesChanged(w, f.rulesSeen(s.full)) || f.waitsOnMissing(w, s.full):
+			case !every(s.unheld, f.judged):
 			case said.Phase != "blocked" && said.Phase != "failed" || !said.ActionNeeded:
 				f.report("%s: the gate has refused its launches since %s, and status calls it %s, with action_needed %t", g.Label(), clock(s.full), said.Phase, said.ActionNeeded)
-			case said.Phase == "blocked" && !f.told[w].After(g.entered):
+			case said.Phase == "blocked" && !f.told[w].After(f.passed[g]):
 				f.report("%s: the gate has refused its launches since %s, and nobody is told", g.Label(), clock(s.full))
 			}
 		}

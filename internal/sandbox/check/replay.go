@@ -83,8 +83,8 @@ type group struct {
 	entered, refused time.Time
 	// resized is when its capacity last changed.
 	resized time.Time
-	// listed is when status was first seen to show it.
-	listed time.Time
+	// listed is when status was first seen to show it, and calledWatched since when it has said that.
+	listed, calledWatched time.Time
 	probation
 	// ruledOut is set once it has had an instance whose boot rules a hook out.
 	ruledOut bool

@@ -14,12 +14,12 @@ type watching struct {
 	report reporter
 	// unjudged holds the launches that were not held, until they are probed or gone.
 	unjudged []dated[*instance]
-	// unheld is when each group last let a launch in unjudged, and claimed when status was first seen to call it watched.
-	unheld, claimed map[*group]time.Time
+	// unheld is when each group last let a launch in unjudged.
+	unheld map[*group]time.Time
 }
 
 func newWatching(r *replay, report reporter) *watching {
-	return &watching{replay: r, report: report, unheld: map[*group]time.Time{}, claimed: map[*group]time.Time{}}
+	return &watching{replay: r, report: report, unheld: map[*group]time.Time{}}
 }
 
 // letIn notes a launch that needed a verdict, and that has none only because its group may be watched.
@@ -44,19 +44,19 @@ func (w *watching) take(fact any) {
 	}
 }
 
-func (w *watching) neverHolds(g *group, then time.Time) bool {
-	return !w.anyGate(g, then, func(gate policy.Gate) bool { return gate.Hold != policy.HoldNever })
+func (r *replay) neverHolds(g *group, then time.Time) bool {
+	return !r.anyGate(g, then, func(gate policy.Gate) bool { return gate.Hold != policy.HoldNever })
 }
 
 // knownWatched reports whether amiroll knew the group to be watched by then: by its policy, or by its own word on scripts that have not changed.
-func (w *watching) knownWatched(g *group, then time.Time) bool {
-	claimed := w.claimed[g]
-	return w.neverHolds(g, then) && w.enrolled(g, then) || !claimed.IsZero() && claimed.Before(then) && g.workload.meddled.Before(claimed.Add(-Notice))
+func (r *replay) knownWatched(g *group, then time.Time) bool {
+	claimed := g.calledWatched
+	return r.neverHolds(g, then) && r.enrolled(g, then) || !claimed.IsZero() && claimed.Before(then) && g.workload.meddled.Before(claimed.Add(-Notice))
 }
 
 // judges reports whether, from then on, the group's boots have surely been for amiroll to judge.
-func (w *watching) judges(g *group, then time.Time) bool {
-	return !w.ungated(g, then) && !w.rulesChanged(g.workload, w.rulesSeen(then)) && !w.waitsOnMissing(g.workload, w.rulesSeen(then)) && len(w.rulesOf(g, w.now)) > 0
+func (r *replay) judges(g *group, then time.Time) bool {
+	return !r.ungated(g, then) && !r.rulesChanged(g.workload, r.rulesSeen(then)) && !r.waitsOnMissing(g.workload, r.rulesSeen(then)) && len(r.rulesOf(g, r.now)) > 0
 }
 
 func (w *watching) demandProbes() {
@@ -114,15 +114,16 @@ func (w *watching) checkClaims(told *status) {
 			switch {
 			case g == nil || g.deleted:
 			case !claim.Watched:
-				if delete(w.claimed, g); w.mustSayWatched(g) {
+				g.calledWatched = time.Time{}
+				if w.mustSayWatched(g) {
 					w.report("%s: its launches are not held, and status does not say so", g.Label())
 				}
 			case claim.Reason == "":
 				w.report("%s: status calls it watched, and gives no reason", g.Label())
 			case !w.mayWatch(g, w.now):
 				w.report("%s: status calls it watched, though nothing keeps a hook from holding its launches", g.Label())
-			case w.claimed[g].IsZero():
-				w.claimed[g] = w.now
+			case g.calledWatched.IsZero():
+				g.calledWatched = w.now
 			}
 		}
 	}
