@@ -16,7 +16,7 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/chaos"
 )
 
-var traceFile = flag.String("trace", "", "the file in which TestTrace keeps a digest of each seed's calls")
+var traceFile = flag.String("digests", "", "the file in which TestTrace keeps a digest of each seed's calls")
 
 // leaseHolder is the one value in a call that the seed does not decide.
 var leaseHolder = regexp.MustCompile(`":holder":\{[^}]*\}`)
@@ -44,7 +44,7 @@ func trace(seed uint64) (string, error) {
 }
 
 // TestTrace shows that a change of the code's shape has changed no behaviour. The first run with a
-// -trace file writes it, and later runs compare. With none, it holds two runs of a few seeds to each other.
+// -digests file writes it, and later runs compare. With none, it holds two runs of a few seeds to each other.
 func TestTrace(t *testing.T) {
 	count := *seeds
 	if *traceFile == "" {
