@@ -18,8 +18,8 @@ import (
 
 var traceFile = flag.String("digests", "", "the file in which TestTrace keeps a digest of each seed's calls")
 
-// leaseHolder is the one value in a call that the seed does not decide.
-var leaseHolder = regexp.MustCompile(`":holder":\{[^}]*\}`)
+// unseeded matches what the seed does not decide: the lease's holder, and the tokens that the SDK makes up.
+var unseeded = regexp.MustCompile(`":holder":\{[^}]*\}|"ClientToken":"[0-9a-f-]{36}"`)
 
 // trace digests the time and input of each of amiroll's calls, and so every body that it stores.
 func trace(seed uint64) (string, error) {
@@ -36,7 +36,7 @@ func trace(seed uint64) (string, error) {
 	a.Gateway.Permit = func(principal, action string, input any) error {
 		text, err := json.Marshal(input)
 		calls++
-		fmt.Fprintln(digest, a.World.Now().UnixNano(), principal, action, leaseHolder.ReplaceAllString(string(text), ""))
+		fmt.Fprintln(digest, a.World.Now().UnixNano(), principal, action, unseeded.ReplaceAllString(string(text), ""))
 		return err
 	}
 	a.RunFor(parsed.RunFor + 2*time.Hour)
@@ -48,7 +48,7 @@ func trace(seed uint64) (string, error) {
 func TestTrace(t *testing.T) {
 	count := *seeds
 	if *traceFile == "" {
-		count = 2
+		count = 4
 	}
 	traces := func() string {
 		lines := make([]string, count)
