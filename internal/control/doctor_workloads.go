@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/status"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
@@ -20,7 +21,7 @@ const (
 
 func (e *doctorRun) checkWorkloads(ctx context.Context, kept records, known knownWorkloads, picked selection) {
 	statuses := map[string]rollout.Status{}
-	for _, status := range rollout.Statuses(kept.Records(), kept.PolicySet().Policies, kept.overrides, e.now) {
+	for _, status := range status.Statuses(kept.Records(), kept.PolicySet().Policies, kept.overrides, e.now) {
 		statuses[status.Name] = status
 	}
 	var groups, skipped []string

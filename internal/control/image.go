@@ -9,7 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
@@ -17,7 +17,7 @@ import (
 func (h *Handler) checkImage(ctx context.Context, p *proposal, live liveFleet) error {
 	id := p.Request.Image
 	if quarantine, found := live.Peers.Ledger.Quarantine(id); found {
-		why := rollout.Quarantined(id, quarantine)
+		why := target.QuarantineProblem(id, quarantine)
 		return api.Refused("%s. %s", why.Reason, why.Remedy)
 	}
 	picked := selection{names: p.Workloads}

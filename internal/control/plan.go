@@ -8,7 +8,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/status"
 )
 
 // mostPlanned keeps a plan within the function's time, as reading one workload afresh takes about half a second.
@@ -39,7 +39,7 @@ func (h *Handler) plan(ctx context.Context, r api.Request) (api.Plan, error) {
 	now := h.clock.Now()
 	identifyAll(live.State)
 	var planned []api.Planned
-	for _, status := range rollout.Statuses(live.State.Records(), live.Policies.Policies, live.Switches, now) {
+	for _, status := range status.Statuses(live.State.Records(), live.Policies.Policies, live.Switches, now) {
 		if calls, picked := actions[status.Name]; picked {
 			planned = append(planned, api.Planned{Status: status, Actions: calls})
 		}

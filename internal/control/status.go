@@ -11,6 +11,8 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/status"
+	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/settings"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/window"
@@ -45,7 +47,7 @@ func (h *Handler) status(ctx context.Context, r api.Request) (api.Status, error)
 	}
 	policies := kept.PolicySet().Policies
 	answer.Calendars = calendarsOf(policies)
-	statuses := rollout.Statuses(kept.Shown(), policies, kept.overrides, now)
+	statuses := status.Statuses(kept.Shown(), policies, kept.overrides, now)
 	statuses = slices.DeleteFunc(statuses, func(s rollout.Status) bool { return !picked.has(s.Name) })
 	answer.Workloads, answer.Next = paged(statuses, r, pageSize-sizeOf(answer), func(s rollout.Status) string { return s.Name })
 	if len(r.Stacks)+len(r.Groups)+len(r.Workloads) > 0 && len(statuses) <= api.MostDetailed {
@@ -75,7 +77,7 @@ func (h *Handler) installStatus(kept records, now time.Time) api.Status {
 	}
 	quarantines := kept.ledger().Quarantines()
 	for _, image := range slices.Sorted(maps.Keys(quarantines)) {
-		why := rollout.Quarantined(image, quarantines[image])
+		why := target.QuarantineProblem(image, quarantines[image])
 		answer.Quarantines = append(answer.Quarantines, api.Quarantine{Image: image, Quarantine: quarantines[image], Reason: why.Reason, Remedy: why.Remedy})
 	}
 	return answer

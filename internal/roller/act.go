@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/engine"
 	"github.com/amiroll/amiroll/internal/snapshot"
 	"github.com/amiroll/amiroll/internal/store"
 )
@@ -46,16 +47,16 @@ func (p *pass) tend(ctx context.Context, name string, at fleet.Locator) {
 }
 
 // decide turns a bug that one odd workload brings out into that workload's trouble, and not the whole pass's.
-func (p *pass) decide(ctx context.Context, view *rollout.View) (decision rollout.Decision) {
+func (p *pass) decide(ctx context.Context, view *rollout.View) (decision engine.Decision) {
 	name := view.Workload.Name
 	defer func() {
 		if cause := recover(); cause != nil {
 			p.log.ErrorContext(ctx, "decision panicked", "workload", name, "cause", cause, "stack", string(debug.Stack()))
 			p.fail(name, fmt.Errorf("its decision panicked: %v", cause))
-			decision = rollout.Undecided(p.Record(name), view)
+			decision = engine.Undecided(p.Record(name), view)
 		}
 	}()
-	return rollout.Decide(p.Record(name), view)
+	return engine.Decide(p.Record(name), view)
 }
 
 // act makes the calls in order, and reports whether all went well.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/safetext"
 	"github.com/amiroll/amiroll/internal/store"
 )
@@ -96,7 +97,7 @@ func (p *pass) notify(ctx context.Context) error {
 	}
 	quarantines := p.Peers.Ledger.Quarantines()
 	for _, image := range slices.Sorted(maps.Keys(quarantines)) {
-		tell("quarantined "+image, rollout.EventQuarantined, rollout.Quarantined(image, quarantines[image]), image)
+		tell("quarantined "+image, rollout.EventQuarantined, target.QuarantineProblem(image, quarantines[image]), image)
 	}
 	for _, problem := range p.agenda.Problems {
 		if !problem.Passing() {

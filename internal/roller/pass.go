@@ -83,7 +83,7 @@ func (p *pass) serveInFlight(ctx context.Context, cause trigger) {
 	}
 	watched := slices.DeleteFunc(p.State.Records(), func(r *rollout.Record) bool {
 		// One that waits only for the gate's trial is left to a survey, which goes by urgency.
-		return !alarmed[r.Name] && (!r.Watched(now) || !cause.concerns(r) || (r.Rollout == nil && cause.survey))
+		return !alarmed[r.Name] && (!r.NeedsReconcile(now) || !cause.concerns(r) || (r.Rollout == nil && cause.survey))
 	})
 	first := max(slices.IndexFunc(watched, func(r *rollout.Record) bool { return r.Name >= p.agenda.Cursor }), 0)
 	for _, record := range slices.Concat(watched[first:], watched[:first]) {

@@ -70,7 +70,7 @@ func (p *pass) survey(ctx context.Context) error {
 func (p *pass) trialsLast(workloads []fleet.Workload) []fleet.Workload {
 	var first, last []fleet.Workload
 	for _, w := range workloads {
-		if record := p.Record(w.Name); record.Rollout == nil && record.Watched(p.clock.Now()) && !p.gateHeard(record) {
+		if record := p.Record(w.Name); record.Rollout == nil && record.NeedsReconcile(p.clock.Now()) && !p.gateHeard(record) {
 			last = append(last, w)
 		} else {
 			first = append(first, w)

@@ -51,7 +51,7 @@ func (a Action) String() string {
 	case DetachHook:
 		return "take the gate's hook off " + a.On
 	case AskGate:
-		return fmt.Sprintf("have the gate check %s of %s", count(len(a.Checks), "instance"), a.On)
+		return fmt.Sprintf("have the gate check %s of %s", Count(len(a.Checks), "instance"), a.On)
 	case WritePin:
 		return fmt.Sprintf("write %s to the pin %s", a.Value, a.On)
 	case CreateChangeSet:
@@ -61,9 +61,9 @@ func (a Action) String() string {
 		}
 		return "create a change set with " + strings.Join(changes, ", ")
 	case Terminate:
-		return fmt.Sprintf("terminate %s of %s", listed(a.Instances), a.On)
+		return fmt.Sprintf("terminate %s of %s", Listed(a.Instances), a.On)
 	case SetCapacity:
-		return fmt.Sprintf("restore %s to %s", a.On, count(a.Capacity.Desired, "instance"))
+		return fmt.Sprintf("restore %s to %s", a.On, Count(a.Capacity.Desired, "instance"))
 	default:
 		return strings.ReplaceAll(string(a.Kind), "-", " ") + " " + a.On
 	}

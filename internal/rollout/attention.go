@@ -1,13 +1,15 @@
 package rollout
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/policy"
 )
 
-// Watched reports whether the workload needs a close look every minute, and not only in surveys.
-func (r *Record) Watched(now time.Time) bool {
+// NeedsReconcile reports whether the workload needs a close look every minute, and not only in surveys.
+func (r *Record) NeedsReconcile(now time.Time) bool {
 	for _, gate := range r.Groups {
 		if !gate.Trial.Started.IsZero() {
 			return true
@@ -19,7 +21,7 @@ func (r *Record) Watched(now time.Time) bool {
 // Due is when the workload next needs a pass; zero if the surveys will do.
 func (r *Record) Due(rules policy.Policy, now time.Time) time.Time {
 	switch {
-	case r.Watched(now), r.Phase == Baking && len(rules.Alarms) > 0:
+	case r.NeedsReconcile(now), r.Phase == Baking && len(rules.Alarms) > 0:
 		return now
 	case r.Phase == Baking:
 		return r.Rollout.BakeEnds
@@ -35,4 +37,41 @@ func (r *Record) NeedsAlarms() bool {
 		}
 	}
 	return r.Phase != Current
+}
+
+// TroubleAtRest is the trouble of the first group that has any.
+func (r *Record) TroubleAtRest() (GroupTrouble, bool) {
+	for _, name := range slices.Sorted(maps.Keys(r.Groups)) {
+		if trouble := r.Groups[name].Trouble; trouble.Problem.Code != "" && slices.Contains(r.Subject.Groups, name) {
+			return trouble, true
+		}
+	}
+	return GroupTrouble{}, false
+}
+
+// keptAfterLeaving is how long a departed workload's failures and proofs still count.
+const keptAfterLeaving = 30 * 24 * time.Hour
+
+// Departed reports whether the workload has left its policy, and amiroll has cleared up after itself.
+func (r *Record) Departed() bool {
+	return !r.Left.IsZero() && r.Rollout == nil && len(r.Groups) == 0 && !r.Looked.Again
+}
+
+// Forgettable reports whether the record may be deleted.
+func (r *Record) Forgettable(now time.Time) bool {
+	return r.Departed() && len(r.Outbox) == 0 && now.Sub(r.Left) > keptAfterLeaving
+}
+
+// ShownPhase is the phase that people see. Trouble at rest shows as blocked, though a better image may still roll.
+func (r *Record) ShownPhase() Phase {
+	if _, troubled := r.TroubleAtRest(); troubled && r.Rollout == nil {
+		return Blocked
+	}
+	return r.Phase
+}
+
+// ActionNeeded reports whether the workload needs a person.
+func (r *Record) ActionNeeded() bool {
+	_, troubled := r.TroubleAtRest()
+	return troubled || r.Phase == Blocked || r.Phase == Failed || r.Phase == RolledBack
 }

@@ -11,16 +11,6 @@ import (
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
-// The codes of a workload that waits only for others.
-const (
-	codeQueued = "queued"
-	codeCanary = "first-trial"
-	codeOrder  = "in-order"
-)
-
-// IsQueue reports whether the code is that of a workload waiting for its turn.
-func IsQueue(code string) bool { return code == codeQueued || code == codeCanary || code == codeOrder }
-
 // Peers is what one workload's decision may know of the others, all from their records.
 type Peers struct {
 	Ledger *trust.Ledger
@@ -76,12 +66,12 @@ func (p *Peers) follow(r *Record, by int) {
 	}
 }
 
-func (p *Peers) follows(policy, alias string) bool {
+func (p *Peers) Follows(policy, alias string) bool {
 	return p.Partial || p.followers[following{policy, alias}] > 0 || p.followers[following{policy, ""}] > 0
 }
 
-// claimed reports whether the group now belongs to another workload, which then looks after its hook.
-func (p *Peers) claimed(group, except string) bool {
+// Claimed reports whether the group now belongs to another workload, which then looks after its hook.
+func (p *Peers) Claimed(group, except string) bool {
 	for name, other := range p.records {
 		if name != except && other.Left.IsZero() && slices.Contains(other.Subject.Groups, group) {
 			return true
@@ -90,8 +80,8 @@ func (p *Peers) claimed(group, except string) bool {
 	return false
 }
 
-// underWay reports whether some workload has begun to carry out the order.
-func (p *Peers) underWay(order string) bool {
+// UnderWay reports whether some workload has begun to carry out the order.
+func (p *Peers) UnderWay(order string) bool {
 	for _, r := range p.records {
 		if receipt, _ := r.Receipt(order); receipt.State == Running || receipt.State == Done {
 			return true
@@ -103,14 +93,14 @@ func (p *Peers) underWay(order string) bool {
 // HasTurn reports whether no other workload holds this one up.
 func (p *Peers) HasTurn(r *Record, rules policy.Policy) bool { return p.turn(r, rules) == nil }
 
-func (p *Peers) turn(r *Record, rules policy.Policy) *obstacle {
+func (p *Peers) turn(r *Record, rules policy.Policy) *Obstacle {
 	if r.Order != nil {
 		return p.slot(r, rules)
 	}
-	return cmp.Or(p.predecessor(r, rules), p.firstTrial(r), p.slot(r, rules))
+	return cmp.Or(p.Predecessor(r, rules), p.firstTrial(r), p.slot(r, rules))
 }
 
-func (p *Peers) slot(r *Record, rules policy.Policy) *obstacle {
+func (p *Peers) slot(r *Record, rules policy.Policy) *Obstacle {
 	limit, shares := rules.MaxParallel, func(other *Record) bool { return other.Subject.Policy == rules.Name }
 	if order := r.Order; order != nil && order.MaxParallel > 0 {
 		limit, shares = order.MaxParallel, func(other *Record) bool { return other.Order != nil && other.Order.ID == order.ID }
@@ -124,17 +114,17 @@ func (p *Peers) slot(r *Record, rules policy.Policy) *obstacle {
 	if taken < limit {
 		return nil
 	}
-	return waits(codeQueued, "None needed. A higher max_parallel lets more roll at once.", "waiting its turn: max_parallel is %d", limit)
+	return Waits(CodeQueued, "None needed. A higher max_parallel lets more roll at once.", "waiting its turn: max_parallel is %d", limit)
 }
 
-func (p *Peers) firstTrial(r *Record) *obstacle {
-	return firstOf(r.Tracks, func(t Track) *obstacle {
+func (p *Peers) firstTrial(r *Record) *Obstacle {
+	return FirstOf(r.Tracks, func(t Track) *Obstacle {
 		if t.Target == "" || t.Target == t.Good || p.Ledger.Running(t.Target) {
 			return nil
 		}
 		for name, other := range p.inFlight {
 			if name != r.Name && other.Rollout != nil && slices.Contains(other.Rollout.To.List(), t.Target) {
-				return waits(codeCanary, noRemedyNeeded, "no workload runs %s yet, so it goes to one at a time", t.Target)
+				return Waits(CodeCanary, NoRemedyNeeded, "no workload runs %s yet, so it goes to one at a time", t.Target)
 			}
 		}
 		return nil
@@ -152,22 +142,22 @@ func (p *Peers) inOrder(names []string, rules policy.Policy) []*Record {
 	return records
 }
 
-func (p *Peers) predecessor(r *Record, rules policy.Policy) *obstacle {
+func (p *Peers) Predecessor(r *Record, rules policy.Policy) *Obstacle {
 	place := slices.Index(rules.Order, r.Name)
 	if place < 0 {
 		return nil
 	}
 	for _, earlier := range p.inOrder(rules.Order[:place], rules) {
 		if !p.clearedFor(earlier, r) {
-			return waits(codeOrder, "None needed unless "+earlier.Name+" is stuck: see its status. A refresh request goes past the order.",
+			return Waits(CodeOrder, "None needed unless "+earlier.Name+" is stuck: see its status. A refresh request goes past the order.",
 				"%s goes first, by the policy's order", earlier.Name)
 		}
 	}
-	return firstOf(p.inOrder(rules.Order[place+1:], rules), func(later *Record) *obstacle {
+	return FirstOf(p.inOrder(rules.Order[place+1:], rules), func(later *Record) *Obstacle {
 		if !later.Phase.InFlight() {
 			return nil
 		}
-		return waits(codeOrder, noRemedyNeeded, "%s is rolling, and the policy's order lets one go at a time", later.Name)
+		return Waits(CodeOrder, NoRemedyNeeded, "%s is rolling, and the policy's order lets one go at a time", later.Name)
 	})
 }
 
@@ -193,8 +183,8 @@ func (p *Peers) beenThrough(r *Record, image string) bool {
 	return (!barred || !p.Ledger.Stands(image, bar)) && (proved || slices.ContainsFunc(r.Tracks, func(t Track) bool { return t.Good == image }))
 }
 
-// precededOn reports whether all that go before the workload, and share the alias, have been through the image.
-func (p *Peers) precededOn(name string, rules policy.Policy, alias, image string) bool {
+// PrecededOn reports whether all that go before the workload, and share the alias, have been through the image.
+func (p *Peers) PrecededOn(name string, rules policy.Policy, alias, image string) bool {
 	return !slices.ContainsFunc(p.inOrder(rules.Order[:max(slices.Index(rules.Order, name), 0)], rules), func(earlier *Record) bool {
 		return slices.Contains(earlier.Subject.Aliases, alias) && !p.beenThrough(earlier, image)
 	})

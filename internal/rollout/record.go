@@ -1,4 +1,3 @@
-// Package rollout holds a workload's record and the pure decision of what to do about it next.
 package rollout
 
 import (
@@ -159,11 +158,28 @@ func (r *Record) Clone() *Record {
 	return &copied
 }
 
-// targets lists the images aimed at, as one comparable text.
-func (r *Record) targets() string {
+// Targets lists the images aimed at, as one comparable text.
+func (r *Record) Targets() string {
 	text := ""
 	for _, track := range r.Tracks {
 		text += track.Target + " "
 	}
 	return text
+}
+
+// SubjectOf is what selectors can know of a workload under a policy.
+func SubjectOf(w fleet.Workload, policy string) request.Subject {
+	subject := request.Subject{Policy: policy}
+	if w.Stack != nil {
+		subject.Stack = w.Stack.Name
+	}
+	for _, member := range w.Members {
+		subject.Groups = append(subject.Groups, member.Name)
+		for _, feed := range member.Feeds {
+			if feed.Alias != "" && !slices.Contains(subject.Aliases, feed.Alias) {
+				subject.Aliases = append(subject.Aliases, feed.Alias)
+			}
+		}
+	}
+	return subject
 }

@@ -173,13 +173,13 @@ func (r *Rollout) clone() *Rollout {
 	return &copied
 }
 
-// mayHaveChanged reports whether amiroll has asked for anything that it might have to undo.
-func (r *Rollout) mayHaveChanged() bool {
+// MayHaveChanged reports whether amiroll has asked for anything that it might have to undo.
+func (r *Rollout) MayHaveChanged() bool {
 	return r.Begun || len(r.Pins) > 0 || len(r.Refreshes) > 0 || r.Move != nil && !r.Move.Executed.IsZero()
 }
 
-// changed holds the targets that differ from the last good image.
-func (r *Rollout) changed() Images {
+// Changed holds the targets that differ from the last good image.
+func (r *Rollout) Changed() Images {
 	changed := Images{}
 	for handle, image := range r.To {
 		if image != r.From[handle] {
@@ -189,12 +189,12 @@ func (r *Rollout) changed() Images {
 	return changed
 }
 
-// culprits keeps, of some images, those that the rollout brought in.
-func (r *Rollout) culprits(images []string) []string {
-	return slices.DeleteFunc(r.changed().List(), func(image string) bool { return !slices.Contains(images, image) })
+// Culprits keeps, of some images, those that the rollout brought in.
+func (r *Rollout) Culprits(images []string) []string {
+	return slices.DeleteFunc(r.Changed().List(), func(image string) bool { return !slices.Contains(images, image) })
 }
 
-func put[K comparable, V any](into *map[K]V, key K, value V) {
+func Put[K comparable, V any](into *map[K]V, key K, value V) {
 	if *into == nil {
 		*into = map[K]V{}
 	}

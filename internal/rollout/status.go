@@ -1,14 +1,9 @@
 package rollout
 
 import (
-	"cmp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 )
 
 // Status is what people and programs are told of a workload. A time is null where there is none.
@@ -67,104 +62,4 @@ type ImageStatus struct {
 	Launching string        `json:"launching"`
 	LastGood  string        `json:"last_good"`
 	Previous  string        `json:"previous,omitempty"`
-}
-
-// Statuses describes each workload that is in a policy, by name. What depends on the time is worked
-// out here, so that the passing of time never rewrites a record.
-func Statuses(records []*Record, policies map[string]policy.Policy, switches request.Switches, now time.Time) []Status {
-	records = slices.DeleteFunc(slices.Clone(records), func(r *Record) bool { return !r.Left.IsZero() })
-	forecasts := forecast(records, policies, switches, now)
-	windows := map[string]*time.Time{}
-	for name, rules := range policies {
-		next, _ := rules.Calendar.Next(now)
-		windows[name] = optional(next.Opens)
-	}
-	statuses := make([]Status, len(records))
-	for i, r := range records {
-		rules := policies[r.Subject.Policy]
-		status := describe(r, rules, switches, now)
-		status.NextWindow, status.Observing, status.Forecast = windows[r.Subject.Policy], rules.Observe, optional(forecasts[r.Name])
-		if !r.BehindSince.IsZero() {
-			deadline := r.BehindSince.Add(rules.Deadline)
-			status.Deadline, status.Overdue = optional(deadline), now.After(deadline)
-			status.MissesDeadline = status.Forecast == nil || status.Forecast.After(deadline)
-		}
-		statuses[i] = status
-	}
-	slices.SortFunc(statuses, func(a, b Status) int { return strings.Compare(a.Name, b.Name) })
-	return statuses
-}
-
-// ShownPhase is the phase that people see. Trouble at rest shows as blocked, though a better image may still roll.
-func (r *Record) ShownPhase() Phase {
-	if _, troubled := r.TroubleAtRest(); troubled && r.Rollout == nil {
-		return Blocked
-	}
-	return r.Phase
-}
-
-// ActionNeeded reports whether the workload needs a person.
-func (r *Record) ActionNeeded() bool {
-	_, troubled := r.TroubleAtRest()
-	return troubled || r.Phase == Blocked || r.Phase == Failed || r.Phase == RolledBack
-}
-
-func describe(r *Record, rules policy.Policy, switches request.Switches, now time.Time) Status {
-	status := Status{
-		Name: r.Name, Policy: r.Subject.Policy, Phase: r.Phase, Code: r.Why.Code, Reason: r.Why.Reason, Remedy: r.Why.Remedy,
-		Since: optional(r.Since), Stack: r.Subject.Stack, BehindSince: optional(r.BehindSince), Receipts: r.Receipts,
-		Groups: []GroupStatus{}, Images: []ImageStatus{}, Runs: append([]RunningImage{}, r.Running...), Warnings: r.Warnings,
-	}
-	if trouble := r.Trouble; trouble != nil && *trouble != r.Why {
-		status.Warnings = append([]fleet.Problem{*trouble}, r.Warnings...)
-		if r.Phase != Failed && r.Phase != Blocked && r.Phase != RolledBack {
-			status.Code, status.Reason, status.Remedy = trouble.Code, trouble.Reason, trouble.Remedy
-		}
-	}
-	if trouble, troubled := r.TroubleAtRest(); troubled && r.ShownPhase() == r.Phase {
-		status.Warnings = append([]fleet.Problem{trouble.Problem}, status.Warnings...)
-	} else if troubled {
-		if r.Phase != Current {
-			status.Warnings = append([]fleet.Problem{r.Why}, status.Warnings...)
-		}
-		status.Phase, status.Since = Blocked, optional(trouble.Since)
-		status.Code, status.Reason, status.Remedy = trouble.Problem.Code, trouble.Problem.Reason, trouble.Problem.Remedy
-	}
-	status.ActionNeeded = r.ActionNeeded()
-	for _, name := range r.Subject.Groups {
-		gate := r.Groups[name]
-		why := gate.WhyWatched(rules)
-		status.Groups = append(status.Groups, GroupStatus{
-			Name: name, Hook: gate.Hook, Watched: why != "", Reason: why, Probation: gate.Hook == HookAttached && gate.OnProbation(rules).Limit > 0,
-		})
-	}
-	targets := Images{}
-	for _, t := range r.Tracks {
-		if ro := r.Rollout; ro != nil && ro.Undo != nil {
-			t.Target = ro.From[t.Handle]
-		} else if ro != nil {
-			t.Target = cmp.Or(ro.To[t.Handle], t.Target)
-		}
-		targets[t.Handle] = t.Target
-		status.Images = append(status.Images, ImageStatus{t.Alias, t.Binding, t.Present, t.Target, t.Launching, t.Good, t.Previous})
-	}
-	status.Target = targets.String()
-	if oldest := slices.IndexFunc(r.Running, func(image RunningImage) bool { return !image.Created.IsZero() }); oldest >= 0 {
-		status.ImageAgeDays = new(max(0, int(now.Sub(r.Running[oldest].Created)/(24*time.Hour))))
-	}
-	_, status.Paused = switches.Paused(r.Subject)
-	if bypass, found := switches.Bypassed(r.Subject, now); found {
-		status.Bypassed = optional(bypass.Until)
-	}
-	if r.Phase.InFlight() {
-		status.Progress = new(r.Rollout.Progress)
-	}
-	return status
-}
-
-func optional(at time.Time) *time.Time {
-	if at.IsZero() {
-		return nil
-	}
-	return new(at.UTC().Truncate(time.Second))
 }

@@ -5,25 +5,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/request"
 )
 
-const noRemedyNeeded = "None needed."
-
-func problem(code, remedy, format string, args ...any) fleet.Problem {
-	return fleet.Problem{Code: code, Reason: fmt.Sprintf(format, args...), Remedy: remedy}
-}
-
-func count(n int, noun string) string {
+func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// listed keeps a reason short however large the group.
-func listed(names []string) string {
+// Listed keeps a reason short however large the group.
+func Listed(names []string) string {
 	const shown = 5
 	if len(names) > shown {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
@@ -31,23 +24,23 @@ func listed(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func stamp(at time.Time) string { return at.UTC().Format(time.RFC3339) }
+func Stamp(at time.Time) string { return at.UTC().Format(time.RFC3339) }
 
-func asked(origin request.Origin) string {
+func Asked(origin request.Origin) string {
 	if origin.By == "" {
 		return fmt.Sprintf("on request (%s)", origin.Reason)
 	}
 	return fmt.Sprintf("at the request of %s (%s)", origin.By, origin.Reason)
 }
 
-func askedBy(origin request.Origin) string {
+func AskedBy(origin request.Origin) string {
 	if origin.By == "" {
 		return fmt.Sprintf("(%s)", origin.Reason)
 	}
 	return fmt.Sprintf("by %s (%s)", origin.By, origin.Reason)
 }
 
-func mentions(text string, phrases ...string) bool {
+func Mentions(text string, phrases ...string) bool {
 	text = strings.ToLower(text)
 	for _, phrase := range phrases {
 		if strings.Contains(text, phrase) {
@@ -55,4 +48,11 @@ func mentions(text string, phrases ...string) bool {
 		}
 	}
 	return false
+}
+
+func Later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/engine"
 )
 
 // Planned is what a pass would decide now for one workload.
@@ -47,9 +48,9 @@ func (s *Snapshot) Plan(ctx context.Context, survey *Survey, workloads []string,
 }
 
 func (s *Snapshot) planFor(ctx context.Context, survey *Survey, w fleet.Workload, order *request.Order) Planned {
-	decision := rollout.Decide(s.Record(w.Name), s.View(survey, w))
+	decision := engine.Decide(s.Record(w.Name), s.View(survey, w))
 	if decision.NeedsLook {
-		decision = rollout.Decide(s.Record(w.Name), s.Look(ctx, w.Name, w.Locator))
+		decision = engine.Decide(s.Record(w.Name), s.Look(ctx, w.Name, w.Locator))
 	}
 	s.Adopt(decision.Record)
 	planned := Planned{Record: decision.Record, Actions: decision.Actions}

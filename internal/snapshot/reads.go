@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
@@ -113,7 +114,7 @@ func (s *Snapshot) addImages(wanted names, w fleet.Workload, record *rollout.Rec
 	eachFeed(w, func(feed *fleet.Feed) {
 		wanted.add(feed.Image, s.histories[feed.Alias].Present)
 		if !slices.ContainsFunc(record.Tracks, func(t rollout.Track) bool { return t.Alias == feed.Alias && t.Good != "" }) {
-			wanted.add(rollout.Candidates(s.histories[feed.Alias], rollout.Track{Good: feed.Image})...)
+			wanted.add(target.Candidates(s.histories[feed.Alias], rollout.Track{Good: feed.Image})...)
 		}
 	})
 	for _, member := range w.Members {
@@ -123,7 +124,7 @@ func (s *Snapshot) addImages(wanted names, w fleet.Workload, record *rollout.Rec
 	}
 	for _, t := range record.Tracks {
 		wanted.add(t.Hold.Image)
-		wanted.add(rollout.Candidates(s.histories[t.Alias], t)...)
+		wanted.add(target.Candidates(s.histories[t.Alias], t)...)
 	}
 	if ro := record.Rollout; ro != nil {
 		wanted.add(ro.From.List()...)

@@ -1,0 +1,64 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/demand"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
+)
+
+// leave withdraws from a workload that no policy selects any more. It moves nothing: it only stops
+// what amiroll began and takes back amiroll's hooks.
+func leave(d *rollout.Draft) {
+	if d.Record.Departed() {
+		return
+	}
+	if d.Detail == nil {
+		d.NeedsLook = true
+		return
+	}
+	d.Record.Left = cmp.Or(d.Record.Left, d.Now)
+	demand.CloseOrder(d, rollout.Refused, "the workload is in no policy any more")
+	hooks.ObserveHooks(d)
+	if d.Record.Rollout != nil && !abandonRollout(d) {
+		return
+	}
+	d.Show(rollout.Waiting, rollout.Problemf("left", rollout.NoRemedyNeeded, "in no policy any more"))
+	d.Record.BehindSince, d.Record.Overdue, d.Record.Estimate, d.Record.Setback, d.Record.Looked = time.Time{}, false, 0, nil, rollout.Looked{}
+	hooks.DropDepartedGroups(d)
+	heedRefusal(d)
+	mover.TidyChangeSets(d)
+}
+
+func abandonRollout(d *rollout.Draft) (over bool) {
+	ro := d.Record.Rollout
+	for _, group := range slices.Sorted(maps.Keys(ro.Refreshes)) {
+		if refresh := d.OurRefresh(group); refresh != nil && refresh.Active() && refresh.Status != "Cancelling" && ro.Undo == nil {
+			d.Do(rollout.Action{Kind: rollout.CancelRefresh, On: group})
+		}
+	}
+	if ro.Begun = ro.Begun || mover.OurUpdate(d) != nil; !ro.Begun {
+		for _, pin := range slices.Sorted(maps.Keys(ro.Pins)) {
+			if d.Values[pin] != ro.Pins[pin] {
+				d.Do(rollout.Action{Kind: rollout.WritePin, On: pin, Value: ro.Pins[pin]})
+			}
+		}
+	}
+	// The permission to make these calls may have left with the workload.
+	if len(d.Actions) > 0 && d.Record.Refused == nil {
+		return false
+	}
+	d.Actions = nil
+	end(d, rollout.EventStopped, rollout.Stopped, fleet.Problem{
+		Code:   "left",
+		Reason: "left its policy during a rollout; its launch template, pin and instances may each be on " + ro.From.String() + " or " + ro.To.String(),
+		Remedy: "Select it again, or finish or undo the rollout by hand.",
+	})
+	return true
+}

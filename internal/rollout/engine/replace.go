@@ -1,0 +1,212 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
+)
+
+// replace refreshes each group until no instance is stale. It serves a rollout and its rollback alike.
+func replace(d *rollout.Draft, mayStart bool) (done bool, _ *rollout.Failure) {
+	done = true
+	for _, member := range d.Workload.Members {
+		replaced, failure := replaceIn(d, member, mayStart)
+		if failure != nil {
+			return false, failure
+		}
+		done = done && replaced
+	}
+	return done, nil
+}
+
+func replaceIn(d *rollout.Draft, member fleet.Member, mayStart bool) (done bool, _ *rollout.Failure) {
+	ro := d.Record.Rollout
+	back := ro.Undo != nil
+	intent, begun := ro.Refreshes[member.Name]
+	if begun && intent.Back != back {
+		intent, begun = rollout.RefreshIntent{}, false
+	}
+	if begun && !intent.Over {
+		if refresh := d.OurRefresh(member.Name); refresh != nil {
+			if over, failure := followRefresh(d, member, *refresh); !over || failure != nil {
+				return false, failure
+			}
+			intent = ro.Refreshes[member.Name]
+		} else if d.Since(intent.Last) < rollout.RetryCall || (intent.ID != "" && d.Since(intent.Last) < rollout.LostAfter) {
+			d.Soon = d.Since(intent.Last) < rollout.Settle
+			return false, nil
+		}
+	}
+	stale, unsettled := stale(d, member)
+	if len(stale) == 0 {
+		if len(unsettled) > 0 {
+			d.Wait(rollout.Problemf("instances-starting", rollout.NoRemedyNeeded, "waiting for %s to enter service or leave", rollout.Listed(unsettled)))
+		}
+		return len(unsettled) == 0, nil
+	}
+	if why := d.ActiveRefresh(member.Name); why != nil {
+		d.Wait(why.Problem)
+		return false, nil
+	}
+	// Just after a stack or a refresh has replaced them, the old instances may still be listed.
+	if (intent.Over || member.RolledBy != fleet.ByAmiroll || back) && d.Since(ro.Stirred) < rollout.Settle {
+		d.Wait(rollout.Problemf("verifying", rollout.NoRemedyNeeded, "checking which image the instances of %s run", member.Name))
+		return false, nil
+	}
+	if !mayStart {
+		return false, lateToReplace(d)
+	}
+	return false, startRefresh(d, member, intent, stale)
+}
+
+func lateToReplace(d *rollout.Draft) *rollout.Failure {
+	if d.Record.Rollout.Undo != nil || mayStillReplace(d) {
+		return nil
+	}
+	return &rollout.Failure{Ending: rollout.Ending{Problem: rollout.Problemf("too-late-to-refresh", "None needed: it goes in the next window.",
+		"the time for the rollout ran out before any instance could be replaced")}}
+}
+
+func startRefresh(d *rollout.Draft, member fleet.Member, intent rollout.RefreshIntent, stale []rollout.Instance) *rollout.Failure {
+	ro := d.Record.Rollout
+	if why := suspended(d); why != nil {
+		return rollout.Mend(why.Problem)
+	}
+	if intent.First.IsZero() || intent.Over || intent.ID != "" {
+		if intent.Round >= rollout.RoundLimit {
+			return rollout.Mend(rollout.Problemf("not-replaced", "Find out what keeps these instances, or terminate them.",
+				"%s of %s ended, and still not replaced: %s", rollout.Count(intent.Round, "refresh round"), member.Name, rollout.Listed(ids(stale))))
+		}
+		intent = rollout.RefreshIntent{First: d.Now, Round: intent.Round + 1, Back: ro.Undo != nil, Preferences: preferences(d, member, stale)}
+		if past := d.Detail.Refreshes[member.Name]; len(past) > 0 {
+			intent.After = past[0].ID
+		}
+	}
+	intent.Last = d.Now
+	rollout.Put(&ro.Refreshes, member.Name, intent)
+	d.Do(rollout.Action{Kind: rollout.StartRefresh, On: member.Name, Preferences: intent.Preferences})
+	d.Wait(replacing(d, member))
+	return nil
+}
+
+func replacing(d *rollout.Draft, member fleet.Member) fleet.Problem {
+	return rollout.Problemf("replacing", rollout.NoRemedyNeeded, "an instance refresh is replacing the instances of %s", member.Name)
+}
+
+func preferences(d *rollout.Draft, member fleet.Member, stale []rollout.Instance) fleet.RefreshPreferences {
+	rules, ro := d.Policy.Refresh, d.Record.Rollout
+	// Skip matching would pass by an instance that is stale only because a person forced the rollout.
+	forced := slices.ContainsFunc(stale, func(i rollout.Instance) bool { return ro.Undo == nil && slices.Contains(ro.To.List(), i.Image) })
+	preferences := fleet.RefreshPreferences{
+		MinHealthy: rules.MinHealthy, MaxHealthy: rules.MaxHealthy, SkipMatching: rollout.SkipsMatching(member) && !forced,
+		Warmup: int(hooks.Warmup(d, member) / time.Second), Protected: capitalised(rules.Protected), Standby: capitalised(rules.Standby),
+	}
+	// A rollback must not wait an hour, and then fail, for a kept instance that never left the good image.
+	if ro.Undo != nil && !slices.ContainsFunc(stale, func(i rollout.Instance) bool { return i.Protected }) {
+		preferences.Protected = "Ignore"
+	}
+	if ro.Undo != nil && !slices.ContainsFunc(stale, rollout.Instance.Standby) {
+		preferences.Standby = "Ignore"
+	}
+	if len(rules.Checkpoints) > 0 && ro.Undo == nil {
+		preferences.Checkpoints, preferences.CheckpointDelay = rules.Checkpoints, int(rules.CheckpointDelay/time.Second)
+	}
+	return preferences
+}
+
+func capitalised(word string) string {
+	word = cmp.Or(word, "wait")
+	return strings.ToUpper(word[:1]) + word[1:]
+}
+
+func closeRefresh(d *rollout.Draft, group string) {
+	ro := d.Record.Rollout
+	intent := ro.Refreshes[group]
+	intent.Over = true
+	ro.Refreshes[group], ro.Stirred = intent, d.Now
+}
+
+func followRefresh(d *rollout.Draft, member fleet.Member, refresh fleet.Refresh) (over bool, _ *rollout.Failure) {
+	if refresh.Active() {
+		d.Wait(replacing(d, member))
+		return false, nil
+	}
+	closeRefresh(d, member.Name)
+	// However a repeated attempt ends, that is news.
+	d.Record.Told = ""
+	switch refresh.Status {
+	case "Successful":
+		return true, nil
+	case "Failed":
+		found := &rollout.Failure{Blamed: d.BlamedByBoots(), Ending: rollout.Ending{Retry: rollout.RetrySpaced, Problem: rollout.Problemf("refresh-failed",
+			"See the group's activity history.", "the instance refresh of %s failed: %s", member.Name, refresh.Reason)}}
+		if kept := d.Kept(member); len(kept) > 0 && len(found.Blamed) == 0 {
+			found.Retry, found.Problem.Remedy = rollout.RetryMended, rollout.KeptRemedy
+			found.Problem.Reason += "; protected or in standby: " + rollout.Listed(kept)
+		} else if len(d.Record.Rollout.BadBoots) == 0 && d.Record.Rollout.Booted && rollout.Mentions(refresh.Reason, "health check") {
+			found.Blamed = d.Record.Rollout.To.List()
+		}
+		return true, found
+	default:
+		return true, &rollout.Failure{Ending: rollout.Ending{Problem: rollout.CancelledByPerson("the instance refresh of " + member.Name), Retry: rollout.RetryNextWindow, InPlace: true}}
+	}
+}
+
+// outdated reports whether the rollout, in its present direction, wants the instance gone.
+func outdated(d *rollout.Draft, t *rollout.LiveTrack, instance rollout.Instance) bool {
+	ro := d.Record.Rollout
+	target, aimed := ro.To[t.Handle]
+	if ro.Undo != nil {
+		return aimed && instance.Image == target && target != ro.From[t.Handle]
+	}
+	return aimed && (instance.Image != target || (ro.Force && instance.Launched.Before(ro.Started)))
+}
+
+// stale lists the group's instances that a refresh must replace, and those about which it is too early to say.
+func stale(d *rollout.Draft, member fleet.Member) (stale []rollout.Instance, unsettled []string) {
+	for _, t := range d.Tracks {
+		for _, instance := range t.Instances {
+			switch {
+			case instance.Group != member.Name || (instance.Image != "" && !outdated(d, t, instance)):
+			case instance.Image == "" || instance.Starting():
+				unsettled = append(unsettled, instance.ID)
+			case !d.Ignored(instance.Instance):
+				stale = append(stale, instance)
+			}
+		}
+	}
+	return stale, unsettled
+}
+
+func noteProgress(d *rollout.Draft) {
+	ro := d.Record.Rollout
+	ro.Progress = rollout.Progress{}
+	for _, t := range d.Tracks {
+		for _, instance := range t.Instances {
+			ro.Booted = ro.Booted || (instance.Image == ro.To[t.Handle] && !instance.Launched.Before(ro.Started))
+			switch {
+			case instance.Held():
+				ro.Progress.Held++
+			case instance.Starting():
+			case outdated(d, t, instance):
+				ro.Progress.Total++
+			default:
+				ro.Progress.Total++
+				ro.Progress.Done++
+			}
+		}
+	}
+}
+
+func ids(instances []rollout.Instance) []string {
+	names := make([]string, len(instances))
+	for i, instance := range instances {
+		names[i] = instance.ID
+	}
+	return names
+}

@@ -1,0 +1,47 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
+)
+
+// terminateSurplus comes just before a watched group's refresh is cancelled. The batch that it launched first is then
+// one too many, and Auto Scaling would end old instances to keep these, which have not passed.
+func terminateSurplus(d *rollout.Draft, group string) {
+	found := slices.IndexFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Name == group })
+	if found < 0 || !hooks.GuardsByWarmup(d, group) {
+		return
+	}
+	member, ro := d.Workload.Members[found], d.Record.Rollout
+	surplus, spare := -member.Capacity.Desired, -member.Capacity.Desired
+	var starting, serving []fleet.Instance
+	for _, instance := range member.Instances {
+		passed := slices.ContainsFunc(d.Detail.Verdicts[group], func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() })
+		doubted := !passed && (instance.Image == "" || instance.Launched.After(ro.Started) && slices.Contains(ro.To.List(), instance.Image))
+		switch {
+		case instance.InService():
+			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && instance.Image != "" {
+				serving = append(serving, instance)
+			}
+		case instance.Starting() && !instance.Warm():
+			if surplus += instance.Units(); doubted {
+				starting = append(starting, instance)
+			}
+		}
+	}
+	var ending []string
+	for _, instance := range append(serving, starting...) {
+		if instance.Units() > surplus || (instance.InService() && instance.Units() > spare) {
+			continue
+		}
+		if ending, surplus = append(ending, instance.ID), surplus-instance.Units(); instance.InService() {
+			spare -= instance.Units()
+		}
+	}
+	if len(ending) > 0 {
+		d.Do(rollout.Action{Kind: rollout.Terminate, On: group, Instances: ending})
+	}
+}

@@ -1,0 +1,192 @@
+package rollout
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+)
+
+const (
+	// AssumedBoot stands in until the workload has boots of its own to go by.
+	AssumedBoot = 5 * time.Minute
+	// BatchOverhead covers launching and terminating, and stackOverhead the change set and update.
+	BatchOverhead = time.Minute
+	StackOverhead = 2 * time.Minute
+	BootsKept     = 10
+	// AtTheOpening is how far into a window still counts as its opening.
+	AtTheOpening = 15 * time.Minute
+)
+
+// The ways in which a group may have the gate's hook.
+const (
+	HookNone     = "none"
+	HookAttached = "attached"
+	HookInline   = "inline"
+)
+
+// GroupGate is what is known of the gate on one group.
+type GroupGate struct {
+	HookState
+	// Ran lists images that have served in the group, newest last.
+	Ran   []string `json:"ran,omitempty"`
+	Trial Trial    `json:"trial,omitzero"`
+	// Block is why the hook cannot be attached. It is tried again at RetryAt.
+	Block   fleet.Problem `json:"block,omitzero"`
+	RetryAt time.Time     `json:"retry_at,omitzero"`
+	Tries   int           `json:"tries,omitempty"`
+
+	// Probed is set once an instance has passed the probe, and BootTime is how long the slowest of the latest took to boot.
+	Probed   bool          `json:"probed,omitempty"`
+	BootTime time.Duration `json:"boot_time,omitempty"`
+	// CannotHold is why the boot does not work under a hook, by its scripts or by probation.
+	CannotHold fleet.Problem `json:"cannot_hold,omitzero"`
+	Probation  Probation     `json:"probation,omitzero"`
+	// SlowBoots is set from a boot that outlasted a refresh's warm-up until a rollout finishes.
+	SlowBoots bool `json:"slow_boots,omitempty"`
+	// JudgedUpTo is the launch time up to which verdicts have been taken in, and AwaitedSince when a later launch was first seen without one.
+	JudgedUpTo   time.Time `json:"judged_up_to,omitzero"`
+	AwaitedSince time.Time `json:"awaited_since,omitzero"`
+	// RestingSince is when the group was enrolled, or its last rollout ended. Only later launches count towards Trouble.
+	RestingSince time.Time    `json:"resting_since,omitzero"`
+	Trouble      GroupTrouble `json:"trouble,omitzero"`
+}
+
+// HookState sums up a group's lifecycle hooks.
+type HookState struct {
+	Hook    string `json:"hook"`
+	Default string `json:"default,omitempty"`
+	// Drains is set where the group has a termination hook.
+	Drains bool `json:"drains,omitempty"`
+}
+
+// Trial is the probing of running instances that comes before attaching the hook.
+type Trial struct {
+	Started  time.Time `json:"started"`
+	Instance string    `json:"instance,omitempty"`
+	Asked    time.Time `json:"asked,omitzero"`
+}
+
+// HookStateOf sums up hooks.
+func HookStateOf(hooks []fleet.Hook) HookState {
+	state := HookState{Hook: HookNone}
+	for _, hook := range hooks {
+		state.Drains = state.Drains || !hook.Launching
+		switch {
+		case hook.Attached():
+			state.Hook, state.Default = HookAttached, hook.DefaultResult
+		case hook.Name == fleet.HookName:
+			state.Hook, state.Default = HookInline, hook.DefaultResult
+		}
+	}
+	return state
+}
+
+// HookTrouble reports whether attaching or detaching some hook has failed, and is being tried again.
+func (r *Record) HookTrouble() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.Groups)), func(gate GroupGate) bool { return gate.Block.Code != "" })
+}
+
+// Known lists the images that the gate may admit blind to the group.
+func (r *Record) Known(group string) []string {
+	return slices.DeleteFunc(slices.Clone(r.Groups[group].Ran), func(image string) bool {
+		_, barred := r.Bars[image]
+		return barred
+	})
+}
+
+const (
+	CodeLaunchesRefused = "launches-refused"
+	CodeInlineHook      = "inline-hook-unworkable"
+)
+
+// GroupTrouble is something that keeps a group from launching as it should, whatever the rollouts do.
+type GroupTrouble struct {
+	Problem fleet.Problem `json:"problem"`
+	Since   time.Time     `json:"since"`
+	// Image is the one whose launches are refused.
+	Image string `json:"image,omitempty"`
+}
+
+// NeedsVerdicts reports whether a survey must read the group's latest verdicts. A quiet group costs no call.
+func (g GroupGate) NeedsVerdicts(member fleet.Member, rules policy.Policy) bool {
+	settings := g.Settings(rules)
+	if settings.Mode == policy.GateOff {
+		return false
+	}
+	launchedAfter := func(at time.Time) bool {
+		return slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.Launched.After(at) })
+	}
+	// The gate abandons what it refuses, so such a group is short of instances, or is launching others.
+	serving := 0
+	for _, instance := range member.Instances {
+		if instance.InService() {
+			serving += instance.Units()
+		}
+	}
+	return g.Trouble.Problem.Code == CodeLaunchesRefused || serving < member.Capacity.Desired ||
+		slices.ContainsFunc(member.Instances, fleet.Instance.Starting) ||
+		(settings.Watched() && launchedAfter(g.JudgedUpTo)) ||
+		(g.Hook == HookAttached && g.OnProbation(rules).Limit > 0 && launchedAfter(g.JudgedUpTo))
+}
+
+// probationRetry is how long a hook stays off after its first failed probation. It doubles three times.
+const probationRetry = 7 * 24 * time.Hour
+
+// Probation is how far an attached hook has shown that the group's boots work under it.
+type Probation struct {
+	// Scripts is the digest of the boot's scripts, a change of which begins probation again.
+	Scripts string    `json:"scripts,omitempty"`
+	Since   time.Time `json:"since"`
+	Passed  bool      `json:"passed,omitempty"`
+	// Failed is when a launch last failed it; zero while the hook is on, or is to be.
+	Failed   time.Time `json:"failed,omitzero"`
+	Failures int       `json:"failures,omitempty"`
+	// Unrelated is set once a boot has failed with no hook to blame.
+	Unrelated bool `json:"unrelated,omitempty"`
+}
+
+func (p Probation) RetryAt() time.Time { return p.Failed.Add(probationRetry << min(p.Failures-1, 3)) }
+
+// Settings are the gate's effective settings for the group.
+func (g GroupGate) Settings(rules policy.Policy) policy.Gate {
+	return rules.GateFor(g.CannotHold.Code != "")
+}
+
+// OnProbation is what the gate must know of the group's probation; zero if the hook is on none.
+func (g GroupGate) OnProbation(rules policy.Policy) fleet.Probation {
+	if gate := g.Settings(rules); gate.Mode == policy.GateOff || gate.Hold != policy.HoldAuto || g.Hook == HookInline || g.Probation.Passed {
+		return fleet.Probation{}
+	}
+	return fleet.Probation{Since: g.Probation.Since, Limit: BootAllowance(g.BootTime)}
+}
+
+// BootAllowance is how long a boot that is going well may take, where others took so long.
+func BootAllowance(usual time.Duration) time.Duration {
+	return 2*cmp.Or(usual, AssumedBoot) + 5*time.Minute
+}
+
+func (g *GroupGate) NoteBootTime(verdicts []fleet.Verdict) {
+	var slowest time.Duration
+	for _, verdict := range verdicts {
+		// A boot that waited for the hook to let it go took as long as that.
+		if verdict.Good() && verdict.Probation != fleet.ProbationFailed {
+			slowest = max(slowest, verdict.BootTime)
+		}
+	}
+	g.BootTime = cmp.Or(slowest, g.BootTime)
+}
+
+// WhyWatched says why the group's launches are judged in service; empty if they are not.
+func (g GroupGate) WhyWatched(rules policy.Policy) string {
+	switch {
+	case !g.Settings(rules).Watched():
+		return ""
+	case rules.Gate.Hold == policy.HoldNever:
+		return "the policy's gate.hold is never"
+	}
+	return g.CannotHold.Reason
+}

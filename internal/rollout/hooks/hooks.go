@@ -1,0 +1,218 @@
+package hooks
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+const (
+	// trialInstances is how many running instances are probed before a group is taken as unable to pass.
+	trialInstances = 3
+	imagesKnown    = 5
+)
+
+func ObserveGates(d *rollout.Draft) {
+	for _, member := range d.Workload.Members {
+		gate, known := d.Record.Groups[member.Name]
+		d.NeedsLook = d.NeedsLook || (!known && d.Detail == nil)
+		for _, instance := range member.Instances {
+			// What a rollout puts in service is known only once it has gone well.
+			trying := d.Record.Rollout != nil && slices.Contains(d.Record.Rollout.Changed().List(), instance.Image)
+			if instance.InService() && instance.Image != "" && !trying && !slices.Contains(gate.Ran, instance.Image) && len(d.Record.Running) <= imagesKnown {
+				gate.Ran = append(slices.Clone(gate.Ran[max(0, len(gate.Ran)+1-2*imagesKnown):]), instance.Image)
+			}
+		}
+		rollout.Put(&d.Record.Groups, member.Name, gate)
+	}
+	ObserveHooks(d)
+	for _, member := range d.Workload.Members {
+		gate := d.Record.Groups[member.Name]
+		followLaunches(d, member, &gate)
+		d.Record.Groups[member.Name] = gate
+	}
+}
+
+func ObserveHooks(d *rollout.Draft) {
+	if d.Detail == nil {
+		return
+	}
+	for name, gate := range d.Record.Groups {
+		gate.HookState = rollout.HookStateOf(d.Detail.Hooks[name])
+		d.Record.Groups[name] = gate
+	}
+}
+
+// judges reports whether the group's boots are to be judged, under a hook or in service.
+func judges(d *rollout.Draft, member fleet.Member) bool {
+	_, managedByEKS := member.Tags["eks:nodegroup-name"]
+	return d.Record.Groups[member.Name].Settings(d.Policy).Mode != policy.GateOff && !d.Switches.Retired && !managedByEKS
+}
+
+func WantsHook(d *rollout.Draft, member fleet.Member) bool {
+	return judges(d, member) && !d.Record.Groups[member.Name].Settings(d.Policy).Watched()
+}
+
+// needsTrial reports whether a running instance has yet to show that the probe works in the group.
+func needsTrial(d *rollout.Draft, member fleet.Member) bool {
+	gate := d.Record.Groups[member.Name]
+	return judges(d, member) && gate.Hook == rollout.HookNone && (WantsHook(d, member) || !gate.Probed)
+}
+
+// defaultResult is what happens to a launch if the gate does not answer.
+func defaultResult(d *rollout.Draft) string {
+	strict := d.Record.Phase.InFlight() || d.Policy.Gate.WhenBlind == policy.Abandon
+	if strict && d.Policy.Gate.Enforce && !d.Bypassed() {
+		return fleet.Abandon
+	}
+	return fleet.Continue
+}
+
+// KeepHooks puts its actions first: a hook must be strict before anything moves.
+func KeepHooks(d *rollout.Draft) {
+	rest := d.Actions
+	d.Actions = nil
+	for _, member := range d.Workload.Members {
+		gate := d.Record.Groups[member.Name]
+		keepHook(d, member, &gate)
+		d.Record.Groups[member.Name] = gate
+	}
+	DropDepartedGroups(d)
+	if len(d.LateChecks) > 0 {
+		d.Do(rollout.Action{Kind: rollout.AskGate, On: d.Record.Name, Checks: d.LateChecks})
+	}
+	d.Actions = append(d.Actions, rest...)
+}
+
+func keepHook(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
+	wanted := WantsHook(d, member)
+	if !needsTrial(d, member) {
+		gate.Trial = rollout.Trial{}
+	}
+	waiting := d.Now.Before(gate.RetryAt) && !d.Record.Phase.InFlight() && (d.Record.Order == nil || d.Since(d.Record.Order.At) > rollout.Settle)
+	switch {
+	case !wanted && gate.Hook == rollout.HookAttached:
+		// Deleting a hook abandons the instances that it holds.
+		if !waiting && d.PolicyProblem == nil && !slices.ContainsFunc(member.Instances, fleet.Instance.Held) {
+			d.Do(rollout.Action{Kind: rollout.DetachHook, On: member.Name})
+		}
+	case !wanted && !needsTrial(d, member), gate.Hook == rollout.HookInline, gate.Hook == rollout.HookAttached && gate.Default == defaultResult(d):
+		gate.Block, gate.RetryAt, gate.Tries = fleet.Problem{}, time.Time{}, 0
+	case waiting:
+	case gate.Hook == rollout.HookAttached:
+		d.Do(rollout.Action{Kind: rollout.AttachHook, On: member.Name, Value: defaultResult(d)})
+	case len(d.Workload.Policies) == 1 && d.PolicyProblem == nil && (d.Workload.Stack == nil || !d.Workload.Stack.Busy()):
+		attachAfterTrial(d, member, gate)
+	}
+}
+
+// attachAfterTrial attaches the hook once a running instance has passed: on a group whose instances
+// cannot, the hook would abandon every launch.
+func attachAfterTrial(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
+	serving := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return !i.InService() })
+	if len(serving) == 0 && d.Policy.Gate.Enforce {
+		gate.Trial, gate.Block = rollout.Trial{}, fleet.Problem{}
+		return
+	}
+	if d.Detail == nil {
+		d.NeedsLook = true
+		return
+	}
+	gate.Trial.Started = cmp.Or(gate.Trial.Started, d.Now)
+	latest := map[string]fleet.Verdict{}
+	for _, verdict := range slices.Backward(d.Detail.Verdicts[member.Name]) {
+		latest[verdict.Instance] = verdict
+	}
+	fresh := func(i fleet.Instance) bool { return !latest[i.ID].Decided.Before(gate.Trial.Started) }
+	// An instance that reports on itself does so only once.
+	passed := func(i fleet.Instance) bool {
+		return latest[i.ID].Good() && (fresh(i) || d.Policy.Gate.Mode == policy.GateReport)
+	}
+	if !d.Policy.Gate.Enforce || slices.ContainsFunc(serving, passed) {
+		if WantsHook(d, member) {
+			d.Do(rollout.Action{Kind: rollout.AttachHook, On: member.Name, Value: defaultResult(d)})
+		} else {
+			gate.Probed, gate.Trial, gate.Block = true, rollout.Trial{}, fleet.Problem{}
+		}
+		return
+	}
+	slices.SortStableFunc(serving, func(a, b fleet.Instance) int { return b.Launched.Compare(a.Launched) })
+	serving = serving[:min(len(serving), trialInstances)]
+	next := slices.IndexFunc(serving, func(i fleet.Instance) bool { return !fresh(i) })
+	if next < 0 {
+		verdict := latest[serving[0].ID]
+		blockGate(d, gate, rollout.Problemf("gate-cannot-attach", verdict.Remedy+" Or set the policy's gate.mode to off.",
+			"no running instance of %s passes the gate, so new ones could not be judged; %s: %s", member.Name, verdict.Instance, verdict.Reason))
+		return
+	}
+	if id := serving[next].ID; id != gate.Trial.Instance || d.Since(gate.Trial.Asked) >= askAgain {
+		gate.Trial.Instance, gate.Trial.Asked = id, d.Now
+		check := fleet.Check{Kind: fleet.CheckRunning, Instance: id, Group: member.Name, NotBefore: gate.Trial.Started}
+		d.Do(rollout.Action{Kind: rollout.AskGate, On: member.Name, Checks: []fleet.Check{check}})
+	}
+}
+
+func blockGate(d *rollout.Draft, gate *rollout.GroupGate, why fleet.Problem) {
+	const firstPause, longestPause = 10 * time.Minute, time.Hour
+	gate.Trial, gate.Block = rollout.Trial{}, why
+	gate.RetryAt = d.Now.Add(min(firstPause<<gate.Tries, longestPause))
+	gate.Tries = min(gate.Tries+1, 3)
+	if d.Record.Rollout == nil && len(d.Workload.Problems) == 0 && !d.Bypassed() {
+		d.Block(why)
+	}
+}
+
+// HookRefused lets nothing go forward without its hook, but never holds up a rollback.
+func HookRefused(d *rollout.Draft, why fleet.Problem) {
+	isHook := func(a rollout.Action) bool { return a.Kind == rollout.AttachHook || a.Kind == rollout.DetachHook }
+	for _, action := range d.Actions {
+		if gate, known := d.Record.Groups[action.On]; known && isHook(action) {
+			blockGate(d, &gate, why)
+			d.Record.Groups[action.On] = gate
+		}
+	}
+	d.Actions = slices.DeleteFunc(d.Actions, isHook)
+	d.AnnounceOnce(rollout.EventBlocked, why)
+	if step := d.Step(); step == rollout.Updating || step == rollout.Refreshing {
+		d.Actions = nil
+		d.Stop(rollout.Ending{Problem: why, Retry: rollout.RetryMended})
+	}
+}
+
+// DropDepartedGroups detaches from groups that are no longer the workload's, and then forgets them.
+func DropDepartedGroups(d *rollout.Draft) {
+	for _, name := range slices.Sorted(maps.Keys(d.Record.Groups)) {
+		gate := d.Record.Groups[name]
+		switch {
+		case slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Name == name }):
+		case gate.Hook != rollout.HookAttached || d.Peers.Claimed(name, d.Record.Name):
+			delete(d.Record.Groups, name)
+		case d.Now.Before(gate.RetryAt) || (d.Workload.Stack != nil && d.Workload.Stack.Busy()):
+		case d.Detail == nil || !d.Detail.Holding[name]:
+			d.Do(rollout.Action{Kind: rollout.DetachHook, On: name})
+		}
+	}
+}
+
+func GateBlock(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
+		if block := d.Record.Groups[member.Name].Block; block.Code != "" && judges(d, member) && !d.Bypassed() {
+			return &rollout.Obstacle{Problem: block, Phase: rollout.Blocked}
+		}
+		return nil
+	})
+}
+
+func GateWait(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
+		if !needsTrial(d, member) || d.Bypassed() || !slices.ContainsFunc(member.Instances, fleet.Instance.InService) {
+			return nil
+		}
+		return rollout.Waits(rollout.CodeGatePending, "None needed, unless the gate is down.", "probing a running instance of %s, to see that its boots can be judged", member.Name)
+	})
+}

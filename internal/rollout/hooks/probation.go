@@ -1,0 +1,89 @@
+package hooks
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+// readScripts decides from the boot's scripts whether a hook may hold it.
+func readScripts(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
+	if d.SourceMissing() && !gate.Probation.Since.IsZero() {
+		return
+	}
+	if gate.Probation.Since.IsZero() || gate.Probation.Scripts != member.Boot.Digest {
+		gate.Probation, gate.CannotHold = rollout.Probation{Scripts: member.Boot.Digest, Since: d.Now}, fleet.Problem{}
+	}
+	if call, found := member.Boot.RulesOutHook(); found {
+		trouble := "which fails while a launch hook holds the instance"
+		if call.Need == fleet.NeedsService {
+			trouble = "which waits for the instance to be in service"
+		}
+		gate.CannotHold = rollout.Problemf("boot-rules-out-hook",
+			"None needed. To have launches held, move that call into a unit that cloud-init does not wait for.",
+			"%s calls %s, %s", call.Where, call.Name, trouble)
+	}
+}
+
+// followProbation takes in the verdicts, newest first, that pass or fail the hook.
+func followProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate, verdicts []fleet.Verdict) {
+	probation := &gate.Probation
+	if !probation.Failed.IsZero() {
+		retryProbation(d, gate, verdicts)
+		return
+	}
+	if gate.OnProbation(d.Policy).Limit == 0 {
+		return
+	}
+	var failed *fleet.Verdict
+	for _, verdict := range verdicts {
+		switch {
+		case verdict.Probation == fleet.ProbationPassed && !verdict.Launched.Before(probation.Since):
+			probation.Passed, probation.Failures = true, 0
+			return
+		case verdict.Probation == fleet.ProbationFailed && verdict.Decided.After(probation.Since):
+			failed = &verdict
+		}
+	}
+	if failed != nil {
+		failProbation(d, member, gate, *failed)
+		retryProbation(d, gate, verdicts)
+	}
+}
+
+func failProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate, verdict fleet.Verdict) {
+	gate.Probation.Failed = d.Now
+	gate.Probation.Failures++
+	what := "was still booting when the hook had to let it go"
+	if verdict.Held {
+		what = "did not boot under the hook: " + verdict.Reason
+	}
+	gate.CannotHold = rollout.Problemf("probation-failed",
+		"Look for a step of the boot that waits to be in service, or that a launch hook makes fail. The hook is tried again when the scripts change, "+
+			"and after "+rollout.Stamp(gate.Probation.RetryAt())+". Set the policy's gate.hold to never or always to settle it.",
+		"%s %s", verdict.Instance, what)
+	notice := rollout.Problemf(gate.CannotHold.Code, gate.CannotHold.Remedy,
+		"the hook is coming off %s, whose launches are now judged in service: %s", member.Name, gate.CannotHold.Reason)
+	if barred := slices.DeleteFunc(slices.Sorted(maps.Keys(d.Record.Bars)), func(image string) bool {
+		return !d.Barred(image) || d.Record.Bars[image].Asked || d.Record.Bars[image].At.Before(gate.Probation.Since)
+	}); len(barred) > 0 {
+		notice.Remedy += " The hook may also be why " + rollout.Listed(barred) + " failed here: a release request tries it again."
+	}
+	d.Announce(rollout.EventHookRemoved, notice)
+}
+
+// retryProbation puts the hook back in time, and as soon as boots work again if they also failed without it.
+func retryProbation(d *rollout.Draft, gate *rollout.GroupGate, verdicts []fleet.Verdict) {
+	probation := &gate.Probation
+	for _, verdict := range verdicts {
+		hookless := verdict.Launched.After(probation.Failed) || (verdict.Outcome == fleet.TimedOut && verdict.Decided.After(probation.Since))
+		probation.Unrelated = probation.Unrelated || (!verdict.Held && hookless && !verdict.Acceptable && slices.Contains(gate.Ran, verdict.Image))
+	}
+	recovered := probation.Unrelated && len(verdicts) > 0 && verdicts[0].Good() && verdicts[0].Launched.After(probation.Failed)
+	if d.Record.Rollout == nil && (recovered || !d.Now.Before(probation.RetryAt())) {
+		*probation = rollout.Probation{Scripts: probation.Scripts, Since: d.Now, Failures: probation.Failures}
+		gate.CannotHold = fleet.Problem{}
+	}
+}

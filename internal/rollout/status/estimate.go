@@ -1,0 +1,67 @@
+package status
+
+import (
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
+)
+
+// Estimate is how long the due rollout will take, bake aside.
+func Estimate(d *rollout.Draft) time.Duration {
+	boot := rollout.AssumedBoot
+	if len(d.Record.Boots) > 0 {
+		boot = slices.Max(d.Record.Boots)
+	}
+	var longest time.Duration
+	for _, member := range d.Workload.Members {
+		batch := boot + member.Warmup
+		if warmup := hooks.Warmup(d, member); warmup > 0 && member.RolledBy == fleet.ByAmiroll {
+			batch = warmup
+		}
+		length := time.Duration(batches(d, member)) * (batch + rollout.BatchOverhead)
+		if pauses := len(d.Policy.Refresh.Checkpoints) - 1; pauses > 0 && member.RolledBy == fleet.ByAmiroll {
+			length += time.Duration(pauses) * d.Policy.Refresh.CheckpointDelay
+		}
+		longest = max(longest, length)
+	}
+	return (longest + rollout.StackOverhead).Round(time.Minute)
+}
+
+func batches(d *rollout.Draft, member fleet.Member) int {
+	replaced := 0
+	for _, t := range d.Tracks {
+		for _, instance := range t.Instances {
+			if instance.Group == member.Name && (instance.Image != t.Target || d.Forced() || !rollout.SkipsMatching(member)) {
+				replaced++
+			}
+		}
+	}
+	// Instances are counted, as a weighted group gives its capacity in other units.
+	size := len(member.Instances) * (d.Policy.Refresh.MaxHealthy - d.Policy.Refresh.MinHealthy) / 100
+	switch member.RolledBy {
+	case fleet.ByRollingUpdate:
+		size = member.Batch
+	case fleet.ByReplacingUpdate:
+		size = replaced
+	}
+	size = max(size, 1)
+	return (replaced + size - 1) / size
+}
+
+// Fits reports whether a rollout of that length may start now. At the opening any may:
+// there will be no better time.
+func Fits(length time.Duration, now, opens, closes time.Time) bool {
+	return !now.Add(length).After(closes) || now.Sub(opens) <= rollout.AtTheOpening
+}
+
+func NoteBoots(d *rollout.Draft, verdicts []fleet.Verdict, watched bool) {
+	for _, verdict := range slices.Backward(verdicts) {
+		if verdict.Good() && (verdict.Held || watched && verdict.Launched.After(d.Record.Rollout.Started)) {
+			d.Record.Boots = append(d.Record.Boots, verdict.Decided.Sub(verdict.Launched).Round(time.Second))
+		}
+	}
+	d.Record.Boots = d.Record.Boots[max(0, len(d.Record.Boots)-rollout.BootsKept):]
+}

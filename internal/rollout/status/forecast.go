@@ -1,0 +1,167 @@
+package status
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+// UsualRollout stands in for a rollout that is not yet due, and so has no estimate.
+const UsualRollout = 30 * time.Minute
+
+// forecaster plays each policy's queue forward through its windows, as the roller would serve it.
+type forecaster struct {
+	policies map[string]policy.Policy
+	switches request.Switches
+	now      time.Time
+	queues   map[string][]*rollout.Record
+	played   map[string]bool
+	// ends is when each workload's instances will be on the present image.
+	ends map[string]time.Time
+	// firstRun is when some workload will first run an image.
+	firstRun map[string]time.Time
+}
+
+func forecast(records []*rollout.Record, policies map[string]policy.Policy, switches request.Switches, now time.Time) map[string]time.Time {
+	f := forecaster{policies, switches, now, map[string][]*rollout.Record{}, map[string]bool{}, map[string]time.Time{}, map[string]time.Time{}}
+	peers := rollout.NewPeers(switches)
+	for _, r := range records {
+		peers.Set(r)
+	}
+	for _, r := range slices.SortedFunc(slices.Values(records), peers.ByUrgency(policies, now)) {
+		f.queues[r.Subject.Policy] = append(f.queues[r.Subject.Policy], r)
+		for _, image := range r.Running {
+			f.firstRun[image.ID] = now
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.queues)) {
+		f.play(name)
+	}
+	return f.ends
+}
+
+func (f *forecaster) play(name string) {
+	if f.played[name] {
+		return
+	}
+	f.played[name] = true
+	rules := f.policies[name]
+	for _, earlier := range rules.After {
+		f.play(earlier)
+	}
+	queue := f.queues[name]
+	lanes := make([]time.Time, max(min(rules.MaxParallel, len(queue)), 1))
+	// Those in the policy's order come after the ones that they wait for.
+	slices.SortStableFunc(queue, func(a, b *rollout.Record) int {
+		return slices.Index(rules.Order, a.Name) - slices.Index(rules.Order, b.Name)
+	})
+	for _, r := range queue {
+		lane := slices.Index(lanes, slices.MinFunc(lanes, time.Time.Compare))
+		if end := f.end(r, rules, lanes[lane]); !end.IsZero() {
+			f.ends[r.Name], lanes[lane] = end, end
+			for _, t := range r.Tracks {
+				f.firstRun[t.Present] = cmp.Or(f.firstRun[t.Present], end)
+			}
+		}
+	}
+}
+
+func (f *forecaster) end(r *rollout.Record, rules policy.Policy, laneFree time.Time) time.Time {
+	if r.BehindSince.IsZero() || (r.Phase != rollout.Waiting && r.Rollout == nil) || (r.Rollout != nil && r.Rollout.Undo != nil) {
+		return time.Time{}
+	}
+	length := cmp.Or(r.Estimate, UsualRollout)
+	ready := rollout.Later(f.now, laneFree)
+	if ro := r.Rollout; ro != nil {
+		finish := rollout.Later(ro.Started.Add(r.Estimate), f.now.Add(time.Minute))
+		if !slices.ContainsFunc(r.Tracks, func(t rollout.Track) bool { return ro.To[t.Handle] != t.Present }) {
+			return finish
+		}
+		ready = rollout.Later(ro.BakeEnds, finish.Add(rules.Bake))
+	} else if r.Order != nil && rollout.IsQueue(r.Why.Code) {
+		return ready.Add(length)
+	}
+	allowed, possible := f.allowed(r, rules)
+	if !possible {
+		return time.Time{}
+	}
+	return fitted(rules, rollout.Later(ready, allowed), length)
+}
+
+// allowed is when nothing but the windows will hold the workload back, unless it needs a person.
+func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Time, possible bool) {
+	_, paused := f.switches.Paused(r.Subject)
+	needsPerson := []string{rollout.CodePaused, rollout.CodeNoWindow, "held", "quarantined", "failed-earlier", "left-behind"}
+	if paused || rules.Observe || slices.Contains(needsPerson, r.Why.Code) {
+		return at, false
+	}
+	at = r.Ripe
+	if r.Setback != nil {
+		at = rollout.Later(at, r.Setback.NotBefore)
+	}
+	for _, t := range r.Tracks {
+		at = rollout.Later(at, f.firstRun[t.Present])
+		for _, earlier := range rules.After {
+			proved, possible := f.proved(earlier, t)
+			if at = rollout.Later(at, proved); !possible {
+				return at, false
+			}
+		}
+	}
+	before := rules.Order[:max(slices.Index(rules.Order, r.Name), 0)]
+	for _, other := range f.queues[rules.Name] {
+		if other.BehindSince.IsZero() || !slices.Contains(before, other.Name) {
+			continue
+		}
+		if end, known := f.ends[other.Name]; known {
+			at = rollout.Later(at, end.Add(rules.Bake))
+		} else if other.Estimate > 0 || slices.ContainsFunc(r.Tracks, func(t rollout.Track) bool { return slices.Contains(other.Subject.Aliases, t.Alias) }) {
+			return at, false
+		}
+	}
+	return at, true
+}
+
+// proved is when the first workload of an earlier policy will have proved the track's present image.
+func (f *forecaster) proved(earlier string, t rollout.Track) (at time.Time, possible bool) {
+	followed := false
+	for _, other := range f.queues[earlier] {
+		if !slices.Contains(other.Subject.Aliases, t.Alias) {
+			continue
+		}
+		followed = true
+		when, done := other.Proofs[t.Present]
+		switch end, behind := f.ends[other.Name]; {
+		case done:
+		case behind:
+			when = end.Add(f.policies[earlier].Bake)
+		case other.Phase == rollout.Baking:
+			when = other.Rollout.BakeEnds
+		case other.Phase == rollout.Current:
+			when = f.now.Add(f.policies[earlier].Bake)
+		default:
+			continue
+		}
+		if at.IsZero() || when.Before(at) {
+			at = when
+		}
+	}
+	return at, !followed || !at.IsZero()
+}
+
+// fitted is the end of a rollout that starts at the first moment from ready on at which it fits a window.
+func fitted(rules policy.Policy, ready time.Time, length time.Duration) time.Time {
+	opening, _ := rules.Calendar.Open(ready)
+	if closes, open := rollout.Closing(rules.Calendar, ready); open && Fits(length, ready, opening.Opens, closes) {
+		return ready.Add(length)
+	}
+	if next, found := rules.Calendar.Next(ready); found {
+		return next.Opens.Add(length)
+	}
+	return time.Time{}
+}

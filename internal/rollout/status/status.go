@@ -1,0 +1,101 @@
+package status
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+// Statuses describes each workload that is in a policy, by name. What depends on the time is worked
+// out here, so that the passing of time never rewrites a record.
+func Statuses(records []*rollout.Record, policies map[string]policy.Policy, switches request.Switches, now time.Time) []rollout.Status {
+	records = slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !r.Left.IsZero() })
+	forecasts := forecast(records, policies, switches, now)
+	windows := map[string]*time.Time{}
+	for name, rules := range policies {
+		next, _ := rules.Calendar.Next(now)
+		windows[name] = Optional(next.Opens)
+	}
+	statuses := make([]rollout.Status, len(records))
+	for i, r := range records {
+		rules := policies[r.Subject.Policy]
+		status := describe(r, rules, switches, now)
+		status.NextWindow, status.Observing, status.Forecast = windows[r.Subject.Policy], rules.Observe, Optional(forecasts[r.Name])
+		if !r.BehindSince.IsZero() {
+			deadline := r.BehindSince.Add(rules.Deadline)
+			status.Deadline, status.Overdue = Optional(deadline), now.After(deadline)
+			status.MissesDeadline = status.Forecast == nil || status.Forecast.After(deadline)
+		}
+		statuses[i] = status
+	}
+	slices.SortFunc(statuses, func(a, b rollout.Status) int { return strings.Compare(a.Name, b.Name) })
+	return statuses
+}
+
+func describe(r *rollout.Record, rules policy.Policy, switches request.Switches, now time.Time) rollout.Status {
+	status := rollout.Status{
+		Name: r.Name, Policy: r.Subject.Policy, Phase: r.Phase, Code: r.Why.Code, Reason: r.Why.Reason, Remedy: r.Why.Remedy,
+		Since: Optional(r.Since), Stack: r.Subject.Stack, BehindSince: Optional(r.BehindSince), Receipts: r.Receipts,
+		Groups: []rollout.GroupStatus{}, Images: []rollout.ImageStatus{}, Runs: append([]rollout.RunningImage{}, r.Running...), Warnings: r.Warnings,
+	}
+	if trouble := r.Trouble; trouble != nil && *trouble != r.Why {
+		status.Warnings = append([]fleet.Problem{*trouble}, r.Warnings...)
+		if r.Phase != rollout.Failed && r.Phase != rollout.Blocked && r.Phase != rollout.RolledBack {
+			status.Code, status.Reason, status.Remedy = trouble.Code, trouble.Reason, trouble.Remedy
+		}
+	}
+	if trouble, troubled := r.TroubleAtRest(); troubled && r.ShownPhase() == r.Phase {
+		status.Warnings = append([]fleet.Problem{trouble.Problem}, status.Warnings...)
+	} else if troubled {
+		if r.Phase != rollout.Current {
+			status.Warnings = append([]fleet.Problem{r.Why}, status.Warnings...)
+		}
+		status.Phase, status.Since = rollout.Blocked, Optional(trouble.Since)
+		status.Code, status.Reason, status.Remedy = trouble.Problem.Code, trouble.Problem.Reason, trouble.Problem.Remedy
+	}
+	status.ActionNeeded = r.ActionNeeded()
+	for _, name := range r.Subject.Groups {
+		gate := r.Groups[name]
+		why := gate.WhyWatched(rules)
+		status.Groups = append(status.Groups, rollout.GroupStatus{
+			Name: name, Hook: gate.Hook, Watched: why != "", Reason: why, Probation: gate.Hook == rollout.HookAttached && gate.OnProbation(rules).Limit > 0,
+		})
+	}
+	targets := rollout.Images{}
+	for _, t := range r.Tracks {
+		if ro := r.Rollout; ro != nil && ro.Undo != nil {
+			t.Target = ro.From[t.Handle]
+		} else if ro != nil {
+			t.Target = cmp.Or(ro.To[t.Handle], t.Target)
+		}
+		targets[t.Handle] = t.Target
+		status.Images = append(status.Images, rollout.ImageStatus{
+			Alias: t.Alias, Binding: t.Binding, Present: t.Present, Target: t.Target, Launching: t.Launching, LastGood: t.Good, Previous: t.Previous,
+		})
+	}
+	status.Target = targets.String()
+	if oldest := slices.IndexFunc(r.Running, func(image rollout.RunningImage) bool { return !image.Created.IsZero() }); oldest >= 0 {
+		status.ImageAgeDays = new(max(0, int(now.Sub(r.Running[oldest].Created)/(24*time.Hour))))
+	}
+	_, status.Paused = switches.Paused(r.Subject)
+	if bypass, found := switches.Bypassed(r.Subject, now); found {
+		status.Bypassed = Optional(bypass.Until)
+	}
+	if r.Phase.InFlight() {
+		status.Progress = new(r.Rollout.Progress)
+	}
+	return status
+}
+
+func Optional(at time.Time) *time.Time {
+	if at.IsZero() {
+		return nil
+	}
+	return new(at.UTC().Truncate(time.Second))
+}

@@ -1,0 +1,106 @@
+package status
+
+import (
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
+	"github.com/amiroll/amiroll/internal/window"
+)
+
+// warningsKept bounds the record of a stack with very many groups.
+const warningsKept = 20
+
+// Warnings lists what does not hold the workload up today, but that its owner should know.
+func Warnings(d *rollout.Draft) []fleet.Problem {
+	warnings := slices.Clone(d.Workload.Warnings)
+	if len(d.Workload.Problems) > 1 {
+		warnings = append(warnings, d.Workload.Problems[1:]...)
+	}
+	if d.Record.Rollout == nil {
+		for _, risk := range mover.Risks(d, true) {
+			if risk != d.Record.Why {
+				warnings = append(warnings, rollout.Problemf(risk.Code, risk.Remedy, "would block a rollout: %s", risk.Reason))
+			}
+		}
+	}
+	if setback := d.Record.Setback; setback != nil && d.Record.Rollout == nil && setback.Problem.Code != d.Record.Why.Code {
+		warnings = append(warnings, rollout.Problemf(setback.Problem.Code, setback.Problem.Remedy, "the last attempt ended early: %s", setback.Problem.Reason))
+	}
+	for _, t := range d.Tracks {
+		warnings = append(warnings, trackWarnings(d, t)...)
+	}
+	for _, member := range d.Workload.Members {
+		warnings = append(warnings, groupWarnings(d, member)...)
+	}
+	warnings = append(warnings, windowWarnings(d)...)
+	warnings = slices.Compact(warnings)
+	return warnings[:min(len(warnings), warningsKept)]
+}
+
+func trackWarnings(d *rollout.Draft, t *rollout.LiveTrack) []fleet.Problem {
+	var warnings []fleet.Problem
+	if t.Outside != "" {
+		warnings = append(warnings, OutsideChange(d, t))
+	}
+	if image, listed := d.Images[t.Present]; listed && d.Policy.StaleAfter > 0 && d.Since(image.Created) > d.Policy.StaleAfter {
+		warnings = append(warnings, rollout.Problemf("alias-stopped", "Check the pipeline that publishes to it, or raise the policy's stale_after.",
+			"%s seems to have stopped moving: its image was made on %s", t.Alias, image.Created.UTC().Format("2006-01-02")))
+	}
+	if _, listed := d.Images[t.Good]; t.Good != "" && !listed {
+		warnings = append(warnings, rollout.Problemf("good-image-gone", "Keep each image registered until no workload runs it.",
+			"%s can no longer be launched, so a failed rollout could not be undone", t.Good))
+	}
+	return warnings
+}
+
+const inlineRemedy = "Declare the hook " + fleet.HookName + " inline: LifecycleHookSpecificationList, or Terraform's initial_lifecycle_hook."
+
+func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
+	var warnings []fleet.Problem
+	gate := d.Record.Groups[member.Name]
+	switch {
+	case hooks.GuardsByWarmup(d, member.Name) && member.RolledBy != fleet.ByAmiroll:
+		warnings = append(warnings, rollout.Problemf("stack-outruns-verdicts", "None needed, if the stack waits for each instance's signal.",
+			"%s is watched, and its stack replaces instances without waiting for their verdicts", member.Name))
+	case !hooks.WantsHook(d, member) || gate.Hook == rollout.HookInline:
+	case member.RolledBy == fleet.ByReplacingUpdate:
+		warnings = append(warnings, rollout.Problemf("needs-inline-hook", inlineRemedy,
+			"its stack replaces %s, so new instances serve before they are probed", member.Name))
+	case gate.Hook == rollout.HookNone && member.Capacity.Desired == 0:
+		warnings = append(warnings, rollout.Problemf("needs-inline-hook", inlineRemedy,
+			"%s is empty, so the hook cannot be attached, and its first instances serve before they are probed", member.Name))
+	}
+	if kept := d.Kept(member); len(kept) > 0 && d.Record.Estimate > 0 && member.RolledBy == fleet.ByAmiroll {
+		warnings = append(warnings, rollout.Problemf("instances-kept", rollout.KeptRemedy,
+			"a refresh of %s waits an hour for these protected or standby instances, and then fails: %s", member.Name, rollout.Listed(kept)))
+	}
+	return warnings
+}
+
+func windowWarnings(d *rollout.Draft) []fleet.Problem {
+	var warnings []fleet.Problem
+	windows := d.Policy.Calendar.Windows
+	if len(windows) > 0 && !slices.ContainsFunc(windows, func(w window.Window) bool { return w.Duration >= d.Record.Estimate }) {
+		warnings = append(warnings, rollout.Problemf("never-fits", "Lengthen the window, or raise the policy's refresh.max_healthy.",
+			"a rollout takes about %s, longer than any window; it starts at the opening", window.FormatDuration(d.Record.Estimate)))
+	}
+	if d.Policy.StopAtClose && !d.Resumable() {
+		warnings = append(warnings, rollout.Problemf("cannot-stop", "None needed, if finishing after the window is acceptable.",
+			"its rollouts finish even after the window closes: they could not go on later without replacing finished instances"))
+	}
+	return warnings
+}
+
+func OutsideChange(d *rollout.Draft, t *rollout.LiveTrack) fleet.Problem {
+	if d.Barred(t.Outside) {
+		return rollout.Problemf("rollback-undone",
+			"Send a rollback request to move it back now; otherwise amiroll does in the next window. Put the stack on a pin so that it cannot recur.",
+			"an outside update undid the rollback: new instances boot %s again, which failed here", t.Outside)
+	}
+	return rollout.Problemf("outside-change",
+		"None needed if that was meant. A stack on a pin takes a new AMI only from amiroll.",
+		"an outside update changed the image of new instances to %s", t.Outside)
+}

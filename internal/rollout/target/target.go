@@ -1,0 +1,272 @@
+package target
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/binding"
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/trust"
+	"github.com/amiroll/amiroll/internal/window"
+)
+
+// Codes that the forecast reads.
+const (
+	CodeTooYoung = "too-young"
+	CodeUnproved = "unproved"
+)
+
+// ChooseTargets sets each track's target, and says why an alias's present image is passed over, if one is.
+func ChooseTargets(d *rollout.Draft) *rollout.Obstacle {
+	d.Record.Ripe = time.Time{}
+	var passedOver *rollout.Obstacle
+	for _, t := range d.Tracks {
+		var why *rollout.Obstacle
+		if order := d.Record.Order; order != nil && order.Action == request.Refresh {
+			t.Target, why = OrderedTarget(d, t, order)
+		} else {
+			t.Target, why = target(d, t)
+		}
+		if why != nil && (passedOver == nil || why.Phase != rollout.Waiting) {
+			passedOver = why
+		}
+	}
+	return passedOver
+}
+
+func target(d *rollout.Draft, t *rollout.LiveTrack) (string, *rollout.Obstacle) {
+	if held := t.Hold.Image; held != "" && standing(d, t, held) == nil && (held == t.Present || !t.Feed().FollowsOnly()) {
+		if held == t.Present {
+			return held, nil
+		}
+		why := rollout.Waits("held", "Send a refresh request with no image to return to the alias now.",
+			"held on %s %s, until the alias moves on from %s", held, t.Hold.Why, t.Present)
+		if d.Barred(t.Present) {
+			why.Phase = rollout.RolledBack
+		}
+		return held, why
+	}
+	passedOver := objection(d, t, t.Present)
+	eligible := eligible(d, t)
+	if len(eligible) == 0 {
+		return "", passedOver
+	}
+	// Waiting for those before it to take each newer image could keep a workload from ever taking one.
+	ready := slices.IndexFunc(eligible, func(image string) bool {
+		return image != t.Good && d.Peers.PrecededOn(d.Record.Name, d.Policy, t.Alias, image)
+	})
+	return eligible[max(ready, 0)], passedOver
+}
+
+// failuresInARow is how many barred images end the search. A broken service would otherwise fail on every past image in turn.
+const failuresInARow = 2
+
+// eligible lists, best first, the images that nothing holds against.
+func eligible(d *rollout.Draft, t *rollout.LiveTrack) []string {
+	var images []string
+	keepsGood, failures := t.Good != "" && unwanted(d, t, t.Good) == nil, 0
+	for _, image := range Candidates(d.Histories[t.Alias], *t.Track) {
+		// Falling back must never mean going back, from an image that is still wanted.
+		older := keepsGood && image != t.Present && d.Images[image].Created.Before(d.Images[t.Good].Created)
+		reachable := image == t.Present || !t.Feed().FollowsOnly()
+		if reachable && !older && (failures < failuresInARow || image == t.Good) && objection(d, t, image) == nil {
+			if images = append(images, image); len(d.Policy.Order) == 0 {
+				break
+			}
+		}
+		if d.Barred(image) {
+			failures++
+		}
+		if keepsGood && image == t.Good {
+			break
+		}
+	}
+	return images
+}
+
+// Candidates lists, best first, the images that could become the track's target.
+func Candidates(history trust.History, t rollout.Track) []string {
+	var images []string
+	const pastGood = 3
+	left := len(history.Sightings)
+	for _, sighting := range slices.Backward(history.Sightings) {
+		if sighting.Image == t.Good {
+			left = min(left, 1+pastGood)
+		}
+		if left--; left >= 0 && !sighting.Withdrawn {
+			images = append(images, sighting.Image)
+		}
+	}
+	for _, image := range []string{t.Good, t.Previous} {
+		if image != "" && !slices.Contains(images, image) {
+			images = append(images, image)
+		}
+	}
+	return images
+}
+
+// OrderedTarget goes past age, waves and this workload's bar: the person has asked.
+func OrderedTarget(d *rollout.Draft, t *rollout.LiveTrack, order *request.Order) (string, *rollout.Obstacle) {
+	image := cmp.Or(order.Image, t.Present)
+	if meant, ambiguous := meantFor(d, order); !slices.Contains(meant, t) {
+		return "", ambiguous
+	}
+	why := cmp.Or(Quarantined(d, image), Unlaunchable(d, t, image))
+	if why == nil && t.Feed().FollowsOnly() && image != t.Present {
+		why = &rollout.Obstacle{Problem: FollowsOnly(t), Phase: rollout.Blocked}
+	}
+	if why != nil {
+		return "", why
+	}
+	return image, nil
+}
+
+// meantFor picks the tracks that an order is about. An image goes to those whose alias has named it, else to those that it fits.
+func meantFor(d *rollout.Draft, order *request.Order) ([]*rollout.LiveTrack, *rollout.Obstacle) {
+	keep := func(tracks []*rollout.LiveTrack, wanted func(*rollout.LiveTrack) bool) []*rollout.LiveTrack {
+		return slices.DeleteFunc(slices.Clone(tracks), func(t *rollout.LiveTrack) bool { return !wanted(t) })
+	}
+	covered := keep(d.Tracks, func(t *rollout.LiveTrack) bool { return order.Covers(t.Alias) })
+	if order.Image == "" {
+		return covered, nil
+	}
+	named := keep(covered, func(t *rollout.LiveTrack) bool {
+		return slices.ContainsFunc(d.Histories[t.Alias].Sightings, func(s trust.Sighting) bool { return s.Image == order.Image })
+	})
+	fitting := keep(covered, func(t *rollout.LiveTrack) bool { return Unlaunchable(d, t, order.Image) == nil })
+	switch {
+	case len(named) > 0:
+		return named, nil
+	case len(fitting) == 0:
+		return covered, nil
+	case slices.ContainsFunc(fitting, func(t *rollout.LiveTrack) bool { return t.Alias != fitting[0].Alias }):
+		return nil, rollout.Blocks("ambiguous-image", "", `%s could stand in for any of %s; name the one meant in the request's "aliases"`,
+			order.Image, rollout.Listed(d.Record.Subject.Aliases))
+	}
+	return fitting, nil
+}
+
+// objection says why the image may not be the track's target.
+func objection(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
+	if why := standing(d, t, image); why != nil || image == t.Good {
+		return why
+	}
+	return cmp.Or(tooYoung(d, t, image), unproved(d, t, image))
+}
+
+// standing is the part of an objection that holds against an image that a person chose, too.
+func standing(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
+	if why := cmp.Or(unwanted(d, t, image), Unlaunchable(d, t, image)); why != nil || image == t.Good {
+		return why
+	}
+	return Quarantined(d, image)
+}
+
+// unwanted holds against an image even where it already runs. Failures elsewhere do not:
+// a workload that runs it well keeps its patches.
+func unwanted(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
+	if d.Barred(image) {
+		return &rollout.Obstacle{Problem: rollout.Problemf("barred",
+			"Publish a mended image to the alias. To try this one again, send a release request for it.",
+			"%s was rolled back here: %s", image, d.Record.Bars[image].Reason), Phase: rollout.RolledBack}
+	}
+	if quarantine, found := d.Peers.Ledger.Quarantine(image); found && quarantine.Origin != nil {
+		return Quarantined(d, image)
+	}
+	return Withdrawn(d, t, image)
+}
+
+func Withdrawn(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
+	if d.Histories[t.Alias].Withdrawn(image) && image != t.Hold.Image {
+		return rollout.Waits("withdrawn", rollout.NoRemedyNeeded, "%s has gone back from %s", t.Alias, image)
+	}
+	return nil
+}
+
+func Quarantined(d *rollout.Draft, image string) *rollout.Obstacle {
+	quarantine, found := d.Peers.Ledger.Quarantine(image)
+	if !found {
+		return nil
+	}
+	return &rollout.Obstacle{Problem: QuarantineProblem(image, quarantine), Phase: rollout.Waiting}
+}
+
+// QuarantineProblem words a quarantine.
+func QuarantineProblem(image string, quarantine trust.Quarantine) fleet.Problem {
+	why := "after it failed in " + rollout.Listed(quarantine.Witnesses)
+	if quarantine.Origin != nil {
+		why = rollout.Asked(*quarantine.Origin)
+	}
+	return rollout.Problemf("quarantined", "Publish a mended image to the alias, or send a release request for this one.",
+		"%s is quarantined %s", image, why)
+}
+
+func Unlaunchable(d *rollout.Draft, t *rollout.LiveTrack, id string) *rollout.Obstacle {
+	if t.SettledOn(id) && !d.Forced() {
+		return nil
+	}
+	image, listed := d.Images[id]
+	if !listed {
+		return rollout.Blocks("image-missing", "Share the image with this account, or point the alias at one that exists in this region.",
+			"EC2 does not list %s: it is deregistered, not shared, not allowed or in another region", id)
+	}
+	if image.State == "pending" {
+		return rollout.Waits("image-pending", rollout.NoRemedyNeeded, "%s is still being created", id)
+	}
+	for _, feed := range t.Feeds {
+		var launching *fleet.Image
+		if found, listed := d.Images[cmp.Or(t.Good, feed.Image)]; listed {
+			launching = &found
+		}
+		if misfit := binding.Misfit(feed, launching, image); misfit != nil {
+			return &rollout.Obstacle{Problem: *misfit, Phase: rollout.Blocked}
+		}
+	}
+	return nil
+}
+
+func tooYoung(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
+	ripe := d.Images[image].Created.Add(d.Policy.MinImageAge)
+	if d.Policy.MinImageAge == 0 || !d.Now.Before(ripe) {
+		return nil
+	}
+	if image == t.Present && ripe.After(d.Record.Ripe) {
+		d.Record.Ripe = ripe
+	}
+	return rollout.Waits(CodeTooYoung, "None needed. A refresh request takes it now.",
+		"%s reaches the minimum age of %s at %s", image, window.FormatDuration(d.Policy.MinImageAge), rollout.Stamp(ripe))
+}
+
+func unproved(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
+	for _, earlier := range d.Policy.After {
+		if failed := d.Peers.Ledger.FailedIn(earlier, image); len(failed) > 0 {
+			return rollout.Waits("failed-earlier", "Publish a mended image to the alias, or send a release request for this one.",
+				"%s failed in %s, of the earlier policy %s", image, rollout.Listed(failed), earlier)
+		}
+		if d.Peers.Follows(earlier, t.Alias) && !d.Peers.Ledger.ProvedIn(earlier, image) {
+			return rollout.Waits(CodeUnproved, "None needed while that policy's workloads are moving. A refresh request takes it now.",
+				"%s is not yet proved in the policy %s", image, earlier)
+		}
+	}
+	return nil
+}
+
+func FollowsOnly(t *rollout.LiveTrack) fleet.Problem {
+	return rollout.Problemf("follows-only", "Point the launch template at a pin (terraform/modules/pin), which amiroll can hold and move back.",
+		"the launch template reads %s at each launch, so amiroll can neither hold it back nor roll it back", t.Alias)
+}
+
+// Due reports whether a rollout would change anything.
+func Due(d *rollout.Draft) bool {
+	return slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
+		if t.Target == "" {
+			return false
+		}
+		return !t.Launches(t.Target) || slices.ContainsFunc(t.Instances, func(i rollout.Instance) bool {
+			return i.Image != "" && (i.Image != t.Target || d.Forced()) && !d.Ignored(i.Instance)
+		})
+	})
+}
