@@ -186,7 +186,7 @@ func (c *check) nestedStack(l level, change fleet.Change) *fleet.Problem {
 		return refused("Check that CloudFormation can make a change set for it, and that amiroll may describe that.",
 			"the change set changes the nested stack %s without showing how", path)
 	}
-	if child.cs.Status == "FAILED" && !child.cs.Empty() {
+	if child.cs.Status == "FAILED" && !child.cs.Empty {
 		return refused("Correct what CloudFormation names.", "the change set of the nested stack %s failed: %s", path, child.cs.Reason)
 	}
 	if at := slices.IndexFunc(c.w.Nested, func(s fleet.Stack) bool { return s.ID == change.PhysicalID }); at >= 0 {

@@ -17,11 +17,25 @@ const (
 	ChangeSetRefused = "change-set-refused"
 )
 
+// Refusal is why a change set must not be executed.
+type Refusal struct {
+	fleet.Problem
+	// Stale is set where it only fails to carry the target, which a new one may.
+	Stale bool
+}
+
+func refusal(found *fleet.Problem, stale bool) *Refusal {
+	if found == nil {
+		return nil
+	}
+	return &Refusal{*found, stale}
+}
+
 // CheckChangeSet says why a change set must not be executed, or is nil. want holds each driven
 // parameter's Value, and for an ssm-parameter binding what that must have Resolved to.
-func CheckChangeSet(w fleet.Workload, cs fleet.ChangeSet, want map[string]fleet.StackParameter) *fleet.Problem {
+func CheckChangeSet(w fleet.Workload, cs fleet.ChangeSet, want map[string]fleet.StackParameter) *Refusal {
 	if w.Stack == nil {
-		return refused("None needed.", "%s has no stack to update", w.Name)
+		return refusal(refused("None needed.", "%s has no stack to update", w.Name), false)
 	}
 	c := &check{w: w, want: want, members: map[string]fleet.Member{}, sources: map[string]bool{}, changed: map[string]bool{}}
 	for _, member := range w.Members {
@@ -33,12 +47,12 @@ func CheckChangeSet(w fleet.Workload, cs fleet.ChangeSet, want map[string]fleet.
 		}
 	}
 	if found := c.carriesTarget(cs); found != nil {
-		return found
+		return refusal(found, true)
 	}
 	if found := c.level(level{cs: cs, stack: w.Stack}); found != nil {
-		return found
+		return refusal(found, false)
 	}
-	return c.movesSources()
+	return refusal(c.movesSources(), true)
 }
 
 type check struct {

@@ -83,7 +83,7 @@ func TestAChangeSetMayChangeTheImageAndNothingElse(t *testing.T) {
 			cs := imageMove()
 			c.alter(&cs)
 			found := CheckChangeSet(filled(root, Rules{}), cs, map[string]fleet.StackParameter{"Image": ssm("Image", alias, imageB)})
-			expect(t, with(nil, found), c.code, c.words)
+			expect(t, problemsOf(found), c.code, c.words)
 		})
 	}
 }
@@ -127,7 +127,7 @@ func TestNestedChangeSetsTellUnknownFromWillReplace(t *testing.T) {
 				Nested: map[string]fleet.ChangeSet{"Cluster": cluster, "Service": service},
 			}
 			cs.Changes[0].PhysicalID, cs.Changes[1].PhysicalID = w.Nested[0].ID, "service"
-			expect(t, with(nil, CheckChangeSet(w, cs, map[string]fleet.StackParameter{"Key": ssm("Key", alias, imageB)})), c.code, c.words)
+			expect(t, problemsOf(CheckChangeSet(w, cs, map[string]fleet.StackParameter{"Key": ssm("Key", alias, imageB)})), c.code, c.words)
 		})
 	}
 }
@@ -140,4 +140,14 @@ func TestAnySSMValueThatMovedIsNamedBeforeTheWindow(t *testing.T) {
 		expect(t, with(nil, MovedParameters(w, map[string]string{alias: imageB})), "")
 		expect(t, with(nil, MovedParameters(w, map[string]string{"/web/type": "m5.large"})), "parameter-moved", "Kind", "/web/type")
 	}
+}
+
+func problemsOf(found *Refusal) []fleet.Problem {
+	if found == nil {
+		return nil
+	}
+	if found.Stale != (found.Code == ChangeSetStale) {
+		panic("Stale and the code disagree")
+	}
+	return []fleet.Problem{found.Problem}
 }

@@ -12,15 +12,24 @@ import (
 // Risks lists what a rollout would put at stake for a member. Each Code is a name that a policy may accept.
 // drains says whether the group has a termination hook.
 func Risks(m fleet.Member, drains bool) []fleet.Problem {
-	var risks []fleet.Problem
-	if updatedByStack(m) {
-		risks = with(with(risks, capacityRisk(m)), downtimeRisk(m))
+	return append(UpdateRisks(m), DrainRisks(m, drains)...)
+}
+
+// UpdateRisks are those of updating the member's stack.
+func UpdateRisks(m fleet.Member) []fleet.Problem {
+	if !updatedByStack(m) {
+		return nil
 	}
-	if m.Nodes != "" && !drains {
-		risks = with(risks, risk(policy.UndrainedNodes, "Add a termination lifecycle hook that drains each node",
-			"the instances of %s are %s nodes, and no termination hook drains them first", nameOf(m), m.Nodes))
+	return with(with(nil, capacityRisk(m)), downtimeRisk(m))
+}
+
+// DrainRisks are those of replacing its instances, however the image moves.
+func DrainRisks(m fleet.Member, drains bool) []fleet.Problem {
+	if m.Nodes == "" || drains {
+		return nil
 	}
-	return risks
+	return with(nil, risk(policy.UndrainedNodes, "Add a termination lifecycle hook that drains each node",
+		"the instances of %s are %s nodes, and no termination hook drains them first", nameOf(m), m.Nodes))
 }
 
 func risk(name, edit, reason string, args ...any) *fleet.Problem {

@@ -102,6 +102,8 @@ func (c *Client) readChangeSet(ctx context.Context, stackID *string, name string
 				Status: string(page.Status), ExecutionStatus: string(page.ExecutionStatus), Reason: aws.ToString(page.StatusReason),
 				Created: instant(page.CreationTime), Parameters: parametersOf(page.Parameters),
 			}
+			// Only the words tell this failure from others.
+			set.Empty = set.Status == "FAILED" && mentions(set.Reason, "didn't contain changes", "no updates are to be performed")
 		}
 		changes, token = append(changes, page.Changes...), page.NextToken
 	}

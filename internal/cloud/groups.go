@@ -202,7 +202,7 @@ func instancesOf(described []types.Instance) []fleet.Instance {
 		instances[i] = fleet.Instance{
 			ID:        aws.ToString(instance.InstanceId),
 			State:     string(instance.LifecycleState),
-			Protected: aws.ToBool(instance.ProtectedFromScaleIn),
+			Protected: aws.ToBool(instance.ProtectedFromScaleIn), Unhealthy: strings.EqualFold(aws.ToString(instance.HealthStatus), "Unhealthy"),
 		}
 		instances[i].Weight, _ = strconv.Atoi(aws.ToString(instance.WeightedCapacity))
 	}

@@ -1,12 +1,14 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	scalingtypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
@@ -50,6 +52,8 @@ type Membership struct {
 	Group, State string
 	// Image is set only after an AMI override or a root volume replacement.
 	Image string
+	// Source is what it was launched from, as fleet.SourceID names it; empty where Auto Scaling does not say.
+	Source string
 }
 
 // Memberships describes those of the instances that are in a group.
@@ -59,8 +63,10 @@ func (c *Client) Memberships(ctx context.Context, ids []string) (map[string]Memb
 		pages := autoscaling.NewDescribeAutoScalingInstancesPaginator(c.autoscaling, &autoscaling.DescribeAutoScalingInstancesInput{InstanceIds: batch})
 		err := eachPage(ctx, pages, func(page *autoscaling.DescribeAutoScalingInstancesOutput) {
 			for _, member := range page.AutoScalingInstances {
+				template := cmp.Or(member.LaunchTemplate, &scalingtypes.LaunchTemplateSpecification{})
 				found[aws.ToString(member.InstanceId)] = Membership{
-					Group: aws.ToString(member.AutoScalingGroupName), State: aws.ToString(member.LifecycleState), Image: aws.ToString(member.ImageId),
+					Source: fleet.SourceID(aws.ToString(member.LaunchConfigurationName), aws.ToString(template.LaunchTemplateId), aws.ToString(template.Version)),
+					Group:  aws.ToString(member.AutoScalingGroupName), State: aws.ToString(member.LifecycleState), Image: aws.ToString(member.ImageId),
 				}
 			}
 		})

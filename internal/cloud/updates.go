@@ -33,9 +33,32 @@ func (c *Client) Updates(ctx context.Context, stackID string, since time.Time) (
 		if update.Failure == "" {
 			update.Failure = rollbackReason(own)
 		}
+		update.Fault = faultOfUpdate(update.Failure)
 		updates = append(updates, update)
 	}
 	return updates, nil
+}
+
+// faultOfUpdate goes by the words, as a stack's events have no error codes. An unknown wording blames nothing.
+func faultOfUpdate(failure string) fleet.UpdateFault {
+	// The logical id before the reason is the user's, and may hold any word.
+	if path, reason, found := strings.Cut(failure, ": "); found && !strings.Contains(path, " ") {
+		failure = reason
+	}
+	switch {
+	case mentions(failure, "not authorized", "accessdenied", "access denied"):
+		return fleet.UpdateDenied
+	case mentions(failure, "signal"):
+		return fleet.UpdateUnsignalled
+	case mentions(failure, "user initiated", "update cancelled", "update canceled"):
+		return fleet.UpdateCancelled
+	}
+	return ""
+}
+
+func mentions(text string, phrases ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
 // stackEvents pages back to since, and returns the events oldest first.

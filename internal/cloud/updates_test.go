@@ -79,6 +79,7 @@ func TestAFailureIsFollowedIntoTheNestedStack(t *testing.T) {
 	})
 	equal(t, updates, []fleet.Update{{
 		Token: "token-1", Started: minute(1), Status: "UPDATE_ROLLBACK_COMPLETE", Failure: "Cluster/Group: Received 0 SUCCESS signal(s) out of 1",
+		Fault: fleet.UpdateUnsignalled,
 	}})
 }
 
@@ -89,4 +90,15 @@ func TestACancelledUpdateGivesTheReasonForItsRollback(t *testing.T) {
 		{2, "web", "UPDATE_ROLLBACK_IN_PROGRESS", "User Initiated"},
 	}})
 	equal(t, updates[0].Failure, "User Initiated")
+}
+
+func TestAnUpdatesFaultIsToldFromItsReasonAndNotFromItsResourcesName(t *testing.T) {
+	for failure, want := range map[string]fleet.UpdateFault{
+		"Group: Received FAILURE signal with UniqueId i-1":           fleet.UpdateUnsignalled,
+		"Group: You are not authorized to use launch template: lt-1": fleet.UpdateDenied,
+		"User Initiated":                        fleet.UpdateCancelled,
+		"SignalServers/Group: Internal Failure": "",
+	} {
+		equal(t, faultOfUpdate(failure), want)
+	}
 }

@@ -20,6 +20,8 @@ type Finding struct {
 	Tail   string `json:"tail,omitempty"`
 	// BootTime is how long a first boot took from the system's start to its end; zero if that is not known.
 	BootTime time.Duration `json:"boot_time,omitempty"`
+	// LaterBoot is set where the instance had booted before.
+	LaterBoot bool `json:"later_boot,omitempty"`
 }
 
 // Pending reports whether it is too early for a verdict.

@@ -31,6 +31,7 @@ func (a Allowances) Judge(r Report, instance string) Finding {
 	if f.Outcome != fleet.Passed {
 		f.Tail = cleanTail(output)
 	}
+	f.LaterBoot = r.LaterBoot
 	if seconds, err := strconv.ParseUint(r.BootSeconds, 10, 32); err == nil {
 		f.BootTime = time.Duration(seconds) * time.Second
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/demand"
 )
 
 // usualDryRunLimit spares a person in a hurry a long wait for the question.
@@ -59,13 +60,15 @@ func ends(record *rollout.Record, order request.Order) (from, to []string) {
 		return ro.From.List(), ro.To.List()
 	}
 	leaving, target := rollout.Images{}, rollout.Images{}
+	if order.Action == request.Rollback {
+		for _, move := range demand.Reversals(record, order) {
+			leaving[move.Handle], target[move.Handle] = move.Leaving, move.Back
+		}
+		return leaving.List(), target.List()
+	}
 	for _, track := range record.Tracks {
 		leaving[track.Handle], target[track.Handle] = track.Launching, track.Target
 		switch {
-		case order.Action == request.Rollback && track.Launching != track.Good:
-			target[track.Handle] = track.Good
-		case order.Action == request.Rollback:
-			target[track.Handle] = track.Previous
 		case record.Rollout != nil && order.Image != "":
 			target[track.Handle] = order.Image
 		case record.Rollout != nil:

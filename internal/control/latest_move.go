@@ -7,6 +7,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
@@ -23,7 +24,7 @@ func (p *proposal) narrowToLatestMove(state *store.State) error {
 	var moved, spared []string
 	for _, name := range p.Workloads {
 		record := &state.Workloads[name].Value
-		if slices.ContainsFunc(record.Tracks, func(t rollout.Track) bool { return latest[t.Alias] != "" && movedTo(record, latest[t.Alias]) }) {
+		if slices.ContainsFunc(record.Tracks, func(t rollout.Track) bool { return latest[t.Alias] != "" && p.wouldLeave(record, latest[t.Alias]) }) {
 			moved = append(moved, name)
 		} else {
 			spared = append(spared, name)
@@ -43,21 +44,18 @@ func (p *proposal) narrowToLatestMove(state *store.State) error {
 // latestMoves gives, by alias, the image that some of the workloads last moved to, or tried to.
 func latestMoves(state *store.State, workloads []string) map[string]string {
 	images, times := map[string]string{}, map[string]time.Time{}
+	note := func(alias, image string, at time.Time) {
+		if at.After(times[alias]) {
+			images[alias], times[alias] = image, at
+		}
+	}
 	for _, name := range workloads {
 		record := &state.Workloads[name].Value
+		for _, move := range demand.LastMoves(record) {
+			note(move.Alias, move.Leaving, move.At)
+		}
 		for _, t := range record.Tracks {
-			note := func(image string, at time.Time) {
-				if at.After(times[t.Alias]) {
-					images[t.Alias], times[t.Alias] = image, at
-				}
-			}
-			if t.Previous != "" {
-				note(t.Good, t.GoodSince)
-			}
-			if ro := record.Rollout; ro != nil && ro.To[t.Handle] != "" && ro.To[t.Handle] != ro.From[t.Handle] {
-				note(ro.To[t.Handle], ro.Started)
-			}
-			note(t.Present, record.Bars[t.Present].At)
+			note(t.Alias, t.Present, record.Bars[t.Present].At)
 		}
 	}
 	return images

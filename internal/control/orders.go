@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/wording"
 )
@@ -153,7 +154,7 @@ func (p *proposal) narrowToImage(state *store.State) error {
 	}
 	var moved, stranded []string
 	for _, name := range p.Workloads {
-		if record := &state.Workloads[name].Value; movedTo(record, image) {
+		if record := &state.Workloads[name].Value; p.wouldLeave(record, image) {
 			moved = append(moved, name)
 		} else if runs(record, image) {
 			stranded = append(stranded, name)
@@ -178,12 +179,7 @@ func runs(record *rollout.Record, image string) bool {
 	return slices.ContainsFunc(record.Running, func(running rollout.RunningImage) bool { return running.ID == image })
 }
 
-func movedTo(record *rollout.Record, image string) bool {
-	return slices.ContainsFunc(record.Tracks, func(t rollout.Track) bool {
-		if t.Good == image {
-			return t.Previous != ""
-		}
-		rolling := record.Rollout != nil && record.Rollout.To[t.Handle] == image
-		return t.Good != "" && (rolling || t.Launching == image || runs(record, image))
-	})
+// wouldLeave reports whether the rollback, given the image, would move the workload off it.
+func (p *proposal) wouldLeave(record *rollout.Record, image string) bool {
+	return len(demand.Reversals(record, request.Order{Aliases: p.Request.Aliases, Image: image})) > 0
 }

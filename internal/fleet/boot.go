@@ -5,6 +5,8 @@ package fleet
 type BootScripts struct {
 	// Digest changes when the scripts do, and not when only the AMI does.
 	Digest string `json:"digest,omitempty"`
+	// Sources are those that the scripts were read from, as SourceID names them.
+	Sources []string `json:"-"`
 	// Calls are those that a launch hook bears on, the ones that rule a hook out first.
 	Calls []BootCall `json:"calls,omitempty"`
 }
@@ -39,4 +41,12 @@ func (b BootScripts) RulesOutHook() (BootCall, bool) {
 		}
 	}
 	return BootCall{}, false
+}
+
+// SourceID names a launch configuration, or else a numbered version of a launch template.
+func SourceID(configuration, templateID, version string) string {
+	if configuration != "" || templateID == "" {
+		return configuration
+	}
+	return templateID + "/" + version
 }

@@ -25,6 +25,9 @@ type Problem struct {
 	Remedy string `json:"remedy,omitempty"`
 }
 
+// Exists reports whether there is a problem at all.
+func (p Problem) Exists() bool { return p != Problem{} }
+
 const codeUnavailable = "aws-unavailable"
 
 // Passing reports whether the problem is a fault of AWS's that should clear by itself.
@@ -40,8 +43,11 @@ const (
 	Rejected  FaultKind = "rejected"  // AWS understood the call and refused it
 )
 
-// TooManyGroups is the code of a Fault that is amiroll's own refusal, not AWS's.
-const TooManyGroups = "TooManyGroups"
+// The codes of faults that are amiroll's own, not AWS's.
+const (
+	TooManyGroups    = "TooManyGroups"
+	UnreadableRecord = "UnreadableRecord"
+)
 
 // Fault is a failed AWS call.
 type Fault struct {
@@ -64,6 +70,9 @@ func (f *Fault) Problem() Problem {
 			Remedy: DeniedRemedy(f.Message, "Grant "+f.Action+" to amiroll's role. For a stack or group that no policy names, use the module's also_writable."),
 		}
 	case Rejected:
+		if f.Code == UnreadableRecord {
+			return Problem{Code: "record-unreadable", Reason: f.Message, Remedy: "Deploy the release that wrote it, or a later one. If it is damaged, delete that item from the table."}
+		}
 		if f.Code == TooManyGroups {
 			return Problem{Code: "too-many-groups", Reason: f.Message, Remedy: "Delete unused groups, or move some to another account."}
 		}

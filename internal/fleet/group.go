@@ -55,6 +55,8 @@ type Instance struct {
 	// State is the lifecycle state, such as "InService" or "Warmed:Pending:Wait".
 	State     string
 	Protected bool
+	// Unhealthy is Auto Scaling's word, by whichever health checks the group has.
+	Unhealthy bool
 	// Weight is its share of a capacity that is counted in units; zero where instances are counted.
 	Weight int
 }

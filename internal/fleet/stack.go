@@ -49,7 +49,19 @@ type Update struct {
 	// Failure is "LogicalId: reason" of the first event that failed, followed into nested stacks;
 	// else the reason given for the rollback.
 	Failure string
+	Fault   UpdateFault
 }
+
+// UpdateFault is the kind of an update's Failure; empty for any other.
+type UpdateFault string
+
+// The kinds of UpdateFault.
+const (
+	UpdateDenied    UpdateFault = "denied"
+	UpdateCancelled UpdateFault = "cancelled"
+	// UpdateUnsignalled is a signal from an instance that was FAILURE, or never came.
+	UpdateUnsignalled UpdateFault = "unsignalled"
+)
 
 // ChangeSet is a change set with all pages of its changes, and those of its nested change sets.
 type ChangeSet struct {
@@ -60,14 +72,10 @@ type ChangeSet struct {
 	Created         time.Time
 	Parameters      []StackParameter
 	Changes         []Change
+	// Empty is set where it failed only because it changes nothing.
+	Empty bool
 	// Nested are the change sets of nested stacks, by the stack resource's logical id.
 	Nested map[string]ChangeSet
-}
-
-// Empty reports whether the change set failed only because it changes nothing.
-func (c ChangeSet) Empty() bool {
-	return c.Status == "FAILED" &&
-		(strings.Contains(c.Reason, "didn't contain changes") || strings.Contains(c.Reason, "No updates are to be performed"))
 }
 
 // Change is what a change set does to one resource.

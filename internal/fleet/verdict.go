@@ -1,6 +1,10 @@
 package fleet
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // Outcome is the gate's finding on a boot.
 type Outcome string
@@ -63,6 +67,17 @@ type Probation struct {
 	Since time.Time `json:"since"`
 	// Limit is how long a launch of an image that the group already runs may be held.
 	Limit time.Duration `json:"limit"`
+	// Runs are the images that the group serves on, beyond those known to be good.
+	Runs []string `json:"runs,omitempty"`
+	// Passed is set once it is over, to the sources whose scripts passed. It still covers launches from any
+	// other, as a deploy launches from new scripts before the roller can read them.
+	Passed []string `json:"passed,omitempty"`
+}
+
+// Covers reports whether a launch from the source is on probation.
+func (p Probation) Covers(source string) bool {
+	numbered := source != "" && !strings.Contains(source, "/$")
+	return p.Limit > 0 && (len(p.Passed) == 0 || numbered && !slices.Contains(p.Passed, source))
 }
 
 // Good reports whether the boot was seen to finish acceptably.

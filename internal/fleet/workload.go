@@ -49,6 +49,8 @@ type Workload struct {
 	// Problems each keep a rollout from starting until a person changes something.
 	Problems []Problem
 	Warnings []Problem
+	// SourceMissing is set, with a problem, where a group launches from something that AWS does not list.
+	SourceMissing bool
 	// Unread is why the workload could not be read whole. Only Name, Locator and Policies
 	// can then be trusted.
 	Unread error

@@ -81,5 +81,5 @@ func newWatch(boot store.Boot, now time.Time) *store.Watch {
 
 func describe(boot *store.Boot, group string, seen sighting) {
 	boot.Group, boot.Image, boot.Windows = group, seen.image(), seen.machine.Windows
-	boot.Gone, boot.GoneAt = "", time.Time{}
+	boot.Source, boot.Gone, boot.GoneAt = seen.member.Source, "", time.Time{}
 }

@@ -25,7 +25,7 @@ func (v *visit) conclude(ctx context.Context, rules rules) error {
 	if ended.Outcome != fleet.Passed {
 		v.rulebook.forget(v.boot.Group)
 		var err error
-		if rules, err = v.rulebook.rules(ctx, v.boot.Group); err != nil {
+		if rules, err = v.rulebook.rules(ctx, v.boot.Group, v.boot.Source); err != nil {
 			return err
 		}
 		rules = withinProbation(*v.boot, rules)

@@ -154,11 +154,11 @@ func (v *visit) hear(finding cloudinit.Finding) {
 }
 
 func (v *visit) trustReport(ctx context.Context, group string) (rules, bool, error) {
-	found, err := v.rulebook.rules(ctx, group)
+	found, err := v.rulebook.rules(ctx, group, "")
 	if err == nil && (found.gate.Mode != policy.GateReport || !v.report.From(found.gate.ReportRoles)) {
 		// A final report is sent once, so it is not refused on the word of a cache.
 		v.rulebook.forget(group)
-		found, err = v.rulebook.rules(ctx, group)
+		found, err = v.rulebook.rules(ctx, group, "")
 	}
 	switch {
 	case err != nil:

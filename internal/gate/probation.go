@@ -15,7 +15,8 @@ import (
 // testsHook reports whether the boot is a test of the hook rather than of its image: the hook is
 // on probation, and the group already runs the image.
 func testsHook(boot store.Boot, rules rules) bool {
-	return boot.Held() && rules.probation.Limit > 0 && slices.Contains(rules.known, boot.Image)
+	runs := slices.Contains(rules.known, boot.Image) || slices.Contains(rules.probation.Runs, boot.Image)
+	return boot.Held() && rules.probation.Covers(boot.Source) && runs
 }
 
 // release is why a held instance goes into service before its verdict.
@@ -43,7 +44,7 @@ func releaseOf(boot store.Boot, rules rules, now time.Time) release {
 		return groupIsWatched
 	case !testsHook(boot, rules):
 		return keepHolding
-	case rules.probationFailed:
+	case rules.failed.Since.Equal(rules.probation.Since) && (len(rules.probation.Passed) == 0 || rules.failed.Source == boot.Source):
 		return probationLost
 	case booting && (ended.Outcome != "" || now.Sub(boot.Launched) >= rules.probation.Limit-poll):
 		return outOfTime
@@ -76,7 +77,7 @@ func (v *visit) failProbation(ctx context.Context, rules rules) error {
 	if err != nil {
 		return err
 	}
-	record.Value, record.Expires = rules.probation.Since, v.clock.Now().Add(recordLife)
+	record.Value, record.Expires = store.FailedProbation{Since: rules.probation.Since, Source: v.boot.Source}, v.clock.Now().Add(recordLife)
 	v.rulebook.forget(v.boot.Group)
 	if err := store.Save(ctx, v.table, record); !errors.Is(err, store.ErrConflict) {
 		return err
@@ -86,12 +87,12 @@ func (v *visit) failProbation(ctx context.Context, rules rules) error {
 
 // probationResult says what a boot shows of a hook that is on probation.
 func probationResult(boot store.Boot, verdict fleet.Verdict, rules rules) string {
-	// An instance that leaves a warm pool ran its scripts long before.
-	firstBoot := boot.Held() && (!boot.Pooled || boot.Hold.Warm)
+	// An instance that leaves a warm pool ran its scripts long before, whether or not its event said where it came from.
+	firstBoot := boot.Held() && (!boot.Pooled || boot.Hold.Warm) && (boot.Watch.Finding == nil || !boot.Watch.Finding.LaterBoot)
 	switch {
 	case boot.Watch.FailedProbation:
 		return fleet.ProbationFailed
-	case rules.probation.Limit == 0 || !firstBoot:
+	case !rules.probation.Covers(boot.Source) || !firstBoot:
 		return ""
 	case verdict.Good():
 		return fleet.ProbationPassed

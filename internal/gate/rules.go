@@ -26,9 +26,9 @@ type rules struct {
 	known    []string
 	carded   bool
 	bypassed bool
-	// probation is zero where the hook is on none. probationFailed is set once a launch has failed it.
-	probation       fleet.Probation
-	probationFailed bool
+	// probation is zero where the hook is on none. failed is the last that a launch has failed.
+	probation fleet.Probation
+	failed    store.FailedProbation
 	// unreadable is why the group's policy is not known. The gate is then the default one.
 	unreadable error
 }
@@ -48,7 +48,7 @@ type rulebook struct {
 
 	cards    memo[*store.Record[store.Card]]
 	switches memo[*store.Record[request.Switches]]
-	failures memo[*store.Record[time.Time]]
+	failures memo[*store.Record[store.FailedProbation]]
 	policies memo[policyTexts]
 	live     memo[rules]
 	hooks    memo[fleet.Hook]
@@ -60,7 +60,7 @@ const (
 	listingAge = time.Minute
 )
 
-func (b *rulebook) rules(ctx context.Context, group string) (rules, error) {
+func (b *rulebook) rules(ctx context.Context, group, source string) (rules, error) {
 	now := b.clock.Now()
 	if group == "" {
 		return rules{gate: policy.DefaultGate()}, nil
@@ -78,12 +78,12 @@ func (b *rulebook) rules(ctx context.Context, group string) (rules, error) {
 		found = b.uncarded(ctx, group, now)
 	}
 	_, found.bypassed = switches.Value.Bypassed(found.subject, now)
-	if found.probation = card.Value.Probation; found.probation.Limit > 0 {
-		failed, err := b.failures.get(group, now, recordAge, func() (*store.Record[time.Time], error) { return b.table.FailedProbation(ctx, group) })
+	if found.probation = card.Value.Probation; found.probation.Covers(source) {
+		failed, err := b.failures.get(group, now, recordAge, func() (*store.Record[store.FailedProbation], error) { return b.table.FailedProbation(ctx, group) })
 		if err != nil {
 			return rules{}, err
 		}
-		found.probationFailed = failed.Value.Equal(found.probation.Since)
+		found.failed = failed.Value
 	}
 	return found, nil
 }

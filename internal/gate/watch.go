@@ -14,7 +14,7 @@ import (
 
 // watch takes one step towards the verdict.
 func (v *visit) watch(ctx context.Context) error {
-	rules, err := v.rulebook.rules(ctx, v.boot.Group)
+	rules, err := v.rulebook.rules(ctx, v.boot.Group, v.boot.Source)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,8 @@ var nodesOf = map[string]string{userdata.ECS: "ECS", userdata.Kubernetes: "Kuber
 // sourceFacts describe a launch template version or a launch configuration, neither of which
 // can be edited. They hold nothing of the user data's text.
 type sourceFacts struct {
+	// Version is a launch template version's number.
+	Version        string          `json:"version,omitempty"`
 	Image          string          `json:"image,omitempty"`
 	InstanceType   string          `json:"instance_type,omitempty"`
 	AttributeBased bool            `json:"attribute_based,omitempty"`
@@ -106,7 +108,7 @@ func factsOf(source *cloud.Source) *sourceFacts {
 		return nil
 	}
 	facts := &sourceFacts{
-		Image: source.Image, InstanceType: source.InstanceType, AttributeBased: source.AttributeBased,
+		Version: source.Version, Image: source.Image, InstanceType: source.InstanceType, AttributeBased: source.AttributeBased,
 		Volumes: source.Volumes, Nodes: nodesOf[userdata.Orchestrator(source.UserData)], Script: userdata.Script(source.UserData),
 	}
 	findings := userdata.Lint(source.UserData)

@@ -91,12 +91,14 @@ func (p *pass) liveOf(ctx context.Context, root *stack, group *fleet.Group) (bin
 // finishMember adds what comes from the live sources rather than from the stack's template.
 func (p *pass) finishMember(ctx context.Context, w *fleet.Workload, member *fleet.Member, sources []*sourceFacts) error {
 	if len(sources) == 0 || slices.Contains(sources, nil) {
-		w.Problems = slices.Insert(w.Problems, 0, missingSource(member, sources))
+		w.Problems, w.SourceMissing = slices.Insert(w.Problems, 0, missingSource(member, sources)), true
 	}
 	for i, facts := range sources {
 		if facts == nil {
 			continue
 		}
+		ref := member.Sources[i]
+		member.Boot.Sources = append(member.Boot.Sources, fleet.SourceID(ref.Configuration, ref.TemplateID, facts.Version))
 		if err := p.describeHardware(ctx, member, &member.Feeds[i], facts); err != nil {
 			return err
 		}

@@ -15,8 +15,8 @@ const (
 const (
 	// StartWithin is how long an order may wait for anything but its turn.
 	StartWithin = time.Hour
-	// QueueWithin is how long an order may wait for its turn under max_parallel.
-	QueueWithin = 12 * time.Hour
+	// RollerAway is how long the roller may leave an order that waits its turn unattended, before it is too old to act on.
+	RollerAway = 12 * time.Hour
 )
 
 // Origin says who asked for something, as they claim, and why.

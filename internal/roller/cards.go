@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
 )
@@ -24,15 +25,17 @@ func (p *pass) dealCards(ctx context.Context, before, record *rollout.Record) er
 		}
 	}
 	rules, known := p.Policies.Policies[record.Subject.Policy]
-	if !known || !record.Left.IsZero() {
+	if !record.Left.IsZero() {
 		record.Cards = ""
+	}
+	if !known || !record.Left.IsZero() {
 		return nil
 	}
 	cards := make([]store.Card, len(record.Subject.Groups))
 	for i, group := range record.Subject.Groups {
 		gate := record.Groups[group]
 		cards[i] = store.Card{
-			Workload: record.Name, Subject: record.Subject, Gate: gate.Settings(rules), Known: record.Known(group), Probation: gate.OnProbation(rules),
+			Workload: record.Name, Subject: record.Subject, Gate: gate.Settings(rules), Known: record.Known(group), Probation: gate.ProbationTerms(rules),
 		}
 	}
 	digest := digestOf(cards)
@@ -45,7 +48,10 @@ func (p *pass) dealCards(ctx context.Context, before, record *rollout.Record) er
 			card.Value = cards[i]
 			err = store.Save(ctx, p.table, card)
 		}
-		if err != nil {
+		if store.IsUnreadable(err) {
+			// It is left alone, and must not keep the workload's record from being stored.
+			p.Problems, digest = append(p.Problems, cloud.FaultOf(err).Problem()), ""
+		} else if err != nil {
 			return fmt.Errorf("writing the gate's card for %s: %w", group, err)
 		}
 	}
@@ -55,6 +61,9 @@ func (p *pass) dealCards(ctx context.Context, before, record *rollout.Record) er
 
 func (p *pass) withdrawCard(ctx context.Context, group, workload string) error {
 	card, err := p.table.Card(ctx, group)
+	if store.IsUnreadable(err) {
+		return nil
+	}
 	if err != nil || card.Value.Workload != workload {
 		return err
 	}

@@ -97,7 +97,7 @@ func (p *pass) serveInFlight(ctx context.Context, cause trigger) {
 
 // serveQueue gives free places to the workloads that wait for one.
 func (p *pass) serveQueue(ctx context.Context) {
-	for _, record := range p.byUrgency(func(r *rollout.Record) bool { return r.Rollout == nil && rollout.IsQueue(r.Why.Code) }) {
+	for _, record := range p.byUrgency(func(r *rollout.Record) bool { return r.Queued }) {
 		if !p.outOfTime() && p.Peers.HasTurn(record, p.Rules(record)) {
 			p.tend(ctx, record.Name, record.Locator)
 		}

@@ -49,7 +49,7 @@ func (p *pass) survey(ctx context.Context) error {
 		}
 		decision := p.decide(ctx, p.View(found, w))
 		// The survey's picture of a workload is older than a close look taken since.
-		if decision.NeedsLook || drifted[w.Name] || p.served[w.Name] {
+		if decision.NeedsDetail || drifted[w.Name] || p.served[w.Name] {
 			p.tend(ctx, w.Name, w.Locator)
 		} else if err := p.keep(ctx, decision.Record); err != nil {
 			p.fail(w.Name, err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // ActionKind names a change to make.
@@ -51,7 +52,7 @@ func (a Action) String() string {
 	case DetachHook:
 		return "take the gate's hook off " + a.On
 	case AskGate:
-		return fmt.Sprintf("have the gate check %s of %s", Count(len(a.Checks), "instance"), a.On)
+		return fmt.Sprintf("have the gate check %s of %s", wording.Count(len(a.Checks), "instance"), a.On)
 	case WritePin:
 		return fmt.Sprintf("write %s to the pin %s", a.Value, a.On)
 	case CreateChangeSet:
@@ -63,7 +64,7 @@ func (a Action) String() string {
 	case Terminate:
 		return fmt.Sprintf("terminate %s of %s", Listed(a.Instances), a.On)
 	case SetCapacity:
-		return fmt.Sprintf("restore %s to %s", a.On, Count(a.Capacity.Desired, "instance"))
+		return fmt.Sprintf("restore %s to %s", a.On, wording.Count(a.Capacity.Desired, "instance"))
 	default:
 		return strings.ReplaceAll(string(a.Kind), "-", " ") + " " + a.On
 	}
@@ -74,10 +75,14 @@ func (a Action) Optional() bool {
 	return a.Kind == DeleteChangeSet || a.Kind == AskGate || a.Kind == Terminate
 }
 
+// OnHook reports whether it attaches, changes or detaches the gate's hook.
+func (a Action) OnHook() bool { return a.Kind == AttachHook || a.Kind == DetachHook }
+
 // RefusedCall is an action that AWS denied or rejected.
 type RefusedCall struct {
 	Kind    ActionKind    `json:"kind"`
 	Problem fleet.Problem `json:"problem"`
+	Cause   Cause         `json:"cause,omitempty"`
 }
 
 // NoteFault records that an action failed. A refusal ends the rollout only if the next decision
@@ -86,7 +91,7 @@ func (r *Record) NoteFault(action Action, fault *fleet.Fault) {
 	problem := fault.Problem()
 	r.Trouble = &problem
 	if fault.Kind != fleet.Transient {
-		r.Refused = &RefusedCall{action.Kind, problem}
+		r.Refused = &RefusedCall{action.Kind, problem, CauseOf(fault.Kind)}
 	}
 }
 

@@ -42,7 +42,7 @@ func (r *Record) NeedsAlarms() bool {
 // TroubleAtRest is the trouble of the first group that has any.
 func (r *Record) TroubleAtRest() (GroupTrouble, bool) {
 	for _, name := range slices.Sorted(maps.Keys(r.Groups)) {
-		if trouble := r.Groups[name].Trouble; trouble.Problem.Code != "" && slices.Contains(r.Subject.Groups, name) {
+		if trouble := r.Groups[name].Trouble; trouble.Kind != "" && slices.Contains(r.Subject.Groups, name) {
 			return trouble, true
 		}
 	}

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -8,19 +9,143 @@ import (
 	"github.com/amiroll/amiroll/internal/window"
 )
 
-func StackBusy(stack fleet.Stack) *Obstacle {
-	return Waits("stack-busy", "None needed: amiroll waits for it.", "somebody else is changing the stack (%s)", stack.Status)
+const (
+	// StaleReads is how long after a change a read may still show what was there before.
+	StaleReads = time.Minute
+	// RetryCall is how long to wait for a call's effect to show before making the call again.
+	RetryCall = 15 * time.Second
+)
+
+// Draft is a decision being made: what was seen, the record as it will be stored, and the calls to make then.
+type Draft struct {
+	View
+	// Detailed is false in a survey, whose Detail is empty. Nothing is ever changed on a survey's word.
+	Detailed bool
+	Record   *Record
+	Actions  []Action
+	// Soon is set while waiting for something quick that sends no event, such as a change set.
+	Soon bool
+
+	// The rest is settled once, before any step runs.
+	Tracks []*LiveTrack
+	// Unknown is why it cannot be told, for now, what new instances would boot. Nothing then starts, moves or ends.
+	Unknown *fleet.Problem
+	// Unreadable is a parameter that AWS will go on refusing to show.
+	Unreadable *fleet.Fault
+	// Unfit keeps any rollout from starting, and BadAlias any but a rollback.
+	Unfit, BadAlias *Obstacle
+
+	raised []string
 }
 
-func (d *Draft) Firing() []string {
-	return slices.DeleteFunc(slices.Clone(d.Policy.AlarmNames(d.Record.Name)), func(name string) bool { return !d.Alarms[name].Firing })
+// NewDraft begins a decision, which changes neither argument.
+func NewDraft(record *Record, view *View) *Draft {
+	d := &Draft{View: *view, Detailed: view.Detail != nil, Record: record.Clone()}
+	d.Detail = cmp.Or(d.Detail, &Detail{Verdicts: view.RecentVerdicts})
+	d.Record.upgrade(d.Now)
+	d.Record.Name, d.Record.Trouble = view.Workload.Name, nil
+	return d
 }
 
-func (d *Draft) Paused() *Obstacle {
-	if pause, found := d.Switches.Paused(d.Record.Subject); found {
-		return Waits(CodePaused, "Send a resume request.", "paused %s", Asked(pause.Origin))
+// These are steps that status shows under the name of a phase.
+const (
+	AtRest   Phase = ""
+	Stopping Phase = "stopping"
+)
+
+// Step is where the state machine stands.
+func (r *Record) Step() Phase {
+	switch ro := r.Rollout; {
+	case ro == nil:
+		return AtRest
+	case ro.Stop != nil:
+		return Stopping
+	default:
+		return r.Phase
+	}
+}
+
+// Show sets the phase, and the reason for it.
+func (d *Draft) Show(phase Phase, why fleet.Problem) {
+	d.Record.Phase, d.Record.Why, d.Record.Queued = phase, why, false
+}
+
+// Wait gives the reason why the present phase goes on.
+func (d *Draft) Wait(why fleet.Problem) { d.Record.Why = why }
+
+// Do asks for a call, which is made once the record is stored.
+func (d *Draft) Do(action Action) {
+	d.Actions = append(d.Actions, action)
+	if ro := d.Record.Rollout; ro != nil && !action.Optional() && !action.OnHook() {
+		ro.Stirred = d.Now
+	}
+}
+
+// Since is the time that has passed.
+func (d *Draft) Since(at time.Time) time.Duration { return d.Now.Sub(at) }
+
+// JustChanged reports whether reads may not yet show the rollout's last change.
+func (d *Draft) JustChanged() bool { return d.Since(d.Record.Rollout.Stirred) < StaleReads }
+
+// StackUpdated is when the stack last was; zero for a lone group.
+func (d *Draft) StackUpdated() time.Time {
+	if d.Workload.Stack == nil {
+		return time.Time{}
+	}
+	return d.Workload.Stack.Updated
+}
+
+// StackBusy finds an operation on the stack.
+func (d *Draft) StackBusy() *Obstacle {
+	if stack := d.Workload.Stack; stack != nil && stack.Busy() {
+		return Waits("stack-busy", "None needed: amiroll waits for it.", "somebody else is changing the stack (%s)", stack.Status)
 	}
 	return nil
+}
+
+// Paused finds a person's pause.
+func (d *Draft) Paused() *Obstacle {
+	if pause, found := d.Switches.Paused(d.Record.Subject); found {
+		return Waits("paused", "Send a resume request.", "paused %s", Asked(pause.Origin))
+	}
+	return nil
+}
+
+// Bypassed reports whether a person has told the gate to admit everything.
+func (d *Draft) Bypassed() bool {
+	_, found := d.Switches.Bypassed(d.Record.Subject, d.Now)
+	return found
+}
+
+// Verdicts are the group's, newest first. A survey reads those of only some groups.
+func (d *Draft) Verdicts(group string) (_ []fleet.Verdict, read bool) {
+	verdicts, read := d.Detail.Verdicts[group]
+	return verdicts, read || d.Detailed
+}
+
+// Firing lists the workload's alarms that are.
+func (d *Draft) Firing() []string {
+	return slices.DeleteFunc(d.Policy.AlarmNames(d.Record.Name), func(name string) bool { return !d.Alarms[name].Firing })
+}
+
+// Forced reports whether a person has asked for current instances to be replaced too.
+func (d *Draft) Forced() bool { return d.Record.Order != nil && d.Record.Order.Force }
+
+// Barred reports whether the image has failed here, and has not been released since.
+func (d *Draft) Barred(image string) bool {
+	bar, found := d.Record.Bars[image]
+	return found && d.Peers.Ledger.Stands(image, bar)
+}
+
+// Unaccepted keeps those of some risks that the policy has not accepted.
+func (d *Draft) Unaccepted(risks []fleet.Problem) []fleet.Problem {
+	return slices.DeleteFunc(risks, func(risk fleet.Problem) bool { return d.Policy.Accepts(risk.Code) })
+}
+
+// Fits reports whether a rollout of that length may start now. At a window's opening any may: there will be no better time.
+func Fits(length time.Duration, now, opens, closes time.Time) bool {
+	const opening = 15 * time.Minute
+	return !now.Add(length).After(closes) || now.Sub(opens) <= opening
 }
 
 // Closing is when the window that holds now ends, or a freeze cuts it short.
@@ -36,119 +161,4 @@ func Closing(calendar window.Calendar, now time.Time) (time.Time, bool) {
 		}
 	}
 	return closes, true
-}
-
-func (d *Draft) ForeignRefresh() *Obstacle {
-	if d.Detail == nil {
-		return nil
-	}
-	return FirstOf(d.Workload.Members, func(member fleet.Member) *Obstacle {
-		return d.ActiveRefresh(member.Name)
-	})
-}
-
-func (d *Draft) ActiveRefresh(group string) *Obstacle {
-	return FirstOf(d.Detail.Refreshes[group], func(refresh fleet.Refresh) *Obstacle {
-		if !refresh.Active() {
-			return nil
-		}
-		return Waits("refresh-running", "None needed: amiroll waits for it.", "the instance refresh %s of %s has yet to end", refresh.ID, group)
-	})
-}
-
-func (d *Draft) Turn() *Obstacle { return d.Peers.turn(d.Record, d.Policy) }
-
-const (
-	// Settle is how long after a change a read may still show what was there before.
-	Settle = time.Minute
-	// RetryCall is how long to wait for a call's effect to show before making the call again.
-	RetryCall = 15 * time.Second
-)
-
-type Draft struct {
-	*View
-	Record *Record
-	// Was is the phase before this decision.
-	Was    Phase
-	Tracks []*LiveTrack
-	// Blind is why a parameter that the workload depends on could not be read.
-	Blind   *fleet.Fault
-	Actions []Action
-	// LateChecks are launches of watched groups that the gate must be asked about.
-	LateChecks []fleet.Check
-	NeedsLook  bool
-	Soon       bool
-}
-
-// These are steps that status shows under the name of a phase.
-const (
-	AtRest   Phase = ""
-	Stopping Phase = "stopping"
-)
-
-func (d *Draft) Step() Phase {
-	switch ro := d.Record.Rollout; {
-	case ro == nil:
-		return AtRest
-	case ro.Stop != nil:
-		return Stopping
-	default:
-		return d.Record.Phase
-	}
-}
-
-func (d *Draft) StackUpdated() time.Time {
-	if d.Workload.Stack == nil {
-		return time.Time{}
-	}
-	return d.Workload.Stack.Updated
-}
-
-func (d *Draft) Show(phase Phase, why fleet.Problem) {
-	d.Record.Phase, d.Record.Why = phase, why
-}
-
-// Wait gives the reason why the present phase goes on.
-func (d *Draft) Wait(why fleet.Problem) { d.Record.Why = why }
-
-func (d *Draft) Do(action Action) {
-	d.Actions = append(d.Actions, action)
-	if ro := d.Record.Rollout; ro != nil && !action.Optional() && action.Kind != AttachHook && action.Kind != DetachHook {
-		ro.Stirred = d.Now
-	}
-}
-
-func (d *Draft) Since(at time.Time) time.Duration { return d.Now.Sub(at) }
-
-func (d *Draft) Bypassed() bool {
-	_, found := d.Switches.Bypassed(d.Record.Subject, d.Now)
-	return found
-}
-
-// Verdicts are the group's, newest first, where they were read.
-func (d *Draft) Verdicts(group string) (_ []fleet.Verdict, read bool) {
-	if d.Detail != nil {
-		return d.Detail.Verdicts[group], true
-	}
-	verdicts, read := d.RecentVerdicts[group]
-	return verdicts, read
-}
-
-func (d *Draft) SourceMissing() bool {
-	return slices.ContainsFunc(d.Workload.Problems, func(p fleet.Problem) bool { return p.Code == "source-missing" })
-}
-
-func (d *Draft) Ignored(instance fleet.Instance) bool {
-	return (instance.Protected && d.Policy.Refresh.Protected == "ignore") || (instance.Standby() && d.Policy.Refresh.Standby == "ignore")
-}
-
-func (d *Draft) RollsItself() bool {
-	return slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.RolledBy != fleet.ByAmiroll })
-}
-
-func (d *Draft) Forced() bool { return d.Record.Order != nil && d.Record.Order.Force }
-
-func (d *Draft) Barred(image string) bool {
-	bar, found := d.Record.Bars[image]
-	return found && d.Peers.Ledger.Stands(image, bar)
 }

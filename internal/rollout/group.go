@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -10,16 +9,8 @@ import (
 	"github.com/amiroll/amiroll/internal/policy"
 )
 
-const (
-	// AssumedBoot stands in until the workload has boots of its own to go by.
-	AssumedBoot = 5 * time.Minute
-	// BatchOverhead covers launching and terminating, and stackOverhead the change set and update.
-	BatchOverhead = time.Minute
-	StackOverhead = 2 * time.Minute
-	BootsKept     = 10
-	// AtTheOpening is how far into a window still counts as its opening.
-	AtTheOpening = 15 * time.Minute
-)
+// AssumedBoot stands in until a workload has boots of its own to go by.
+const AssumedBoot = 5 * time.Minute
 
 // The ways in which a group may have the gate's hook.
 const (
@@ -85,11 +76,6 @@ func HookStateOf(hooks []fleet.Hook) HookState {
 	return state
 }
 
-// HookTrouble reports whether attaching or detaching some hook has failed, and is being tried again.
-func (r *Record) HookTrouble() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(r.Groups)), func(gate GroupGate) bool { return gate.Block.Code != "" })
-}
-
 // Known lists the images that the gate may admit blind to the group.
 func (r *Record) Known(group string) []string {
 	return slices.DeleteFunc(slices.Clone(r.Groups[group].Ran), func(image string) bool {
@@ -98,13 +84,18 @@ func (r *Record) Known(group string) []string {
 	})
 }
 
+// TroubleKind tells one GroupTrouble from another.
+type TroubleKind string
+
+// The kinds of GroupTrouble.
 const (
-	CodeLaunchesRefused = "launches-refused"
-	CodeInlineHook      = "inline-hook-unworkable"
+	LaunchesRefused TroubleKind = "launches"
+	UnworkableHook  TroubleKind = "hook"
 )
 
 // GroupTrouble is something that keeps a group from launching as it should, whatever the rollouts do.
 type GroupTrouble struct {
+	Kind    TroubleKind   `json:"kind"`
 	Problem fleet.Problem `json:"problem"`
 	Since   time.Time     `json:"since"`
 	// Image is the one whose launches are refused.
@@ -127,10 +118,10 @@ func (g GroupGate) NeedsVerdicts(member fleet.Member, rules policy.Policy) bool 
 			serving += instance.Units()
 		}
 	}
-	return g.Trouble.Problem.Code == CodeLaunchesRefused || serving < member.Capacity.Desired ||
+	return g.Trouble.Kind == LaunchesRefused || serving < member.Capacity.Desired ||
 		slices.ContainsFunc(member.Instances, fleet.Instance.Starting) ||
 		(settings.Watched() && launchedAfter(g.JudgedUpTo)) ||
-		(g.Hook == HookAttached && g.OnProbation(rules).Limit > 0 && launchedAfter(g.JudgedUpTo))
+		(g.Hook == HookAttached && g.OnProbation(rules) && launchedAfter(g.JudgedUpTo))
 }
 
 // probationRetry is how long a hook stays off after its first failed probation. It doubles three times.
@@ -142,6 +133,9 @@ type Probation struct {
 	Scripts string    `json:"scripts,omitempty"`
 	Since   time.Time `json:"since"`
 	Passed  bool      `json:"passed,omitempty"`
+	// Sources are where the scripts were read, and Runs the images in service that are not among the known ones.
+	Sources []string `json:"sources,omitempty"`
+	Runs    []string `json:"runs,omitempty"`
 	// Failed is when a launch last failed it; zero while the hook is on, or is to be.
 	Failed   time.Time `json:"failed,omitzero"`
 	Failures int       `json:"failures,omitempty"`
@@ -153,15 +147,30 @@ func (p Probation) RetryAt() time.Time { return p.Failed.Add(probationRetry << m
 
 // Settings are the gate's effective settings for the group.
 func (g GroupGate) Settings(rules policy.Policy) policy.Gate {
-	return rules.GateFor(g.CannotHold.Code != "")
+	return rules.GateFor(g.CannotHold.Exists())
 }
 
-// OnProbation is what the gate must know of the group's probation; zero if the hook is on none.
-func (g GroupGate) OnProbation(rules policy.Policy) fleet.Probation {
-	if gate := g.Settings(rules); gate.Mode == policy.GateOff || gate.Hold != policy.HoldAuto || g.Hook == HookInline || g.Probation.Passed {
+// earnsItsPlace reports whether the group's hook is one that probation applies to.
+func (g GroupGate) earnsItsPlace(rules policy.Policy) bool {
+	gate := g.Settings(rules)
+	return gate.Mode != policy.GateOff && gate.Hold == policy.HoldAuto && g.Hook != HookInline
+}
+
+// OnProbation reports whether the group's hook has yet to see a launch pass.
+func (g GroupGate) OnProbation(rules policy.Policy) bool {
+	return g.earnsItsPlace(rules) && !g.Probation.Passed
+}
+
+// ProbationTerms are what the gate must know of it.
+func (g GroupGate) ProbationTerms(rules policy.Policy) fleet.Probation {
+	if !g.earnsItsPlace(rules) {
 		return fleet.Probation{}
 	}
-	return fleet.Probation{Since: g.Probation.Since, Limit: BootAllowance(g.BootTime)}
+	terms := fleet.Probation{Since: g.Probation.Since, Limit: BootAllowance(g.BootTime), Runs: g.Probation.Runs}
+	if g.Probation.Passed {
+		terms.Passed = g.Probation.Sources
+	}
+	return terms
 }
 
 // BootAllowance is how long a boot that is going well may take, where others took so long.

@@ -3,11 +3,28 @@ package rollout
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
+const (
+	// outboxLimit keeps a topic that refuses for weeks from growing the record past what the table takes.
+	outboxLimit = 50
+	// clearFor is how long a condition must have been gone for its return to be news. One that comes and goes with scaling is not.
+	clearFor = time.Hour
+)
+
+// Notice is a lasting condition that people have been told of.
+type Notice struct {
+	// Key is the rollout, the event and the code.
+	Key string `json:"key"`
+	// Gone is when the condition was first missed; zero while it lasts.
+	Gone time.Time `json:"gone,omitzero"`
+}
+
+// Announce puts an event in the outbox.
 func (d *Draft) Announce(kind string, problem fleet.Problem) {
 	d.Record.Events++
 	event := Event{
@@ -23,26 +40,52 @@ func (d *Draft) Announce(kind string, problem fleet.Problem) {
 			event.From, event.To = event.To, event.From
 		}
 	}
-	// A topic that refuses for weeks must not grow the record past what the table takes.
-	const outboxLimit = 50
 	d.Record.Outbox = append(d.Record.Outbox[max(0, len(d.Record.Outbox)+1-outboxLimit):], event)
 }
 
-// AnnounceOnce skips a block or failure that people have already been told of.
+// AnnounceOnce is for a lasting condition, which each decision that finds it raises again.
 func (d *Draft) AnnounceOnce(kind string, problem fleet.Problem) {
-	if told := kind + " " + problem.Code; d.Record.Told != told {
-		d.Record.Told = told
-		d.Announce(kind, problem)
+	key := d.Record.attempt() + kind + " " + problem.Code
+	d.raised = append(d.raised, key)
+	known := slices.IndexFunc(d.Record.Notified, func(n Notice) bool { return n.Key == key && !n.stale(d.Now) })
+	if known >= 0 {
+		d.Record.Notified[known].Gone = time.Time{}
+		return
+	}
+	d.Record.Notified = append(d.Record.Notified, Notice{Key: key})
+	d.Announce(kind, problem)
+}
+
+func (n Notice) stale(now time.Time) bool { return !n.Gone.IsZero() && now.Sub(n.Gone) >= clearFor }
+
+// attempt names the rollout, if there is one. That a request has taken it over, or that amiroll has given up undoing it, is news.
+func (r *Record) attempt() string {
+	ro := r.Rollout
+	if ro == nil {
+		return ""
+	}
+	name := ro.ID
+	if ro.Origin != nil {
+		name += "/" + ro.Origin.ID
+	}
+	if ro.Undo != nil && ro.Undo.Stuck != nil && ro.Undo.Stuck.RetryAt.IsZero() {
+		name += "/given-up"
+	}
+	return name + " "
+}
+
+// NoteGoneConditions is for the end of a decision that saw the whole workload: what it has not raised has gone.
+func (d *Draft) NoteGoneConditions() {
+	d.Record.Notified = slices.DeleteFunc(d.Record.Notified, func(n Notice) bool { return n.stale(d.Now) })
+	for i, notice := range d.Record.Notified {
+		if notice.Gone.IsZero() && !slices.Contains(d.raised, notice.Key) {
+			d.Record.Notified[i].Gone = d.Now
+		}
 	}
 }
 
-// clearFor is how long a block must have been gone for its return to be news. One that comes and goes with scaling is not.
-const clearFor = time.Hour
-
+// Block shows that the workload needs a person, and tells one.
 func (d *Draft) Block(why fleet.Problem) {
-	if (d.Was == Waiting || d.Was == RolledBack) && d.Since(d.Record.Since) >= clearFor {
-		d.Record.Told = ""
-	}
 	d.Show(Blocked, why)
 	d.AnnounceOnce(EventBlocked, why)
 }

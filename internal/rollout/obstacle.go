@@ -6,25 +6,48 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
-// Codes that the forecast reads.
-const (
-	CodePaused    = "paused"
-	CodeNoWindow  = "no-window"
-	CodeObserving = "observing"
-)
+// NoRemedyNeeded is the remedy for a wait that ends by itself.
+const NoRemedyNeeded = "None needed."
 
-const CodeGatePending = "gate-pending"
+// Obstacle is a problem, and the phase that it leaves a workload in.
+type Obstacle struct {
+	fleet.Problem
+	Phase Phase
+	// Queue is set where the workload waits only for its turn.
+	Queue bool
+}
 
-// The codes of a workload that waits only for others.
-const (
-	CodeQueued = "queued"
-	CodeCanary = "first-trial"
-	CodeOrder  = "in-order"
-)
+// Problemf words a problem.
+func Problemf(code, remedy, format string, args ...any) fleet.Problem {
+	return fleet.Problem{Code: code, Reason: fmt.Sprintf(format, args...), Remedy: remedy}
+}
 
-// IsQueue reports whether the code is that of a workload waiting for its turn.
-func IsQueue(code string) bool { return code == CodeQueued || code == CodeCanary || code == CodeOrder }
+// Waits is an obstacle that needs nobody.
+func Waits(code, remedy, format string, args ...any) *Obstacle {
+	return &Obstacle{Problem: Problemf(code, remedy, format, args...), Phase: Waiting}
+}
 
+// Blocks is an obstacle that needs a person.
+func Blocks(code, remedy, format string, args ...any) *Obstacle {
+	return BlockedBy(Problemf(code, remedy, format, args...))
+}
+
+// BlockedBy is Blocks for a problem that has been worded.
+func BlockedBy(problem fleet.Problem) *Obstacle { return &Obstacle{Problem: problem, Phase: Blocked} }
+
+// FaultObstacle waits out a failed call, unless repeating it cannot help.
+func FaultObstacle(fault *fleet.Fault) *Obstacle {
+	if fault.Kind == fleet.Transient {
+		return &Obstacle{Problem: fault.Problem(), Phase: Waiting}
+	}
+	return BlockedBy(fault.Problem())
+}
+
+func queues(code, remedy, format string, args ...any) *Obstacle {
+	return &Obstacle{Problem: Problemf(code, remedy, format, args...), Phase: Waiting, Queue: true}
+}
+
+// FirstOf is the first obstacle that any of the items has.
 func FirstOf[T any](items []T, check func(T) *Obstacle) *Obstacle {
 	for _, item := range items {
 		if why := check(item); why != nil {
@@ -34,22 +57,27 @@ func FirstOf[T any](items []T, check func(T) *Obstacle) *Obstacle {
 	return nil
 }
 
-// Obstacle is a problem, and the phase that it leaves a workload in.
-type Obstacle struct {
-	fleet.Problem
-	Phase Phase
+// Check finds an obstacle, or nil.
+type Check func(*Draft) *Obstacle
+
+// Precondition is something that must hold for a rollout to start.
+type Precondition struct {
+	Check Check
+	// WaivedByRefresh lets a person's refresh request go past Check.
+	WaivedByRefresh bool
+	// Again, if set, is asked up to the rollout's first change, or with Throughout until its instances are replaced.
+	Again      Check
+	Throughout bool
+	// Cause is that of a rollout which Again ends; CalledOff by default.
+	Cause Cause
 }
 
-func Waits(code, remedy, format string, args ...any) *Obstacle {
-	return &Obstacle{Problemf(code, remedy, format, args...), Waiting}
-}
-
-func Blocks(code, remedy, format string, args ...any) *Obstacle {
-	return &Obstacle{Problemf(code, remedy, format, args...), Blocked}
-}
-
-const NoRemedyNeeded = "None needed."
-
-func Problemf(code, remedy, format string, args ...any) fleet.Problem {
-	return fleet.Problem{Code: code, Reason: fmt.Sprintf(format, args...), Remedy: remedy}
+// WhileStackIdle is for a check whose answer means nothing in the middle of an update, which may be amiroll's own.
+func WhileStackIdle(check Check) Check {
+	return func(d *Draft) *Obstacle {
+		if d.StackBusy() != nil {
+			return nil
+		}
+		return check(d)
+	}
 }

@@ -91,16 +91,12 @@ func (p *Peers) UnderWay(order string) bool {
 }
 
 // HasTurn reports whether no other workload holds this one up.
-func (p *Peers) HasTurn(r *Record, rules policy.Policy) bool { return p.turn(r, rules) == nil }
-
-func (p *Peers) turn(r *Record, rules policy.Policy) *Obstacle {
-	if r.Order != nil {
-		return p.slot(r, rules)
-	}
-	return cmp.Or(p.Predecessor(r, rules), p.firstTrial(r), p.slot(r, rules))
+func (p *Peers) HasTurn(r *Record, rules policy.Policy) bool {
+	return p.Slot(r, rules) == nil && (r.Order != nil || cmp.Or(p.Predecessor(r, rules), p.FirstTrial(r)) == nil)
 }
 
-func (p *Peers) slot(r *Record, rules policy.Policy) *Obstacle {
+// Slot finds that max_parallel others are in flight.
+func (p *Peers) Slot(r *Record, rules policy.Policy) *Obstacle {
 	limit, shares := rules.MaxParallel, func(other *Record) bool { return other.Subject.Policy == rules.Name }
 	if order := r.Order; order != nil && order.MaxParallel > 0 {
 		limit, shares = order.MaxParallel, func(other *Record) bool { return other.Order != nil && other.Order.ID == order.ID }
@@ -114,17 +110,18 @@ func (p *Peers) slot(r *Record, rules policy.Policy) *Obstacle {
 	if taken < limit {
 		return nil
 	}
-	return Waits(CodeQueued, "None needed. A higher max_parallel lets more roll at once.", "waiting its turn: max_parallel is %d", limit)
+	return queues("queued", "None needed. A higher max_parallel lets more roll at once.", "waiting its turn: max_parallel is %d", limit)
 }
 
-func (p *Peers) firstTrial(r *Record) *Obstacle {
+// FirstTrial finds that another workload is trying a target that none runs yet.
+func (p *Peers) FirstTrial(r *Record) *Obstacle {
 	return FirstOf(r.Tracks, func(t Track) *Obstacle {
 		if t.Target == "" || t.Target == t.Good || p.Ledger.Running(t.Target) {
 			return nil
 		}
 		for name, other := range p.inFlight {
 			if name != r.Name && other.Rollout != nil && slices.Contains(other.Rollout.To.List(), t.Target) {
-				return Waits(CodeCanary, NoRemedyNeeded, "no workload runs %s yet, so it goes to one at a time", t.Target)
+				return queues("first-trial", NoRemedyNeeded, "no workload runs %s yet, so it goes to one at a time", t.Target)
 			}
 		}
 		return nil
@@ -142,6 +139,7 @@ func (p *Peers) inOrder(names []string, rules policy.Policy) []*Record {
 	return records
 }
 
+// Predecessor finds a workload that the policy's order has this one wait for.
 func (p *Peers) Predecessor(r *Record, rules policy.Policy) *Obstacle {
 	place := slices.Index(rules.Order, r.Name)
 	if place < 0 {
@@ -149,7 +147,7 @@ func (p *Peers) Predecessor(r *Record, rules policy.Policy) *Obstacle {
 	}
 	for _, earlier := range p.inOrder(rules.Order[:place], rules) {
 		if !p.clearedFor(earlier, r) {
-			return Waits(CodeOrder, "None needed unless "+earlier.Name+" is stuck: see its status. A refresh request goes past the order.",
+			return queues("in-order", "None needed unless "+earlier.Name+" is stuck: see its status. A refresh request goes past the order.",
 				"%s goes first, by the policy's order", earlier.Name)
 		}
 	}
@@ -157,7 +155,7 @@ func (p *Peers) Predecessor(r *Record, rules policy.Policy) *Obstacle {
 		if !later.Phase.InFlight() {
 			return nil
 		}
-		return Waits(CodeOrder, NoRemedyNeeded, "%s is rolling, and the policy's order lets one go at a time", later.Name)
+		return queues("in-order", NoRemedyNeeded, "%s is rolling, and the policy's order lets one go at a time", later.Name)
 	})
 }
 

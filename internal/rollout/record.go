@@ -1,3 +1,4 @@
+// Package rollout holds a workload's record, and what its sub-packages share in deciding what to do about it next.
 package rollout
 
 import (
@@ -41,6 +42,10 @@ type Record struct {
 	Phase Phase         `json:"phase"`
 	Since time.Time     `json:"since,omitzero"`
 	Why   fleet.Problem `json:"why,omitzero"`
+	// Queued is set while it waits only for its turn.
+	Queued bool `json:"queued,omitempty"`
+	// AbsentSince is when a group or launch template was first missed, which may be only a stale read.
+	AbsentSince time.Time `json:"absent_since,omitzero"`
 	// Trouble is why the last attempt to read the workload, or to act on it, failed.
 	Trouble  *fleet.Problem  `json:"trouble,omitempty"`
 	Warnings []fleet.Problem `json:"warnings,omitempty"`
@@ -73,17 +78,21 @@ type Record struct {
 	// Refused is the last call, if AWS denied or rejected it.
 	Refused *RefusedCall `json:"refused,omitempty"`
 
-	// Order is the person's order being served, less its list of workloads.
-	Order    *request.Order `json:"order,omitempty"`
-	Receipts []Receipt      `json:"receipts,omitempty"`
+	// Order is the one being served, or next to be. Backlog holds those behind it, and those not yet judged.
+	Order    *Order    `json:"order,omitempty"`
+	Backlog  []*Order  `json:"backlog,omitempty"`
+	Receipts []Receipt `json:"receipts,omitempty"`
 
 	// Outbox holds events from the moment they are decided until they are in the history and published.
-	Outbox []Event `json:"outbox,omitempty"`
-	Events int     `json:"events,omitempty"`
-	// Told is the code of the block or failure that was last announced.
-	Told string `json:"told,omitempty"`
+	Outbox   []Event  `json:"outbox,omitempty"`
+	Events   int      `json:"events,omitempty"`
+	Notified []Notice `json:"notified,omitempty"`
 	// Cards is a digest of the gate cards last written.
 	Cards string `json:"cards,omitempty"`
+
+	// Typed is unset in a record as the first release stored it, whose Told became Notified.
+	Typed bool   `json:"typed,omitempty"`
+	Told  string `json:"told,omitempty"`
 }
 
 // Track is one handle by which the workload's image is moved, and what is known of it.
@@ -103,6 +112,8 @@ type Track struct {
 	Previous  string    `json:"previous,omitempty"`
 	// Doubted is an image that got here by a waiver or a bake cut short, so is not proved here.
 	Doubted string `json:"doubted,omitempty"`
+	// Stray is an image other than Good that some instance runs.
+	Stray string `json:"stray,omitempty"`
 	// Outside is an image that somebody else put in the launch template.
 	Outside string `json:"outside,omitempty"`
 	Hold    Hold   `json:"hold,omitzero"`
@@ -154,7 +165,15 @@ func (r *Record) Clone() *Record {
 	copied.Proofs = maps.Clone(r.Proofs)
 	copied.Receipts = slices.Clone(r.Receipts)
 	copied.Outbox = slices.Clone(r.Outbox)
+	copied.Notified = slices.Clone(r.Notified)
 	copied.Rollout = r.Rollout.clone()
+	if r.Order != nil {
+		copied.Order = new(*r.Order)
+	}
+	copied.Backlog = nil
+	for _, order := range r.Backlog {
+		copied.Backlog = append(copied.Backlog, new(*order))
+	}
 	return &copied
 }
 

@@ -85,3 +85,28 @@ func (d *Draft) Kept(member fleet.Member) []string {
 	}
 	return kept
 }
+
+// RollsItself reports whether the stack replaces the instances of some group.
+func (d *Draft) RollsItself() bool {
+	return slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.RolledBy != fleet.ByAmiroll })
+}
+
+// Ignored reports whether the policy tells refreshes to pass the instance by.
+func (d *Draft) Ignored(instance fleet.Instance) bool {
+	return (instance.Protected && d.Policy.Refresh.Protected == "ignore") || (instance.Standby() && d.Policy.Refresh.Standby == "ignore")
+}
+
+// AnyRefresh finds an active refresh of any of the workload's groups.
+func (d *Draft) AnyRefresh() *Obstacle {
+	return FirstOf(d.Workload.Members, func(member fleet.Member) *Obstacle { return d.ActiveRefresh(member.Name) })
+}
+
+// ActiveRefresh finds one of the group.
+func (d *Draft) ActiveRefresh(group string) *Obstacle {
+	return FirstOf(d.Detail.Refreshes[group], func(refresh fleet.Refresh) *Obstacle {
+		if !refresh.Active() {
+			return nil
+		}
+		return Waits("refresh-running", "None needed: amiroll waits for it.", "the instance refresh %s of %s has yet to end", refresh.ID, group)
+	})
+}

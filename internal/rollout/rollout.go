@@ -43,6 +43,9 @@ type Rollout struct {
 	// Stirred is when amiroll last asked for a change, or saw one of its own end. Reads soon after may be stale.
 	Stirred time.Time `json:"stirred,omitzero"`
 
+	// Arrived is when the launch templates were first seen on the images that it is heading for.
+	Arrived time.Time `json:"arrived,omitzero"`
+
 	Move *Move `json:"move,omitempty"`
 	// Moves counts change sets, to name them; Misses counts those that came to nothing.
 	Moves  int `json:"moves,omitempty"`
@@ -60,6 +63,8 @@ type Rollout struct {
 	Waived   bool      `json:"waived,omitempty"`
 	// Booted is set once an instance of the target has been seen. It tells missing signals from missing capacity.
 	Booted bool `json:"booted,omitempty"`
+	// Unhealthy is set once Auto Scaling has called such an instance so.
+	Unhealthy bool `json:"unhealthy,omitempty"`
 	// Checked is when the gate was last asked about instances that have no verdict.
 	Checked  time.Time `json:"checked,omitzero"`
 	Progress Progress  `json:"progress,omitzero"`
@@ -114,6 +119,8 @@ type BadBoot struct {
 
 // Ending is why a rollout is being stopped or undone, and what may follow.
 type Ending struct {
+	// Cause gave Retry and InPlace. It is empty in most of what the first release stored.
+	Cause   Cause         `json:"cause,omitempty"`
 	Problem fleet.Problem `json:"problem"`
 	Retry   Retry         `json:"retry,omitempty"`
 	// InPlace leaves the launch templates as they are, even if no instance has yet booted the target.
@@ -173,9 +180,15 @@ func (r *Rollout) clone() *Rollout {
 	return &copied
 }
 
-// MayHaveChanged reports whether amiroll has asked for anything that it might have to undo.
-func (r *Rollout) MayHaveChanged() bool {
-	return r.Begun || len(r.Pins) > 0 || len(r.Refreshes) > 0 || r.Move != nil && !r.Move.Executed.IsZero()
+// Updating reports whether the change set in hand has been executed.
+func (r *Rollout) Updating() bool { return r.Move != nil && !r.Move.Executed.IsZero() }
+
+// Destination is the target, or in a rollback the last good images.
+func (r *Rollout) Destination() Images {
+	if r.Undo != nil {
+		return r.From
+	}
+	return r.To
 }
 
 // Changed holds the targets that differ from the last good image.
@@ -194,6 +207,7 @@ func (r *Rollout) Culprits(images []string) []string {
 	return slices.DeleteFunc(r.Changed().List(), func(image string) bool { return !slices.Contains(images, image) })
 }
 
+// Put sets a key of a map that may be nil.
 func Put[K comparable, V any](into *map[K]V, key K, value V) {
 	if *into == nil {
 		*into = map[K]V{}

@@ -18,6 +18,8 @@ type View struct {
 	Policy policy.Policy
 	// PolicyProblem is set where Policy is the last copy that could be read.
 	PolicyProblem *fleet.Problem
+	// PolicyOutage is set where that is only because SSM is failing.
+	PolicyOutage bool
 
 	// Values holds SSM parameters by name, and ValueFaults why some could not be read.
 	// One that was asked for and is in neither does not exist.
@@ -28,6 +30,8 @@ type View struct {
 	Alarms     map[string]fleet.Alarm
 	AlarmFault *fleet.Fault
 	Histories  map[string]trust.History
+	// HistoryFaults says, by alias, why a history cannot be read.
+	HistoryFaults map[string]*fleet.Fault
 
 	Switches request.Switches
 	// Orders are those that name the workload, oldest first.
@@ -45,6 +49,8 @@ type Detail struct {
 	Hooks     map[string][]fleet.Hook
 	Refreshes map[string][]fleet.Refresh
 	Verdicts  map[string][]fleet.Verdict
+	// VerdictFault is set where a verdict since the rollout's start cannot be read.
+	VerdictFault *fleet.Fault
 	// Holding marks groups that have left the workload and still have an instance held.
 	Holding map[string]bool
 	// ChangeSet is that of the rollout's Move, and Pending lists all that the stack has.

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -9,6 +10,8 @@ import (
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/engine"
+	"github.com/amiroll/amiroll/internal/store"
 )
 
 const (
@@ -26,13 +29,14 @@ func (s *Snapshot) Look(ctx context.Context, name string, at fleet.Locator) *rol
 		w = fleet.Workload{Name: name, Locator: at, Unread: err}
 	}
 	var detail *rollout.Detail
+	reads := engine.Reads(w, record, true)
 	if w.Unread == nil {
-		detail, w.Unread = s.readClosely(ctx, w, record)
+		detail, w.Unread = s.readDetail(ctx, w, record, reads)
 	}
 	if w.Unread != nil {
 		return s.view(w, record)
 	}
-	alarmErr := s.lookAtAlarms(ctx, w, record)
+	alarmErr := s.lookAtAlarms(ctx, w, record, reads.AlarmsSince)
 	view := s.view(w, record)
 	view.Detail, detail.LaunchFault = detail, s.tryLaunches(ctx, view, record)
 	if alarmErr == nil {
@@ -43,32 +47,23 @@ func (s *Snapshot) Look(ctx context.Context, name string, at fleet.Locator) *rol
 	return view
 }
 
-func (s *Snapshot) lookAtAlarms(ctx context.Context, w fleet.Workload, record *rollout.Record) error {
+func (s *Snapshot) lookAtAlarms(ctx context.Context, w fleet.Workload, record *rollout.Record, since time.Time) error {
 	wanted := names{}
 	wanted.add(s.Policies.Policies[s.rulesFor(w, record)].AlarmNames(w.Name)...)
 	if err := s.readAlarms(ctx, wanted); err != nil {
 		return err
 	}
-	return s.readAlarmHistory(ctx, record)
+	return s.readAlarmHistory(ctx, record, since)
 }
 
-func (s *Snapshot) readClosely(ctx context.Context, w fleet.Workload, record *rollout.Record) (*rollout.Detail, error) {
+func (s *Snapshot) readDetail(ctx context.Context, w fleet.Workload, record *rollout.Record, reads rollout.Reads) (*rollout.Detail, error) {
 	parameters, images := names{}, names{}
-	parameters.addFollowed(w)
-	eachFeed(w, func(feed *fleet.Feed) { parameters.add(feed.HomeKey, feed.Pin) })
-	ro := record.Rollout
-	if ro == nil || record.Phase == rollout.Failed {
-		parameters.addStackKeys(w)
-	}
-	if ro != nil {
-		parameters.add(slices.Collect(maps.Keys(ro.Pins))...)
-	}
+	parameters.add(reads.Parameters...)
 	s.readValues(ctx, parameters)
 	if err := s.follow(ctx, w); err != nil {
 		return nil, err
 	}
-	// While instances are being replaced, no decision turns on an image that has been read in this pass.
-	if s.addImages(images, w, record); record.Phase == rollout.Refreshing {
+	if s.addImages(images, w, record); !reads.FreshImages {
 		maps.DeleteFunc(images, func(id string, _ bool) bool { return s.images[id].ID != "" })
 	}
 	if err := s.readImages(ctx, images); err != nil {
@@ -77,14 +72,13 @@ func (s *Snapshot) readClosely(ctx context.Context, w fleet.Workload, record *ro
 	detail := &rollout.Detail{
 		Hooks: map[string][]fleet.Hook{}, Refreshes: map[string][]fleet.Refresh{}, Verdicts: map[string][]fleet.Verdict{}, Holding: map[string]bool{},
 	}
-	if err := s.readGroups(ctx, w, record, detail); err != nil {
+	if err := s.readGroups(ctx, w, record, reads, detail); err != nil {
 		return nil, err
 	}
-	if err := s.readStack(ctx, w, record, detail); err != nil {
+	if err := s.readStack(ctx, w, StackID(w, record), reads, detail); err != nil {
 		return nil, err
 	}
-	if ro == nil || !ro.Begun {
-		// A pause sent while this pass was running must hold a rollout that has yet to change anything.
+	if reads.Switches {
 		switches, err := s.observer.table.Switches(ctx)
 		if err != nil {
 			return nil, err
@@ -95,33 +89,27 @@ func (s *Snapshot) readClosely(ctx context.Context, w fleet.Workload, record *ro
 	return detail, nil
 }
 
-func (s *Snapshot) readGroups(ctx context.Context, w fleet.Workload, record *rollout.Record, detail *rollout.Detail) error {
-	client := s.observer.cloud
-	members, all := names{}, names{}
-	for _, member := range w.Members {
-		members.add(member.Name)
-	}
-	all.add(members.list()...)
-	all.add(slices.Collect(maps.Keys(record.Groups))...)
-	since := s.observer.clock.Now()
-	if record.Rollout != nil {
-		since = record.Rollout.Started
-	}
-	for _, group := range all.list() {
+func (s *Snapshot) readGroups(ctx context.Context, w fleet.Workload, record *rollout.Record, reads rollout.Reads, detail *rollout.Detail) error {
+	client, groups := s.observer.cloud, names{}
+	groups.add(reads.Groups...)
+	for _, group := range groups.list() {
 		var err error
 		if detail.Hooks[group], err = client.Hooks(ctx, group); err != nil {
 			return err
 		}
-		if detail.Refreshes[group], err = client.Refreshes(ctx, group, since.Add(-skew)); err != nil {
+		if detail.Refreshes[group], err = client.Refreshes(ctx, group, cmp.Or(reads.Since, s.observer.clock.Now()).Add(-skew)); err != nil {
 			return err
 		}
-		switch hook := rollout.HookStateOf(detail.Hooks[group]).Hook; {
-		case !members[group] && hook == rollout.HookAttached:
+		isMember := slices.ContainsFunc(w.Members, func(member fleet.Member) bool { return member.Name == group })
+		switch {
+		case !isMember && rollout.HookStateOf(detail.Hooks[group]).Hook == rollout.HookAttached:
 			detail.Holding[group], err = s.holding(ctx, group)
-		case record.Rollout != nil:
-			detail.Verdicts[group], err = s.observer.table.Verdicts(ctx, group, since, 0)
-		default:
+		case reads.Since.IsZero():
 			detail.Verdicts[group], err = s.recentVerdicts(ctx, group, record)
+		default:
+			if detail.Verdicts[group], err = s.observer.table.Verdicts(ctx, group, reads.Since, 0); store.IsUnreadable(err) {
+				detail.VerdictFault, err = cloud.FaultOf(err), nil
+			}
 		}
 		if err != nil {
 			return err
@@ -130,8 +118,16 @@ func (s *Snapshot) readGroups(ctx context.Context, w fleet.Workload, record *rol
 	return nil
 }
 
+// recentVerdicts does without one that cannot be read, and reports it.
 func (s *Snapshot) recentVerdicts(ctx context.Context, group string, record *rollout.Record) ([]fleet.Verdict, error) {
-	return s.observer.table.Verdicts(ctx, group, time.Time{}, latestVerdicts+s.Rules(record).Gate.MaxFailures)
+	verdicts, err := s.observer.table.Verdicts(ctx, group, time.Time{}, latestVerdicts+s.Rules(record).Gate.MaxFailures)
+	if !store.IsUnreadable(err) {
+		return verdicts, err
+	}
+	if problem := cloud.FaultOf(err).Problem(); !slices.Contains(s.Problems, problem) {
+		s.Problems = append(s.Problems, problem)
+	}
+	return verdicts, nil
 }
 
 func (s *Snapshot) holding(ctx context.Context, name string) (bool, error) {
@@ -139,30 +135,26 @@ func (s *Snapshot) holding(ctx context.Context, name string) (bool, error) {
 	return slices.ContainsFunc(groups, func(group fleet.Group) bool { return slices.ContainsFunc(group.Instances, fleet.Instance.Held) }), err
 }
 
-func (s *Snapshot) readStack(ctx context.Context, w fleet.Workload, record *rollout.Record, detail *rollout.Detail) error {
-	ro := record.Rollout
-	stackID := StackID(w, record)
-	if stackID == "" || (w.Stack == nil && ro == nil && !record.Looked.Again) {
+// readStack lets go of a stack that has gone, or has left its policy and taken amiroll's permissions along.
+func (s *Snapshot) readStack(ctx context.Context, w fleet.Workload, stackID string, reads rollout.Reads, detail *rollout.Detail) (err error) {
+	if stackID == "" {
 		return nil
 	}
 	client := s.observer.cloud
-	var err error
-	if ro != nil && ro.Move != nil {
-		if detail.ChangeSet, err = client.ChangeSet(ctx, stackID, ro.Move.ChangeSet); err != nil && w.Stack != nil {
+	if reads.ChangeSet != "" {
+		if detail.ChangeSet, err = client.ChangeSet(ctx, stackID, reads.ChangeSet); err != nil && w.Stack != nil {
 			return err
 		}
-		if !ro.Move.Executed.IsZero() {
-			if detail.Updates, err = client.Updates(ctx, stackID, ro.Move.Created.Add(-skew)); err != nil && w.Stack != nil {
-				return err
-			}
+	}
+	if !reads.UpdatesSince.IsZero() {
+		if detail.Updates, err = client.Updates(ctx, stackID, reads.UpdatesSince.Add(-skew)); err != nil && w.Stack != nil {
+			return err
 		}
 	}
-	if record.Phase == rollout.Refreshing && ro.Stop == nil && ro.Begun && ro.Move == nil && !record.Looked.Again && w.Stack != nil {
-		return nil
-	}
-	// A stack that has gone, or has left its policy and taken amiroll's permissions along, is simply let go.
-	if detail.Pending, err = client.PendingChangeSets(ctx, stackID); err != nil && w.Stack != nil {
-		return err
+	if reads.PendingChangeSets {
+		if detail.Pending, err = client.PendingChangeSets(ctx, stackID); err != nil && w.Stack != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (s *Snapshot) Plan(ctx context.Context, survey *Survey, workloads []string,
 
 func (s *Snapshot) planFor(ctx context.Context, survey *Survey, w fleet.Workload, order *request.Order) Planned {
 	decision := engine.Decide(s.Record(w.Name), s.View(survey, w))
-	if decision.NeedsLook {
+	if decision.NeedsDetail {
 		decision = engine.Decide(s.Record(w.Name), s.Look(ctx, w.Name, w.Locator))
 	}
 	s.Adopt(decision.Record)

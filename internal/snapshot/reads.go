@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/rollout/target"
+	"github.com/amiroll/amiroll/internal/rollout/engine"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
@@ -34,29 +36,6 @@ func eachFeed(w fleet.Workload, visit func(*fleet.Feed)) {
 	}
 }
 
-// addFollowed adds what every decision needs: the aliases, and the keys read at launch.
-func (n names) addFollowed(w fleet.Workload) {
-	eachFeed(w, func(feed *fleet.Feed) {
-		if n.add(feed.Alias); feed.Binding == fleet.LaunchTime {
-			n.add(feed.Key)
-		}
-	})
-}
-
-// addStackKeys adds the keys that an update of the stack would read again, less the AMI's own.
-func (n names) addStackKeys(w fleet.Workload) {
-	if w.Stack == nil {
-		return
-	}
-	for _, stack := range append([]fleet.Stack{*w.Stack}, w.Nested...) {
-		for _, parameter := range stack.Parameters {
-			if parameter.Resolved != "" && !fleet.IsPin(parameter.Value) {
-				n.add(parameter.Value)
-			}
-		}
-	}
-}
-
 func (s *Snapshot) readValues(ctx context.Context, wanted names) {
 	if len(wanted) == 0 {
 		return
@@ -72,13 +51,11 @@ func (s *Snapshot) readValues(ctx context.Context, wanted names) {
 	}
 }
 
-// follow fills in what launch-time feeds boot, and records where the workload's aliases point now.
+// follow fills in what each feed launches, and records where the workload's aliases point now.
 func (s *Snapshot) follow(ctx context.Context, w fleet.Workload) error {
 	var failure error
+	mover.Resolve(w, s.values)
 	eachFeed(w, func(feed *fleet.Feed) {
-		if feed.Binding == fleet.LaunchTime {
-			feed.Image, _ = fleet.ImageOfAlias(s.values[feed.Key])
-		}
 		if failure == nil && feed.Alias != "" {
 			failure = s.observeAlias(ctx, feed.Alias)
 		}
@@ -89,7 +66,8 @@ func (s *Snapshot) follow(ctx context.Context, w fleet.Workload) error {
 func (s *Snapshot) observeAlias(ctx context.Context, alias string) error {
 	record := s.State.Alias(alias)
 	if record == nil {
-		return &fleet.Fault{Kind: fleet.Rejected, Action: "the history of " + alias, Message: "its record cannot be read by this release"}
+		s.historyFaults[alias] = &fleet.Fault{Kind: fleet.Rejected, Code: fleet.UnreadableRecord, Message: "the record of the history of " + alias + " cannot be read"}
+		return nil
 	}
 	if s.values[alias] == record.Value.Present {
 		return nil
@@ -111,31 +89,7 @@ func (s *Snapshot) observeAlias(ctx context.Context, alias string) error {
 }
 
 func (s *Snapshot) addImages(wanted names, w fleet.Workload, record *rollout.Record) {
-	eachFeed(w, func(feed *fleet.Feed) {
-		wanted.add(feed.Image, s.histories[feed.Alias].Present)
-		if !slices.ContainsFunc(record.Tracks, func(t rollout.Track) bool { return t.Alias == feed.Alias && t.Good != "" }) {
-			wanted.add(target.Candidates(s.histories[feed.Alias], rollout.Track{Good: feed.Image})...)
-		}
-	})
-	for _, member := range w.Members {
-		for _, instance := range member.Instances {
-			wanted.add(instance.Image)
-		}
-	}
-	for _, t := range record.Tracks {
-		wanted.add(t.Hold.Image)
-		wanted.add(target.Candidates(s.histories[t.Alias], t)...)
-	}
-	if ro := record.Rollout; ro != nil {
-		wanted.add(ro.From.List()...)
-		wanted.add(ro.To.List()...)
-	}
-	if record.Order != nil {
-		wanted.add(record.Order.Image)
-	}
-	for _, order := range s.orders[w.Name] {
-		wanted.add(order.Image)
-	}
+	wanted.add(engine.Images(w, record, s.histories, s.orders[w.Name])...)
 }
 
 func (s *Snapshot) readImages(ctx context.Context, wanted names) error {
@@ -165,17 +119,16 @@ func (s *Snapshot) readAlarms(ctx context.Context, wanted names) error {
 }
 
 // readAlarmHistory finds an alarm that fired and cleared between two looks.
-func (s *Snapshot) readAlarmHistory(ctx context.Context, record *rollout.Record) error {
-	ro := record.Rollout
-	if ro == nil || ro.Undo != nil {
+func (s *Snapshot) readAlarmHistory(ctx context.Context, record *rollout.Record, since time.Time) error {
+	if since.IsZero() {
 		return nil
 	}
 	for _, name := range s.Rules(record).AlarmNames(record.Name) {
 		alarm, found := s.alarms[name]
-		if !found || alarm.Firing || !alarm.Changed.After(ro.Started) {
+		if !found || alarm.Firing || !alarm.Changed.After(since) {
 			continue
 		}
-		fired, err := s.observer.cloud.AlarmFired(ctx, name, ro.Started)
+		fired, err := s.observer.cloud.AlarmFired(ctx, name, since)
 		if err != nil {
 			return err
 		}

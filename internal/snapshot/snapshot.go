@@ -51,12 +51,15 @@ type Snapshot struct {
 
 	observer       *Observer
 	policyProblems map[string]*fleet.Problem
-	orders         map[string][]request.Order
-	histories      map[string]trust.History
-	values         map[string]string
-	valueFaults    map[string]*fleet.Fault
-	images         map[string]fleet.Image
-	alarms         map[string]fleet.Alarm
+	// policyOutage is set where SSM is failing for now.
+	policyOutage  bool
+	historyFaults map[string]*fleet.Fault
+	orders        map[string][]request.Order
+	histories     map[string]trust.History
+	values        map[string]string
+	valueFaults   map[string]*fleet.Fault
+	images        map[string]fleet.Image
+	alarms        map[string]fleet.Alarm
 }
 
 // Begin reads the records, the orders and the policies.
@@ -73,7 +76,8 @@ func (o *Observer) Begin(ctx context.Context) (*Snapshot, error) {
 	s := &Snapshot{
 		State: state, Switches: wishes.Switches, Peers: rollout.NewPeers(wishes.Switches), observer: o,
 		policyProblems: map[string]*fleet.Problem{}, orders: map[string][]request.Order{}, histories: map[string]trust.History{},
-		values: map[string]string{}, valueFaults: map[string]*fleet.Fault{}, images: map[string]fleet.Image{}, alarms: map[string]fleet.Alarm{},
+		historyFaults: map[string]*fleet.Fault{},
+		values:        map[string]string{}, valueFaults: map[string]*fleet.Fault{}, images: map[string]fleet.Image{}, alarms: map[string]fleet.Alarm{},
 	}
 	for _, unreadable := range slices.Concat(state.Unreadable, wishes.Unreadable) {
 		s.Problems = append(s.Problems, fleet.Problem{
@@ -109,7 +113,9 @@ func (s *Snapshot) readPolicies(ctx context.Context) error {
 	o, kept := s.observer, s.State.PolicyTexts()
 	texts, err := o.cloud.Policies(ctx)
 	if err != nil {
-		problem := cloud.FaultOf(err).Problem()
+		fault := cloud.FaultOf(err)
+		problem := fault.Problem()
+		s.policyOutage = fault.Kind == fleet.Transient
 		problem.Reason = "the policies cannot be read: " + problem.Reason
 		s.Problems, s.Policies = append(s.Problems, problem), o.load(kept)
 		for name := range kept {
@@ -218,8 +224,8 @@ func (s *Snapshot) view(w fleet.Workload, record *rollout.Record) *rollout.View 
 	name := s.rulesFor(w, record)
 	view := &rollout.View{
 		Now: s.observer.clock.Now(), Workload: w, Unread: cloud.FaultOf(w.Unread),
-		Policy: s.Policies.Policies[name], PolicyProblem: s.policyProblems[name],
-		Values: s.values, ValueFaults: s.valueFaults, Images: s.images, Histories: s.histories,
+		Policy: s.Policies.Policies[name], PolicyProblem: s.policyProblems[name], PolicyOutage: s.policyOutage && s.policyProblems[name] != nil,
+		Values: s.values, ValueFaults: s.valueFaults, Images: s.images, Histories: s.histories, HistoryFaults: s.historyFaults,
 		Switches: s.Switches, Orders: s.orders[w.Name], Peers: s.Peers,
 	}
 	if _, usable := s.Policies.Policies[name]; !usable && view.PolicyProblem != nil {

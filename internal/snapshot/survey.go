@@ -8,6 +8,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/engine"
 )
 
 // Survey is the whole fleet, read in batches.
@@ -70,9 +71,7 @@ func (s *Snapshot) readFollowed(ctx context.Context, survey *Survey) error {
 		parameters.add(s.Policies.Policies[name].PublishTo)
 	}
 	for _, w := range survey.Workloads {
-		if parameters.addFollowed(w); s.Record(w.Name).Estimate > 0 {
-			parameters.addStackKeys(w)
-		}
+		parameters.add(engine.Reads(w, s.Record(w.Name), false).Parameters...)
 	}
 	s.readValues(ctx, parameters)
 	for i, w := range survey.Workloads {
@@ -97,7 +96,8 @@ func (s *Snapshot) readSurveyAlarms(ctx context.Context, survey *Survey) {
 		return
 	}
 	for _, w := range readers {
-		survey.withAlarms[w.Name] = s.readAlarmHistory(ctx, s.Record(w.Name)) == nil
+		record := s.Record(w.Name)
+		survey.withAlarms[w.Name] = s.readAlarmHistory(ctx, record, engine.Reads(w, record, false).AlarmsSince) == nil
 	}
 }
 
@@ -162,7 +162,7 @@ func (s *Snapshot) sort(workloads []fleet.Workload) {
 			order[i].record.Subject.Policy = s.rulesFor(w, record)
 		} else if unanswered := s.unanswered(record); unanswered >= 0 {
 			order[i].record = new(*record)
-			order[i].record.Order = &s.orders[w.Name][unanswered]
+			order[i].record.Order = &rollout.Order{Order: s.orders[w.Name][unanswered]}
 		}
 	}
 	slices.SortFunc(order, func(a, b ranked) int { return byUrgency(a.record, b.record) })

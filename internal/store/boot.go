@@ -13,6 +13,8 @@ type Boot struct {
 	Group   string `json:"group,omitempty"`
 	Image   string `json:"image,omitempty"`
 	Windows bool   `json:"windows,omitempty"`
+	// Source is the launch template version or launch configuration.
+	Source string `json:"source,omitempty"`
 	// Launched is when the present boot began.
 	Launched time.Time `json:"launched,omitzero"`
 	// Verdict is the latest on this root volume. While Watch is set, a newer one is on its way.
@@ -141,7 +143,13 @@ func (t *Table) BlindNotice(ctx context.Context, group string) (*Record[BlindNot
 	return Get[BlindNotice](ctx, t, Key{BootPartition + group, "blind-notice"})
 }
 
-// FailedProbation reads when the probation began that a launch of the group has last failed.
-func (t *Table) FailedProbation(ctx context.Context, group string) (*Record[time.Time], error) {
-	return Get[time.Time](ctx, t, Key{BootPartition + group, "failed-probation"})
+// FailedProbation is the last probation that a launch of a group has failed, and what that was launched from.
+type FailedProbation struct {
+	Since  time.Time `json:"since"`
+	Source string    `json:"source,omitempty"`
+}
+
+// FailedProbation reads a group's.
+func (t *Table) FailedProbation(ctx context.Context, group string) (*Record[FailedProbation], error) {
+	return Get[FailedProbation](ctx, t, Key{BootPartition + group, "failed-probation"})
 }

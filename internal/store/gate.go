@@ -41,19 +41,19 @@ func (t *Table) AddVerdict(ctx context.Context, verdict fleet.Verdict) error {
 }
 
 // Verdicts returns a group's verdicts decided since a time, newest first; all of them if limit is zero.
+// With an UnreadableError, as that one may be the failure that matters, it still returns the others.
 func (t *Table) Verdicts(ctx context.Context, group string, since time.Time, limit int) ([]fleet.Verdict, error) {
 	within := Range{Partition: VerdictPartition + group, From: SortableTime(since), NewestFirst: true, Limit: limit}
 	records, unreadable, err := List[fleet.Verdict](ctx, t, within)
 	if err != nil {
 		return nil, err
 	}
-	if len(unreadable) > 0 {
-		// A verdict that cannot be read may be the failure that matters.
-		return nil, unreadable[0].Err
-	}
 	verdicts := make([]fleet.Verdict, len(records))
 	for i, record := range records {
 		verdicts[i] = record.Value
+	}
+	if len(unreadable) > 0 {
+		return verdicts, unreadable[0].Err
 	}
 	return verdicts, nil
 }

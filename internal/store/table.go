@@ -12,6 +12,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"github.com/amiroll/amiroll/internal/fleet"
 )
 
 // Format is the version of the records that this release writes.
@@ -23,6 +25,20 @@ var (
 	// ErrNewerFormat means that a later release wrote the record, which must be left alone.
 	ErrNewerFormat = errors.New("written by a newer release of amiroll")
 )
+
+// UnreadableError is the error for a record that is damaged, or from a newer release.
+type UnreadableError struct{ error }
+
+// Unwrap adds a fault that says that trying again cannot help.
+func (e *UnreadableError) Unwrap() []error {
+	return []error{e.error, &fleet.Fault{Kind: fleet.Rejected, Action: "dynamodb:Query", Code: fleet.UnreadableRecord, Message: e.Error()}}
+}
+
+// IsUnreadable reports whether the error is that of such a record.
+func IsUnreadable(err error) bool {
+	_, found := errors.AsType[*UnreadableError](err)
+	return found
+}
 
 // Table is the install's table: string keys pk and sk, and time to live on "expires".
 type Table struct {
@@ -138,13 +154,13 @@ func encode(key Key, body string, revision int64, expires time.Time) item {
 func decode[T any](found item) (*Record[T], error) {
 	record := &Record[T]{Key: keyOf(found), revision: numberOf(found["rev"]), stored: textOf(found["body"])}
 	if format := numberOf(found["fmt"]); format > Format {
-		return nil, fmt.Errorf("record %s has format %d: %w", record.Key, format, ErrNewerFormat)
+		return nil, &UnreadableError{fmt.Errorf("record %s has format %d: %w", record.Key, format, ErrNewerFormat)}
 	}
 	if expires := numberOf(found["expires"]); expires != 0 {
 		record.Expires = time.Unix(expires, 0).UTC()
 	}
 	if err := json.Unmarshal([]byte(record.stored), &record.Value); err != nil {
-		return nil, fmt.Errorf("record %s is damaged: %w", record.Key, err)
+		return nil, &UnreadableError{fmt.Errorf("record %s is damaged: %w", record.Key, err)}
 	}
 	return record, nil
 }

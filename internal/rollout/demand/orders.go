@@ -1,3 +1,4 @@
+// Package demand holds what people have asked of a workload: which order is served, and what becomes of the others.
 package demand
 
 import (
@@ -5,202 +6,147 @@ import (
 
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/rollout/target"
 )
 
-func answer(d *rollout.Draft, order request.Order, state rollout.ReceiptState, reason string) {
-	d.Record.Receipts = slices.DeleteFunc(d.Record.Receipts, func(old rollout.Receipt) bool {
-		return old.ID == order.ID || (old.State.Final() && d.Since(old.At) > 2*rollout.OrderMemory)
-	})
-	d.Record.Receipts = append(d.Record.Receipts, rollout.Receipt{ID: order.ID, Action: order.Action, State: state, Reason: reason, At: d.Now})
-	if state == rollout.Refused || state == rollout.Expired {
-		// Whoever asked may not be watching, and must not take it as done.
-		d.Announce(rollout.EventStopped, rollout.Problemf(string(state), "Remove the cause, and send the request again.", "a %s request was not carried out: %s", order.Action, reason))
-		event := &d.Record.Outbox[len(d.Record.Outbox)-1]
-		event.From, event.To, event.Origin = nil, nil, &order.Origin
-	}
-}
-
-func CloseOrder(d *rollout.Draft, state rollout.ReceiptState, reason string) {
-	if order := d.Record.Order; order != nil {
-		answer(d, *order, state, reason)
-		d.Record.Order = nil
-	}
-}
-
-func servingOrder(d *rollout.Draft) bool {
-	ro := d.Record.Rollout
-	return d.Record.Order != nil && ro != nil && ro.Origin != nil && ro.Origin.ID == d.Record.Order.ID
-}
-
-// CloseOwnOrder leaves alone an order that is waiting for this rollout to end.
-func CloseOwnOrder(d *rollout.Draft, state rollout.ReceiptState, reason string) {
-	if order := d.Record.Order; order != nil && order.Action == request.Cancel {
-		CloseOrder(d, rollout.Done, reason)
-	} else if servingOrder(d) {
-		CloseOrder(d, state, reason)
-	}
-}
-
-// NewOrders returns the orders that have no answer yet, and expires those that are too old to take.
-func NewOrders(d *rollout.Draft) []request.Order {
-	var fresh []request.Order
-	for _, order := range d.Orders {
-		switch _, answered := d.Record.Receipt(order.ID); {
-		case answered || d.Since(order.At) > rollout.OrderMemory:
-		case d.Since(order.At) > request.StartWithin && d.Since(order.At) < request.QueueWithin && d.Unread == nil && d.Peers.UnderWay(order.ID):
-			// In a large fleet the roller may take this long to reach it: it has only waited its turn.
-			d.Record.Why.Code = rollout.CodeQueued
-			fresh = append(fresh, order)
-		case d.Since(order.At) > request.StartWithin:
-			answer(d, order, rollout.Expired, "the roller did not run, or could not read the workload, in time")
-		default:
-			fresh = append(fresh, order)
+// Take takes in new orders, and lets the first act on a rollout that is running.
+func Take(d *rollout.Draft) {
+	enlist(d)
+	expire(d)
+	for _, order := range slices.Clone(d.Record.Backlog) {
+		if !order.Accepted && slices.Contains(d.Record.Backlog, order) && canJudge(d, order) {
+			judge(d, order)
 		}
 	}
-	return fresh
-}
-
-// TakeOrders serves the newest order; it replaces any before it.
-func TakeOrders(d *rollout.Draft) {
-	for _, order := range NewOrders(d) {
-		if d.Record.Rollout != nil && d.Detail == nil {
-			d.NeedsLook = true
-			return
-		}
-		CloseOrder(d, rollout.Superseded, "a later request took its place")
-		order.Workloads = nil
-		d.Record.Order = &order
-		answer(d, order, rollout.Queued, "")
+	if d.Record.Serving() && d.Record.Step() == rollout.Baking && next(d) != nil {
+		closeOrder(d, d.Record.Order, rollout.Done, "its instances are replaced; another request cut the bake short")
 	}
+	promote(d)
 	switch order := d.Record.Order; {
-	case order == nil || servingOrder(d):
+	case order == nil || d.Record.Serving():
 	case order.Action == request.Cancel:
-		cancel(d, *order)
-	case d.Since(order.At) > request.QueueWithin:
-		CloseOrder(d, rollout.Expired, "it could not start in time: "+d.Record.Why.Reason)
-	case d.Since(order.At) > request.StartWithin && d.Record.Rollout == nil && !rollout.IsQueue(d.Record.Why.Code):
-		CloseOrder(d, rollout.Expired, "it could not start in time: "+d.Record.Why.Reason)
+		cancel(d, order)
 	case d.Policy.Observe:
-		CloseOrder(d, rollout.Refused, "the policy only observes")
-	case d.Record.Rollout == nil:
-	case d.Detail == nil:
-		d.NeedsLook = true
+		closeOrder(d, order, rollout.Refused, onlyObserves)
+	case d.Record.Rollout == nil || d.Unknown != nil:
 	case order.Action == request.Rollback:
-		rollBackOnOrder(d, *order)
+		rollBackRunning(d, order)
 	case d.Record.Rollout.Undo == nil && d.Record.Rollout.Stop == nil:
-		supersede(d, *order)
+		refreshRunning(d, order)
+	}
+	if step := d.Record.Step(); step != rollout.AtRest && step != rollout.Failed && d.Paused() == nil {
+		waitForTurn(d)
 	}
 }
 
-func cancel(d *rollout.Draft, order request.Order) {
-	why := rollout.Problemf("cancelled", "None needed: it goes on in the next window. A refresh request goes on now.", "cancelled %s", rollout.Asked(order.Origin))
-	ending := rollout.Ending{Problem: why, Retry: rollout.RetryNextWindow, InPlace: true}
-	switch ro := d.Record.Rollout; {
-	case ro == nil:
-		if _, open := rollout.Closing(d.Policy.Calendar, d.Now); open {
-			d.NoteSetback(ending)
+const onlyObserves = "the policy only observes"
+
+// enlist puts the orders that have no answer yet in the backlog.
+func enlist(d *rollout.Draft) {
+	for _, order := range d.Orders {
+		if _, answered := d.Record.Receipt(order.ID); answered || d.Since(order.At) > rollout.OrderMemory {
+			continue
 		}
-		CloseOrder(d, rollout.Done, "no rollout was running")
-	case ro.Undo != nil:
-		CloseOrder(d, rollout.Refused, "it is being rolled back, which a request does not cancel")
-	case ro.Stop == nil || ro.Stop.Problem.Code != why.Code:
-		for _, t := range d.Tracks {
-			if t.Hold.Image == ro.Changed()[t.Handle] {
-				t.Hold = rollout.Hold{}
-			}
+		order.Workloads = nil
+		taken := &rollout.Order{Order: order, StalledSince: order.At, Seen: order.At}
+		if d.Unread == nil && d.Peers.UnderWay(order.ID) {
+			// In a large fleet the roller may take hours to reach it: it has only waited its turn.
+			taken.StalledSince = d.Now
 		}
-		d.Stop(ending)
-		answer(d, order, rollout.Running, "")
+		d.Record.Backlog = append(d.Record.Backlog, taken)
+		answer(d, taken, rollout.Queued, "")
 	}
 }
 
-// supersede makes way for a refresh order, or takes over a rollout that is already going where the order wants.
-func supersede(d *rollout.Draft, order request.Order) {
-	ro := d.Record.Rollout
-	if d.Blind != nil || len(d.Tracks) == 0 {
-		return
+// canJudge reports whether enough is known to accept or refuse the order.
+func canJudge(d *rollout.Draft, order *rollout.Order) bool {
+	if order.Action == request.Cancel || d.Policy.Observe {
+		return true
 	}
-	same := !order.Force
-	for _, t := range d.Tracks {
-		image, objection := target.OrderedTarget(d, t, &order)
-		if objection != nil {
-			CloseOrder(d, rollout.Refused, objection.Reason)
-			return
-		}
-		same = same && (image == "" || image == ro.To[t.Handle])
-	}
+	fit := len(d.Tracks) > 0 && d.Unreadable == nil && (d.Record.Rollout != nil || d.Unfit == nil)
+	return d.Unknown == nil && fit && (d.BadAlias == nil || order.Action == request.Rollback)
+}
+
+// judge refuses an order, which then touches nothing, or lets it take the place of the earlier ones for its aliases.
+func judge(d *rollout.Draft, order *rollout.Order) {
+	var aliases []string
+	var refusal string
 	switch {
-	case same:
-		AdoptOrder(d)
-	case d.Paused() != nil:
-		KeepOrderWaiting(d, d.Paused())
+	case order.Action == request.Cancel:
+		aliases, refusal = judgeCancel(d, order)
+	case d.Policy.Observe:
+		refusal = onlyObserves
+	case order.Action == request.Rollback:
+		aliases, refusal = judgeRollback(d, order)
 	default:
-		d.Stop(rollout.Ending{InPlace: true, Problem: rollout.Problemf("superseded", rollout.NoRemedyNeeded, "superseded %s", rollout.Asked(order.Origin))})
+		aliases, refusal = judgeRefresh(d, order)
 	}
-}
-
-// AdoptOrder makes the rollout the order's.
-func AdoptOrder(d *rollout.Draft) {
-	ro, order := d.Record.Rollout, *d.Record.Order
-	ro.Origin, ro.Force = &order.Origin, order.Force
-	if order.Action == request.Refresh {
-		if !ro.Begun {
-			ro.Firing = d.Firing()
-		}
-		holdOrdered(d, order, ro.To)
-	}
-	d.Record.Setback = nil
-	answer(d, order, rollout.Running, "")
-}
-
-func holdOrdered(d *rollout.Draft, order request.Order, images rollout.Images) {
-	for _, t := range d.Tracks {
-		if image := images[t.Handle]; image != "" {
-			t.Hold = rollout.Hold{Image: image, While: t.Present, Why: rollout.Asked(order.Origin)}
-		}
-	}
-}
-
-// CloseIdleOrder answers a refresh order that cannot or need not roll anything.
-func CloseIdleOrder(d *rollout.Draft, objection *rollout.Obstacle) {
-	if objection != nil {
-		CloseOrder(d, rollout.Refused, objection.Reason)
+	if refusal != "" {
+		closeOrder(d, order, rollout.Refused, refusal)
 		return
 	}
-	images := rollout.Images{}
-	for _, t := range d.Tracks {
-		images[t.Handle] = t.Target
-		delete(d.Record.Bars, t.Target)
+	order.Accepted = true
+	if len(aliases) > 0 && len(aliases) < len(d.Record.Subject.Aliases) {
+		order.Aliases = aliases
 	}
-	holdOrdered(d, *d.Record.Order, images)
-	CloseOrder(d, rollout.Done, "nothing to replace: it already runs "+images.String())
-}
-
-// KeepOrderWaiting lets an order wait a while for a cure, and longer for its turn, but never for days.
-func KeepOrderWaiting(d *rollout.Draft, why *rollout.Obstacle) {
-	order := d.Record.Order
-	if order == nil {
-		return
+	earlier := d.Record.Orders()
+	for _, other := range earlier[:slices.Index(earlier, order)] {
+		supersede(d, other, order)
 	}
-	if !rollout.IsQueue(why.Code) && d.Since(order.At) > request.StartWithin {
-		CloseOrder(d, rollout.Expired, "it could not start in time: "+why.Reason)
-	} else if receipt, _ := d.Record.Receipt(order.ID); receipt.Reason != why.Reason {
-		answer(d, *order, rollout.Queued, why.Reason)
+	if order.Action == request.Cancel {
+		takeCancel(d, order)
 	}
 }
 
-func Rest(d *rollout.Draft, why *rollout.Obstacle) {
-	KeepOrderWaiting(d, why)
-	switch why.Phase {
-	case rollout.Blocked:
-		d.Block(why.Problem)
-	case rollout.Current:
-		if !d.Record.HookTrouble() {
-			d.Record.Told = ""
+func aliasesOf(d *rollout.Draft, order *rollout.Order) []string {
+	return slices.DeleteFunc(slices.Clone(d.Record.Subject.Aliases), func(alias string) bool { return !order.Covers(alias) })
+}
+
+// supersede takes a later order's aliases from an earlier one.
+func supersede(d *rollout.Draft, earlier, later *rollout.Order) {
+	r, before := d.Record, aliasesOf(d, earlier)
+	left := slices.DeleteFunc(slices.Clone(before), later.Covers)
+	switch first := earlier == r.Order; {
+	case first && isEnding(d, later):
+	case len(left) == 0:
+		closeOrder(d, earlier, rollout.Superseded, "a later request took its place")
+	case len(left) < len(before):
+		if earlier.Aliases = left; first {
+			stepAside(d)
+			takeFirst(d, later)
 		}
-		fallthrough
-	default:
-		d.Show(why.Phase, why.Problem)
+	}
+}
+
+// isEnding reports whether the first order's work is already being undone or stopped, which the later one will not change.
+func isEnding(d *rollout.Draft, later *rollout.Order) bool {
+	r := d.Record
+	undoing := r.Serving() && r.Rollout.Undo != nil
+	stopping := r.Step() == rollout.Stopping && (r.Serving() || r.Order.Action == request.Cancel)
+	return (undoing && later.Action != request.Rollback) || (stopping && later.Action == request.Refresh)
+}
+
+// stepAside puts the first order back, to be served next.
+func stepAside(d *rollout.Draft) {
+	if r := d.Record; r.Order != nil {
+		answer(d, r.Order, rollout.Queued, "another request goes first")
+		r.Order, r.Backlog = nil, slices.Insert(r.Backlog, 0, r.Order)
+	}
+}
+
+func takeFirst(d *rollout.Draft, order *rollout.Order) {
+	d.Record.Order = order
+	d.Record.Backlog = slices.DeleteFunc(d.Record.Backlog, func(other *rollout.Order) bool { return other == order })
+}
+
+func next(d *rollout.Draft) *rollout.Order {
+	if found := slices.IndexFunc(d.Record.Backlog, func(order *rollout.Order) bool { return order.Accepted }); found >= 0 {
+		return d.Record.Backlog[found]
+	}
+	return nil
+}
+
+func promote(d *rollout.Draft) {
+	if order := next(d); order != nil && d.Record.Order == nil {
+		takeFirst(d, order)
 	}
 }

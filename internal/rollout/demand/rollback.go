@@ -2,119 +2,113 @@ package demand
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
-func rollBackOnOrder(d *rollout.Draft, order request.Order) {
-	ro := d.Record.Rollout
-	leaving := ro.Changed().List()
+func isRunning(move Reversal) bool { return move.kind == runningMove }
+
+// replacesOnly reports whether the order is about a rollout that changes no image, which there is only stopping.
+func replacesOnly(d *rollout.Draft, order *rollout.Order) bool {
+	return concerns(d, order) && len(d.Record.Rollout.Changed()) == 0 && order.Image == ""
+}
+
+func judgeRollback(d *rollout.Draft, order *rollout.Order) (aliases []string, refusal string) {
+	moves := Reversals(d.Record, order.Order)
 	switch {
-	case order.Image != "" && !slices.Contains(leaving, order.Image):
-		CloseOrder(d, rollout.Refused, "its rollout is not to "+order.Image)
-	case len(leaving) == 0:
-		d.Stop(rollout.Ending{InPlace: true, Retry: rollout.RetryNextWindow, Problem: rollout.Problemf("cancelled", rollout.NoRemedyNeeded, "cancelled %s", rollout.Asked(order.Origin))})
-		CloseOrder(d, rollout.Done, "the rollout changed no image, and is being stopped")
+	case replacesOnly(d, order):
+		return nil, ""
+	case len(moves) > 0:
+	case order.Image == "":
+		return nil, "amiroll knows of no earlier image here; send a refresh request with the image that you want"
+	case d.Record.Rollout != nil:
+		return nil, "its rollout is not to " + order.Image
 	default:
-		beginOrderedUndo(d, order)
+		return nil, "it did not last move to " + order.Image
+	}
+	for _, move := range moves {
+		if refusal := cannotGoBack(d, order, move); refusal != "" {
+			return nil, refusal
+		}
+		if !slices.Contains(aliases, move.Alias) {
+			aliases = append(aliases, move.Alias)
+		}
+	}
+	return aliases, ""
+}
+
+// cannotGoBack never refuses to turn a running rollout round: that stops it, and then says what is in the way.
+func cannotGoBack(d *rollout.Draft, order *rollout.Order, move Reversal) (refusal string) {
+	t := d.Track(move.Handle)
+	switch {
+	case isRunning(move):
+		return ""
+	case d.Barred(move.Back) || (order.Image == "" && d.Barred(t.Present) && move.kind == finishedMove):
+		return fmt.Sprintf("it has already been rolled back to %s; to go further, send a refresh request with an image", t.Good)
+	case t.Feed().FollowsOnly() && t.Feed().Image != move.Back:
+		return t.FollowsOnly().Reason
+	}
+	if why := cmp.Or(target.Quarantined(d, move.Back), target.Unlaunchable(d, t, move.Back, false)); why != nil {
+		return why.Reason
+	}
+	return ""
+}
+
+// rollBackRunning turns the rollout round, or stops one that is about another alias.
+func rollBackRunning(d *rollout.Draft, order *rollout.Order) {
+	switch ro, moves := d.Record.Rollout, Reversals(d.Record, order.Order); {
+	case replacesOnly(d, order):
+		d.Stop(rollout.Cancelled.Ending(rollout.Problemf("cancelled", rollout.NoRemedyNeeded, "cancelled %s", rollout.Asked(order.Origin))))
+		closeOrder(d, order, rollout.Done, "the rollout changed no image, and is being stopped")
+	case len(moves) > 0 && !slices.ContainsFunc(moves, func(move Reversal) bool { return !isRunning(move) }):
+		beginUndo(d, order, moves)
+	case ro.Undo == nil && ro.Stop == nil:
+		giveWay(d, order)
 	}
 }
 
-func beginOrderedUndo(d *rollout.Draft, order request.Order) {
+func beginUndo(d *rollout.Draft, order *rollout.Order, moves []Reversal) {
 	ro := d.Record.Rollout
 	why := rollout.Problemf("rollback-requested", rollout.NoRemedyNeeded, "a rollback was asked for %s", rollout.AskedBy(order.Origin))
-	d.Bar(slices.DeleteFunc(ro.Changed().List(), d.Barred), trust.Bar{Reason: why.Reason, Asked: true})
-	holdOrdered(d, order, ro.From)
+	back := rollout.Images{}
+	for _, move := range moves {
+		if back[move.Handle] = move.Back; !d.Barred(move.Leaving) {
+			d.Bar([]string{move.Leaving}, trust.Bar{Reason: why.Reason, Asked: true})
+		}
+	}
+	hold(d, order, back)
 	if ro.Undo == nil {
-		d.Undo(rollout.Ending{Problem: why})
+		d.Undo(rollout.RollbackRequested.Ending(why))
 	} else {
-		d.Unstick()
+		d.RetryUndo()
 		ro.Undo.Tries = 0
 		d.Show(rollout.RollingBack, why)
 	}
-	d.Record.Told = ""
-	AdoptOrder(d)
+	Adopt(d)
 }
 
-// OrderedRollback starts a rollback of a workload at rest. It reports whether that settles this decision.
-func OrderedRollback(d *rollout.Draft) bool {
-	order := *d.Record.Order
-	from, to := rollbackEnds(d, order)
-	if why := cannotGoBack(d, order, from, to); why != nil {
-		CloseOrder(d, rollout.Refused, why.Reason)
-		return false
+// RollBack serves a rollback order of a workload at rest, or says what it waits for.
+func RollBack(d *rollout.Draft) *rollout.Obstacle {
+	order := d.Record.Order
+	if _, refusal := judgeRollback(d, order); refusal != "" {
+		closeOrder(d, order, rollout.Refused, refusal)
+		promote(d)
+		return nil
 	}
-	if why := d.Turn(); why != nil {
-		Rest(d, why)
-		return true
+	if why := d.Peers.Slot(d.Record, d.Policy); why != nil {
+		return why
 	}
-	if d.NeedsLook = d.Detail == nil; d.NeedsLook {
-		return true
-	}
+	moves := Reversals(d.Record, order.Order)
 	ro := d.NewRollout()
-	for handle, image := range to {
-		ro.From[handle], ro.To[handle] = from[handle], image
+	for _, move := range moves {
+		ro.From[move.Handle], ro.To[move.Handle] = move.Back, move.Leaving
 	}
 	ro.Begun = true
-	beginOrderedUndo(d, order)
+	beginUndo(d, order, moves)
 	d.Announce(rollout.EventStarted, rollout.Problemf("started", "", "rolling back to %s %s", ro.From, rollout.Asked(order.Origin)))
-	return true
-}
-
-// rollbackEnds finds what a rollback would return to and leave: a half-made move if there is one,
-// else the last finished one.
-func rollbackEnds(d *rollout.Draft, order request.Order) (back, leaving rollout.Images) {
-	back, leaving = rollout.Images{}, rollout.Images{}
-	tracks := slices.DeleteFunc(slices.Clone(d.Tracks), func(t *rollout.LiveTrack) bool { return !order.Covers(t.Alias) })
-	var latest time.Time
-	for _, t := range tracks {
-		other := t.Feed().Image
-		if found := slices.IndexFunc(t.Instances, func(i rollout.Instance) bool { return i.Image != "" && i.Image != t.Good }); other == t.Good && found >= 0 {
-			other = t.Instances[found].Image
-		}
-		if other != t.Good && t.Good != "" && other != t.Previous {
-			back[t.Handle], leaving[t.Handle] = t.Good, other
-		}
-		if t.Previous != "" && t.GoodSince.After(latest) {
-			latest = t.GoodSince
-		}
-	}
-	if len(leaving) > 0 {
-		return back, leaving
-	}
-	for _, t := range tracks {
-		if t.Previous != "" && t.GoodSince.Equal(latest) {
-			back[t.Handle], leaving[t.Handle] = t.Previous, t.Good
-		}
-	}
-	return back, leaving
-}
-
-func cannotGoBack(d *rollout.Draft, order request.Order, back, leaving rollout.Images) *rollout.Obstacle {
-	refuse := func(format string, args ...any) *rollout.Obstacle {
-		return &rollout.Obstacle{Problem: rollout.Problemf("", "", format, args...)}
-	}
-	switch {
-	case len(leaving) == 0:
-		return refuse("amiroll knows of no earlier image here; send a refresh request with the image that you want")
-	case order.Image != "" && !slices.Contains(leaving.List(), order.Image):
-		return refuse("it did not last move to %s", order.Image)
-	}
-	return rollout.FirstOf(d.Tracks, func(t *rollout.LiveTrack) *rollout.Obstacle {
-		image, moves := back[t.Handle]
-		switch {
-		case !moves:
-			return nil
-		case d.Barred(image) || (order.Image == "" && d.Barred(t.Present) && leaving[t.Handle] == t.Good):
-			return refuse("it has already been rolled back to %s; to go further, send a refresh request with an image", t.Good)
-		case t.Feed().FollowsOnly() && t.Feed().Image != image:
-			return &rollout.Obstacle{Problem: target.FollowsOnly(t)}
-		}
-		return cmp.Or(target.Quarantined(d, image), target.Unlaunchable(d, t, image))
-	})
+	return nil
 }

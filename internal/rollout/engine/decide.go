@@ -1,3 +1,4 @@
+// Package engine is the state machine: Decide, and a function for each step of a rollout and its undoing.
 package engine
 
 import (
@@ -15,38 +16,39 @@ import (
 type Decision struct {
 	Record  *rollout.Record
 	Actions []rollout.Action
-	// NeedsLook is set when the view lacks the Detail to decide. The rest must then be dropped.
-	NeedsLook bool
+	// NeedsDetail is set where a survey's view is not enough. There is then no record and no action.
+	NeedsDetail bool
 	// Soon is set while waiting for something quick that sends no event, such as a change set.
 	Soon bool
 }
 
 // Decide works out a workload's next step. It changes neither argument.
 func Decide(record *rollout.Record, view *rollout.View) Decision {
-	d := &rollout.Draft{View: view, Record: record.Clone(), Was: record.Phase}
-	d.Record.Name, d.Record.Trouble = view.Workload.Name, nil
+	d := rollout.NewDraft(record, view)
 	switch {
 	case view.Unread != nil:
 		unread(d)
+	case !d.Detailed && !surveyWillDo(d):
+		return Decision{NeedsDetail: true}
 	case len(view.Workload.Policies) == 0:
 		leave(d)
 	default:
 		manage(d)
-	}
-	if d.Detail == nil && len(d.Actions) > 0 {
-		d.NeedsLook = true
+		if !d.Detailed && !surveyStands(d, record) {
+			return Decision{NeedsDetail: true}
+		}
 	}
 	if d.Record.Phase != record.Phase {
 		d.Record.Since = d.Now
 	}
-	return Decision{Record: d.Record, Actions: d.Actions, NeedsLook: d.NeedsLook, Soon: d.Soon}
+	return Decision{Record: d.Record, Actions: d.Actions, Soon: d.Soon}
 }
 
 // Undecided stands in for a decision that could not be made: it does nothing, and tells a person.
 func Undecided(record *rollout.Record, view *rollout.View) Decision {
-	d := &rollout.Draft{View: view, Record: record.Clone()}
-	why := rollout.Problemf("internal-error", `Report the roller's log line "decision panicked".`, "amiroll hit a bug, and does nothing here until it is mended")
-	d.Record.Name, d.Record.Trouble = view.Workload.Name, &why
+	d := rollout.NewDraft(record, view)
+	why := rollout.Problemf("internal-error", `Report the roller's log line "decision panicked".`, "amiroll hit a bug, and does nothing here until it is fixed")
+	d.Record.Trouble = &why
 	if d.Record.Rollout == nil {
 		d.Show(rollout.Blocked, why)
 	}
@@ -56,55 +58,64 @@ func Undecided(record *rollout.Record, view *rollout.View) Decision {
 
 func manage(d *rollout.Draft) {
 	observe(d)
-	if d.Detail == nil && mustLook(d) {
-		d.NeedsLook = true
-		return
-	}
-	hooks.ObserveGates(d)
-	demand.TakeOrders(d)
+	hooks.Observe(d)
+	demand.Take(d)
 	advance(d)
-	hooks.KeepHooks(d)
+	hooks.Keep(d)
 	heedRefusal(d)
 	mover.TidyChangeSets(d)
 	watchDeadline(d)
-	d.Record.Warnings = status.Warnings(d)
+	if d.Unknown == nil {
+		d.NoteGoneConditions()
+		d.Record.Warnings = status.Warnings(d)
+	}
 }
 
-// advance runs the phase's function, and the next one's whenever the phase can move on at once.
+// step is one state of the machine.
+type step struct {
+	// guard runs first, even while the view is unknown: it may end or halt things, and never moves any. It reports whether to proceed.
+	guard   func(*rollout.Draft) bool
+	proceed func(*rollout.Draft)
+}
+
+var steps = map[rollout.Phase]step{
+	rollout.AtRest:      {always, resting},
+	rollout.Updating:    {mayGoOn, updating},
+	rollout.Refreshing:  {mayGoOn, refreshing},
+	rollout.Baking:      {nothingAgainst, baking},
+	rollout.Stopping:    {haltToStop, stopping},
+	rollout.RollingBack: {haltToUndo, rollingBack},
+	rollout.Failed:      {always, failed},
+}
+
+func always(*rollout.Draft) bool { return true }
+
+// advance takes a step, and the next whenever the record can move on at once.
 func advance(d *rollout.Draft) {
 	const longestChain = 6
 	for range longestChain {
-		before := d.Step()
-		switch before {
-		case rollout.Updating:
-			updating(d)
-		case rollout.Refreshing:
-			refreshing(d)
-		case rollout.Baking:
-			baking(d)
-		case rollout.RollingBack:
-			rollingBack(d)
-		case rollout.Failed:
-			failed(d)
-		case rollout.Stopping:
-			stopping(d)
-		default:
-			resting(d)
+		before := d.Record.Step()
+		next, known := steps[before]
+		if !known {
+			next = steps[rollout.AtRest]
 		}
-		if d.Step() == before || len(d.Actions) > 0 || d.NeedsLook {
+		switch {
+		case !next.guard(d):
+		case d.Unknown != nil:
+			waitForView(d)
+		default:
+			next.proceed(d)
+		}
+		if before == rollout.RollingBack || before == rollout.Failed {
+			explainRollback(d)
+		}
+		if d.Record.Step() == before || len(d.Actions) > 0 || !d.Detailed {
 			return
 		}
 	}
 }
 
-func mustLook(d *rollout.Draft) bool {
-	if ro := d.Record.Rollout; ro != nil {
-		return d.Record.Phase != rollout.Baking || !d.Now.Before(ro.BakeEnds)
-	}
-	return d.Record.Looked.Again || !d.Record.Looked.StackUpdated.Equal(d.StackUpdated())
-}
-
-// unread leaves everything as it is, but says so: only a missing permission needs a person.
+// unread leaves everything as it is, but says so: a fault that will not pass needs a person.
 func unread(d *rollout.Draft) {
 	trouble := d.Unread.Problem()
 	if d.Policy.Name == "" && d.PolicyProblem != nil {
@@ -125,17 +136,14 @@ func unread(d *rollout.Draft) {
 	case d.Record.Phase == "":
 		d.Show(rollout.Waiting, trouble)
 	}
-	demand.NewOrders(d)
-	if d.Record.Rollout == nil {
-		demand.KeepOrderWaiting(d, &rollout.Obstacle{Problem: trouble, Phase: rollout.Waiting})
-	}
+	demand.WaitUnread(d, trouble)
 	watchDeadline(d)
 }
 
 // heedRefusal ends an attempt whose next call is one that AWS has just refused.
 func heedRefusal(d *rollout.Draft) {
 	refused := d.Record.Refused
-	if refused == nil || d.Detail == nil {
+	if refused == nil || !d.Detailed {
 		return
 	}
 	if !slices.ContainsFunc(d.Actions, func(a rollout.Action) bool { return a.Kind == refused.Kind }) {
@@ -145,23 +153,22 @@ func heedRefusal(d *rollout.Draft) {
 		return
 	}
 	d.Record.Refused = nil
-	switch step := d.Step(); {
-	case rollout.Action{Kind: refused.Kind}.Optional():
+	switch step, call := d.Record.Step(), (rollout.Action{Kind: refused.Kind}); {
+	case call.Optional():
 		d.AnnounceOnce(rollout.EventBlocked, refused.Problem)
-	case refused.Kind == rollout.AttachHook || refused.Kind == rollout.DetachHook:
-		hooks.HookRefused(d, refused.Problem)
+	case call.OnHook():
+		hooks.Refused(d, *refused)
 	case step == rollout.RollingBack:
 		d.Actions = nil
-		getStuck(d, refused.Problem, true)
+		getStuck(d, refused.Cause.Ending(refused.Problem))
 	case step == rollout.Stopping && refused.Kind == rollout.WritePin:
 		d.Actions, d.Record.Rollout.Pins = nil, nil
-		refused := rollout.Problemf(refused.Problem.Code, "Put the pin back by hand. "+refused.Problem.Remedy,
-			"the pin still holds %s, which the stack did not take: %s", d.Record.Rollout.To, refused.Problem.Reason)
-		d.Stop(rollout.Ending{Problem: refused, Retry: rollout.RetryMended})
+		d.Stop(refused.Cause.Ending(rollout.Problemf(refused.Problem.Code, "Put the pin back by hand. "+refused.Problem.Remedy,
+			"the pin still holds %s, which the stack did not take: %s", d.Record.Rollout.To, refused.Problem.Reason)))
 	case step == rollout.Stopping:
 		d.AnnounceOnce(rollout.EventBlocked, refused.Problem)
 	case step != rollout.AtRest:
 		d.Actions = nil
-		d.Stop(rollout.Ending{Problem: refused.Problem, Retry: rollout.RetryMended})
+		d.Stop(refused.Cause.Ending(refused.Problem))
 	}
 }

@@ -11,179 +11,110 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
-	"github.com/amiroll/amiroll/internal/rollout/status"
 	"github.com/amiroll/amiroll/internal/trust"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // lateLimit is how long after its window a rollout that has replaced nothing may still begin to.
 const lateLimit = time.Hour
 
-const (
-	codeTooLate      = "too-late"
-	codeWindowClosed = "window-closed"
-)
-
-// updating moves the launch templates to the target, and watches a stack that rolls itself.
-func updating(d *rollout.Draft) {
+// mayGoOn checks what can end a rollout in either of its moving phases.
+func mayGoOn(d *rollout.Draft) bool {
 	ro := d.Record.Rollout
-	if !carryOn(d) {
-		return
-	}
-	arrived, failure := mover.Move(d, ro.To)
-	switch {
-	case failure != nil:
-		fail(d, *failure)
-	case arrived:
-		d.Show(rollout.Refreshing, rollout.Problemf("verifying", rollout.NoRemedyNeeded, "checking which image the instances run"))
-	}
-}
-
-// refreshing replaces instances until EC2 shows the target on all of them.
-func refreshing(d *rollout.Draft) {
-	ro := d.Record.Rollout
-	if !carryOn(d) {
-		return
-	}
-	steady := stillLaunching(d)
-	if ro.Stop != nil {
-		return
-	}
-	done, failure := replace(d, steady && mayStillReplace(d))
-	switch {
-	case failure != nil:
-		fail(d, *failure)
-	case done && steady && ro.Stop == nil && evidence.AllJudged(d):
-		beginBake(d)
-	}
-}
-
-// baking watches the alarms for a while before the image counts as good.
-func baking(d *rollout.Draft) {
-	ro := d.Record.Rollout
-	evidence.JudgeBoots(d)
-	if failure := cmp.Or(evidence.BadBoots(d), evidence.Alarmed(d), evidence.Retracted(d)); failure != nil {
-		d.NeedsLook = d.Detail == nil
-		fail(d, *failure)
-		return
-	}
-	if !stillLaunching(d) {
-		d.NeedsLook = ro.Stop != nil && d.Detail == nil
-		return
-	}
-	evidence.AskAboutUnjudged(d)
-	d.Wait(rollout.Problemf("baking", rollout.NoRemedyNeeded, "all instances run %s; baking until %s", ro.To, rollout.Stamp(ro.BakeEnds)))
-	if d.AlarmFault != nil {
-		d.Wait(d.AlarmFault.Problem())
-	} else if !d.Now.Before(ro.BakeEnds) && d.Detail != nil && evidence.AllJudged(d) {
-		finish(d)
-	}
-}
-
-func fail(d *rollout.Draft, f rollout.Failure) {
-	changed := d.Record.Rollout.Changed().List()
-	blamed := d.Record.Rollout.Culprits(f.Blamed)
-	switch {
-	case len(blamed) > 0:
-		d.Bar(blamed, trust.Bar{Reason: f.Problem.Reason, Witness: !d.Record.LastFailed})
-		d.Record.LastFailed = true
-		d.Undo(rollout.Ending{Problem: f.Problem})
-	case f.Undo && len(changed) > 0 && d.Record.Rollout.MayHaveChanged():
-		d.Undo(f.Ending)
-	case len(f.Blamed) > 0:
-		// The image was already running here, so something else has broken, and there is nothing to go back to.
-		d.Stop(rollout.Ending{Problem: f.Problem, Retry: rollout.RetryMended})
-	default:
-		d.Stop(f.Ending)
-	}
-}
-
-// carryOn checks what can end a rollout in either of its moving phases.
-func carryOn(d *rollout.Draft) bool {
 	noteBegun(d)
-	evidence.JudgeBoots(d)
 	noteProgress(d)
-	if d.SourceMissing() && d.Since(d.Record.Rollout.Stirred) < rollout.Settle {
-		// EC2 may not yet list the version that the update has just made.
-		d.Soon = true
+	if !nothingAgainst(d) || failedOn(d, cmp.Or(calledOff(d), windowClosed(d))) {
 		return false
 	}
-	if failure := cmp.Or(evidence.BadBoots(d), evidence.Alarmed(d), evidence.Retracted(d), calledOff(d), windowClosed(d), evidence.OutrunsVerdicts(d)); failure != nil {
-		fail(d, *failure)
-		return false
-	}
-	if !d.Record.Rollout.Begun && d.PolicyProblem != nil {
+	if !ro.Begun && d.PolicyProblem != nil {
 		d.Wait(*d.PolicyProblem)
+		return false
+	}
+	return true
+}
+
+func nothingAgainst(d *rollout.Draft) bool {
+	if failedOn(d, evidence.Against(d)) {
 		return false
 	}
 	evidence.AskAboutUnjudged(d)
 	return true
 }
 
-func noteBegun(d *rollout.Draft) {
-	ro := d.Record.Rollout
-	pinMoved := slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		_, written := ro.Pins[t.Feed().Pin]
-		return written && t.Binding == fleet.LaunchTime && t.Launches(ro.To[t.Handle])
-	})
-	ro.Begun = ro.Begun || pinMoved || mover.OurUpdate(d) != nil
-	for _, member := range d.Workload.Members {
-		ro.Begun = d.OurRefresh(member.Name) != nil || ro.Begun
+// updating moves the launch templates to the target, and watches a stack that rolls itself.
+func updating(d *rollout.Draft) {
+	if arrived, failure := mover.Move(d, d.Record.Rollout.To); !failedOn(d, failure) && arrived {
+		d.Show(rollout.Refreshing, rollout.Problemf("verifying", rollout.NoRemedyNeeded, "checking which image the instances run"))
 	}
 }
 
-// calledOff asks again, up to the first change, all that allowed the rollout to start.
-func calledOff(d *rollout.Draft) *rollout.Failure {
-	ro := d.Record.Rollout
-	if why := cmp.Or(retired(d), onlyObserves(d)); why != nil {
-		return &rollout.Failure{Ending: rollout.Ending{Problem: why.Problem, InPlace: true}}
+// refreshing replaces instances until EC2 shows the target on all of them.
+func refreshing(d *rollout.Draft) {
+	steady, failure := stillLaunching(d)
+	if failedOn(d, failure) {
+		return
 	}
-	if ro.Begun {
-		return nil
+	done, failure := replace(d, steady && mayStillReplace(d))
+	if !failedOn(d, failure) && done && steady && evidence.AllJudged(d) && allServing(d) {
+		beginBake(d)
 	}
-	why := cmp.Or(d.Paused(), tooLate(d))
-	if why == nil && (d.Workload.Stack == nil || !d.Workload.Stack.Busy()) {
-		why = cmp.Or(rollout.FirstOf(d.Workload.Problems, func(p fleet.Problem) *rollout.Obstacle { return &rollout.Obstacle{Problem: p, Phase: rollout.Blocked} }),
-			suspended(d), mover.Risk(d), mover.ForeignChangeSet(d), mover.StandingBy(d))
-	}
-	if why == nil {
-		return nil
-	}
-	return &rollout.Failure{Ending: rollout.Ending{Problem: why.Problem}}
 }
 
-func onlyObserves(d *rollout.Draft) *rollout.Obstacle {
-	if d.Policy.Observe {
-		return rollout.Waits(rollout.CodeObserving, "Set the policy's mode to roll.", "the policy now only observes")
+// baking watches the alarms and the launches for a while before the image counts as good.
+func baking(d *rollout.Draft) {
+	ro := d.Record.Rollout
+	if steady, failure := stillLaunching(d); failedOn(d, failure) || !steady {
+		return
 	}
-	return nil
+	d.Wait(rollout.Problemf("baking", rollout.NoRemedyNeeded, "all instances run %s; baking until %s", ro.To, wording.Timestamp(ro.BakeEnds)))
+	if d.AlarmFault != nil {
+		d.Wait(d.AlarmFault.Problem())
+	} else if !d.Now.Before(ro.BakeEnds) && evidence.AllJudged(d) {
+		finish(d)
+	}
 }
 
-func tooLate(d *rollout.Draft) *rollout.Obstacle {
+// failedOn ends the rollout as the failure's cause says, and reports whether there was one.
+func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
+	if f == nil {
+		return false
+	}
 	ro := d.Record.Rollout
-	if ro.Origin != nil {
-		if d.Since(ro.Started) > request.StartWithin {
-			return rollout.Waits(codeTooLate, "Send the request again.", "the request could not get under way in time")
-		}
-		return nil
+	switch blamed := ro.Culprits(f.Suspects); {
+	case len(blamed) > 0:
+		d.Bar(blamed, trust.Bar{Reason: f.Problem.Reason, Witness: !d.Record.LastFailed})
+		d.Record.LastFailed = true
+		// The bar takes the place of a backoff.
+		f.Retry = rollout.RetryFreely
+		d.Undo(f.Ending)
+	case f.Cause.Consequence().Undo == rollout.UndoAlways && len(ro.Changed()) > 0 && mayHaveChanged(d):
+		d.Undo(f.Ending)
+	case len(f.Suspects) > 0:
+		// The image was already running here, so something else has broken, and there is nothing to go back to.
+		d.Stop(rollout.NeedsFix.Ending(f.Problem))
+	default:
+		d.Stop(f.Ending)
 	}
-	if closes, open := rollout.Closing(d.Policy.Calendar, d.Now); !open || closes.Sub(d.Now) <= margin {
-		return rollout.Waits(codeTooLate, "None needed: it goes in the next window.", "the window closed before anything was changed")
-	}
-	return nil
+	return true
 }
 
 // mayStillReplace keeps a long outage of amiroll from moving a window's work into the working day.
 func mayStillReplace(d *rollout.Draft) bool {
 	ro := d.Record.Rollout
 	_, open := rollout.Closing(d.Policy.Calendar, d.Now)
-	underWay := slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		image, changes := ro.Changed()[t.Handle]
-		return changes && t.Serves(image) && d.RollsItself()
-	})
+	underWay := d.RollsItself() && servesTarget(d)
 	for _, intent := range ro.Refreshes {
 		underWay = underWay || intent.ID != ""
 	}
 	return open || underWay || d.Since(cmp.Or(ro.Closes, ro.Started.Add(request.StartWithin))) < lateLimit
+}
+
+// servesTarget reports whether an image that the rollout has brought in is in service.
+func servesTarget(d *rollout.Draft) bool {
+	return slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
+		image, changes := d.Record.Rollout.Changed()[t.Handle]
+		return changes && t.Serves(image)
+	})
 }
 
 func windowClosed(d *rollout.Draft) *rollout.Failure {
@@ -194,43 +125,54 @@ func windowClosed(d *rollout.Draft) *rollout.Failure {
 	if _, open := rollout.Closing(d.Policy.Calendar, d.Now); open {
 		return nil
 	}
-	return &rollout.Failure{Ending: rollout.Ending{Problem: rollout.Problemf(codeWindowClosed, "None needed: it goes on in the next window.",
-		"the window closed with %d of %s replaced", ro.Progress.Done, rollout.Count(ro.Progress.Total, "instance"))}}
+	return rollout.WindowClosed.Failure(rollout.Problemf("window-closed", "None needed: it goes on in the next window.",
+		"the window closed with %d of %s replaced", ro.Progress.Done, wording.Count(ro.Progress.Total, "instance")))
 }
 
-// stillLaunching checks that the launch templates keep the target, and stops the rollout if somebody has moved them.
-func stillLaunching(d *rollout.Draft) bool {
+// stillLaunching checks that the launch templates keep the target, and that nobody is changing them.
+func stillLaunching(d *rollout.Draft) (steady bool, _ *rollout.Failure) {
 	ro := d.Record.Rollout
-	if d.Blind != nil {
-		d.Wait(d.Blind.Problem())
-		return false
+	if d.Unreadable != nil {
+		d.Wait(d.Unreadable.Problem())
+		d.AnnounceOnce(rollout.EventBlocked, d.Unreadable.Problem())
+		return false, nil
 	}
 	for _, t := range d.Tracks {
-		if image, aimed := ro.To[t.Handle]; aimed && !t.Launches(image) {
-			reverted := t.Feed().Image == ro.Launched[t.Handle]
-			if !reverted || d.Since(ro.Stirred) >= rollout.Settle {
-				d.Stop(d.Overtaken(t, reverted))
-			}
-			return false
+		switch image := t.Aim(ro.To); {
+		case t.Launches(image):
+		case t.Feed().Image == ro.Launched[t.Handle]:
+			return false, rollout.Overtaken(t, rollout.RevertedOutside)
+		default:
+			return false, rollout.Overtaken(t, rollout.MovedOutside)
 		}
 	}
-	if stack := d.Workload.Stack; stack != nil && stack.Busy() {
-		d.Wait(rollout.StackBusy(*stack).Problem)
-		d.Soon = d.Since(ro.Stirred) < rollout.Settle
-		return false
+	if busy := d.StackBusy(); busy != nil {
+		d.Wait(busy.Problem)
+		d.Soon = d.JustChanged()
+		return false, nil
+	}
+	return true, nil
+}
+
+// allServing holds the bake back until each group that should serve does.
+func allServing(d *rollout.Draft) bool {
+	for _, member := range d.Workload.Members {
+		if member.Capacity.Desired > 0 && !slices.ContainsFunc(member.Instances, fleet.Instance.InService) {
+			d.Wait(rollout.Problemf("none-in-service", "See the group's activity history.", "%s has no instance in service yet", member.Name))
+			return false
+		}
 	}
 	return true
 }
 
 func beginBake(d *rollout.Draft) {
-	ro := d.Record.Rollout
 	for _, member := range d.Workload.Members {
 		gate := d.Record.Groups[member.Name]
-		status.NoteBoots(d, d.Detail.Verdicts[member.Name], gate.Settings(d.Policy).Watched())
+		noteBoots(d, d.Detail.Verdicts[member.Name], gate.Settings(d.Policy).Watched())
 		gate.SlowBoots = false
 		d.Record.Groups[member.Name] = gate
 	}
-	ro.BakeEnds = d.Now.Add(d.Policy.Bake)
+	d.Record.Rollout.BakeEnds = d.Now.Add(d.Policy.Bake)
 	d.Record.Estimate = 0
 	noteBehind(d)
 	d.Show(rollout.Baking, fleet.Problem{})
@@ -251,10 +193,10 @@ func finish(d *rollout.Draft) {
 			prove(d, image)
 		}
 	}
-	d.Record.LastFailed, d.Record.Setback, d.Record.Told = false, nil, ""
+	d.Record.LastFailed, d.Record.Setback = false, nil
 	outcome := rollout.Problemf("finished", "", "now runs %s", ro.To)
 	if left := ro.Progress.Total - ro.Progress.Done; left > 0 {
-		outcome.Reason += ", but for " + rollout.Count(left, "instance") + " that the policy leaves alone"
+		outcome.Reason += ", but for " + wording.Count(left, "instance") + " that the policy leaves alone"
 	}
 	end(d, rollout.EventFinished, rollout.Done, outcome)
 }
@@ -262,7 +204,7 @@ func finish(d *rollout.Draft) {
 // end closes the rollout; the resting phase that follows says what the workload now is.
 func end(d *rollout.Draft, event string, state rollout.ReceiptState, outcome fleet.Problem) {
 	d.Announce(event, outcome)
-	demand.CloseOwnOrder(d, state, outcome.Reason)
+	demand.CloseServed(d, state, outcome.Reason)
 	d.Record.Rollout, d.Record.Refused = nil, nil
 	for name, gate := range d.Record.Groups {
 		gate.RestingSince = d.Now

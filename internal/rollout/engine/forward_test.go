@@ -35,7 +35,7 @@ func TestUpdatingBeforeTheChangeSetRuns(t *testing.T) {
 		}, phase: rollout.Updating, code: "stopping", says: "Database", actions: do(rollout.DeleteChangeSet)},
 		{name: "blocks on an empty one", arrange: settled(func(s *scene) {
 			ready(s)
-			s.Detail.ChangeSet.Status, s.Detail.ChangeSet.Reason = "FAILED", "The submitted information didn't contain changes."
+			s.Detail.ChangeSet.Status, s.Detail.ChangeSet.Empty = "FAILED", true
 		}), phase: rollout.Blocked, code: "no-change", actions: do(rollout.AttachHook), events: tell(rollout.EventStopped, rollout.EventBlocked), also: barsNone},
 		{name: "compares capacity again", arrange: func(s *scene) { ready(s); s.member().Declared.Desired, s.member().Capacity.Desired = new(2), 8 },
 			phase: rollout.Updating, code: "stopping", actions: do(rollout.DeleteChangeSet)},
@@ -62,8 +62,8 @@ func TestACalledOffRolloutRestoresItsPin(t *testing.T) {
 }
 
 func TestUpdatingAfterTheChangeSetRuns(t *testing.T) {
-	rolledBack := func(failure string) func(*scene) {
-		return func(s *scene) { s.update("UPDATE_ROLLBACK_COMPLETE", failure) }
+	rolledBack := func(fault fleet.UpdateFault, failure string) func(*scene) {
+		return func(s *scene) { s.update("UPDATE_ROLLBACK_COMPLETE", failure); s.Detail.Updates[0].Fault = fault }
 	}
 	runTable(t, (*scene).toExecuted, []row{
 		{name: "watches the update", arrange: func(s *scene) { s.update("UPDATE_IN_PROGRESS", "") }, phase: rollout.Updating, code: "stack-updating"},
@@ -94,10 +94,10 @@ func TestUpdatingAfterTheChangeSetRuns(t *testing.T) {
 			phase: rollout.Blocked, code: "image-did-not-move", actions: do(rollout.AttachHook), events: tell(rollout.EventStopped, rollout.EventBlocked)},
 		{name: "blames missing signals on the image", arrange: func(s *scene) {
 			s.record.Rollout.Booted = true
-			rolledBack("Group: Received 0 SUCCESS signal(s) out of 1")(s)
+			rolledBack(fleet.UpdateUnsignalled, "Group: Received 0 SUCCESS signal(s) out of 1")(s)
 		}, phase: rollout.RollingBack, code: "verifying", also: barsB},
-		{name: "unless nothing was launched", arrange: rolledBack("Group: Received 0 SUCCESS signal(s) out of 1"), phase: rollout.RollingBack, code: "verifying", also: barsNone},
-		{name: "does not blame a denied call", arrange: rolledBack("Template: not authorized to perform ec2:CreateLaunchTemplateVersion"),
+		{name: "unless nothing was launched", arrange: rolledBack(fleet.UpdateUnsignalled, "Group: Received 0 SUCCESS signal(s) out of 1"), phase: rollout.RollingBack, code: "verifying", also: barsNone},
+		{name: "does not blame a denied call", arrange: rolledBack(fleet.UpdateDenied, "Template: not authorized to perform ec2:CreateLaunchTemplateVersion"),
 			phase: rollout.RollingBack, code: "verifying", says: "ec2:CreateLaunchTemplateVersion", also: barsNone},
 	})
 }

@@ -19,12 +19,14 @@ func leave(d *rollout.Draft) {
 	if d.Record.Departed() {
 		return
 	}
-	if d.Detail == nil {
-		d.NeedsLook = true
+	// In the middle of an update that replaces its groups, a workload can seem to have none.
+	changing := d.Record.Rollout != nil || d.StackBusy() != nil
+	if mayBeStale(d, changing && d.Policy.Name != "" && d.Record.Left.IsZero()) {
+		d.Soon = true
 		return
 	}
 	d.Record.Left = cmp.Or(d.Record.Left, d.Now)
-	demand.CloseOrder(d, rollout.Refused, "the workload is in no policy any more")
+	demand.RefuseAll(d, "the workload is in no policy any more")
 	hooks.ObserveHooks(d)
 	if d.Record.Rollout != nil && !abandonRollout(d) {
 		return

@@ -8,20 +8,9 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/rollout/status"
 )
-
-func handleOf(feed fleet.Feed) string {
-	switch {
-	case feed.Alias == "":
-		return ""
-	case feed.Binding.ThroughStack():
-		return feed.Parameter
-	case feed.Binding == fleet.LaunchTime:
-		return feed.Key
-	}
-	return ""
-}
 
 // observe brings the record's picture of the workload up to date.
 func observe(d *rollout.Draft) {
@@ -30,22 +19,38 @@ func observe(d *rollout.Draft) {
 	d.Record.Subject = rollout.SubjectOf(w, d.Policy.Name)
 	gatherTracks(d)
 	for _, t := range d.Tracks {
-		for _, name := range []string{t.Alias, t.Feed().HomeKey, t.Feed().Pin} {
-			d.Blind = cmp.Or(d.Blind, d.ValueFaults[name])
+		if d.HistoryFaults[t.Alias] == nil {
+			t.Present = d.Histories[t.Alias].Present
 		}
-		t.Present = d.Histories[t.Alias].Present
 		if t.Hold.While != t.Present {
 			t.Hold = rollout.Hold{}
 		}
 	}
 	noteRunning(d)
+	settleView(d)
+	if d.Unfit, d.BadAlias = unfit(d), badAlias(d); d.Record.Rollout == nil && d.Unknown == nil && d.Unfit == nil {
+		// An order is judged before any step, and by what is so now.
+		noteOutsideChanges(d)
+	}
+}
+
+// noteOutsideChanges keeps the record true to what launches and runs, between rollouts.
+func noteOutsideChanges(d *rollout.Draft) {
+	for _, t := range d.Tracks {
+		noteLaunching(d, t)
+		noteGood(d, t)
+		t.Stray = ""
+		if found := slices.IndexFunc(t.Instances, func(i rollout.Instance) bool { return i.Image != "" && i.Image != t.Good }); found >= 0 {
+			t.Stray = t.Instances[found].Image
+		}
+	}
 }
 
 func gatherTracks(d *rollout.Draft) {
 	byHandle := map[string]*rollout.LiveTrack{}
 	for _, member := range d.Workload.Members {
 		for _, feed := range member.Feeds {
-			if handle := handleOf(feed); handle != "" {
+			if handle := mover.Handle(feed); handle != "" {
 				if byHandle[handle] == nil {
 					byHandle[handle] = &rollout.LiveTrack{}
 				}
@@ -53,17 +58,18 @@ func gatherTracks(d *rollout.Draft) {
 			}
 		}
 		for _, instance := range member.Instances {
-			if t := byHandle[handleOf(feedOf(d, member, instance))]; t != nil && !instance.Leaving() {
+			if t := byHandle[mover.Handle(feedOf(d, member, instance))]; t != nil && !instance.Leaving() {
 				t.Instances = append(t.Instances, rollout.Instance{Instance: instance, Group: member.Name})
 			}
 		}
 	}
 	stored := d.Record.Tracks
-	if len(byHandle) == 0 && (len(d.Workload.Problems) > 0 || d.Record.Rollout != nil) {
-		// What is remembered must outlast a spell in which the AMI cannot be traced.
-		return
+	// What is remembered must outlast a spell in which the AMI cannot be traced.
+	var untraced []rollout.Track
+	if (len(byHandle) == 0 && len(d.Workload.Problems) > 0) || d.Workload.SourceMissing || d.Record.Rollout != nil {
+		untraced = slices.DeleteFunc(slices.Clone(stored), func(t rollout.Track) bool { return byHandle[t.Handle] != nil })
 	}
-	d.Record.Tracks = make([]rollout.Track, len(byHandle))
+	d.Record.Tracks = append(make([]rollout.Track, len(byHandle)), untraced...)
 	for i, handle := range slices.Sorted(maps.Keys(byHandle)) {
 		t := byHandle[handle]
 		t.Track = &d.Record.Tracks[i]
@@ -83,7 +89,7 @@ func feedOf(d *rollout.Draft, member fleet.Member, instance fleet.Instance) flee
 	if len(member.Feeds) > 1 {
 		for _, belongs := range []func(fleet.Feed) bool{
 			func(feed fleet.Feed) bool { return feed.Image == instance.Image },
-			func(feed fleet.Feed) bool { return remembered(d, handleOf(feed), instance.Image) },
+			func(feed fleet.Feed) bool { return remembered(d, mover.Handle(feed), instance.Image) },
 			func(feed fleet.Feed) bool {
 				return d.Images[feed.Image].Architecture == d.Images[instance.Image].Architecture
 			},
@@ -127,7 +133,7 @@ func noteRunning(d *rollout.Draft) {
 	d.Record.Running = running
 }
 
-// noteGood keeps the last good image true to what runs, between rollouts.
+// noteGood keeps the last good image true to what runs.
 func noteGood(d *rollout.Draft, t *rollout.LiveTrack) {
 	tally := map[string]int{}
 	for _, instance := range t.Instances {

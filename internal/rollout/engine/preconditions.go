@@ -1,32 +1,85 @@
 package engine
 
 import (
-	"time"
+	"cmp"
+	"slices"
 
+	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
-	"github.com/amiroll/amiroll/internal/rollout/status"
-	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
-// margin keeps a rollout's first call clear of a window's end, as a call follows its decision by some seconds.
-const margin = 30 * time.Second
+// What needs a person is asked first, so that it shows days before the window. The movers' own come between the two lists.
+var (
+	needingAPerson = []rollout.Precondition{
+		{Check: hooks.Blocked},
+		{Check: workloadProblem, Again: rollout.WhileStackIdle(workloadProblem)},
+		{Check: suspended, Again: rollout.WhileStackIdle(suspended)},
+		{Check: undrainedNodes, Again: rollout.WhileStackIdle(undrainedNodes)},
+		{Check: evidence.MissingAlarm},
+	}
+	needingTime = []rollout.Precondition{
+		{Check: retired, Again: retired, Throughout: true, Cause: rollout.GaveWay},
+		{Check: (*rollout.Draft).Paused, Again: (*rollout.Draft).Paused},
+		{Check: backingOff, WaivedByRefresh: true},
+		{Check: outOfHours, WaivedByRefresh: true, Again: tooLate, Cause: rollout.TooLate},
+		{Check: (*rollout.Draft).AnyRefresh},
+		{Check: standingBy, Again: rollout.WhileStackIdle(standingBy)},
+		// The new image may be the cure.
+		{Check: firingAlarm, WaivedByRefresh: true},
+		{Check: hooks.Pending},
+		// The order comes before the fit, which would promise the next window to a workload whose predecessor is stuck.
+		{Check: inOrder, WaivedByRefresh: true},
+		{Check: tooLong, WaivedByRefresh: true},
+		{Check: firstTrial, WaivedByRefresh: true},
+		{Check: freeSlot},
+		{Check: observing, Again: observing, Throughout: true, Cause: rollout.GaveWay},
+	}
+)
 
-// mayStart is the one ordered list of checks. What needs a person comes first, so that it shows
-// days before the window.
+func preconditions() []rollout.Precondition {
+	return slices.Concat(needingAPerson, mover.Preconditions(), needingTime)
+}
+
+// mayStart finds the first precondition that does not hold.
 func mayStart(d *rollout.Draft) *rollout.Obstacle {
-	why := rollout.FirstOf([]func(*rollout.Draft) *rollout.Obstacle{
-		hooks.GateBlock, mover.StackStuck, suspended, mover.Risk, mover.MovedParameter, evidence.MissingAlarm, mover.ForeignChangeSet, mover.LaunchDenied,
-		retired, (*rollout.Draft).Paused, setback, outOfHours,
-		(*rollout.Draft).ForeignRefresh, mover.StandingBy, firingAlarm, hooks.GateWait, inOrder, tooLong, (*rollout.Draft).Turn, observing,
-	}, func(check func(*rollout.Draft) *rollout.Obstacle) *rollout.Obstacle { return check(d) })
-	if setback := d.Record.Setback; why != nil && why.Phase == rollout.Waiting && setback != nil && setback.Blocks && d.Record.Order == nil && !rollout.IsQueue(why.Code) {
-		return &rollout.Obstacle{Problem: setback.Problem, Phase: rollout.Blocked}
+	ordered := d.Record.Order != nil
+	why := rollout.FirstOf(preconditions(), func(p rollout.Precondition) *rollout.Obstacle {
+		if ordered && p.WaivedByRefresh {
+			return nil
+		}
+		return p.Check(d)
+	})
+	if setback := d.Record.Setback; why != nil && why.Phase == rollout.Waiting && !why.Queue && setback != nil && setback.Blocks && !ordered {
+		return rollout.BlockedBy(setback.Problem)
 	}
 	return why
+}
+
+// calledOff asks again what allowed the rollout to start. What holds throughout comes first, as it leaves all in place.
+func calledOff(d *rollout.Draft) *rollout.Failure {
+	for _, throughout := range []bool{true, false} {
+		if !throughout && (d.Record.Rollout.Begun || d.Unknown != nil) {
+			break
+		}
+		for _, p := range preconditions() {
+			if p.Again == nil || p.Throughout != throughout {
+				continue
+			}
+			if why := p.Again(d); why != nil {
+				return cmp.Or(p.Cause, rollout.CalledOff).Failure(why.Problem)
+			}
+		}
+	}
+	return nil
+}
+
+func workloadProblem(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(d.Workload.Problems, rollout.BlockedBy)
 }
 
 func suspended(d *rollout.Draft) *rollout.Obstacle {
@@ -43,9 +96,26 @@ func suspended(d *rollout.Draft) *rollout.Obstacle {
 	})
 }
 
-// firingAlarm lets a person's order by: the new image may be the cure.
+func undrainedNodes(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
+		return rollout.FirstOf(d.Unaccepted(binding.DrainRisks(member, d.Record.Groups[member.Name].Drains)), rollout.BlockedBy)
+	})
+}
+
+// standingBy waits where a rolling update would pass an instance by, and the refresh for that one would replace all again.
+func standingBy(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
+		passedBy := func(i fleet.Instance) bool { return i.Standby() && !d.Ignored(i) }
+		if member.RolledBy != fleet.ByRollingUpdate || rollout.SkipsMatching(member) || !mover.UpdatesStack(d) || !slices.ContainsFunc(member.Instances, passedBy) {
+			return nil
+		}
+		return rollout.Waits("in-standby", "Return it from standby, or terminate it.",
+			"%s has an instance in standby, which the stack's rolling update would not replace", member.Name)
+	})
+}
+
 func firingAlarm(d *rollout.Draft) *rollout.Obstacle {
-	if firing := d.Firing(); len(firing) > 0 && d.Record.Order == nil {
+	if firing := d.Firing(); len(firing) > 0 {
 		return rollout.Waits("alarm-firing", "None needed once the alarm clears.", "the alarm %s is firing", rollout.Listed(firing))
 	}
 	return nil
@@ -53,67 +123,31 @@ func firingAlarm(d *rollout.Draft) *rollout.Obstacle {
 
 func retired(d *rollout.Draft) *rollout.Obstacle {
 	if d.Switches.Retired {
-		return rollout.Waits(rollout.CodePaused, "Apply the module again to keep amiroll.", "amiroll is being removed")
+		return rollout.Waits("paused", "Apply the module again to keep amiroll.", "amiroll is being removed")
 	}
 	return nil
 }
 
-func setback(d *rollout.Draft) *rollout.Obstacle {
-	if setback := d.Record.Setback; setback != nil && d.Record.Order == nil && d.Now.Before(setback.NotBefore) {
-		return rollout.Waits(setback.Problem.Code, setback.Problem.Remedy, "%s; not tried again before %s", setback.Problem.Reason, rollout.Stamp(setback.NotBefore))
+func backingOff(d *rollout.Draft) *rollout.Obstacle {
+	if setback := d.Record.Setback; setback != nil && d.Now.Before(setback.NotBefore) {
+		return rollout.Waits(setback.Problem.Code, setback.Problem.Remedy, "%s; not tried again before %s", setback.Problem.Reason, wording.Timestamp(setback.NotBefore))
 	}
 	return nil
 }
 
-func outOfHours(d *rollout.Draft) *rollout.Obstacle {
-	if d.Record.Order != nil {
-		return nil
-	}
-	calendar := d.Policy.Calendar
-	if closes, open := rollout.Closing(calendar, d.Now); open && closes.Sub(d.Now) > margin {
-		return nil
-	}
-	const remedy = "None needed. A refresh request rolls it now."
-	next, found := calendar.Next(d.Now)
-	if !found {
-		return rollout.Waits(rollout.CodeNoWindow, "Add a window to the policy, or send a refresh request.", "the policy has no window to come")
-	}
-	if freeze, frozen := calendar.Frozen(d.Now); frozen {
-		return rollout.Waits("frozen", remedy, "frozen (%s) until %s; the next window opens at %s", freeze.Reason, rollout.Stamp(freeze.Until), rollout.Stamp(next.Opens))
-	}
-	return rollout.Waits("outside-window", remedy, "the next window opens at %s", rollout.Stamp(next.Opens))
-}
+func inOrder(d *rollout.Draft) *rollout.Obstacle { return d.Peers.Predecessor(d.Record, d.Policy) }
 
-// tooLong starts only what fits the rest of the window. What can never fit starts at the opening, and what
-// was held back in an earlier window goes whenever its turn comes, so nothing starves.
-func tooLong(d *rollout.Draft) *rollout.Obstacle {
-	if d.Record.Order != nil {
-		return nil
-	}
-	opening, _ := d.Policy.Calendar.Open(d.Now)
-	closes, _ := rollout.Closing(d.Policy.Calendar, d.Now)
-	starving := !d.Record.Unfitted.IsZero() && d.Record.Unfitted.Before(opening.Opens)
-	// One that can never fit, and has queued since the opening, would gain nothing by another week.
-	queued := rollout.IsQueue(d.Record.Why.Code) && d.Record.Estimate > closes.Sub(opening.Opens)
-	if starving || queued || status.Fits(d.Record.Estimate, d.Now, opening.Opens, closes) {
-		return nil
-	}
-	d.Record.Unfitted = opening.Opens
-	return rollout.Waits("does-not-fit", "None needed: it goes in the next window. A longer window or a higher max_parallel lets more through.",
-		"the rollout would take about %s, and the window closes at %s", window.FormatDuration(d.Record.Estimate), rollout.Stamp(closes))
-}
+func firstTrial(d *rollout.Draft) *rollout.Obstacle { return d.Peers.FirstTrial(d.Record) }
 
-// inOrder comes before tooLong, which would promise the next window to a workload whose predecessor is stuck.
-func inOrder(d *rollout.Draft) *rollout.Obstacle {
-	if d.Record.Order != nil {
-		return nil
-	}
-	return d.Peers.Predecessor(d.Record, d.Policy)
-}
+func freeSlot(d *rollout.Draft) *rollout.Obstacle { return d.Peers.Slot(d.Record, d.Policy) }
 
 func observing(d *rollout.Draft) *rollout.Obstacle {
-	if !d.Policy.Observe {
+	const remedy = "Set the policy's mode to roll."
+	switch {
+	case !d.Policy.Observe:
 		return nil
+	case d.Record.Rollout != nil:
+		return rollout.Waits("observing", remedy, "the policy now only observes")
 	}
-	return rollout.Waits(rollout.CodeObserving, "Set the policy's mode to roll.", "amiroll would start the rollout now, but the policy only observes")
+	return rollout.Waits("observing", remedy, "amiroll would start the rollout now, but the policy only observes")
 }

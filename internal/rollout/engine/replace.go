@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // replace refreshes each group until no instance is stale. It serves a rollout and its rollback alike.
@@ -38,7 +39,7 @@ func replaceIn(d *rollout.Draft, member fleet.Member, mayStart bool) (done bool,
 			}
 			intent = ro.Refreshes[member.Name]
 		} else if d.Since(intent.Last) < rollout.RetryCall || (intent.ID != "" && d.Since(intent.Last) < rollout.LostAfter) {
-			d.Soon = d.Since(intent.Last) < rollout.Settle
+			d.Soon = d.Since(intent.Last) < rollout.StaleReads
 			return false, nil
 		}
 	}
@@ -54,7 +55,7 @@ func replaceIn(d *rollout.Draft, member fleet.Member, mayStart bool) (done bool,
 		return false, nil
 	}
 	// Just after a stack or a refresh has replaced them, the old instances may still be listed.
-	if (intent.Over || member.RolledBy != fleet.ByAmiroll || back) && d.Since(ro.Stirred) < rollout.Settle {
+	if (intent.Over || member.RolledBy != fleet.ByAmiroll || back) && d.JustChanged() {
 		d.Wait(rollout.Problemf("verifying", rollout.NoRemedyNeeded, "checking which image the instances of %s run", member.Name))
 		return false, nil
 	}
@@ -68,19 +69,19 @@ func lateToReplace(d *rollout.Draft) *rollout.Failure {
 	if d.Record.Rollout.Undo != nil || mayStillReplace(d) {
 		return nil
 	}
-	return &rollout.Failure{Ending: rollout.Ending{Problem: rollout.Problemf("too-late-to-refresh", "None needed: it goes in the next window.",
-		"the time for the rollout ran out before any instance could be replaced")}}
+	return rollout.CalledOff.Failure(rollout.Problemf("too-late-to-refresh", "None needed: it goes in the next window.",
+		"the time for the rollout ran out before any instance could be replaced"))
 }
 
 func startRefresh(d *rollout.Draft, member fleet.Member, intent rollout.RefreshIntent, stale []rollout.Instance) *rollout.Failure {
 	ro := d.Record.Rollout
 	if why := suspended(d); why != nil {
-		return rollout.Mend(why.Problem)
+		return rollout.NeedsFix.Failure(why.Problem)
 	}
 	if intent.First.IsZero() || intent.Over || intent.ID != "" {
 		if intent.Round >= rollout.RoundLimit {
-			return rollout.Mend(rollout.Problemf("not-replaced", "Find out what keeps these instances, or terminate them.",
-				"%s of %s ended, and still not replaced: %s", rollout.Count(intent.Round, "refresh round"), member.Name, rollout.Listed(ids(stale))))
+			return rollout.NeedsFix.Failure(rollout.Problemf("not-replaced", "Find out what keeps these instances, or terminate them.",
+				"%s of %s ended, and still not replaced: %s", wording.Count(intent.Round, "refresh round"), member.Name, rollout.Listed(ids(stale))))
 		}
 		intent = rollout.RefreshIntent{First: d.Now, Round: intent.Round + 1, Back: ro.Undo != nil, Preferences: preferences(d, member, stale)}
 		if past := d.Detail.Refreshes[member.Name]; len(past) > 0 {
@@ -137,24 +138,29 @@ func followRefresh(d *rollout.Draft, member fleet.Member, refresh fleet.Refresh)
 		return false, nil
 	}
 	closeRefresh(d, member.Name)
-	// However a repeated attempt ends, that is news.
-	d.Record.Told = ""
 	switch refresh.Status {
 	case "Successful":
 		return true, nil
 	case "Failed":
-		found := &rollout.Failure{Blamed: d.BlamedByBoots(), Ending: rollout.Ending{Retry: rollout.RetrySpaced, Problem: rollout.Problemf("refresh-failed",
-			"See the group's activity history.", "the instance refresh of %s failed: %s", member.Name, refresh.Reason)}}
-		if kept := d.Kept(member); len(kept) > 0 && len(found.Blamed) == 0 {
-			found.Retry, found.Problem.Remedy = rollout.RetryMended, rollout.KeptRemedy
-			found.Problem.Reason += "; protected or in standby: " + rollout.Listed(kept)
-		} else if len(d.Record.Rollout.BadBoots) == 0 && d.Record.Rollout.Booted && rollout.Mentions(refresh.Reason, "health check") {
-			found.Blamed = d.Record.Rollout.To.List()
-		}
-		return true, found
-	default:
-		return true, &rollout.Failure{Ending: rollout.Ending{Problem: rollout.CancelledByPerson("the instance refresh of " + member.Name), Retry: rollout.RetryNextWindow, InPlace: true}}
+		return true, refreshFailed(d, member, refresh)
 	}
+	return true, rollout.Cancelled.Failure(rollout.CancelledByPerson("the instance refresh of " + member.Name))
+}
+
+// refreshFailed goes by what was seen of the instances. AWS's reason is only passed on.
+func refreshFailed(d *rollout.Draft, member fleet.Member, refresh fleet.Refresh) *rollout.Failure {
+	ro := d.Record.Rollout
+	why := rollout.Problemf("refresh-failed", "See the group's activity history.", "the instance refresh of %s failed: %s", member.Name, refresh.Reason)
+	switch kept := d.Kept(member); {
+	case len(ro.BlamedByBoots()) > 0:
+		return rollout.InstancesFailed.Failure(why, ro.BlamedByBoots()...)
+	case len(kept) > 0:
+		why.Reason, why.Remedy = why.Reason+"; protected or in standby: "+rollout.Listed(kept), rollout.KeptRemedy
+		return rollout.NeedsFix.Failure(why)
+	case ro.Unhealthy && len(ro.BadBoots) == 0:
+		return rollout.InstancesFailed.Failure(why, ro.To.List()...)
+	}
+	return rollout.Transient.Failure(why)
 }
 
 // outdated reports whether the rollout, in its present direction, wants the instance gone.
@@ -185,6 +191,11 @@ func stale(d *rollout.Draft, member fleet.Member) (stale []rollout.Instance, uns
 
 func noteProgress(d *rollout.Draft) {
 	ro := d.Record.Rollout
+	for _, member := range d.Workload.Members {
+		ro.Unhealthy = ro.Unhealthy || slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+			return i.Unhealthy && i.Launched.After(ro.Started) && slices.Contains(ro.To.List(), i.Image)
+		})
+	}
 	ro.Progress = rollout.Progress{}
 	for _, t := range d.Tracks {
 		for _, instance := range t.Instances {

@@ -9,128 +9,86 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
-	"github.com/amiroll/amiroll/internal/rollout/mover"
-	"github.com/amiroll/amiroll/internal/rollout/status"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/trust"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // resting serves current, waiting, blocked and rolled-back: no rollout exists, and one may start.
 func resting(d *rollout.Draft) {
-	if d.Detail != nil {
+	if d.Detailed {
 		d.Record.Looked.StackUpdated, d.Record.Looked.Again = d.StackUpdated(), false
-	}
-	if why := unfit(d); why != nil {
-		if why.Phase == rollout.Blocked {
-			// Whether it is behind cannot be known, so its deadline runs.
-			d.Record.BehindSince = cmp.Or(d.Record.BehindSince, d.Now)
-		} else if d.Blind == nil && len(d.Tracks) > 0 {
-			noteBehind(d)
-		}
-		demand.Rest(d, why)
-		return
-	}
-	for _, t := range d.Tracks {
-		noteLaunching(d, t)
-		noteGood(d, t)
-		proveByRunning(d, t)
-	}
-	if order := d.Record.Order; order != nil && order.Action == request.Rollback {
-		if demand.OrderedRollback(d) {
-			return
-		}
 	}
 	if why := consider(d); why != nil {
 		demand.Rest(d, why)
 	}
 }
 
-// consider starts the rollout that is due, or says what the workload is instead.
+// consider starts the rollout or rollback that is due, or says what the workload is instead.
 func consider(d *rollout.Draft) *rollout.Obstacle {
-	passedOver := target.ChooseTargets(d)
-	if order := d.Record.Order; order != nil && order.Action == request.Refresh && (passedOver != nil || !target.Due(d)) {
-		demand.CloseIdleOrder(d, passedOver)
-		passedOver = target.ChooseTargets(d)
+	if d.Unfit != nil {
+		return cannotChoose(d, d.Unfit)
+	}
+	noteOutsideChanges(d)
+	for _, t := range d.Tracks {
+		proveByRunning(d, t)
+	}
+	if order := d.Record.Order; order != nil && order.Action == request.Rollback {
+		if why := demand.RollBack(d); why != nil || d.Record.Rollout != nil {
+			return why
+		}
+		return consider(d)
+	}
+	if d.BadAlias != nil {
+		return cannotChoose(d, d.BadAlias)
+	}
+	passedOver := target.Choose(d)
+	if d.Record.Order != nil && (passedOver != nil || !target.Due(d)) {
+		demand.CloseIdle(d, passedOver)
+		return consider(d)
 	}
 	noteBehind(d)
 	dropCuredSetback(d)
 	if !target.Due(d) {
 		d.Record.Estimate, d.Record.Unfitted = 0, time.Time{}
-		return cmp.Or(hooks.GateBlock(d), passedOver, leftBehind(d), &rollout.Obstacle{Phase: rollout.Current})
+		return cmp.Or(hooks.Blocked(d), passedOver, leftBehind(d), &rollout.Obstacle{Phase: rollout.Current})
 	}
-	d.Record.Estimate = status.Estimate(d)
-	// One close look for each new target finds, days ahead, what only a close look can.
-	if d.Detail == nil && d.Record.Looked.Targets != d.Record.Targets() {
-		d.NeedsLook = true
-		return nil
-	}
-	d.Record.Looked.Targets = d.Record.Targets()
-	why := mayStart(d)
-	switch {
-	case d.Detail == nil && d.Was == rollout.Blocked && why != nil && why.Phase != rollout.Blocked && d.UpdatesAsRoller() && mover.UpdatesStack(d):
-		// The block that has gone may have hidden a denied launch.
-		d.NeedsLook = true
-	case why != nil:
-		if passedOver != nil && why.Phase == rollout.Waiting {
-			why.Reason += "; " + passedOver.Reason
-		}
-	case d.Detail == nil:
-		d.NeedsLook = true
-	default:
-		start(d)
+	return startIfAllowed(d, passedOver)
+}
+
+func cannotChoose(d *rollout.Draft, why *rollout.Obstacle) *rollout.Obstacle {
+	if why.Phase == rollout.Blocked {
+		// Whether it is behind cannot be known, so its deadline runs.
+		d.Record.BehindSince = cmp.Or(d.Record.BehindSince, d.Now)
+	} else if d.Unreadable == nil && len(d.Tracks) > 0 {
+		noteBehind(d)
 	}
 	return why
 }
 
-// unfit finds what keeps amiroll from even choosing a target.
-func unfit(d *rollout.Draft) *rollout.Obstacle {
-	if trouble := d.PolicyProblem; trouble != nil {
-		if !trouble.Passing() {
-			return &rollout.Obstacle{Problem: *trouble, Phase: rollout.Blocked}
-		}
-		return troubled(d, *trouble)
+func startIfAllowed(d *rollout.Draft, passedOver *rollout.Obstacle) *rollout.Obstacle {
+	if d.Record.Estimate = estimate(d); d.Detailed {
+		d.Record.Looked.Targets = d.Record.Targets()
 	}
-	if stack := d.Workload.Stack; stack != nil && stack.Busy() {
-		return rollout.StackBusy(*stack)
+	why := mayStart(d)
+	if why == nil {
+		start(d)
+	} else if passedOver != nil && why.Phase == rollout.Waiting {
+		why.Reason += "; " + passedOver.Reason
 	}
-	if len(d.Workload.Problems) > 0 {
-		return &rollout.Obstacle{Problem: d.Workload.Problems[0], Phase: rollout.Blocked}
-	}
-	if d.Blind != nil {
-		if d.Blind.Kind != fleet.Transient {
-			return &rollout.Obstacle{Problem: d.Blind.Problem(), Phase: rollout.Blocked}
-		}
-		return troubled(d, d.Blind.Problem())
-	}
-	if len(d.Tracks) == 0 {
-		return rollout.Blocks("no-group", "Add a group to the stack, or take the stack out of the policy.", "amiroll found no group to roll")
-	}
-	return rollout.FirstOf(d.Tracks, func(t *rollout.LiveTrack) *rollout.Obstacle { return badAlias(d, t) })
+	return why
 }
 
-// troubled keeps what was last known through a passing fault.
-func troubled(d *rollout.Draft, trouble fleet.Problem) *rollout.Obstacle {
-	d.Record.Trouble = &trouble
-	if d.Record.Phase == "" || d.Record.Phase.InFlight() || d.Record.Phase == rollout.Baking {
-		return &rollout.Obstacle{Problem: trouble, Phase: rollout.Waiting}
+func dropCuredSetback(d *rollout.Draft) {
+	setback := d.Record.Setback
+	if setback == nil {
+		return
 	}
-	return &rollout.Obstacle{Problem: d.Record.Why, Phase: d.Record.Phase}
-}
-
-func badAlias(d *rollout.Draft, t *rollout.LiveTrack) *rollout.Obstacle {
-	value, exists := d.Values[t.Alias]
-	if !exists {
-		return rollout.Blocks("alias-missing", "Create the parameter, or name the right one as the policy's alias.",
-			"the alias %s does not exist", t.Alias)
+	newTarget := setback.Targets != "" && setback.Targets != d.Record.Targets()
+	edited := !setback.StackUpdated.IsZero() && !setback.StackUpdated.Equal(d.StackUpdated())
+	if newTarget || edited || (!target.Due(d) && !d.Now.Before(setback.NotBefore)) {
+		d.Record.Setback = nil
 	}
-	if _, ok := fleet.ImageOfAlias(value); !ok {
-		return rollout.Blocks("alias-unreadable", `Store an AMI id in it, or JSON with "image_id".`, "the alias %s does not name an AMI", t.Alias)
-	}
-	if t.Binding == fleet.LaunchTime && t.Feed().Image == "" {
-		return rollout.Blocks("pin-missing", "Store the running image's id in it; terraform/modules/pin does that.",
-			"the launch template reads %s, which does not hold an AMI id", t.Handle)
-	}
-	return nil
 }
 
 // leftBehind names instances on another image that the policy tells refreshes to pass by.
@@ -170,7 +128,7 @@ func watchDeadline(d *rollout.Draft) {
 	overdue := !d.Record.BehindSince.IsZero() && d.Policy.Deadline > 0 && d.Now.After(deadline)
 	if overdue && !d.Record.Overdue {
 		d.Announce(rollout.EventOverdue, rollout.Problemf("overdue", d.Record.Why.Remedy,
-			"behind since %s, and its deadline passed at %s: %s", rollout.Stamp(d.Record.BehindSince), rollout.Stamp(deadline), d.Record.Why.Reason))
+			"behind since %s, and its deadline passed at %s: %s", wording.Timestamp(d.Record.BehindSince), wording.Timestamp(deadline), d.Record.Why.Reason))
 	}
 	d.Record.Overdue = overdue
 }
@@ -184,7 +142,7 @@ func proveByRunning(d *rollout.Draft, t *rollout.LiveTrack) {
 	if _, troubled := d.Record.TroubleAtRest(); troubled {
 		return
 	}
-	if !t.Serves(t.Good) || !t.SettledOn(t.Good) || d.Since(t.GoodSince) < d.Policy.Bake || hooks.GateWait(d) != nil {
+	if !t.Serves(t.Good) || !t.SettledOn(t.Good) || d.Since(t.GoodSince) < d.Policy.Bake || hooks.Pending(d) != nil {
 		return
 	}
 	for _, name := range d.Policy.AlarmNames(d.Record.Name) {
@@ -210,7 +168,7 @@ func start(d *rollout.Draft) {
 	why := "its window is open"
 	if order := d.Record.Order; order != nil {
 		why = rollout.Asked(order.Origin)
-		demand.AdoptOrder(d)
+		demand.Adopt(d)
 	} else {
 		ro.Closes, _ = rollout.Closing(d.Policy.Calendar, d.Now)
 	}

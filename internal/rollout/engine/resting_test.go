@@ -8,7 +8,6 @@ import (
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
@@ -27,11 +26,11 @@ func TestABlockThatLiftsGetsACloseLookForWhatItHid(t *testing.T) {
 	s.Now, s.member().Suspended = tuesday.Add(time.Hour), []string{"Launch"}
 	s.step()
 	s.Detail = nil
-	if s.step().NeedsLook {
+	if s.step().NeedsDetail {
 		t.Error("a block that stands wants a look")
 	}
 	s.member().Suspended = nil
-	if !s.step().NeedsLook {
+	if !s.step().NeedsDetail {
 		t.Error("it was called unblocked with no dry run")
 	}
 }
@@ -91,11 +90,11 @@ func TestMayItStart(t *testing.T) {
 			phase: rollout.Blocked, code: "missing-permission", says: "cloudformation:GetTemplate", events: blocked},
 		{name: "past its deadline", arrange: func(s *scene) { s.pause(); s.after(10 * 24 * time.Hour) }, phase: rollout.Waiting, code: "paused", events: tell(rollout.EventOverdue)},
 
-		{name: "while another tries the image first", arrange: func(s *scene) { s.peer("api", "other", rollingToB) }, phase: rollout.Waiting, code: rollout.CodeCanary},
+		{name: "while another tries the image first", arrange: func(s *scene) { s.peer("api", "other", rollingToB) }, phase: rollout.Waiting, code: "first-trial"},
 		{name: "beside another, once a third runs it", arrange: func(s *scene) { s.peer("api", "prod", rollingToB); s.peer("db", "prod", onB) },
 			phase: rollout.Updating, code: "change-set", actions: starts, events: started},
-		{name: "at max_parallel", arrange: func(s *scene) { s.peer("api", "prod", rollingToB); s.peer("db", "prod", onB); s.Policy.MaxParallel = 1 }, phase: rollout.Waiting, code: rollout.CodeQueued},
-		{name: "before its predecessor", arrange: func(s *scene) { s.peer("db", "prod", func(*rollout.Record) {}); s.Policy.Order = []string{"db", "web"} }, phase: rollout.Waiting, code: rollout.CodeOrder},
+		{name: "at max_parallel", arrange: func(s *scene) { s.peer("api", "prod", rollingToB); s.peer("db", "prod", onB); s.Policy.MaxParallel = 1 }, phase: rollout.Waiting, code: "queued"},
+		{name: "before its predecessor", arrange: func(s *scene) { s.peer("db", "prod", func(*rollout.Record) {}); s.Policy.Order = []string{"db", "web"} }, phase: rollout.Waiting, code: "in-order"},
 		{name: "after its predecessor", arrange: func(s *scene) { s.peer("db", "prod", onB); s.Policy.Order = []string{"db", "web"} },
 			phase: rollout.Updating, code: "change-set", actions: starts, events: started},
 	})
@@ -105,19 +104,19 @@ func TestChoosingTheTarget(t *testing.T) {
 	barB := func(s *scene) { s.record.Bars = map[string]trust.Bar{imageB: {At: tuesday, Reason: "it failed"}} }
 	twoFailures := func(s *scene) { s.peer("api", "prod", failedOnB); s.peer("db", "prod", failedOnB) }
 	runTable(t, asIs, []row{
-		{name: "too young", arrange: func(s *scene) { s.Policy.MinImageAge = 7 * 24 * time.Hour }, phase: rollout.Waiting, code: target.CodeTooYoung, also: targets(imageA)},
+		{name: "too young", arrange: func(s *scene) { s.Policy.MinImageAge = 7 * 24 * time.Hour }, phase: rollout.Waiting, code: "too-young", also: targets(imageA)},
 		{name: "the newest that is old enough goes through a pin", arrange: func(s *scene) { s.Policy.MinImageAge = 24 * time.Hour; s.publish(imageC) },
 			phase: rollout.Updating, code: "writing-pin", actions: do(rollout.AttachHook, rollout.WritePin), events: started, also: targets(imageB)},
 		{name: "withdrawn", arrange: func(s *scene) { s.publish(imageA) }, phase: rollout.Current},
 		{name: "withdrawn, and the next too young", arrange: func(s *scene) { s.publish(imageA); s.Policy.MinImageAge = 24 * time.Hour; s.publish(imageC) },
-			phase: rollout.Waiting, code: target.CodeTooYoung, also: targets(imageA)},
+			phase: rollout.Waiting, code: "too-young", also: targets(imageA)},
 		{name: "barred", arrange: barB, phase: rollout.RolledBack, code: "barred", says: "it failed"},
 		{name: "barred, then released", arrange: func(s *scene) { barB(s); s.Switches.Released = map[string]request.Origin{imageB: {At: sunday}} },
 			phase: rollout.Updating, code: "change-set", actions: starts, events: started},
 		{name: "one failure elsewhere", arrange: func(s *scene) { s.peer("api", "prod", failedOnB) }, phase: rollout.Updating, code: "change-set", actions: starts, events: started},
 		{name: "two failures elsewhere", arrange: twoFailures, phase: rollout.Waiting, code: "quarantined", says: "api, db"},
 		{name: "two failures elsewhere, where it already runs well", arrange: func(s *scene) { s.toCurrent(); twoFailures(s) }, phase: rollout.Current},
-		{name: "not proved earlier", arrange: func(s *scene) { s.Policy.After = []string{"staging"}; s.peer("api", "staging", rollingToB) }, phase: rollout.Waiting, code: target.CodeUnproved},
+		{name: "not proved earlier", arrange: func(s *scene) { s.Policy.After = []string{"staging"}; s.peer("api", "staging", rollingToB) }, phase: rollout.Waiting, code: "unproved"},
 		{name: "proved earlier", arrange: func(s *scene) { s.Policy.After = []string{"staging"}; s.peer("api", "staging", onB) },
 			phase: rollout.Updating, code: "change-set", actions: starts, events: started},
 		{name: "proved earlier, but failed there too", arrange: func(s *scene) {
@@ -159,9 +158,9 @@ func TestAttachingTheHook(t *testing.T) {
 		}
 	}
 	runTable(t, func(s *scene) { s.Detail.Hooks[group] = nil }, []row{
-		{name: "probes first", arrange: asIs, phase: rollout.Waiting, code: rollout.CodeGatePending, actions: do(rollout.AskGate)},
-		{name: "attaches once one has passed", arrange: probed(fleet.Passed, "i-a1"), phase: rollout.Waiting, code: rollout.CodeGatePending, actions: do(rollout.AttachHook)},
-		{name: "tries another instance", arrange: probed(fleet.Unreachable, "i-a0"), phase: rollout.Waiting, code: rollout.CodeGatePending, actions: do(rollout.AskGate)},
+		{name: "probes first", arrange: asIs, phase: rollout.Waiting, code: "gate-pending", actions: do(rollout.AskGate)},
+		{name: "attaches once one has passed", arrange: probed(fleet.Passed, "i-a1"), phase: rollout.Waiting, code: "gate-pending", actions: do(rollout.AttachHook)},
+		{name: "tries another instance", arrange: probed(fleet.Unreachable, "i-a0"), phase: rollout.Waiting, code: "gate-pending", actions: do(rollout.AskGate)},
 		{name: "blocks when none passes", arrange: probed(fleet.Unreachable, "i-a0", "i-a1"), phase: rollout.Blocked, code: "gate-cannot-attach", says: "no answer", events: blocked},
 		{name: "leaves an inline hook alone", arrange: func(s *scene) { s.hook(fleet.Continue); s.Detail.Hooks[group][0].Metadata = "" },
 			phase: rollout.Updating, code: "change-set", actions: do(rollout.CreateChangeSet), events: started},
@@ -183,11 +182,11 @@ func TestASurveyAloneChangesNothing(t *testing.T) {
 	s := newScene(t)
 	s.Detail, s.Now = nil, tuesday.Add(time.Hour)
 	before := encoded(t, s.record)
-	if decision := s.step(); decision.NeedsLook || encoded(t, s.record) != before {
-		t.Errorf("a quiet survey wants a look (%v) or a write:\n%s\n%s", decision.NeedsLook, before, encoded(t, s.record))
+	if decision := s.step(); decision.NeedsDetail || encoded(t, s.record) != before {
+		t.Errorf("a quiet survey wants a look (%v) or a write:\n%s\n%s", decision.NeedsDetail, before, encoded(t, s.record))
 	}
 	s.Now = sunday
-	if decision := s.step(); !decision.NeedsLook || decision.Record.Rollout != nil {
+	if decision := s.step(); !decision.NeedsDetail || decision.Record != nil {
 		t.Error("a rollout started without a close look")
 	}
 }

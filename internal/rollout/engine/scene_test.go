@@ -185,6 +185,9 @@ func (s *scene) step() Decision {
 	if after := encoded(s.t, s.record); after != before {
 		s.t.Fatalf("Decide changed its argument:\n%s\n%s", before, after)
 	}
+	if decision.NeedsDetail {
+		return decision
+	}
 	s.record = &rollout.Record{}
 	if err := json.Unmarshal([]byte(encoded(s.t, decision.Record)), s.record); err != nil {
 		s.t.Fatal(err)

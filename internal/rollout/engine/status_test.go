@@ -73,7 +73,7 @@ func TestTheMostOverdueGoFirst(t *testing.T) {
 		record("empty", 80*time.Hour, func(r *rollout.Record) { r.Running = nil }),
 		record("recent", time.Hour, func(*rollout.Record) {}),
 		record("overdue", 70*time.Hour, func(*rollout.Record) {}),
-		record("ordered", 0, func(r *rollout.Record) { r.Order = &request.Order{} }),
+		record("ordered", 0, func(r *rollout.Record) { r.Order = &rollout.Order{} }),
 		record("in flight", 0, rollingToB),
 	}
 	want := slices.Clone(records)

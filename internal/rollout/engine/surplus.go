@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -16,6 +17,8 @@ func terminateSurplus(d *rollout.Draft, group string) {
 		return
 	}
 	member, ro := d.Workload.Members[found], d.Record.Rollout
+	// Once an instance's warm-up is over, the one that it replaces may have gone, whatever a stale read shows.
+	warming := time.Duration(ro.Refreshes[group].Preferences.Warmup)*time.Second - rollout.StaleReads
 	surplus, spare := -member.Capacity.Desired, -member.Capacity.Desired
 	var starting, serving []fleet.Instance
 	for _, instance := range member.Instances {
@@ -23,7 +26,7 @@ func terminateSurplus(d *rollout.Draft, group string) {
 		doubted := !passed && (instance.Image == "" || instance.Launched.After(ro.Started) && slices.Contains(ro.To.List(), instance.Image))
 		switch {
 		case instance.InService():
-			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && instance.Image != "" {
+			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && d.Since(instance.Launched) < warming {
 				serving = append(serving, instance)
 			}
 		case instance.Starting() && !instance.Warm():

@@ -1,10 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/request"
@@ -12,40 +12,39 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/rollout/target"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
-// stuckFor is the pause before a rollback is tried again, where trying changes nothing unless it works.
-const stuckFor = 15 * time.Minute
-
-const undoAgain = " Then send a rollback request, or a refresh request with a good image."
+// haltToUndo cancels what is still going forward, and reports whether the launch templates may be moved back.
+func haltToUndo(d *rollout.Draft) bool {
+	d.Show(rollout.RollingBack, rollout.Problemf("rolling-back", rollout.NoRemedyNeeded, "stopping the rollout"))
+	noteProgress(d)
+	activity := effects(d).Halt()
+	return activity == rollout.Ended || (activity == rollout.WindingDown && !d.RollsItself())
+}
 
 // rollingBack is the same move, replace and verify as a rollout, aimed at the last good image.
 // It heeds no window, pause or alarm.
 func rollingBack(d *rollout.Draft) {
 	ro := d.Record.Rollout
-	d.Show(rollout.RollingBack, rollout.Problemf("rolling-back", rollout.NoRemedyNeeded, "stopping the rollout"))
-	defer explainRollback(d)
-	noteProgress(d)
-	stilled, quiet := quiesce(d)
-	if !stilled || (!quiet && d.RollsItself()) {
-		return
-	}
 	if why := cannotUndo(d); why != nil {
 		stayFailed(d, why.Problem)
 		return
 	}
 	arrived, failure := mover.Move(d, ro.From)
-	if mover.RestoreCapacity(d); failure == nil && (!arrived || !quiet || len(d.Actions) > 0) {
+	if failure == nil && (!arrived || len(d.Actions) > 0 || effects(d).Halt() != rollout.Ended) {
 		return
 	}
 	done := false
 	if failure == nil {
-		done, failure = replace(d, d.Workload.Stack == nil || !d.Workload.Stack.Busy())
+		done, failure = replace(d, d.StackBusy() == nil)
 	}
 	switch {
+	case failure != nil && (failure.Cause == rollout.MovedOutside || failure.Cause == rollout.RevertedOutside):
+		giveWay(d, failure.Problem)
 	case failure != nil:
-		undoFailed(d, *failure)
-	case done && d.Since(ro.Stirred) < rollout.Settle:
+		getStuck(d, failure.Ending)
+	case done && d.JustChanged():
 		d.Wait(rollout.Problemf("verifying", rollout.NoRemedyNeeded, "checking that all is back"))
 	case done && len(leftOnBad(d)) > 0:
 		stayFailed(d, rollout.Problemf("left-behind", rollout.KeptRemedy, "the policy tells refreshes to pass by protected or standby instances"))
@@ -62,90 +61,68 @@ func explainRollback(d *rollout.Draft) {
 
 // cannotUndo finds what stands in the way of a rollback that still has work to do.
 func cannotUndo(d *rollout.Draft) *rollout.Obstacle {
-	ro := d.Record.Rollout
-	if ro.Move != nil && !ro.Move.Executed.IsZero() {
+	if d.Record.Rollout.Updating() {
 		return nil
 	}
-	moves := false
-	for _, t := range d.Tracks {
-		good := mover.Aim(ro.From, t)
-		stays := t.Launches(good) || (t.Feed().Image == "" && d.Blind != nil)
-		if stays && !slices.ContainsFunc(t.Instances, func(i rollout.Instance) bool { return outdated(d, t, i) && !i.Starting() }) {
-			continue
+	return rollout.FirstOf([]rollout.Check{goodImageGone, stuck, mover.BlocksUndo}, func(check rollout.Check) *rollout.Obstacle { return check(d) })
+}
+
+func goodImageGone(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(d.Tracks, func(t *rollout.LiveTrack) *rollout.Obstacle {
+		good := t.Aim(d.Record.Rollout.From)
+		needed := !t.Launches(good) || slices.ContainsFunc(t.Instances, func(i rollout.Instance) bool { return outdated(d, t, i) && !i.Starting() })
+		if !needed || d.Images[good].State == "available" {
+			return nil
 		}
-		moves = moves || (!stays && t.Binding.ThroughStack())
-		if t.Feed().FollowsOnly() && t.Feed().Image == ro.To[t.Handle] {
-			why := target.FollowsOnly(t)
-			why.Remedy = fmt.Sprintf("Point %s back at %s, or at a mended image. %s", t.Alias, good, why.Remedy)
-			return &rollout.Obstacle{Problem: why, Phase: rollout.Failed}
-		}
-		if image, listed := d.Images[good]; !listed || image.State != "available" {
-			return rollout.Blocks("good-image-gone", "Send a refresh request with an image that works, or publish one to the alias.",
-				"the last good image, %s, can no longer be launched", good)
-		}
-	}
-	if len(d.Tracks) == 0 && len(d.Workload.Problems) > 0 && (d.Workload.Stack == nil || !d.Workload.Stack.Busy()) {
-		return &rollout.Obstacle{Problem: d.Workload.Problems[0], Phase: rollout.Failed}
-	}
-	if why := stuck(d, moves); why != nil {
-		return why
-	}
-	if stack := d.Workload.Stack; stack != nil && !stack.Busy() && !stack.Updatable() && mover.PinsRestored(d) &&
-		(moves || stack.Status == "UPDATE_ROLLBACK_FAILED") {
-		why := mover.NotUpdatable(*stack)
-		why.Remedy = strings.TrimSpace(fleet.DeniedRemedy(ro.Undo.Problem.Reason, "") + " " + why.Remedy)
-		return &rollout.Obstacle{Problem: why, Phase: rollout.Failed}
-	}
-	if moves && mover.PinsRestored(d) {
-		return mover.PendingChangeSet(d)
-	}
-	return nil
+		return rollout.Blocks("good-image-gone", "Send a refresh request with an image that works, or publish one to the alias.",
+			"the last good image, %s, can no longer be launched", good)
+	})
 }
 
 // stuck keeps a failed attempt from being repeated until something has changed, or nothing is left to do.
-func stuck(d *rollout.Draft, moves bool) *rollout.Obstacle {
-	undo := d.Record.Rollout.Undo
-	if undo.Stuck == nil {
+func stuck(d *rollout.Draft) *rollout.Obstacle {
+	stuck := d.Record.Rollout.Undo.Stuck
+	if stuck == nil {
 		return nil
 	}
-	retry := !undo.Stuck.RetryAt.IsZero() && !d.Now.Before(undo.Stuck.RetryAt)
-	edited := !undo.Stuck.StackUpdated.Equal(d.StackUpdated())
-	// An alias that names the good image again spares the stack the pin that it cannot take.
-	aliasBack := undo.Stuck.Problem.Code == mover.CodePinNotAllowed && !slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		return t.Binding == fleet.SSMParameter && mover.KeyFor(d, t, mover.Aim(d.Record.Rollout.From, t)) != t.Feed().Key
-	})
-	if retry || edited || aliasBack || (!moves && mover.PinsRestored(d) && len(leftOnBad(d)) == 0) {
-		d.Unstick()
+	retry := !stuck.RetryAt.IsZero() && !d.Now.Before(stuck.RetryAt)
+	if retry || !stuck.StackUpdated.Equal(d.StackUpdated()) || (mover.IsBack(d) && len(leftOnBad(d)) == 0) {
+		d.RetryUndo()
 		return nil
 	}
-	return &rollout.Obstacle{Problem: undo.Stuck.Problem, Phase: rollout.Failed}
+	return rollout.BlockedBy(stuck.Problem)
 }
 
-func undoFailed(d *rollout.Draft, f rollout.Failure) {
-	if f.Problem.Code == "outside-change" {
-		end(d, rollout.EventStopped, rollout.Stopped, rollout.Problemf(f.Problem.Code, f.Problem.Remedy, "the rollback gave way: %s", f.Problem.Reason))
-		return
+// giveWay ends a rollback whose launch template somebody else has put on a third image.
+func giveWay(d *rollout.Draft, why fleet.Problem) {
+	why.Reason = fmt.Sprintf("the rollback gave way: %s. Left: %s", why.Reason, whatIsLeft(d))
+	if len(leftOnBad(d)) > 0 {
+		why.Remedy = "Those instances are replaced in the next window. A refresh request replaces them now."
 	}
+	end(d, rollout.EventStopped, rollout.Stopped, why)
+}
+
+func getStuck(d *rollout.Draft, ending rollout.Ending) {
+	ro, why := d.Record.Rollout, ending.Problem
+	stuck := &rollout.Stuck{Problem: why, StackUpdated: d.StackUpdated()}
+	ro.Undo.Stuck = stuck
+	ro.Undo.Tries++
 	// A refresh that failed for want of capacity may work later; one that a person cancelled stays cancelled,
 	// and an update that failed may itself replace instances each time.
-	getStuck(d, f.Problem, f.Retry != rollout.RetryNextWindow && !f.Undo)
-}
-
-func getStuck(d *rollout.Draft, why fleet.Problem, retry bool) {
-	ro := d.Record.Rollout
-	ro.Undo.Stuck = &rollout.Stuck{Problem: why, StackUpdated: d.StackUpdated()}
-	if ro.Undo.Tries++; retry && (why.Code == "missing-permission" || ro.Undo.Tries < rollout.AttemptsPerWindow) {
-		ro.Undo.Stuck.RetryAt = d.Now.Add(stuckFor << min(ro.Undo.Tries-1, 2))
+	cancelled := ending.Retry == rollout.RetryNextWindow
+	harmless := !cancelled && ending.Cause.Consequence().Undo != rollout.UndoAlways
+	if harmless && (ending.Cause == rollout.Denied || ro.Undo.Tries < rollout.AttemptsPerWindow) {
+		stuck.RetryAt = d.Now.Add(rollout.Backoff(ro.Undo.Tries))
 	} else {
-		if why.Code == "cancelled" {
+		if cancelled {
 			why.Remedy = "See why it was cancelled."
 		}
-		ro.Undo.Stuck.Problem.Remedy = why.Remedy + undoAgain
+		stuck.Problem.Remedy = why.Remedy + " Then send a rollback request, or a refresh request with a good image."
 	}
 	if ro.Move != nil && ro.Move.Back && mover.OurUpdate(d) == nil {
 		ro.Move = nil
 	}
-	stayFailed(d, ro.Undo.Stuck.Problem)
+	stayFailed(d, stuck.Problem)
 }
 
 // stayFailed says why the rollback cannot finish, and exactly what is left.
@@ -154,31 +131,36 @@ func stayFailed(d *rollout.Draft, why fleet.Problem) {
 	why.Reason = fmt.Sprintf("could not go back to %s after %s: %s. Left: %s", ro.From, ro.Undo.Problem.Reason, why.Reason, whatIsLeft(d))
 	d.Show(rollout.Failed, why)
 	d.AnnounceOnce(rollout.EventFailed, why)
-	demand.CloseOwnOrder(d, rollout.Unfinished, why.Reason)
+	demand.CloseServed(d, rollout.Unfinished, why.Reason)
 }
 
 func whatIsLeft(d *rollout.Draft) string {
 	var left []string
 	for _, t := range d.Tracks {
 		feed := t.Feed()
-		left = append(left, "new instances boot "+feed.Image)
+		if feed.Image != "" {
+			left = append(left, "new instances boot "+feed.Image)
+		}
 		if feed.Pin != "" && feed.Key == feed.Pin {
 			left = append(left, fmt.Sprintf("the pin %s holds %s", feed.Pin, d.Values[feed.Pin]))
 		}
 	}
-	if bad := leftOnBad(d); len(bad) > 0 {
-		left = append(left, fmt.Sprintf("%s on %s (%s)", rollout.Count(len(bad), "instance"), d.Record.Rollout.Changed(), rollout.Listed(bad)))
+	if bad, images := leftOnBad(d), d.Record.Rollout.Changed(); len(bad) > 0 {
+		left = append(left, fmt.Sprintf("%s on %s (%s)", wording.Count(len(bad), "instance"), images, rollout.Listed(bad)))
 	} else {
-		left = append(left, "no instance on "+d.Record.Rollout.Changed().String())
+		left = append(left, "no instance on "+images.String())
 	}
 	return strings.Join(left, "; ")
 }
 
+// leftOnBad goes by group, not by track, so that it is true of a workload whose AMI can no longer be traced.
 func leftOnBad(d *rollout.Draft) []string {
 	var left []string
-	for _, t := range d.Tracks {
-		for _, instance := range t.Instances {
-			if outdated(d, t, instance) && !instance.Starting() {
+	for _, member := range d.Workload.Members {
+		for _, instance := range member.Instances {
+			t := d.Track(mover.Handle(feedOf(d, member, instance)))
+			bad := t == nil && slices.Contains(d.Record.Rollout.Changed().List(), instance.Image) || t != nil && outdated(d, t, rollout.Instance{Instance: instance})
+			if bad && !instance.Starting() && !instance.Leaving() {
 				left = append(left, instance.ID)
 			}
 		}
@@ -189,7 +171,7 @@ func leftOnBad(d *rollout.Draft) []string {
 func finishUndo(d *rollout.Draft) {
 	ro := d.Record.Rollout
 	for _, t := range d.Tracks {
-		if d.MakeGood(t, mover.Aim(ro.From, t)); t.Previous == ro.Changed()[t.Handle] {
+		if d.MakeGood(t, t.Aim(ro.From)); t.Previous == ro.Changed()[t.Handle] {
 			// What was just left is nothing to go back to.
 			t.Previous = ""
 		}
@@ -199,8 +181,7 @@ func finishUndo(d *rollout.Draft) {
 		state = rollout.Done
 	}
 	ending := ro.Undo.Ending
-	d.Record.Told = ""
-	d.NoteSetback(ending)
+	d.BackOff(ending)
 	end(d, rollout.EventRolledBack, state, rollout.Problemf(ending.Problem.Code, ending.Problem.Remedy, "back on %s, as %s", ro.From, ending.Problem.Reason))
 }
 
@@ -209,31 +190,40 @@ func failed(d *rollout.Draft) {
 	if hasWayForward(d) {
 		d.Record.Rollout = nil
 		d.Show(rollout.Waiting, fleet.Problem{})
-		return
+	} else if haltToUndo(d) {
+		rollingBack(d)
 	}
-	rollingBack(d)
 }
 
 func hasWayForward(d *rollout.Draft) bool {
-	ro := d.Record.Rollout
-	if unfit(d) != nil || d.ForeignRefresh() != nil {
+	ro, order := d.Record.Rollout, d.Record.Order
+	if why := cmp.Or(d.Unfit, d.BadAlias, d.AnyRefresh()); why != nil {
+		demand.Wait(d, why)
 		return false
 	}
+	objection := target.Choose(d)
+	noteBehind(d)
+	if order != nil && order.Action == request.Refresh && objection != nil {
+		demand.CloseIdle(d, objection)
+		return false
+	}
+	var why *rollout.Obstacle
+	if target.Due(d) {
+		why = mayStart(d)
+	}
+	if order != nil && order.Action == request.Refresh {
+		if why != nil {
+			demand.Wait(d, why)
+		}
+		return why == nil
+	}
+	demand.Wait(d, &rollout.Obstacle{Problem: d.Record.Why})
 	released := slices.ContainsFunc(ro.Changed().List(), func(image string) bool {
 		_, wasBarred := d.Record.Bars[image]
 		return wasBarred && !d.Barred(image)
 	})
-	objection := target.ChooseTargets(d)
-	noteBehind(d)
-	if order := d.Record.Order; order != nil && order.Action == request.Refresh {
-		if objection != nil {
-			demand.CloseIdleOrder(d, objection)
-			return false
-		}
-		return !target.Due(d) || mayStart(d) == nil
-	}
 	another := slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
 		return t.Target != "" && t.Target != ro.From[t.Handle] && t.Target != ro.To[t.Handle]
 	})
-	return released || (another && (!target.Due(d) || mayStart(d) == nil))
+	return released || (another && why == nil)
 }

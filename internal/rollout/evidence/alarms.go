@@ -7,14 +7,12 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
+// MissingAlarm finds an alarm of the policy that cannot be watched.
 func MissingAlarm(d *rollout.Draft) *rollout.Obstacle {
-	if fault := d.AlarmFault; fault != nil && fault.Kind == fleet.Transient {
-		return &rollout.Obstacle{Problem: fault.Problem(), Phase: rollout.Waiting}
-	} else if fault != nil {
-		return &rollout.Obstacle{Problem: fault.Problem(), Phase: rollout.Blocked}
+	if d.AlarmFault != nil {
+		return rollout.FaultObstacle(d.AlarmFault)
 	}
 	return rollout.FirstOf(d.Policy.AlarmNames(d.Record.Name), func(name string) *rollout.Obstacle {
-		d.NeedsLook = d.NeedsLook || d.Alarms == nil
 		if _, found := d.Alarms[name]; !found {
 			return rollout.Blocks("alarm-missing", "Create the alarm, or take it out of the policy's alarms.", "the alarm %s does not exist", name)
 		}
@@ -22,31 +20,31 @@ func MissingAlarm(d *rollout.Draft) *rollout.Obstacle {
 	})
 }
 
-func Alarmed(d *rollout.Draft) *rollout.Failure {
+func alarms(d *rollout.Draft) *rollout.Failure {
 	ro := d.Record.Rollout
 	if d.Alarms == nil && (d.AlarmFault == nil || d.AlarmFault.Kind == fleet.Transient) {
 		return nil
 	}
 	if why := MissingAlarm(d); why != nil {
-		return &rollout.Failure{Ending: rollout.Ending{Problem: why.Problem}}
+		return rollout.CalledOff.Failure(why.Problem)
 	}
 	for _, name := range d.Policy.AlarmNames(d.Record.Name) {
 		alarm := d.Alarms[name]
-		if alarm.Firing && !alarm.Changed.IsZero() && alarm.Changed.Before(ro.Started.Add(-rollout.Settle)) && !slices.Contains(ro.Firing, name) {
+		if alarm.Firing && !alarm.Changed.IsZero() && alarm.Changed.Before(ro.Started.Add(-rollout.StaleReads)) && !slices.Contains(ro.Firing, name) {
 			// It has been added to the policy since the start, and says nothing of this image.
 			ro.Firing = append(slices.Clone(ro.Firing), name)
 		}
 		if slices.Contains(ro.Firing, name) || (!alarm.Firing && !alarm.LastFired.After(ro.Started)) {
 			continue
 		}
-		found := &rollout.Failure{Ending: rollout.Ending{Retry: rollout.RetrySpaced, Problem: rollout.Problemf("alarm", "Find out why it fired.", "the alarm %s fired", name)}}
+		var suspects []string
 		for _, t := range d.Tracks {
 			// An image that has yet to serve cannot have caused it.
 			if t.Serves(ro.To[t.Handle]) {
-				found.Blamed = append(found.Blamed, ro.To[t.Handle])
+				suspects = append(suspects, ro.To[t.Handle])
 			}
 		}
-		return found
+		return rollout.InstancesFailed.Failure(rollout.Problemf("alarm", "Find out why it fired.", "the alarm %s fired", name), suspects...)
 	}
 	return nil
 }

@@ -8,15 +8,15 @@ import (
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
-// JudgeBoots takes in the gate's verdicts on boots of the target since the start.
-func JudgeBoots(d *rollout.Draft) {
+// judgeBoots takes in the gate's verdicts on boots of the target since the start.
+func judgeBoots(d *rollout.Draft) {
 	ro := d.Record.Rollout
 	targets := ro.To.List()
 	for _, member := range d.Workload.Members {
-		verdicts, _ := d.Verdicts(member.Name)
-		for _, verdict := range slices.Backward(verdicts) {
+		for _, verdict := range slices.Backward(d.Detail.Verdicts[member.Name]) {
 			if verdict.Launched.Before(ro.Started.Truncate(time.Second)) || !slices.Contains(targets, verdict.Image) {
 				continue
 			}
@@ -38,6 +38,7 @@ func JudgeBoots(d *rollout.Draft) {
 
 // BadBoots fails the rollout at max_failures, or at the first bad boot that got into service.
 func BadBoots(d *rollout.Draft) *rollout.Failure {
+	judgeBoots(d)
 	boots := d.Record.Rollout.BadBoots
 	blamed := slices.DeleteFunc(slices.Clone(boots), func(b rollout.BadBoot) bool { return !b.Blames })
 	blameless := slices.DeleteFunc(slices.Clone(boots), func(b rollout.BadBoot) bool { return b.Blames })
@@ -46,23 +47,20 @@ func BadBoots(d *rollout.Draft) *rollout.Failure {
 	}
 	switch {
 	case enough(blamed):
-		return &rollout.Failure{Ending: rollout.Ending{Problem: DescribeBoots("bad-boots", blamed)}, Blamed: d.BlamedByBoots()}
+		return rollout.InstancesFailed.Failure(DescribeBoots("bad-boots", blamed), d.Record.Rollout.BlamedByBoots()...)
+	case slices.ContainsFunc(blameless, func(b rollout.BadBoot) bool { return b.Serving }):
+		return rollout.Unjudged.Failure(DescribeBoots("gate-blind", blameless))
 	case enough(blameless):
-		// Instances that serve unjudged must go; otherwise those that passed may stay.
-		serving := slices.ContainsFunc(blameless, func(b rollout.BadBoot) bool { return b.Serving })
-		found := &rollout.Failure{Ending: rollout.Ending{Problem: DescribeBoots("gate-blind", blameless), Retry: rollout.RetrySpaced}, Undo: serving}
-		if serving {
-			// Each attempt puts instances in service that nobody can vouch for, so one a window is enough.
-			found.Retry = rollout.RetryEdited
-		}
-		return found
+		// Those that passed may stay.
+		return rollout.Transient.Failure(DescribeBoots("gate-blind", blameless))
 	}
 	return nil
 }
 
+// DescribeBoots words some bad boots by the last of them.
 func DescribeBoots(code string, boots []rollout.BadBoot) fleet.Problem {
 	last := boots[len(boots)-1]
-	return rollout.Problemf(code, last.Remedy, "%s of %s did not pass the gate; %s: %s", rollout.Count(len(boots), "boot"), last.Image, last.Instance, last.Reason)
+	return rollout.Problemf(code, last.Remedy, "%s of %s did not pass the gate; %s: %s", wording.Count(len(boots), "boot"), last.Image, last.Instance, last.Reason)
 }
 
 // unjudged lists new instances that entered service with no verdict, as in a group that has no hook.
@@ -71,16 +69,12 @@ func unjudged(d *rollout.Draft) []fleet.Check {
 	if d.Policy.GateFor(false).Mode == policy.GateOff || d.Detail == nil {
 		return nil
 	}
-	judged := map[string]bool{}
-	for _, verdicts := range d.Detail.Verdicts {
-		for _, verdict := range verdicts {
-			judged[verdict.Instance] = true
-		}
-	}
 	var checks []fleet.Check
 	for _, t := range d.Tracks {
 		for _, instance := range t.Instances {
-			if instance.InService() && instance.Image == ro.To[t.Handle] && instance.Launched.After(ro.Started) && !judged[instance.ID] {
+			verdicts, read := d.Verdicts(instance.Group)
+			isNew := instance.InService() && instance.Image == ro.To[t.Handle] && instance.Launched.After(ro.Started)
+			if read && isNew && !slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID }) {
 				checks = append(checks, fleet.Check{Kind: fleet.CheckRunning, Instance: instance.ID, Group: instance.Group, NotBefore: ro.Started})
 			}
 		}
@@ -88,6 +82,7 @@ func unjudged(d *rollout.Draft) []fleet.Check {
 	return checks
 }
 
+// AskAboutUnjudged has the gate judge them, once a minute.
 func AskAboutUnjudged(d *rollout.Draft) {
 	ro := d.Record.Rollout
 	if checks := unjudged(d); len(checks) > 0 && d.Since(ro.Checked) >= time.Minute {
@@ -96,18 +91,12 @@ func AskAboutUnjudged(d *rollout.Draft) {
 	}
 }
 
-// AllJudged holds the bake back until each new instance has a verdict, and each group that should serve does.
+// AllJudged reports whether each new instance has a verdict, and otherwise waits for them.
 func AllJudged(d *rollout.Draft) bool {
 	if checks := unjudged(d); len(checks) > 0 {
 		d.Wait(rollout.Problemf("awaiting-verdicts", "None needed, unless the gate is down.",
-			"waiting for the gate's verdict on %s that no hook held", rollout.Count(len(checks), "instance")))
+			"waiting for the gate's verdict on %s that no hook held", wording.Count(len(checks), "instance")))
 		return false
-	}
-	for _, member := range d.Workload.Members {
-		if member.Capacity.Desired > 0 && !slices.ContainsFunc(member.Instances, fleet.Instance.InService) {
-			d.Wait(rollout.Problemf("none-in-service", "See the group's activity history.", "%s has no instance in service yet", member.Name))
-			return false
-		}
 	}
 	return true
 }

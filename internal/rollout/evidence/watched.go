@@ -9,8 +9,8 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 )
 
-// OutrunsVerdicts finds a refresh of a watched group that is about to end an instance for one that has not been judged.
-func OutrunsVerdicts(d *rollout.Draft) *rollout.Failure {
+// outrunVerdicts finds a refresh of a watched group that is about to end an instance for one that has not been judged.
+func outrunVerdicts(d *rollout.Draft) *rollout.Failure {
 	for _, member := range d.Workload.Members {
 		refresh := d.OurRefresh(member.Name)
 		if refresh == nil || !refresh.Active() || !hooks.GuardsByWarmup(d, member.Name) {
@@ -18,8 +18,8 @@ func OutrunsVerdicts(d *rollout.Draft) *rollout.Failure {
 		}
 		warmup := time.Duration(d.Record.Rollout.Refreshes[member.Name].Preferences.Warmup) * time.Second
 		if warmup == 0 {
-			return &rollout.Failure{Ending: rollout.Ending{Retry: rollout.RetrySpaced, Problem: rollout.Problemf("now-watched", "None needed: it is tried again, with a warm-up that covers the boot.",
-				"launches of %s are no longer held, and its refresh would not wait for their verdicts", member.Name)}}
+			return rollout.Transient.Failure(rollout.Problemf("now-watched", "None needed: it is tried again, with a warm-up that covers the boot.",
+				"launches of %s are no longer held, and its refresh would not wait for their verdicts", member.Name))
 		}
 		for _, instance := range member.Instances {
 			late := d.Since(instance.Launched) >= warmup-hooks.Reaction
@@ -27,8 +27,8 @@ func OutrunsVerdicts(d *rollout.Draft) *rollout.Failure {
 				gate := d.Record.Groups[member.Name]
 				gate.SlowBoots = true
 				d.Record.Groups[member.Name] = gate
-				return &rollout.Failure{Ending: rollout.Ending{Retry: rollout.RetrySpaced, Problem: rollout.Problemf("boot-unjudged", "None needed, unless the gate is down: it is tried again, with a longer warm-up.",
-					"%s had no verdict as the warm-up of %s was running out", instance.ID, member.Name)}}
+				return rollout.Transient.Failure(rollout.Problemf("boot-unjudged", "None needed, unless the gate is down: it is tried again, with a longer warm-up.",
+					"%s had no verdict as the warm-up of %s was running out", instance.ID, member.Name))
 			}
 		}
 	}

@@ -1,3 +1,4 @@
+// Package hooks decides which hook each group should have, and follows how its launches go.
 package hooks
 
 import (
@@ -17,10 +18,10 @@ const (
 	imagesKnown    = 5
 )
 
-func ObserveGates(d *rollout.Draft) {
+// Observe brings what is known of each group's gate up to date.
+func Observe(d *rollout.Draft) {
 	for _, member := range d.Workload.Members {
-		gate, known := d.Record.Groups[member.Name]
-		d.NeedsLook = d.NeedsLook || (!known && d.Detail == nil)
+		gate := d.Record.Groups[member.Name]
 		for _, instance := range member.Instances {
 			// What a rollout puts in service is known only once it has gone well.
 			trying := d.Record.Rollout != nil && slices.Contains(d.Record.Rollout.Changed().List(), instance.Image)
@@ -38,8 +39,9 @@ func ObserveGates(d *rollout.Draft) {
 	}
 }
 
+// ObserveHooks notes the hooks that the groups have, where they were read.
 func ObserveHooks(d *rollout.Draft) {
-	if d.Detail == nil {
+	if !d.Detailed {
 		return
 	}
 	for name, gate := range d.Record.Groups {
@@ -54,6 +56,7 @@ func judges(d *rollout.Draft, member fleet.Member) bool {
 	return d.Record.Groups[member.Name].Settings(d.Policy).Mode != policy.GateOff && !d.Switches.Retired && !managedByEKS
 }
 
+// WantsHook reports whether the group should have the hook.
 func WantsHook(d *rollout.Draft, member fleet.Member) bool {
 	return judges(d, member) && !d.Record.Groups[member.Name].Settings(d.Policy).Watched()
 }
@@ -73,18 +76,22 @@ func defaultResult(d *rollout.Draft) string {
 	return fleet.Continue
 }
 
-// KeepHooks puts its actions first: a hook must be strict before anything moves.
-func KeepHooks(d *rollout.Draft) {
+// Keep puts its actions first: a hook must be strict before anything moves.
+func Keep(d *rollout.Draft) {
 	rest := d.Actions
 	d.Actions = nil
 	for _, member := range d.Workload.Members {
 		gate := d.Record.Groups[member.Name]
 		keepHook(d, member, &gate)
+		catchUpOnLaunches(d, member, &gate)
 		d.Record.Groups[member.Name] = gate
 	}
 	DropDepartedGroups(d)
-	if len(d.LateChecks) > 0 {
-		d.Do(rollout.Action{Kind: rollout.AskGate, On: d.Record.Name, Checks: d.LateChecks})
+	for _, name := range slices.Sorted(maps.Keys(d.Record.Groups)) {
+		// A refusal lasts through the pause before the next try, which is no news.
+		if gate := d.Record.Groups[name]; gate.Block.Exists() && gate.Hook == rollout.HookAttached {
+			d.AnnounceOnce(rollout.EventBlocked, gate.Block)
+		}
 	}
 	d.Actions = append(d.Actions, rest...)
 }
@@ -94,7 +101,7 @@ func keepHook(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
 	if !needsTrial(d, member) {
 		gate.Trial = rollout.Trial{}
 	}
-	waiting := d.Now.Before(gate.RetryAt) && !d.Record.Phase.InFlight() && (d.Record.Order == nil || d.Since(d.Record.Order.At) > rollout.Settle)
+	waiting := d.Now.Before(gate.RetryAt) && !d.Record.Phase.InFlight() && (d.Record.Order == nil || d.Since(d.Record.Order.At) > rollout.StaleReads)
 	switch {
 	case !wanted && gate.Hook == rollout.HookAttached:
 		// Deleting a hook abandons the instances that it holds.
@@ -106,7 +113,7 @@ func keepHook(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
 	case waiting:
 	case gate.Hook == rollout.HookAttached:
 		d.Do(rollout.Action{Kind: rollout.AttachHook, On: member.Name, Value: defaultResult(d)})
-	case len(d.Workload.Policies) == 1 && d.PolicyProblem == nil && (d.Workload.Stack == nil || !d.Workload.Stack.Busy()):
+	case len(d.Workload.Policies) == 1 && d.PolicyProblem == nil && d.StackBusy() == nil:
 		attachAfterTrial(d, member, gate)
 	}
 }
@@ -117,10 +124,6 @@ func attachAfterTrial(d *rollout.Draft, member fleet.Member, gate *rollout.Group
 	serving := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return !i.InService() })
 	if len(serving) == 0 && d.Policy.Gate.Enforce {
 		gate.Trial, gate.Block = rollout.Trial{}, fleet.Problem{}
-		return
-	}
-	if d.Detail == nil {
-		d.NeedsLook = true
 		return
 	}
 	gate.Trial.Started = cmp.Or(gate.Trial.Started, d.Now)
@@ -158,29 +161,28 @@ func attachAfterTrial(d *rollout.Draft, member fleet.Member, gate *rollout.Group
 }
 
 func blockGate(d *rollout.Draft, gate *rollout.GroupGate, why fleet.Problem) {
-	const firstPause, longestPause = 10 * time.Minute, time.Hour
 	gate.Trial, gate.Block = rollout.Trial{}, why
-	gate.RetryAt = d.Now.Add(min(firstPause<<gate.Tries, longestPause))
-	gate.Tries = min(gate.Tries+1, 3)
+	gate.Tries = min(gate.Tries+1, rollout.AttemptsPerWindow)
+	gate.RetryAt = d.Now.Add(rollout.Backoff(gate.Tries))
 	if d.Record.Rollout == nil && len(d.Workload.Problems) == 0 && !d.Bypassed() {
 		d.Block(why)
 	}
 }
 
-// HookRefused lets nothing go forward without its hook, but never holds up a rollback.
-func HookRefused(d *rollout.Draft, why fleet.Problem) {
-	isHook := func(a rollout.Action) bool { return a.Kind == rollout.AttachHook || a.Kind == rollout.DetachHook }
+// Refused lets nothing go forward without its hook, but never holds up a rollback.
+func Refused(d *rollout.Draft, call rollout.RefusedCall) {
+	why := call.Problem
 	for _, action := range d.Actions {
-		if gate, known := d.Record.Groups[action.On]; known && isHook(action) {
+		if gate, known := d.Record.Groups[action.On]; known && action.OnHook() {
 			blockGate(d, &gate, why)
 			d.Record.Groups[action.On] = gate
 		}
 	}
-	d.Actions = slices.DeleteFunc(d.Actions, isHook)
+	d.Actions = slices.DeleteFunc(d.Actions, rollout.Action.OnHook)
 	d.AnnounceOnce(rollout.EventBlocked, why)
-	if step := d.Step(); step == rollout.Updating || step == rollout.Refreshing {
+	if step := d.Record.Step(); step == rollout.Updating || step == rollout.Refreshing {
 		d.Actions = nil
-		d.Stop(rollout.Ending{Problem: why, Retry: rollout.RetryMended})
+		d.Stop(call.Cause.Ending(why))
 	}
 }
 
@@ -192,27 +194,29 @@ func DropDepartedGroups(d *rollout.Draft) {
 		case slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Name == name }):
 		case gate.Hook != rollout.HookAttached || d.Peers.Claimed(name, d.Record.Name):
 			delete(d.Record.Groups, name)
-		case d.Now.Before(gate.RetryAt) || (d.Workload.Stack != nil && d.Workload.Stack.Busy()):
-		case d.Detail == nil || !d.Detail.Holding[name]:
+		case d.Now.Before(gate.RetryAt) || d.StackBusy() != nil:
+		case !d.Detail.Holding[name]:
 			d.Do(rollout.Action{Kind: rollout.DetachHook, On: name})
 		}
 	}
 }
 
-func GateBlock(d *rollout.Draft) *rollout.Obstacle {
+// Blocked finds a group whose boots could not be judged, or whose hook AWS refuses.
+func Blocked(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
-		if block := d.Record.Groups[member.Name].Block; block.Code != "" && judges(d, member) && !d.Bypassed() {
+		if block := d.Record.Groups[member.Name].Block; block.Exists() && judges(d, member) && !d.Bypassed() {
 			return &rollout.Obstacle{Problem: block, Phase: rollout.Blocked}
 		}
 		return nil
 	})
 }
 
-func GateWait(d *rollout.Draft) *rollout.Obstacle {
+// Pending finds a group whose trial has yet to end.
+func Pending(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
 		if !needsTrial(d, member) || d.Bypassed() || !slices.ContainsFunc(member.Instances, fleet.Instance.InService) {
 			return nil
 		}
-		return rollout.Waits(rollout.CodeGatePending, "None needed, unless the gate is down.", "probing a running instance of %s, to see that its boots can be judged", member.Name)
+		return rollout.Waits("gate-pending", "None needed, unless the gate is down.", "probing a running instance of %s, to see that its boots can be judged", member.Name)
 	})
 }

@@ -15,26 +15,24 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 	gate.RestingSince, gate.JudgedUpTo = cmp.Or(gate.RestingSince, d.Now), cmp.Or(gate.JudgedUpTo, d.Now)
 	gate.Probed = gate.Probed || gate.Hook == rollout.HookAttached
 	readScripts(d, member, gate)
-	verdicts, read := d.Verdicts(member.Name)
+	verdicts, _ := d.Verdicts(member.Name)
 	gate.NoteBootTime(verdicts)
 	followProbation(d, member, gate, verdicts)
 	trouble := cmp.Or(unworkableInlineHook(d, member, *gate), refusedLaunches(d, member, *gate, verdicts))
-	if trouble.Problem.Code == gate.Trouble.Problem.Code {
+	if trouble.Kind == gate.Trouble.Kind {
 		trouble.Since = gate.Trouble.Since
-	} else if trouble.Problem.Code != "" {
+	} else if trouble.Kind != "" {
 		trouble.Since = d.Now
 		d.Announce(rollout.EventBlocked, trouble.Problem)
 	}
-	if gate.Trouble = trouble; read && !d.Record.Phase.InFlight() {
-		catchUpOnLaunches(d, member, gate, verdicts)
-	}
+	gate.Trouble = trouble
 }
 
 func unworkableInlineHook(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
 	if gate.Hook != rollout.HookInline || d.Policy.Gate.Hold != policy.HoldAuto || !gate.Settings(d.Policy).Watched() || !gate.Probation.Failed.IsZero() {
 		return rollout.GroupTrouble{}
 	}
-	return rollout.GroupTrouble{Problem: rollout.Problemf(rollout.CodeInlineHook,
+	return rollout.GroupTrouble{Kind: rollout.UnworkableHook, Problem: rollout.Problemf("inline-hook-unworkable",
 		"Take the hook out of the group's declaration, or move that call into a unit that cloud-init does not wait for. "+
 			"To keep both, set the policy's gate.hold to never.",
 		"%s declares the hook %s, under which its boot cannot finish, so the gate lets launches through and judges them in service: %s",
@@ -48,10 +46,10 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 		return image == "" || slices.ContainsFunc(member.Feeds, func(feed fleet.Feed) bool { return feed.Image == image || feed.Image == "" })
 	}
 	standing := gate.Trouble
-	if standing.Problem.Code != rollout.CodeLaunchesRefused || !launches(standing.Image) {
+	if standing.Kind != rollout.LaunchesRefused || !launches(standing.Image) {
 		standing = rollout.GroupTrouble{}
 	}
-	if gate.Settings(d.Policy).Mode == policy.GateOff || gate.Block.Code != "" {
+	if gate.Settings(d.Policy).Mode == policy.GateOff || gate.Block.Exists() {
 		return rollout.GroupTrouble{}
 	}
 	var refused []fleet.Verdict
@@ -79,14 +77,15 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 	if last.Held && !gate.Probation.Passed {
 		remedy += " If the boot waits to be in service, or cannot run under a launch hook, set the policy's gate.hold to never."
 	}
-	return rollout.GroupTrouble{Image: last.Image, Problem: rollout.Problemf(rollout.CodeLaunchesRefused, remedy+" This clears when a launch passes.",
+	return rollout.GroupTrouble{Kind: rollout.LaunchesRefused, Image: last.Image, Problem: rollout.Problemf("launches-refused", remedy+" This clears when a launch passes.",
 		"the last %d launches of %s %s; %s, on %s: %s", len(refused), member.Name, fate, last.Instance, last.Image, last.Reason)}
 }
 
 // catchUpOnLaunches has the gate judge those launches of a watched group whose events were lost.
-func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate, verdicts []fleet.Verdict) {
+func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
 	settings := gate.Settings(d.Policy)
-	if !settings.Watched() && gate.OnProbation(d.Policy).Limit == 0 {
+	verdicts, read := d.Verdicts(member.Name)
+	if !read || d.Record.Phase.InFlight() || (!settings.Watched() && !gate.OnProbation(d.Policy)) {
 		return
 	}
 	newest, outstanding := gate.JudgedUpTo, false
@@ -106,7 +105,7 @@ func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.Grou
 		gate.JudgedUpTo, gate.AwaitedSince = newest, time.Time{}
 	}
 	if len(checks) > 0 {
-		d.LateChecks = append(d.LateChecks, checks...)
+		d.Do(rollout.Action{Kind: rollout.AskGate, On: member.Name, Checks: checks})
 	}
 }
 

@@ -6,16 +6,18 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // readScripts decides from the boot's scripts whether a hook may hold it.
 func readScripts(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
-	if d.SourceMissing() && !gate.Probation.Since.IsZero() {
+	if d.Workload.SourceMissing && !gate.Probation.Since.IsZero() {
 		return
 	}
 	if gate.Probation.Since.IsZero() || gate.Probation.Scripts != member.Boot.Digest {
 		gate.Probation, gate.CannotHold = rollout.Probation{Scripts: member.Boot.Digest, Since: d.Now}, fleet.Problem{}
 	}
+	gate.Probation.Sources = member.Boot.Sources
 	if call, found := member.Boot.RulesOutHook(); found {
 		trouble := "which fails while a launch hook holds the instance"
 		if call.Need == fleet.NeedsService {
@@ -30,11 +32,12 @@ func readScripts(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate)
 // followProbation takes in the verdicts, newest first, that pass or fail the hook.
 func followProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate, verdicts []fleet.Verdict) {
 	probation := &gate.Probation
+	probation.Runs = servingUnknown(d, member)
 	if !probation.Failed.IsZero() {
 		retryProbation(d, gate, verdicts)
 		return
 	}
-	if gate.OnProbation(d.Policy).Limit == 0 {
+	if !gate.OnProbation(d.Policy) {
 		return
 	}
 	var failed *fleet.Verdict
@@ -62,7 +65,7 @@ func failProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGat
 	}
 	gate.CannotHold = rollout.Problemf("probation-failed",
 		"Look for a step of the boot that waits to be in service, or that a launch hook makes fail. The hook is tried again when the scripts change, "+
-			"and after "+rollout.Stamp(gate.Probation.RetryAt())+". Set the policy's gate.hold to never or always to settle it.",
+			"and after "+wording.Timestamp(gate.Probation.RetryAt())+". Set the policy's gate.hold to never or always to settle it.",
 		"%s %s", verdict.Instance, what)
 	notice := rollout.Problemf(gate.CannotHold.Code, gate.CannotHold.Remedy,
 		"the hook is coming off %s, whose launches are now judged in service: %s", member.Name, gate.CannotHold.Reason)
@@ -83,7 +86,20 @@ func retryProbation(d *rollout.Draft, gate *rollout.GroupGate, verdicts []fleet.
 	}
 	recovered := probation.Unrelated && len(verdicts) > 0 && verdicts[0].Good() && verdicts[0].Launched.After(probation.Failed)
 	if d.Record.Rollout == nil && (recovered || !d.Now.Before(probation.RetryAt())) {
-		*probation = rollout.Probation{Scripts: probation.Scripts, Since: d.Now, Failures: probation.Failures}
+		*probation = rollout.Probation{Scripts: probation.Scripts, Sources: probation.Sources, Since: d.Now, Failures: probation.Failures}
 		gate.CannotHold = fleet.Problem{}
 	}
+}
+
+// servingUnknown lists the images that the group serves on with no rollout moving, though they are not known to be good:
+// one that is baking, or that a person wants left. One that is barred for its failures is no test of a hook.
+func servingUnknown(d *rollout.Draft, member fleet.Member) []string {
+	var images []string
+	for _, instance := range member.Instances {
+		failed := d.Barred(instance.Image) && !d.Record.Bars[instance.Image].Asked
+		if instance.InService() && instance.Image != "" && !failed && !d.Record.Phase.InFlight() && !slices.Contains(d.Record.Known(member.Name), instance.Image) {
+			images = append(images, instance.Image)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(images)))
 }

@@ -49,8 +49,8 @@ func resized(member fleet.Member, size fleet.Capacity) fleet.Capacity {
 	return size
 }
 
-// RestoreCapacity undoes what a rollback's own stack update has done to a group's size.
-func RestoreCapacity(d *rollout.Draft) {
+// restoreCapacity undoes what a rollback's own stack update has done to a group's size.
+func restoreCapacity(d *rollout.Draft) {
 	ro := d.Record.Rollout
 	if ro.Move != nil && (ro.Move.Executed.IsZero() || d.RollsItself()) {
 		return
@@ -71,7 +71,7 @@ func RestoreCapacity(d *rollout.Draft) {
 			d.Wait(rollout.Problemf("restoring-capacity", rollout.NoRemedyNeeded, "restoring the size of %s, which the stack's update reset", member.Name))
 		}
 	}
-	if ro.Move == nil && d.Since(ro.Stirred) >= rollout.Settle && d.Workload.Stack != nil && !d.Workload.Stack.Busy() {
+	if ro.Move == nil && !d.JustChanged() && d.Workload.Stack != nil && !d.Workload.Stack.Busy() {
 		// Any later change of size is somebody's scaling.
 		ro.Undo.Capacity = nil
 	}

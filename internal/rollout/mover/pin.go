@@ -1,89 +1,112 @@
 package mover
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
-const CodePinNotAllowed = "pin-not-allowed"
+// pinWrites is how often a pin is written before amiroll takes it that the value will not stay.
+const pinWrites = 10
 
-// KeyFor is the SSM key that gives a stack the image: its own where that names it now, else a pin.
-func KeyFor(d *rollout.Draft, t *rollout.LiveTrack, image string) string {
-	if feed := t.Feed(); !fleet.IsPin(feed.HomeKey) && d.Values[feed.HomeKey] != image {
-		return feed.Pin
+// launchPin is for a launch template that reads a pin at each launch: writing the pin moves it.
+type launchPin struct{}
+
+func (launchPin) Handle(feed fleet.Feed) string {
+	if feed.Binding == fleet.LaunchTime {
+		return feed.Key
 	}
-	return t.Feed().HomeKey
+	return ""
 }
 
-func writePins(d *rollout.Draft, to rollout.Images, needsUpdate bool) (written bool, _ *rollout.Failure) {
+func (launchPin) Reads(reads *rollout.Reads, feed fleet.Feed, _ bool) {
+	reads.Parameters = append(reads.Parameters, feed.Key)
+}
+
+func (launchPin) Launches(feed fleet.Feed, values map[string]string) string {
+	image, _ := fleet.ImageOfAlias(values[feed.Key])
+	return image
+}
+
+func (launchPin) Preconditions() []rollout.Precondition {
+	return []rollout.Precondition{{Check: emptyPin}}
+}
+
+func emptyPin(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(tracksOf(d, launchPin{}), func(t *rollout.LiveTrack) *rollout.Obstacle {
+		if !t.Launches("") {
+			return nil
+		}
+		return rollout.Blocks("pin-missing", "Store the running image's id in it; terraform/modules/pin does that.",
+			"the launch template reads %s, which does not hold an AMI id", t.Handle)
+	})
+}
+
+func (launchPin) BlocksUndo(*rollout.Draft, Tracks) *rollout.Obstacle { return nil }
+
+func (launchPin) Follow(*rollout.Draft, Tracks, rollout.Images) (idle bool, _ *rollout.Failure) {
+	return true, nil
+}
+
+func (launchPin) Step(d *rollout.Draft, tracks Tracks, to rollout.Images) (arrived bool, _ *rollout.Failure) {
+	return writePins(d, tracks, to)
+}
+
+func (launchPin) Effects(d *rollout.Draft, tracks Tracks) rollout.Effects {
 	ro := d.Record.Rollout
-	for _, t := range d.Tracks {
-		feed, image := t.Feed(), Aim(to, t)
-		_, ours := ro.Pins[feed.Pin]
-		inUse := feed.Key == feed.Pin
-		if needsUpdate && t.Binding == fleet.SSMParameter {
-			inUse = KeyFor(d, t, image) == feed.Pin
-			if inUse && feed.Key != feed.Pin && (feed.Pin == "" || !binding.Allows(feed, feed.Pin)) {
-				return false, rollout.Edit(rollout.Problemf(CodePinNotAllowed, "Let the parameter take keys under "+fleet.PinPath+", or point "+feed.HomeKey+" at that image.",
-					"%s does not name %s, and the parameter %s cannot be switched to a pin", feed.HomeKey, image, feed.Parameter))
-			}
+	var effects rollout.Effects
+	for _, t := range tracks {
+		if written(d, t) && t.Launches(ro.To[t.Handle]) {
+			effects = append(effects, rollout.Effect{Stage: rollout.Seen})
+		} else if written(d, t) {
+			effects = append(effects, rollout.Effect{Stage: rollout.Requested})
 		}
-		if feed.Pin == "" || d.Values[feed.Pin] == image || (!inUse && (!ours || ro.Undo == nil)) {
-			continue
-		}
-		// A write to an aws:ec2:image parameter is checked after the call has returned, and may be dropped.
-		if ours && d.Since(ro.Stirred) < rollout.RetryCall && ro.Writing == image {
-			d.Soon, written = true, true
-			continue
-		}
-		if ours && ro.Writing == image {
-			if ro.Misses++; ro.Misses > 2*rollout.MissLimit {
-				return false, rollout.Mend(rollout.Problemf("pin-not-written", "Check that SSM accepts the image for this parameter's data type.",
-					"the pin %s does not take the value %s", feed.Pin, image))
-			}
-		}
-		if !ours {
-			rollout.Put(&ro.Pins, feed.Pin, feed.Image)
-		}
-		ro.Writing, written = image, true
-		d.Do(rollout.Action{Kind: rollout.WritePin, On: feed.Pin, Value: image})
 	}
-	if written {
+	return effects
+}
+
+// written reports whether the rollout has written the track's pin.
+func written(d *rollout.Draft, t *rollout.LiveTrack) bool {
+	_, found := d.Record.Rollout.Pins[t.Feed().Pin]
+	return found
+}
+
+// writePins reports whether each track's pin holds its image.
+func writePins(d *rollout.Draft, tracks Tracks, to rollout.Images) (held bool, _ *rollout.Failure) {
+	ro := d.Record.Rollout
+	held = true
+	for _, t := range tracks {
+		pin, image := t.Feed().Pin, t.Aim(to)
+		if d.Values[pin] == image {
+			continue
+		}
+		held = false
+		// A write to an aws:ec2:image parameter is checked after the call has returned, and may be dropped.
+		if written(d, t) && ro.Writing == image {
+			if d.Since(ro.Stirred) < rollout.RetryCall {
+				d.Soon = true
+				continue
+			}
+			if ro.Misses++; ro.Misses > pinWrites {
+				return false, rollout.NeedsFix.Failure(rollout.Problemf("pin-not-written", "Check that SSM accepts the image for this parameter's data type.",
+					"the pin %s does not take the value %s", pin, image))
+			}
+		}
+		if !written(d, t) {
+			rollout.Put(&ro.Pins, pin, t.Feed().Image)
+		}
+		ro.Writing = image
+		d.Do(rollout.Action{Kind: rollout.WritePin, On: pin, Value: image})
+	}
+	if !held {
 		d.Wait(rollout.Problemf("writing-pin", rollout.NoRemedyNeeded, "writing %s to the pin", to))
 	}
-	return written, nil
+	return held, nil
 }
 
-// RestorePins makes each pin that a stack reads agree with the stack, so that no later update takes the target by surprise.
-func RestorePins(d *rollout.Draft) (restored bool) {
-	restored = true
-	for _, t := range d.Tracks {
-		feed := t.Feed()
-		before, written := d.Record.Rollout.Pins[feed.Pin]
-		// A launch template that cannot be read shows no image.
-		image := cmp.Or(feed.Image, before)
-		neverMade := feed.Key != feed.Pin && d.Values[feed.Pin] == "" && d.Blind == nil
-		if !written || neverMade || t.Binding != fleet.SSMParameter || d.Values[feed.Pin] == image {
-			continue
-		}
-		if restored = false; d.Blind == nil {
-			d.Do(rollout.Action{Kind: rollout.WritePin, On: feed.Pin, Value: image})
-		} else {
-			d.Wait(rollout.Problemf("stopping", rollout.NoRemedyNeeded, "stopping: %s; the pin must still be checked, but %s",
-				d.Record.Rollout.Stop.Problem.Reason, d.Blind.Problem().Reason))
-		}
-	}
-	return restored
-}
-
-func PinsRestored(d *rollout.Draft) bool {
-	ro := d.Record.Rollout
+func pinsRestored(d *rollout.Draft) bool {
 	return !slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		_, written := ro.Pins[t.Feed().Pin]
-		return written && d.Values[t.Feed().Pin] != Aim(ro.From, t)
+		return written(d, t) && d.Values[t.Feed().Pin] != t.Aim(d.Record.Rollout.From)
 	})
 }

@@ -2,7 +2,6 @@ package mover
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,226 +10,190 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
-func ours(set fleet.ChangeSet) bool { return strings.HasPrefix(set.Name, fleet.ChangeSetPrefix) }
+// stack is for an image that comes from a stack's parameter: a change set moves it. Where the parameter
+// is an SSM key that does not name the image, the stack is given a pin that does.
+type stack struct{}
 
-func wanted(d *rollout.Draft, to rollout.Images) map[string]fleet.StackParameter {
-	want := map[string]fleet.StackParameter{}
-	for _, t := range d.Tracks {
-		switch image := Aim(to, t); t.Binding {
-		case fleet.IDParameter:
-			want[t.Handle] = fleet.StackParameter{Name: t.Handle, Value: image}
-		case fleet.SSMParameter:
-			want[t.Handle] = fleet.StackParameter{Name: t.Handle, Value: KeyFor(d, t, image), Resolved: image}
+func (stack) Handle(feed fleet.Feed) string {
+	if feed.Binding.ThroughStack() {
+		return feed.Parameter
+	}
+	return ""
+}
+
+func (stack) Reads(reads *rollout.Reads, feed fleet.Feed, detailed bool) {
+	if detailed {
+		reads.Parameters = append(reads.Parameters, feed.HomeKey, feed.Pin)
+	}
+}
+
+// stackReads is by workload, as a change set outlasts the feed that it was made for.
+func stackReads(reads *rollout.Reads, w fleet.Workload, record *rollout.Record, detailed bool) {
+	ro := record.Rollout
+	mayStart := ro == nil || record.Phase == rollout.Failed
+	if w.Stack != nil && mayStart && (detailed || record.Estimate > 0) {
+		reads.Parameters = append(reads.Parameters, otherKeys(w)...)
+	}
+	if !detailed {
+		return
+	}
+	if ro != nil && ro.Move != nil {
+		if reads.ChangeSet = ro.Move.ChangeSet; ro.Updating() {
+			reads.UpdatesSince = ro.Move.Created
 		}
 	}
-	return want
+	onlyReplacing := record.Step() == rollout.Refreshing && ro.Begun && ro.Move == nil && w.Stack != nil
+	reads.PendingChangeSets = record.Looked.Again || (!onlyReplacing && (w.Stack != nil || ro != nil))
 }
 
-func updateStack(d *rollout.Draft, to rollout.Images) *rollout.Failure {
-	ro, set := d.Record.Rollout, d.Detail.ChangeSet
-	if stack := d.Workload.Stack; !stack.Updatable() {
-		return rollout.Edit(NotUpdatable(*stack))
-	}
-	if ro.Move == nil {
-		createChangeSet(d, to)
-		return nil
-	}
-	latest := cmp.Or(ro.Move.Executed, ro.Move.Created)
-	d.Soon = d.Since(latest) < rollout.Settle
-	d.Wait(rollout.Problemf("change-set", rollout.NoRemedyNeeded, "waiting for the change set %s", ro.Move.ChangeSet))
-	switch {
-	case set == nil:
-		if d.Since(latest) >= rollout.RetryCall && (ro.Move.Executed.IsZero() || d.Since(latest) >= rollout.Settle) {
-			createChangeSet(d, to)
-		}
-	case set.Empty() && d.Workload.MayResubmit && !ro.Resubmit:
-		ro.Resubmit = true
-		createChangeSet(d, to)
-	case set.Empty():
-		return rollout.Edit(rollout.Problemf("no-change", "Check that the launch template's ImageId follows the parameter.",
-			"CloudFormation finds nothing to change, although new instances would not boot %s", to))
-	case set.Status == "FAILED":
-		return rollout.Mend(rollout.Problemf("change-set-failed", "Correct what the message names.", "CloudFormation could not make the change set: %s", set.Reason))
-	case set.ExecutionStatus == "AVAILABLE":
-		return execute(d, *set, to)
-	case set.ExecutionStatus == "OBSOLETE" || d.Since(latest) >= rollout.LostAfter:
-		return miss(d, to, "the change set did not become ready, or was overtaken by another update", "See the stack's events.")
-	}
-	return nil
-}
-
-func createChangeSet(d *rollout.Draft, to rollout.Images) {
-	ro := d.Record.Rollout
-	ro.Moves++
-	ro.Move = &rollout.Move{ChangeSet: fmt.Sprintf("%s%s-%d", fleet.ChangeSetPrefix, ro.ID, ro.Moves), Created: d.Now, Back: ro.Undo != nil}
-	values := map[string]string{}
-	for name, parameter := range wanted(d, to) {
-		values[name] = parameter.Value
-	}
-	d.Do(rollout.Action{Kind: rollout.CreateChangeSet, On: ro.Move.ChangeSet, Parameters: values, Resubmit: ro.Resubmit})
-	d.Wait(rollout.Problemf("change-set", rollout.NoRemedyNeeded, "waiting for the change set %s", ro.Move.ChangeSet))
-}
-
-func miss(d *rollout.Draft, to rollout.Images, why, remedy string) *rollout.Failure {
-	ro := d.Record.Rollout
-	if ro.Misses++; ro.Misses >= rollout.MissLimit {
-		return &rollout.Failure{Ending: rollout.Ending{Retry: rollout.RetrySpaced, Problem: rollout.Problemf("change-set-missed", remedy, "%s", why)}}
-	}
-	createChangeSet(d, to)
-	return nil
-}
-
-func execute(d *rollout.Draft, set fleet.ChangeSet, to rollout.Images) *rollout.Failure {
-	move := d.Record.Rollout.Move
-	if !move.Executed.IsZero() && d.Since(move.Executed) < rollout.RetryCall {
-		return nil
-	}
-	if refusal := binding.CheckChangeSet(d.Workload, set, wanted(d, to)); refusal != nil {
-		if refusal.Code == binding.ChangeSetStale {
-			// An alias that has just moved explains one stale change set, but hardly two.
-			d.Record.Rollout.Resubmit = d.Record.Rollout.Resubmit || (d.Workload.MayResubmit && d.Record.Rollout.Misses > 0)
-			return miss(d, to, refusal.Reason, refusal.Remedy)
-		}
-		return rollout.Edit(*refusal)
-	}
-	why := PendingChangeSet(d)
-	if d.Record.Rollout.Undo == nil {
-		why = cmp.Or(why, Risk(d))
-	}
-	if why != nil {
-		return &rollout.Failure{Ending: rollout.Ending{Problem: why.Problem}}
-	}
-	// Somebody's refresh would carry the new image off unwatched, or fail the update.
-	if why := d.ForeignRefresh(); why != nil && d.Record.Rollout.Undo == nil {
-		d.Wait(why.Problem)
-		return nil
-	}
-	rememberCapacity(d)
-	move.Executed = d.Now
-	d.Do(rollout.Action{Kind: rollout.ExecuteChangeSet, On: move.ChangeSet})
-	d.Wait(rollout.Problemf("stack-updating", rollout.NoRemedyNeeded, "the stack is being updated"))
-	return nil
-}
-
-// OurUpdate is the stack update that carries the token of the rollout's change set.
-func OurUpdate(d *rollout.Draft) *fleet.Update {
-	if move := d.Record.Rollout.Move; move != nil {
-		for i, update := range d.Detail.Updates {
-			if update.Token == move.ChangeSet {
-				return &d.Detail.Updates[i]
+// otherKeys are those that an update of the stack would read again.
+func otherKeys(w fleet.Workload) []string {
+	var keys []string
+	for _, stack := range append([]fleet.Stack{*w.Stack}, w.Nested...) {
+		for _, parameter := range stack.Parameters {
+			if parameter.Resolved != "" && !fleet.IsPin(parameter.Value) {
+				keys = append(keys, parameter.Value)
 			}
 		}
 	}
+	return keys
+}
+
+func (stack) Launches(feed fleet.Feed, _ map[string]string) string { return feed.Image }
+
+func (stack) BlocksUndo(d *rollout.Draft, tracks Tracks) *rollout.Obstacle {
+	ro, root := d.Record.Rollout, *d.Workload.Stack
+	moves := !tracks.launch(ro.From)
+	if why := pinNotAllowed(d, tracks, ro.From); moves && why != nil && !root.Busy() {
+		return why
+	}
+	switch {
+	case !pinsRestored(d):
+		// A pin can go back whatever holds the stack up, and must.
+	case !root.Busy() && !root.Updatable() && (moves || root.Status == "UPDATE_ROLLBACK_FAILED"):
+		why := notUpdatable(root)
+		why.Remedy = strings.TrimSpace(fleet.DeniedRemedy(ro.Undo.Problem.Reason, "") + " " + why.Remedy)
+		return rollout.BlockedBy(why)
+	case moves:
+		return pendingChangeSet(d)
+	}
 	return nil
 }
 
-func running(update fleet.Update) bool { return strings.HasSuffix(update.Status, "_IN_PROGRESS") }
+func (stack) Follow(d *rollout.Draft, tracks Tracks, to rollout.Images) (idle bool, failure *rollout.Failure) {
+	idle = true
+	if update := OurUpdate(d); update != nil {
+		idle, failure = followUpdate(d, tracks, *update, to)
+	}
+	if d.Record.Rollout.Undo != nil {
+		restoreCapacity(d)
+	}
+	return idle, failure
+}
 
-func followUpdate(d *rollout.Draft, update fleet.Update, to rollout.Images) (over bool, _ *rollout.Failure) {
-	ro := d.Record.Rollout
-	if running(update) {
-		d.Wait(rollout.Problemf("stack-updating", rollout.NoRemedyNeeded, "the stack is being updated (%s)", update.Status))
+func (stack) Step(d *rollout.Draft, tracks Tracks, to rollout.Images) (arrived bool, _ *rollout.Failure) {
+	ro, needsUpdate := d.Record.Rollout, !tracks.launch(to)
+	if busy := d.StackBusy(); busy != nil && needsUpdate {
+		waitForStack(d, busy)
 		return false, nil
 	}
-	if ro.Move.Ended.IsZero() {
-		ro.Move.Ended, ro.Stirred, d.Record.Told = d.Now, d.Now, ""
+	if why := pinNotAllowed(d, tracks, to); why != nil && needsUpdate {
+		return false, rollout.NeedsStackEdit.Failure(why.Problem)
 	}
-	if update.Status != "UPDATE_COMPLETE" {
-		ro.Move = nil
-		return true, updateFailed(d, update)
+	pinned := slices.DeleteFunc(slices.Clone(tracks), func(t *rollout.LiveTrack) bool {
+		key := t.Feed().Key
+		if needsUpdate {
+			key = keyFor(d, t, t.Aim(to))
+		}
+		return t.Feed().Pin == "" || (key != t.Feed().Pin && (ro.Undo == nil || !written(d, t)))
+	})
+	if held, failure := writePins(d, pinned, to); !held {
+		return false, failure
 	}
-	for _, t := range d.Tracks {
-		if !t.Binding.ThroughStack() || t.Launches(Aim(to, t)) {
-			continue
-		}
-		if d.Since(ro.Move.Ended) < rollout.Settle {
-			d.Soon = true
-			return false, nil
-		}
-		overtaken := d.Detail.Updates[len(d.Detail.Updates)-1].Token != update.Token
-		if ro.Move = nil; overtaken {
-			t.Launching = Aim(to, t)
-			return true, &rollout.Failure{Ending: d.Overtaken(t, true)}
-		}
-		return true, rollout.Edit(rollout.Problemf("image-did-not-move", "Check that the group's launch template version follows the template's latest.",
-			"the stack's update finished, but new instances boot %s", t.Feed().Image))
+	if needsUpdate {
+		return false, updateStack(d, tracks, to)
+	}
+	if justExecuted(d) {
+		// The update's events have yet to show, and it may still be replacing instances.
+		d.Soon = true
+		return false, nil
 	}
 	ro.Move = nil
 	return true, nil
 }
 
-// updateFailed blames the image only for what an image can cause.
-func updateFailed(d *rollout.Draft, update fleet.Update) *rollout.Failure {
-	found := &rollout.Failure{Undo: true, Ending: rollout.Ending{Retry: rollout.RetrySpaced, Problem: rollout.Problemf("update-failed", "See the stack's events.",
-		"the stack's update ended in %s: %s", update.Status, update.Failure)}}
-	switch {
-	case len(d.BlamedByBoots()) > 0:
-		found.Blamed = d.BlamedByBoots()
-	case rollout.Mentions(update.Failure, "not authorized", "accessdenied", "access denied"):
-		found.Retry, found.Problem.Code = rollout.RetryMended, "missing-permission"
-		found.Problem.Remedy = fleet.DeniedRemedy(update.Failure, "Grant that action to the stack's service role, or to amiroll's role if the stack has none.")
-	case rollout.Mentions(update.Failure, "user initiated", "update cancelled", "update canceled") && !rollout.Mentions(update.Failure, "signal"):
-		found.Retry, found.Problem = rollout.RetryNextWindow, rollout.CancelledByPerson("the stack's update")
-	case cancelledRefresh(d, update) != "":
-		found.Retry, found.Problem = rollout.RetryNextWindow, rollout.CancelledByPerson("the stack's instance refresh of "+cancelledRefresh(d, update))
-	case rollout.Mentions(update.Failure, "signal", "health check") && len(d.Record.Rollout.BadBoots) == 0 && d.Record.Rollout.Booted:
-		found.Blamed = d.Record.Rollout.To.List()
-	}
-	return found
-}
-
-// cancelledRefresh names a group whose refresh by the update was cancelled, which fails the update.
-func cancelledRefresh(d *rollout.Draft, update fleet.Update) string {
-	for _, member := range d.Workload.Members {
-		if member.RolledBy == fleet.ByStackRefresh && slices.ContainsFunc(d.Detail.Refreshes[member.Name], func(r fleet.Refresh) bool {
-			return r.Status == "Cancelled" && r.Ended.After(update.Started)
-		}) {
-			return member.Name
-		}
-	}
-	return ""
-}
-
-// TidyChangeSets deletes amiroll's change sets that are no longer the one in hand.
-func TidyChangeSets(d *rollout.Draft) {
-	if d.Detail == nil || d.Policy.Observe && d.Record.Rollout == nil {
-		return
-	}
-	for _, set := range d.Detail.Pending {
-		inHand := d.Record.Rollout != nil && d.Record.Rollout.Move != nil && d.Record.Rollout.Move.ChangeSet == set.Name
-		if ours(set) && !inHand && !strings.HasPrefix(set.ExecutionStatus, "EXECUTE_") && !strings.HasPrefix(set.Status, "DELETE_") {
-			d.Do(rollout.Action{Kind: rollout.DeleteChangeSet, On: set.Name})
-			d.Record.Looked.Again = true
-		}
-	}
-}
-
-func Unexecuted(set fleet.ChangeSet) bool {
-	return ours(set) && !strings.HasPrefix(set.ExecutionStatus, "EXECUTE_")
-}
-
-func QuiesceUpdate(d *rollout.Draft) bool {
+func justExecuted(d *rollout.Draft) bool {
 	ro := d.Record.Rollout
-	if ro.Move == nil || ro.Move.Back {
+	return ro.Updating() && d.Since(ro.Move.Executed) < rollout.StaleReads
+}
+
+func waitForStack(d *rollout.Draft, busy *rollout.Obstacle) {
+	if d.Wait(busy.Problem); justExecuted(d) {
+		d.Wait(stackUpdating)
+	}
+	d.Soon = d.JustChanged()
+}
+
+// keyFor is the SSM key that gives a stack the image: its own where that names it now, else a pin.
+func keyFor(d *rollout.Draft, t *rollout.LiveTrack, image string) string {
+	if feed := t.Feed(); !fleet.IsPin(feed.HomeKey) && d.Values[feed.HomeKey] != image {
+		return feed.Pin
+	}
+	return t.Feed().HomeKey
+}
+
+func pinNotAllowed(d *rollout.Draft, tracks Tracks, to rollout.Images) *rollout.Obstacle {
+	return rollout.FirstOf(tracks, func(t *rollout.LiveTrack) *rollout.Obstacle {
+		feed, image := t.Feed(), t.Aim(to)
+		borrows := t.Binding == fleet.SSMParameter && keyFor(d, t, image) == feed.Pin && feed.Key != feed.Pin
+		if !borrows || d.Unreadable != nil || (feed.Pin != "" && binding.Allows(feed, feed.Pin)) {
+			return nil
+		}
+		return rollout.Blocks("pin-not-allowed", "Let the parameter take keys under "+fleet.PinPath+", or point "+feed.HomeKey+" at that image.",
+			"%s does not name %s, and the parameter %s cannot be switched to a pin", feed.HomeKey, image, feed.Parameter)
+	})
+}
+
+func (stack) Effects(d *rollout.Draft, tracks Tracks) rollout.Effects {
+	ro := d.Record.Rollout
+	var effects rollout.Effects
+	for _, t := range tracks {
+		if written(d, t) {
+			effects = append(effects, rollout.Effect{Stage: rollout.Requested, Revert: func() bool { return matchPinToStack(d, t) }})
+		}
+	}
+	if ro.Move != nil {
+		update := rollout.Effect{Stage: rollout.Prepared}
+		if OurUpdate(d) != nil {
+			update.Stage = rollout.Seen
+		} else if ro.Updating() {
+			update.Stage = rollout.Requested
+		}
+		if !ro.Move.Back {
+			update.Halt = func() rollout.Activity { return haltUpdate(d) }
+		}
+		effects = append(effects, update)
+	}
+	// Once the rollout is over, a policy that only observes would delete nothing.
+	if refused := d.Record.Refused; d.Policy.Observe && (refused == nil || refused.Kind != rollout.DeleteChangeSet) {
+		effects = append(effects, rollout.Effect{Revert: func() bool { return !slices.ContainsFunc(d.Detail.Pending, unexecuted) }})
+	}
+	return effects
+}
+
+// matchPinToStack keeps a later update from taking the target by surprise.
+func matchPinToStack(d *rollout.Draft, t *rollout.LiveTrack) (matches bool) {
+	feed := t.Feed()
+	// A launch template that cannot be read shows no image.
+	image := cmp.Or(feed.Image, d.Record.Rollout.Pins[feed.Pin])
+	if d.Unreadable != nil {
+		d.Wait(rollout.Problemf("stopping", d.Unreadable.Problem().Remedy, "stopping: %s; the pin must still be checked, but %s",
+			d.Record.Rollout.Stop.Problem.Reason, d.Unreadable.Problem().Reason))
+		return false
+	}
+	if neverMade := feed.Key != feed.Pin && d.Values[feed.Pin] == ""; neverMade || d.Values[feed.Pin] == image {
 		return true
 	}
-	update, set := OurUpdate(d), d.Detail.ChangeSet
-	switch {
-	case update != nil && running(*update):
-		latest := d.Detail.Updates[len(d.Detail.Updates)-1].Token == update.Token
-		if update.Status == "UPDATE_IN_PROGRESS" && latest && d.RollsItself() {
-			rememberCapacity(d)
-			d.Do(rollout.Action{Kind: rollout.CancelUpdate, On: ro.Move.ChangeSet})
-		}
-		return false
-	case update != nil:
-		ro.Stirred = d.Now
-	case ro.Move.Executed.IsZero():
-	case d.Since(ro.Move.Executed) < rollout.Settle:
-		return false
-	case set != nil && strings.HasPrefix(set.ExecutionStatus, "EXECUTE_") && d.Since(ro.Move.Executed) < rollout.LostAfter:
-		return false
-	}
-	ro.Move = nil
-	return true
+	d.Do(rollout.Action{Kind: rollout.WritePin, On: feed.Pin, Value: image})
+	return false
 }

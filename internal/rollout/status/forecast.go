@@ -83,7 +83,7 @@ func (f *forecaster) end(r *rollout.Record, rules policy.Policy, laneFree time.T
 			return finish
 		}
 		ready = rollout.Later(ro.BakeEnds, finish.Add(rules.Bake))
-	} else if r.Order != nil && rollout.IsQueue(r.Why.Code) {
+	} else if r.Order != nil && r.Queued {
 		return ready.Add(length)
 	}
 	allowed, possible := f.allowed(r, rules)
@@ -96,7 +96,7 @@ func (f *forecaster) end(r *rollout.Record, rules policy.Policy, laneFree time.T
 // allowed is when nothing but the windows will hold the workload back, unless it needs a person.
 func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Time, possible bool) {
 	_, paused := f.switches.Paused(r.Subject)
-	needsPerson := []string{rollout.CodePaused, rollout.CodeNoWindow, "held", "quarantined", "failed-earlier", "left-behind"}
+	needsPerson := []string{"paused", "no-window", "held", "quarantined", "failed-earlier", "left-behind"}
 	if paused || rules.Observe || slices.Contains(needsPerson, r.Why.Code) {
 		return at, false
 	}
@@ -157,7 +157,7 @@ func (f *forecaster) proved(earlier string, t rollout.Track) (at time.Time, poss
 // fitted is the end of a rollout that starts at the first moment from ready on at which it fits a window.
 func fitted(rules policy.Policy, ready time.Time, length time.Duration) time.Time {
 	opening, _ := rules.Calendar.Open(ready)
-	if closes, open := rollout.Closing(rules.Calendar, ready); open && Fits(length, ready, opening.Opens, closes) {
+	if closes, open := rollout.Closing(rules.Calendar, ready); open && rollout.Fits(length, ready, opening.Opens, closes) {
 		return ready.Add(length)
 	}
 	if next, found := rules.Calendar.Next(ready); found {

@@ -1,3 +1,4 @@
+// Package status words a workload for people: its status, forecast and warnings. No decision reads any of it.
 package status
 
 import (
@@ -64,7 +65,7 @@ func describe(r *rollout.Record, rules policy.Policy, switches request.Switches,
 		gate := r.Groups[name]
 		why := gate.WhyWatched(rules)
 		status.Groups = append(status.Groups, rollout.GroupStatus{
-			Name: name, Hook: gate.Hook, Watched: why != "", Reason: why, Probation: gate.Hook == rollout.HookAttached && gate.OnProbation(rules).Limit > 0,
+			Name: name, Hook: gate.Hook, Watched: why != "", Reason: why, Probation: gate.Hook == rollout.HookAttached && gate.OnProbation(rules),
 		})
 	}
 	targets := rollout.Images{}

@@ -3,10 +3,10 @@ package status
 import (
 	"slices"
 
+	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
-	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/window"
 )
 
@@ -20,7 +20,7 @@ func Warnings(d *rollout.Draft) []fleet.Problem {
 		warnings = append(warnings, d.Workload.Problems[1:]...)
 	}
 	if d.Record.Rollout == nil {
-		for _, risk := range mover.Risks(d, true) {
+		for _, risk := range risks(d) {
 			if risk != d.Record.Why {
 				warnings = append(warnings, rollout.Problemf(risk.Code, risk.Remedy, "would block a rollout: %s", risk.Reason))
 			}
@@ -38,6 +38,14 @@ func Warnings(d *rollout.Draft) []fleet.Problem {
 	warnings = append(warnings, windowWarnings(d)...)
 	warnings = slices.Compact(warnings)
 	return warnings[:min(len(warnings), warningsKept)]
+}
+
+func risks(d *rollout.Draft) []fleet.Problem {
+	var all []fleet.Problem
+	for _, member := range d.Workload.Members {
+		all = append(all, binding.Risks(member, d.Record.Groups[member.Name].Drains)...)
+	}
+	return d.Unaccepted(all)
 }
 
 func trackWarnings(d *rollout.Draft, t *rollout.LiveTrack) []fleet.Problem {
@@ -94,6 +102,7 @@ func windowWarnings(d *rollout.Draft) []fleet.Problem {
 	return warnings
 }
 
+// OutsideChange words an image that somebody else has put in the launch template.
 func OutsideChange(d *rollout.Draft, t *rollout.LiveTrack) fleet.Problem {
 	if d.Barred(t.Outside) {
 		return rollout.Problemf("rollback-undone",

@@ -1,3 +1,4 @@
+// Package target chooses which image a workload should run.
 package target
 
 import (
@@ -11,22 +12,17 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/trust"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
-// Codes that the forecast reads.
-const (
-	CodeTooYoung = "too-young"
-	CodeUnproved = "unproved"
-)
-
-// ChooseTargets sets each track's target, and says why an alias's present image is passed over, if one is.
-func ChooseTargets(d *rollout.Draft) *rollout.Obstacle {
+// Choose sets each track's target, and says why an alias's present image is passed over, if one is.
+func Choose(d *rollout.Draft) *rollout.Obstacle {
 	d.Record.Ripe = time.Time{}
 	var passedOver *rollout.Obstacle
 	for _, t := range d.Tracks {
 		var why *rollout.Obstacle
 		if order := d.Record.Order; order != nil && order.Action == request.Refresh {
-			t.Target, why = OrderedTarget(d, t, order)
+			t.Target, why = Ordered(d, t, order.Order)
 		} else {
 			t.Target, why = target(d, t)
 		}
@@ -108,15 +104,15 @@ func Candidates(history trust.History, t rollout.Track) []string {
 	return images
 }
 
-// OrderedTarget goes past age, waves and this workload's bar: the person has asked.
-func OrderedTarget(d *rollout.Draft, t *rollout.LiveTrack, order *request.Order) (string, *rollout.Obstacle) {
+// Ordered goes past age, waves and this workload's bar: the person has asked.
+func Ordered(d *rollout.Draft, t *rollout.LiveTrack, order request.Order) (string, *rollout.Obstacle) {
 	image := cmp.Or(order.Image, t.Present)
 	if meant, ambiguous := meantFor(d, order); !slices.Contains(meant, t) {
 		return "", ambiguous
 	}
-	why := cmp.Or(Quarantined(d, image), Unlaunchable(d, t, image))
+	why := cmp.Or(Quarantined(d, image), Unlaunchable(d, t, image, order.Force))
 	if why == nil && t.Feed().FollowsOnly() && image != t.Present {
-		why = &rollout.Obstacle{Problem: FollowsOnly(t), Phase: rollout.Blocked}
+		why = &rollout.Obstacle{Problem: t.FollowsOnly(), Phase: rollout.Blocked}
 	}
 	if why != nil {
 		return "", why
@@ -125,7 +121,7 @@ func OrderedTarget(d *rollout.Draft, t *rollout.LiveTrack, order *request.Order)
 }
 
 // meantFor picks the tracks that an order is about. An image goes to those whose alias has named it, else to those that it fits.
-func meantFor(d *rollout.Draft, order *request.Order) ([]*rollout.LiveTrack, *rollout.Obstacle) {
+func meantFor(d *rollout.Draft, order request.Order) ([]*rollout.LiveTrack, *rollout.Obstacle) {
 	keep := func(tracks []*rollout.LiveTrack, wanted func(*rollout.LiveTrack) bool) []*rollout.LiveTrack {
 		return slices.DeleteFunc(slices.Clone(tracks), func(t *rollout.LiveTrack) bool { return !wanted(t) })
 	}
@@ -136,7 +132,7 @@ func meantFor(d *rollout.Draft, order *request.Order) ([]*rollout.LiveTrack, *ro
 	named := keep(covered, func(t *rollout.LiveTrack) bool {
 		return slices.ContainsFunc(d.Histories[t.Alias].Sightings, func(s trust.Sighting) bool { return s.Image == order.Image })
 	})
-	fitting := keep(covered, func(t *rollout.LiveTrack) bool { return Unlaunchable(d, t, order.Image) == nil })
+	fitting := keep(covered, func(t *rollout.LiveTrack) bool { return Unlaunchable(d, t, order.Image, order.Force) == nil })
 	switch {
 	case len(named) > 0:
 		return named, nil
@@ -159,7 +155,7 @@ func objection(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Ob
 
 // standing is the part of an objection that holds against an image that a person chose, too.
 func standing(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
-	if why := cmp.Or(unwanted(d, t, image), Unlaunchable(d, t, image)); why != nil || image == t.Good {
+	if why := cmp.Or(unwanted(d, t, image), Unlaunchable(d, t, image, false)); why != nil || image == t.Good {
 		return why
 	}
 	return Quarantined(d, image)
@@ -179,6 +175,7 @@ func unwanted(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obs
 	return Withdrawn(d, t, image)
 }
 
+// Withdrawn finds that the alias has gone back from the image.
 func Withdrawn(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
 	if d.Histories[t.Alias].Withdrawn(image) && image != t.Hold.Image {
 		return rollout.Waits("withdrawn", rollout.NoRemedyNeeded, "%s has gone back from %s", t.Alias, image)
@@ -186,6 +183,7 @@ func Withdrawn(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Ob
 	return nil
 }
 
+// Quarantined finds that no workload may take the image.
 func Quarantined(d *rollout.Draft, image string) *rollout.Obstacle {
 	quarantine, found := d.Peers.Ledger.Quarantine(image)
 	if !found {
@@ -204,8 +202,9 @@ func QuarantineProblem(image string, quarantine trust.Quarantine) fleet.Problem 
 		"%s is quarantined %s", image, why)
 }
 
-func Unlaunchable(d *rollout.Draft, t *rollout.LiveTrack, id string) *rollout.Obstacle {
-	if t.SettledOn(id) && !d.Forced() {
+// Unlaunchable finds why the image cannot boot here. That is no matter where it runs already, unless the rollout is forced.
+func Unlaunchable(d *rollout.Draft, t *rollout.LiveTrack, id string, forced bool) *rollout.Obstacle {
+	if t.SettledOn(id) && !forced {
 		return nil
 	}
 	image, listed := d.Images[id]
@@ -236,8 +235,8 @@ func tooYoung(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obs
 	if image == t.Present && ripe.After(d.Record.Ripe) {
 		d.Record.Ripe = ripe
 	}
-	return rollout.Waits(CodeTooYoung, "None needed. A refresh request takes it now.",
-		"%s reaches the minimum age of %s at %s", image, window.FormatDuration(d.Policy.MinImageAge), rollout.Stamp(ripe))
+	return rollout.Waits("too-young", "None needed. A refresh request takes it now.",
+		"%s reaches the minimum age of %s at %s", image, window.FormatDuration(d.Policy.MinImageAge), wording.Timestamp(ripe))
 }
 
 func unproved(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
@@ -247,16 +246,11 @@ func unproved(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obs
 				"%s failed in %s, of the earlier policy %s", image, rollout.Listed(failed), earlier)
 		}
 		if d.Peers.Follows(earlier, t.Alias) && !d.Peers.Ledger.ProvedIn(earlier, image) {
-			return rollout.Waits(CodeUnproved, "None needed while that policy's workloads are moving. A refresh request takes it now.",
+			return rollout.Waits("unproved", "None needed while that policy's workloads are moving. A refresh request takes it now.",
 				"%s is not yet proved in the policy %s", image, earlier)
 		}
 	}
 	return nil
-}
-
-func FollowsOnly(t *rollout.LiveTrack) fleet.Problem {
-	return rollout.Problemf("follows-only", "Point the launch template at a pin (terraform/modules/pin), which amiroll can hold and move back.",
-		"the launch template reads %s at each launch, so amiroll can neither hold it back nor roll it back", t.Alias)
 }
 
 // Due reports whether a rollout would change anything.

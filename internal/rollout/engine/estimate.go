@@ -1,4 +1,4 @@
-package status
+package engine
 
 import (
 	"slices"
@@ -9,8 +9,15 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 )
 
-// Estimate is how long the due rollout will take, bake aside.
-func Estimate(d *rollout.Draft) time.Duration {
+const (
+	// batchOverhead covers launching and terminating, and stackOverhead the change set and update.
+	batchOverhead = time.Minute
+	stackOverhead = 2 * time.Minute
+	bootsKept     = 10
+)
+
+// estimate is how long the due rollout will take, bake aside.
+func estimate(d *rollout.Draft) time.Duration {
 	boot := rollout.AssumedBoot
 	if len(d.Record.Boots) > 0 {
 		boot = slices.Max(d.Record.Boots)
@@ -21,13 +28,13 @@ func Estimate(d *rollout.Draft) time.Duration {
 		if warmup := hooks.Warmup(d, member); warmup > 0 && member.RolledBy == fleet.ByAmiroll {
 			batch = warmup
 		}
-		length := time.Duration(batches(d, member)) * (batch + rollout.BatchOverhead)
+		length := time.Duration(batches(d, member)) * (batch + batchOverhead)
 		if pauses := len(d.Policy.Refresh.Checkpoints) - 1; pauses > 0 && member.RolledBy == fleet.ByAmiroll {
 			length += time.Duration(pauses) * d.Policy.Refresh.CheckpointDelay
 		}
 		longest = max(longest, length)
 	}
-	return (longest + rollout.StackOverhead).Round(time.Minute)
+	return (longest + stackOverhead).Round(time.Minute)
 }
 
 func batches(d *rollout.Draft, member fleet.Member) int {
@@ -51,17 +58,11 @@ func batches(d *rollout.Draft, member fleet.Member) int {
 	return (replaced + size - 1) / size
 }
 
-// Fits reports whether a rollout of that length may start now. At the opening any may:
-// there will be no better time.
-func Fits(length time.Duration, now, opens, closes time.Time) bool {
-	return !now.Add(length).After(closes) || now.Sub(opens) <= rollout.AtTheOpening
-}
-
-func NoteBoots(d *rollout.Draft, verdicts []fleet.Verdict, watched bool) {
+func noteBoots(d *rollout.Draft, verdicts []fleet.Verdict, watched bool) {
 	for _, verdict := range slices.Backward(verdicts) {
 		if verdict.Good() && (verdict.Held || watched && verdict.Launched.After(d.Record.Rollout.Started)) {
 			d.Record.Boots = append(d.Record.Boots, verdict.Decided.Sub(verdict.Launched).Round(time.Second))
 		}
 	}
-	d.Record.Boots = d.Record.Boots[max(0, len(d.Record.Boots)-rollout.BootsKept):]
+	d.Record.Boots = d.Record.Boots[max(0, len(d.Record.Boots)-bootsKept):]
 }

@@ -1,0 +1,74 @@
+package demand
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+// expire ends the orders that have waited too long for a cure, or that the roller has been away from. Waiting its turn never ends one.
+func expire(d *rollout.Draft) {
+	for _, order := range d.Record.Orders() {
+		receipt, _ := d.Record.Receipt(order.ID)
+		switch {
+		case receipt.State == rollout.Running:
+		case stalledFor(d, order) > request.StartWithin || d.Since(order.Seen) > request.RollerAway:
+			closeOrder(d, order, rollout.Expired, "it could not start in time: "+cmp.Or(receipt.Reason, "the roller did not run, or could not read the workload"))
+		case d.Since(order.Seen) >= time.Hour:
+			order.Seen = d.Now
+		}
+	}
+}
+
+func stalledFor(d *rollout.Draft, order *rollout.Order) time.Duration {
+	return order.Stalled + d.Since(cmp.Or(order.StalledSince, d.Now))
+}
+
+func noteWait(d *rollout.Draft, order *rollout.Order, stalled bool) {
+	if stalled {
+		order.StalledSince = cmp.Or(order.StalledSince, d.Now)
+	} else {
+		order.Stalled, order.StalledSince = stalledFor(d, order), time.Time{}
+	}
+}
+
+// waitForTurn stops the clock of the orders that wait only for the running rollout.
+func waitForTurn(d *rollout.Draft) {
+	for _, order := range d.Record.Orders() {
+		noteWait(d, order, !order.Accepted)
+	}
+}
+
+// Wait tells the orders that have not started what is in their way.
+func Wait(d *rollout.Draft, why *rollout.Obstacle) {
+	for _, order := range d.Record.Orders() {
+		if receipt, _ := d.Record.Receipt(order.ID); receipt.State == rollout.Running {
+			continue
+		}
+		behindAnother := order.Accepted && order != d.Record.Order
+		if noteWait(d, order, !why.Queue && !behindAnother); !behindAnother {
+			answer(d, order, rollout.Queued, why.Reason)
+		}
+	}
+}
+
+// WaitUnread is all that can be done for the orders of a workload that cannot be read.
+func WaitUnread(d *rollout.Draft, why fleet.Problem) {
+	enlist(d)
+	expire(d)
+	Wait(d, &rollout.Obstacle{Problem: why})
+}
+
+// Rest shows what a workload with no rollout is, and has its orders wait for that.
+func Rest(d *rollout.Draft, why *rollout.Obstacle) {
+	Wait(d, why)
+	if why.Phase == rollout.Blocked {
+		d.Block(why.Problem)
+	} else {
+		d.Show(why.Phase, why.Problem)
+	}
+	d.Record.Queued = why.Queue
+}

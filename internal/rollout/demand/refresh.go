@@ -1,0 +1,91 @@
+package demand
+
+import (
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/target"
+)
+
+func judgeRefresh(d *rollout.Draft, order *rollout.Order) (aliases []string, refusal string) {
+	for _, t := range d.Tracks {
+		image, objection := target.Ordered(d, t, order.Order)
+		if objection != nil {
+			return nil, objection.Reason
+		}
+		if image != "" && !slices.Contains(aliases, t.Alias) {
+			aliases = append(aliases, t.Alias)
+		}
+	}
+	return aliases, ""
+}
+
+// refreshRunning makes way for a refresh order, or takes over a rollout that is already going where the order wants.
+func refreshRunning(d *rollout.Draft, order *rollout.Order) {
+	if !canJudge(d, order) {
+		return
+	}
+	same := !order.Force
+	for _, t := range d.Tracks {
+		image, objection := target.Ordered(d, t, order.Order)
+		if objection != nil {
+			closeOrder(d, order, rollout.Refused, objection.Reason)
+			return
+		}
+		same = same && (image == "" || image == d.Record.Rollout.To[t.Handle])
+	}
+	switch {
+	case same:
+		Adopt(d)
+	case d.Paused() != nil:
+		Wait(d, d.Paused())
+	default:
+		giveWay(d, order)
+	}
+}
+
+func giveWay(d *rollout.Draft, order *rollout.Order) {
+	d.Stop(rollout.GaveWay.Ending(rollout.Problemf("superseded", rollout.NoRemedyNeeded, "superseded %s", rollout.Asked(order.Origin))))
+}
+
+// Adopt makes the rollout the first order's.
+func Adopt(d *rollout.Draft) {
+	ro, order := d.Record.Rollout, d.Record.Order
+	ro.Origin, ro.Force = new(order.Origin), order.Force
+	if order.Action == request.Refresh {
+		if !ro.Begun {
+			ro.Firing = d.Firing()
+		}
+		hold(d, order, ro.To)
+	}
+	d.Record.Setback, order.Stalled, order.StalledSince = nil, 0, time.Time{}
+	answer(d, order, rollout.Running, "")
+}
+
+// hold keeps the order's tracks on their images until their aliases move.
+func hold(d *rollout.Draft, order *rollout.Order, images rollout.Images) {
+	for _, t := range d.Tracks {
+		if image := images[t.Handle]; image != "" && order.Covers(t.Alias) {
+			t.Hold = rollout.Hold{Image: image, While: t.Present, Why: rollout.Asked(order.Origin)}
+		}
+	}
+}
+
+// CloseIdle answers a refresh order that cannot or need not roll anything.
+func CloseIdle(d *rollout.Draft, objection *rollout.Obstacle) {
+	defer promote(d)
+	order := d.Record.Order
+	if objection != nil {
+		closeOrder(d, order, rollout.Refused, objection.Reason)
+		return
+	}
+	images := rollout.Images{}
+	for _, t := range d.Tracks {
+		images[t.Handle] = t.Target
+		delete(d.Record.Bars, t.Target)
+	}
+	hold(d, order, images)
+	closeOrder(d, order, rollout.Done, "nothing to replace: it already runs "+images.String())
+}

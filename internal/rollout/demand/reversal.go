@@ -1,0 +1,64 @@
+package demand
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+// Reversal is what a rollback would do to one track.
+type Reversal struct {
+	Handle, Alias string
+	Leaving, Back string
+	// At is when the move to Leaving began or ended; zero for one that was left half made.
+	At   time.Time
+	kind moveKind
+}
+
+// moveKind orders the moves that a rollback can take back, the most pressing first.
+type moveKind int
+
+const (
+	runningMove moveKind = iota
+	halfMadeMove
+	finishedMove
+)
+
+// LastMoves gives each track's latest move, where amiroll knows of an image before it.
+func LastMoves(record *rollout.Record) []Reversal {
+	var moves []Reversal
+	for _, t := range record.Tracks {
+		move := Reversal{Handle: t.Handle, Alias: t.Alias}
+		other := cmp.Or(t.Launching, t.Good)
+		if other == t.Good {
+			other = cmp.Or(t.Stray, t.Good)
+		}
+		switch ro := record.Rollout; {
+		case ro != nil && ro.Changed()[t.Handle] != "":
+			move.Leaving, move.Back, move.At, move.kind = ro.To[t.Handle], ro.From[t.Handle], ro.Started, runningMove
+		case t.Good != "" && other != t.Good && other != t.Previous:
+			move.Leaving, move.Back, move.kind = other, t.Good, halfMadeMove
+		case t.Previous != "":
+			move.Leaving, move.Back, move.At, move.kind = t.Good, t.Previous, t.GoodSince, finishedMove
+		default:
+			continue
+		}
+		moves = append(moves, move)
+	}
+	return moves
+}
+
+// Reversals is what a rollback order would leave, and return to: the moves to its image, or else the workload's last.
+func Reversals(record *rollout.Record, order request.Order) []Reversal {
+	moves := slices.DeleteFunc(LastMoves(record), func(move Reversal) bool {
+		return !order.Covers(move.Alias) || (order.Image != "" && move.Leaving != order.Image)
+	})
+	if len(moves) == 0 || order.Image != "" {
+		return moves
+	}
+	last := slices.MinFunc(moves, func(a, b Reversal) int { return cmp.Or(int(a.kind-b.kind), b.At.Compare(a.At)) })
+	return slices.DeleteFunc(moves, func(move Reversal) bool { return move.kind != last.kind || !move.At.Equal(last.At) })
+}

@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
+	"github.com/amiroll/amiroll/internal/rollout/target"
+	"github.com/amiroll/amiroll/internal/trust"
+)
+
+// Reads says what Decide must be shown of a workload, in a survey or with the Detail.
+func Reads(w fleet.Workload, record *rollout.Record, detailed bool) rollout.Reads {
+	var reads rollout.Reads
+	for _, member := range w.Members {
+		for _, feed := range member.Feeds {
+			reads.Parameters = append(reads.Parameters, feed.Alias)
+		}
+	}
+	mover.Reads(&reads, w, record, detailed)
+	ro := record.Rollout
+	if ro != nil && ro.Undo == nil {
+		reads.AlarmsSince = ro.Started
+	}
+	if !detailed {
+		return reads
+	}
+	// While instances are being replaced, no decision turns on an image's state.
+	reads.FreshImages = record.Phase != rollout.Refreshing
+	reads.Groups = slices.Collect(maps.Keys(record.Groups))
+	for _, member := range w.Members {
+		reads.Groups = append(reads.Groups, member.Name)
+	}
+	if reads.Switches = ro == nil || !ro.Begun; ro != nil {
+		reads.Since, reads.Parameters = ro.Started, slices.AppendSeq(reads.Parameters, maps.Keys(ro.Pins))
+	}
+	return reads
+}
+
+// Images lists those that Decide must be shown, once the aliases have been read. It may repeat some.
+func Images(w fleet.Workload, record *rollout.Record, histories map[string]trust.History, orders []request.Order) []string {
+	var ids []string
+	for _, member := range w.Members {
+		for _, feed := range member.Feeds {
+			ids = append(ids, feed.Image, histories[feed.Alias].Present)
+			if !slices.ContainsFunc(record.Tracks, func(t rollout.Track) bool { return t.Alias == feed.Alias && t.Good != "" }) {
+				ids = append(ids, target.Candidates(histories[feed.Alias], rollout.Track{Good: feed.Image})...)
+			}
+		}
+		for _, instance := range member.Instances {
+			ids = append(ids, instance.Image)
+		}
+	}
+	for _, t := range record.Tracks {
+		ids = append(append(ids, t.Hold.Image), target.Candidates(histories[t.Alias], t)...)
+	}
+	if ro := record.Rollout; ro != nil {
+		ids = slices.Concat(ids, ro.From.List(), ro.To.List())
+	}
+	for _, order := range record.Orders() {
+		ids = append(ids, order.Image)
+	}
+	for _, order := range orders {
+		ids = append(ids, order.Image)
+	}
+	return ids
+}

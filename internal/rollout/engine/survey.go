@@ -1,0 +1,42 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
+)
+
+// A survey reads the fleet in batches, and has no Detail. These two functions are all that tells its decisions from others.
+
+// surveyWillDo reports whether the workload is quiet enough to be decided without the Detail.
+func surveyWillDo(d *rollout.Draft) bool {
+	r := d.Record
+	isNew := func(member fleet.Member) bool { _, known := r.Groups[member.Name]; return !known }
+	switch {
+	case len(d.Workload.Policies) == 0:
+		return r.Departed()
+	case slices.ContainsFunc(d.Workload.Members, isNew):
+		return false
+	case r.Rollout != nil:
+		return r.Step() == rollout.Baking && d.Now.Before(r.Rollout.BakeEnds)
+	}
+	return !r.Looked.Again && r.Looked.StackUpdated.Equal(d.StackUpdated())
+}
+
+// surveyStands reports whether its decision may be stored: it changes nothing, and the Detail could not have made it another.
+func surveyStands(d *rollout.Draft, before *rollout.Record) bool {
+	r := d.Record
+	if len(d.Actions) > 0 || r.Step() != before.Step() {
+		return false
+	}
+	if due := r.Rollout == nil && r.Estimate > 0; !due {
+		return true
+	}
+	// One detailed read for each new target finds, days ahead, what only that can.
+	newTarget := r.Looked.Targets != r.Targets()
+	// A block that has gone may have hidden a denied launch.
+	unblocked := before.Phase == rollout.Blocked && r.Phase != rollout.Blocked && d.UpdatesAsRoller() && mover.UpdatesStack(d)
+	return !newTarget && !unblocked && d.Alarms != nil
+}

@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
+)
+
+// margin keeps a rollout's first call clear of a window's end, as a call follows its decision by some seconds.
+const margin = 30 * time.Second
+
+func inWindow(d *rollout.Draft) bool {
+	closes, open := rollout.Closing(d.Policy.Calendar, d.Now)
+	return open && closes.Sub(d.Now) > margin
+}
+
+func outOfHours(d *rollout.Draft) *rollout.Obstacle {
+	if inWindow(d) {
+		return nil
+	}
+	const remedy = "None needed. A refresh request rolls it now."
+	next, found := d.Policy.Calendar.Next(d.Now)
+	if !found {
+		return rollout.Waits("no-window", "Add a window to the policy, or send a refresh request.", "the policy has no window to come")
+	}
+	if freeze, frozen := d.Policy.Calendar.Frozen(d.Now); frozen {
+		return rollout.Waits("frozen", remedy, "frozen (%s) until %s; the next window opens at %s", freeze.Reason, wording.Timestamp(freeze.Until), wording.Timestamp(next.Opens))
+	}
+	return rollout.Waits("outside-window", remedy, "the next window opens at %s", wording.Timestamp(next.Opens))
+}
+
+func tooLate(d *rollout.Draft) *rollout.Obstacle {
+	switch ro := d.Record.Rollout; {
+	case ro.Origin != nil && d.Since(ro.Started) > request.StartWithin:
+		return rollout.Waits("too-late", "Send the request again.", "the request could not get under way in time")
+	case ro.Origin == nil && !inWindow(d):
+		return rollout.Waits("too-late", "None needed: it goes in the next window.", "the window closed before anything was changed")
+	}
+	return nil
+}
+
+// tooLong starts only what fits the rest of the window. What can never fit starts at the opening, and what
+// was held back in an earlier window goes whenever its turn comes, so nothing starves.
+func tooLong(d *rollout.Draft) *rollout.Obstacle {
+	r := d.Record
+	opening, _ := d.Policy.Calendar.Open(d.Now)
+	closes, _ := rollout.Closing(d.Policy.Calendar, d.Now)
+	starving := !r.Unfitted.IsZero() && r.Unfitted.Before(opening.Opens)
+	// One that can never fit, and has queued since the opening, would gain nothing by another week.
+	queued := r.Queued && r.Estimate > closes.Sub(opening.Opens)
+	if starving || queued || rollout.Fits(r.Estimate, d.Now, opening.Opens, closes) {
+		return nil
+	}
+	r.Unfitted = opening.Opens
+	return rollout.Waits("does-not-fit", "None needed: it goes in the next window. A longer window or a higher max_parallel lets more through.",
+		"the rollout would take about %s, and the window closes at %s", window.FormatDuration(r.Estimate), wording.Timestamp(closes))
+}

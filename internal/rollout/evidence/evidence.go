@@ -1,0 +1,26 @@
+// Package evidence holds what can show, during a rollout, that it must not go on.
+package evidence
+
+import "github.com/amiroll/amiroll/internal/rollout"
+
+// Kind weighs one kind of evidence, from the start of a rollout to the end of its bake. The failure's cause says what follows.
+type Kind func(*rollout.Draft) *rollout.Failure
+
+// All are the kinds. The first that finds a failure decides.
+var All = []Kind{
+	BadBoots,
+	alarms,
+	retraction,
+	unreadableVerdicts,
+	outrunVerdicts,
+}
+
+// Against finds the first failure.
+func Against(d *rollout.Draft) *rollout.Failure {
+	for _, kind := range All {
+		if failure := kind(d); failure != nil {
+			return failure
+		}
+	}
+	return nil
+}

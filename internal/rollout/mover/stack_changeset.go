@@ -1,0 +1,142 @@
+package mover
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/amiroll/amiroll/internal/binding"
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+// missLimit is how many change sets may come to nothing before amiroll stops making them.
+const missLimit = 5
+
+var stackUpdating = rollout.Problemf("stack-updating", rollout.NoRemedyNeeded, "the stack is being updated")
+
+// parameters are the values, by name, that give a stack some images.
+type parameters map[string]fleet.StackParameter
+
+func parametersFor(d *rollout.Draft, tracks Tracks, to rollout.Images) parameters {
+	want := parameters{}
+	for _, t := range tracks {
+		image := t.Aim(to)
+		want[t.Handle] = fleet.StackParameter{Name: t.Handle, Value: image}
+		if t.Binding == fleet.SSMParameter {
+			want[t.Handle] = fleet.StackParameter{Name: t.Handle, Value: keyFor(d, t, image), Resolved: image}
+		}
+	}
+	return want
+}
+
+func updateStack(d *rollout.Draft, tracks Tracks, to rollout.Images) *rollout.Failure {
+	ro, set, want := d.Record.Rollout, d.Detail.ChangeSet, parametersFor(d, tracks, to)
+	if why := stackStuck(d); why != nil {
+		return rollout.NeedsStackEdit.Failure(why.Problem)
+	}
+	if ro.Move == nil {
+		createChangeSet(d, want)
+		return nil
+	}
+	waited := d.Since(cmp.Or(ro.Move.Executed, ro.Move.Created))
+	d.Soon = waited < rollout.StaleReads
+	waitForChangeSet(d)
+	switch {
+	case set == nil:
+		if waited >= rollout.RetryCall && !justExecuted(d) {
+			createChangeSet(d, want)
+		}
+	case set.Empty && d.Workload.MayResubmit && !ro.Resubmit:
+		ro.Resubmit = true
+		createChangeSet(d, want)
+	case set.Empty:
+		return rollout.NeedsStackEdit.Failure(rollout.Problemf("no-change", "Check that the launch template's ImageId follows the parameter.",
+			"CloudFormation finds nothing to change, although new instances would not boot %s", to))
+	case set.Status == "FAILED":
+		return rollout.NeedsFix.Failure(rollout.Problemf("change-set-failed", "Correct what the message names.", "CloudFormation could not make the change set: %s", set.Reason))
+	case set.ExecutionStatus == "AVAILABLE":
+		return execute(d, *set, want)
+	case set.ExecutionStatus == "OBSOLETE" || waited >= rollout.LostAfter:
+		return miss(d, want, "the change set did not become ready, or was overtaken by another update", "See the stack's events.")
+	}
+	return nil
+}
+
+func createChangeSet(d *rollout.Draft, want parameters) {
+	ro := d.Record.Rollout
+	ro.Moves++
+	ro.Move = &rollout.Move{ChangeSet: fmt.Sprintf("%s%s-%d", fleet.ChangeSetPrefix, ro.ID, ro.Moves), Created: d.Now, Back: ro.Undo != nil}
+	values := map[string]string{}
+	for name, parameter := range want {
+		values[name] = parameter.Value
+	}
+	d.Do(rollout.Action{Kind: rollout.CreateChangeSet, On: ro.Move.ChangeSet, Parameters: values, Resubmit: ro.Resubmit})
+	waitForChangeSet(d)
+}
+
+func waitForChangeSet(d *rollout.Draft) {
+	d.Wait(rollout.Problemf("change-set", rollout.NoRemedyNeeded, "waiting for the change set %s", d.Record.Rollout.Move.ChangeSet))
+}
+
+func miss(d *rollout.Draft, want parameters, why, remedy string) *rollout.Failure {
+	ro := d.Record.Rollout
+	if ro.Misses++; ro.Misses >= missLimit {
+		return rollout.Transient.Failure(rollout.Problemf("change-set-missed", remedy, "%s", why))
+	}
+	createChangeSet(d, want)
+	return nil
+}
+
+func execute(d *rollout.Draft, set fleet.ChangeSet, want parameters) *rollout.Failure {
+	ro := d.Record.Rollout
+	if ro.Updating() && d.Since(ro.Move.Executed) < rollout.RetryCall {
+		return nil
+	}
+	if refusal := binding.CheckChangeSet(d.Workload, set, want); refusal != nil && refusal.Stale {
+		// An alias that has just moved explains one stale change set, but hardly two.
+		ro.Resubmit = ro.Resubmit || (d.Workload.MayResubmit && ro.Misses > 0)
+		return miss(d, want, refusal.Reason, refusal.Remedy)
+	} else if refusal != nil {
+		return rollout.NeedsStackEdit.Failure(refusal.Problem)
+	}
+	// These are asked even of a rollout that has begun, with another mover or an earlier change set.
+	why := pendingChangeSet(d)
+	if ro.Undo == nil {
+		why = cmp.Or(why, updateRisk(d))
+	}
+	if why != nil {
+		return rollout.CalledOff.Failure(why.Problem)
+	}
+	// Somebody's refresh would carry the new image off unwatched, or fail the update.
+	if why := d.AnyRefresh(); why != nil && ro.Undo == nil {
+		d.Wait(why.Problem)
+		return nil
+	}
+	rememberCapacity(d)
+	ro.Move.Executed = d.Now
+	d.Do(rollout.Action{Kind: rollout.ExecuteChangeSet, On: ro.Move.ChangeSet})
+	d.Wait(stackUpdating)
+	return nil
+}
+
+func ours(set fleet.ChangeSet) bool { return strings.HasPrefix(set.Name, fleet.ChangeSetPrefix) }
+
+func executed(set fleet.ChangeSet) bool { return strings.HasPrefix(set.ExecutionStatus, "EXECUTE_") }
+
+func unexecuted(set fleet.ChangeSet) bool { return ours(set) && !executed(set) }
+
+// TidyChangeSets deletes amiroll's change sets that are no longer the one in hand.
+func TidyChangeSets(d *rollout.Draft) {
+	ro := d.Record.Rollout
+	if d.Policy.Observe && ro == nil {
+		return
+	}
+	for _, set := range d.Detail.Pending {
+		inHand := ro != nil && ro.Move != nil && ro.Move.ChangeSet == set.Name
+		if unexecuted(set) && !inHand && !strings.HasPrefix(set.Status, "DELETE_") {
+			d.Do(rollout.Action{Kind: rollout.DeleteChangeSet, On: set.Name})
+			d.Record.Looked.Again = true
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package mover
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+// OurUpdate is the stack update that carries the token of the rollout's change set.
+func OurUpdate(d *rollout.Draft) *fleet.Update {
+	if move := d.Record.Rollout.Move; move != nil {
+		for i, update := range d.Detail.Updates {
+			if update.Token == move.ChangeSet {
+				return &d.Detail.Updates[i]
+			}
+		}
+	}
+	return nil
+}
+
+func running(update fleet.Update) bool { return strings.HasSuffix(update.Status, "_IN_PROGRESS") }
+
+func isLatest(d *rollout.Draft, update fleet.Update) bool {
+	return d.Detail.Updates[len(d.Detail.Updates)-1].Token == update.Token
+}
+
+func followUpdate(d *rollout.Draft, tracks Tracks, update fleet.Update, to rollout.Images) (over bool, _ *rollout.Failure) {
+	ro := d.Record.Rollout
+	if running(update) {
+		d.Wait(rollout.Problemf("stack-updating", rollout.NoRemedyNeeded, "the stack is being updated (%s)", update.Status))
+		return false, nil
+	}
+	if ro.Move.Ended.IsZero() {
+		ro.Move.Ended, ro.Stirred = d.Now, d.Now
+	}
+	if update.Status != "UPDATE_COMPLETE" {
+		ro.Move = nil
+		return true, updateFailed(d, update)
+	}
+	for _, t := range tracks {
+		if t.Launches(t.Aim(to)) {
+			continue
+		}
+		if d.Since(ro.Move.Ended) < rollout.StaleReads {
+			d.Soon = true
+			return false, nil
+		}
+		if ro.Move = nil; !isLatest(d, update) {
+			t.Launching = t.Aim(to)
+			return true, rollout.Overtaken(t, rollout.RevertedOutside)
+		}
+		return true, rollout.NeedsStackEdit.Failure(rollout.Problemf("image-did-not-move", "Check that the group's launch template version follows the template's latest.",
+			"the stack's update finished, but new instances boot %s", t.Feed().Image))
+	}
+	ro.Move = nil
+	return true, nil
+}
+
+// updateFailed suspects the image only of what an image can cause.
+func updateFailed(d *rollout.Draft, update fleet.Update) *rollout.Failure {
+	ro := d.Record.Rollout
+	why := rollout.Problemf("update-failed", "See the stack's events.", "the stack's update ended in %s: %s", update.Status, update.Failure)
+	switch cancelled := cancelledRefresh(d, update); {
+	case len(ro.BlamedByBoots()) > 0:
+		return rollout.UpdateFailed.Failure(why, ro.BlamedByBoots()...)
+	case update.Fault == fleet.UpdateDenied:
+		why.Code = "missing-permission"
+		why.Remedy = fleet.DeniedRemedy(update.Failure, "Grant that action to the stack's service role, or to amiroll's role if the stack has none.")
+		return rollout.UpdateDenied.Failure(why)
+	case update.Fault == fleet.UpdateCancelled:
+		return rollout.UpdateCancelled.Failure(rollout.CancelledByPerson("the stack's update"))
+	case cancelled != "":
+		return rollout.UpdateCancelled.Failure(rollout.CancelledByPerson("the stack's instance refresh of " + cancelled))
+	case (update.Fault == fleet.UpdateUnsignalled || ro.Unhealthy) && len(ro.BadBoots) == 0 && ro.Booted:
+		return rollout.UpdateFailed.Failure(why, ro.To.List()...)
+	}
+	return rollout.UpdateFailed.Failure(why)
+}
+
+// cancelledRefresh names a group whose refresh by the update was cancelled, which fails the update.
+func cancelledRefresh(d *rollout.Draft, update fleet.Update) string {
+	for _, member := range d.Workload.Members {
+		if member.RolledBy == fleet.ByStackRefresh && slices.ContainsFunc(d.Detail.Refreshes[member.Name], func(r fleet.Refresh) bool {
+			return r.Status == "Cancelled" && r.Ended.After(update.Started)
+		}) {
+			return member.Name
+		}
+	}
+	return ""
+}
+
+// haltUpdate cancels the update if it replaces instances, and otherwise waits it out.
+func haltUpdate(d *rollout.Draft) rollout.Activity {
+	ro := d.Record.Rollout
+	switch update, set := OurUpdate(d), d.Detail.ChangeSet; {
+	case update != nil && running(*update):
+		if update.Status == "UPDATE_IN_PROGRESS" && isLatest(d, *update) && d.RollsItself() {
+			rememberCapacity(d)
+			d.Do(rollout.Action{Kind: rollout.CancelUpdate, On: ro.Move.ChangeSet})
+		}
+		return rollout.Active
+	case update != nil:
+		ro.Stirred = d.Now
+	case justExecuted(d), ro.Updating() && set != nil && executed(*set) && d.Since(ro.Move.Executed) < rollout.LostAfter:
+		return rollout.Active
+	}
+	ro.Move = nil
+	return rollout.Ended
+}
