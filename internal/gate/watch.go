@@ -81,6 +81,13 @@ func (v *visit) beat(ctx context.Context) error {
 
 func (v *visit) giveUp(ctx context.Context, why string) {
 	v.log.InfoContext(ctx, "no verdict", "instance", v.instance, "group", v.boot.Group, "why", why)
+	if v.boot.Judging() && v.boot.Watch.FailedProbation {
+		// The roller learns of a failed probation only from a verdict.
+		v.boot.Verdict, v.boot.Unfiled = &fleet.Verdict{
+			Instance: v.instance, Group: v.boot.Group, Image: v.boot.Image, Launched: v.boot.Launched, Decided: v.clock.Now(),
+			Outcome: fleet.Unsupported, Cause: "gone", Reason: "the boot was not judged: " + why, Acceptable: true, Probation: fleet.ProbationFailed,
+		}, true
+	}
 	v.boot.Watch, v.boot.Gone, v.boot.GoneAt = nil, why, v.clock.Now()
 	if v.boot.Held() {
 		v.boot.Hold.Over = true

@@ -82,8 +82,7 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 	ro := d.Record.Rollout
 	switch blamed := ro.Culprits(f.Suspects); {
 	case len(blamed) > 0:
-		d.Bar(blamed, trust.Bar{Reason: f.Problem.Reason, Witness: !d.Record.LastFailed})
-		d.Record.LastFailed = true
+		blame(d, blamed, f.Problem)
 		// The bar takes the place of a backoff.
 		f.Retry = rollout.RetryFreely
 		d.Undo(f.Ending)
@@ -96,6 +95,11 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 		d.Stop(f.Ending)
 	}
 	return true
+}
+
+func blame(d *rollout.Draft, images []string, why fleet.Problem) {
+	d.Bar(images, trust.Bar{Reason: why.Reason, Witness: !d.Record.LastFailed})
+	d.Record.LastFailed = true
 }
 
 // mayStillReplace keeps a long outage of amiroll from moving a window's work into the working day.

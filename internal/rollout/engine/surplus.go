@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -23,10 +24,12 @@ func terminateSurplus(d *rollout.Draft, group string) {
 	var starting, serving []fleet.Instance
 	for _, instance := range member.Instances {
 		passed := slices.ContainsFunc(d.Detail.Verdicts[group], func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() })
-		doubted := !passed && (instance.Image == "" || instance.Launched.After(ro.Started) && slices.Contains(ro.To.List(), instance.Image))
+		launched := cmp.Or(instance.Launched, d.Now)
+		ours := instance.Image == "" || (launched.After(ro.Started) && slices.Contains(ro.To.List(), instance.Image))
+		doubted := ours && !passed && d.Since(launched) < warming
 		switch {
 		case instance.InService():
-			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && d.Since(instance.Launched) < warming {
+			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && instance.Image != "" {
 				serving = append(serving, instance)
 			}
 		case instance.Starting() && !instance.Warm():

@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/demand"
+	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -19,8 +20,22 @@ import (
 func haltToUndo(d *rollout.Draft) bool {
 	d.Show(rollout.RollingBack, rollout.Problemf("rolling-back", rollout.NoRemedyNeeded, "stopping the rollout"))
 	noteProgress(d)
+	barLateFailures(d)
 	activity := effects(d).Halt()
 	return activity == rollout.Ended || (activity == rollout.WindingDown && !d.RollsItself())
+}
+
+// barLateFailures is for an image whose boots fail while it is being undone for another cause.
+func barLateFailures(d *rollout.Draft) {
+	ro := d.Record.Rollout
+	bad := evidence.BadBoots(d)
+	if bad == nil {
+		return
+	}
+	// One that this rollout has barred already may have been released since.
+	if late := slices.DeleteFunc(ro.Culprits(bad.Suspects), func(image string) bool { return !d.Record.Bars[image].At.Before(ro.Started) }); len(late) > 0 {
+		blame(d, late, bad.Problem)
+	}
 }
 
 // rollingBack is the same move, replace and verify as a rollout, aimed at the last good image.

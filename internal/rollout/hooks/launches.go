@@ -42,8 +42,8 @@ func unworkableInlineHook(d *rollout.Draft, member fleet.Member, gate rollout.Gr
 // refusedLaunches finds max_failures refusals in a row. The trouble lasts until a launch gets in, or the group has left the image.
 func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate, verdicts []fleet.Verdict) rollout.GroupTrouble {
 	launches := func(image string) bool {
-		// A call that is denied can keep the gate from learning the image.
-		return image == "" || slices.ContainsFunc(member.Feeds, func(feed fleet.Feed) bool { return feed.Image == image || feed.Image == "" })
+		// A denied call can keep the gate from learning the image, and a stack's refresh launches one that the group does not show yet.
+		return image == "" || d.StackBusy() != nil || slices.ContainsFunc(member.Feeds, func(feed fleet.Feed) bool { return feed.Image == image || feed.Image == "" })
 	}
 	standing := gate.Trouble
 	if standing.Kind != rollout.LaunchesRefused || !launches(standing.Image) {
