@@ -62,8 +62,9 @@ type Check func(*Draft) *Obstacle
 
 // Precondition is something that must hold for a rollout to start.
 type Precondition struct {
+	// Check, if set, is asked before the start.
 	Check Check
-	// WaivedByRefresh lets a person's refresh request go past Check.
+	// WaivedByRefresh lets a person's refresh request go past it.
 	WaivedByRefresh bool
 	// Again, if set, is asked up to the rollout's first change, or with Throughout until its instances are replaced.
 	Again      Check

@@ -17,7 +17,7 @@ import (
 var (
 	needingAPerson = []rollout.Precondition{
 		{Check: hooks.Blocked},
-		{Check: workloadProblem, Again: rollout.WhileStackIdle(workloadProblem)},
+		{Again: rollout.WhileStackIdle(workloadProblem)},
 		{Check: suspended, Again: rollout.WhileStackIdle(suspended)},
 		{Check: undrainedNodes, Again: rollout.WhileStackIdle(undrainedNodes)},
 		{Check: evidence.MissingAlarm},
@@ -26,7 +26,8 @@ var (
 		{Check: retired, Again: retired, Throughout: true, Cause: rollout.GaveWay},
 		{Check: (*rollout.Draft).Paused, Again: (*rollout.Draft).Paused},
 		{Check: backingOff, WaivedByRefresh: true},
-		{Check: outOfHours, WaivedByRefresh: true, Again: tooLate, Cause: rollout.TooLate},
+		{Check: outOfHours, WaivedByRefresh: true, Again: windowMissed, Cause: rollout.TooLate},
+		{Again: requestStalled, Cause: rollout.TooLate},
 		{Check: (*rollout.Draft).AnyRefresh},
 		{Check: standingBy, Again: rollout.WhileStackIdle(standingBy)},
 		// The new image may be the cure.
@@ -49,7 +50,7 @@ func preconditions() []rollout.Precondition {
 func mayStart(d *rollout.Draft) *rollout.Obstacle {
 	ordered := d.Record.Order != nil
 	why := rollout.FirstOf(preconditions(), func(p rollout.Precondition) *rollout.Obstacle {
-		if ordered && p.WaivedByRefresh {
+		if p.Check == nil || (ordered && p.WaivedByRefresh) {
 			return nil
 		}
 		return p.Check(d)
@@ -67,7 +68,7 @@ func calledOff(d *rollout.Draft) *rollout.Failure {
 			break
 		}
 		for _, p := range preconditions() {
-			if p.Again == nil || p.Throughout != throughout {
+			if p.Again == nil || p.Throughout != throughout || (p.WaivedByRefresh && d.Record.Rollout.Origin != nil) {
 				continue
 			}
 			if why := p.Again(d); why != nil {

@@ -32,14 +32,18 @@ func outOfHours(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.Waits("outside-window", remedy, "the next window opens at %s", wording.Timestamp(next.Opens))
 }
 
-func tooLate(d *rollout.Draft) *rollout.Obstacle {
-	switch ro := d.Record.Rollout; {
-	case ro.Origin != nil && d.Since(ro.Started) > request.StartWithin:
-		return rollout.Waits("too-late", "Send the request again.", "the request could not get under way in time")
-	case ro.Origin == nil && !inWindow(d):
-		return rollout.Waits("too-late", "None needed: it goes in the next window.", "the window closed before anything was changed")
+func windowMissed(d *rollout.Draft) *rollout.Obstacle {
+	if inWindow(d) {
+		return nil
 	}
-	return nil
+	return rollout.Waits("too-late", "None needed: it goes in the next window.", "the window closed before anything was changed")
+}
+
+func requestStalled(d *rollout.Draft) *rollout.Obstacle {
+	if ro := d.Record.Rollout; ro.Origin == nil || d.Since(ro.Started) <= request.StartWithin {
+		return nil
+	}
+	return rollout.Waits("too-late", "Send the request again.", "the request could not get under way in time")
 }
 
 // tooLong starts only what fits the rest of the window. What can never fit starts at the opening, and what
