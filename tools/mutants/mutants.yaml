@@ -28,26 +28,26 @@
   promise: 1
   draws: '"action":"refresh"'
   edits:
-    - {old: 'calendar := d.Policy.Calendar if closes, open', new: 'calendar := d.Policy.Calendar; if len(d.r.Receipts) > 0 { return nil }; if closes, open'}
-    - {old: 'if ro.Origin != nil { if d.since(ro.Started)', new: 'if len(d.r.Receipts) > 0 { if d.since(ro.Started)'}
+    - {old: '(ordered && p.WaivedByRefresh)', new: '(len(d.Record.Receipts) > 0 && p.WaivedByRefresh)'}
+    - {old: '(p.WaivedByRefresh && d.Record.Rollout.Origin != nil)', new: '(p.WaivedByRefresh && len(d.Record.Receipts) > 0)'}
 
 - name: resets-other-parameters
   promise: 2
   edits:
     - {old: 'parameter.UsePreviousValue = aws.Bool(true)', new: 'if present.Value == "****" { continue }; parameter.UsePreviousValue = aws.Bool(true)'}
-    - {old: 'if found := c.carriesTarget(cs); found != nil { return found }', new: 'if found := c.carriesTarget(cs); true { return found }'}
+    - {old: 'return refusal(found, false)', new: 'return nil'}
 
 - name: tags-the-stack
   promise: 2
   edits:
     - {old: 'ChangeSetType: types.ChangeSetTypeUpdate,', new: 'ChangeSetType: types.ChangeSetTypeUpdate, Tags: []types.Tag{{Key: aws.String("patched-by"), Value: aws.String("amiroll")}},'}
-    - {old: 'if found := c.carriesTarget(cs); found != nil { return found }', new: 'if found := c.carriesTarget(cs); true { return found }'}
+    - {old: 'return refusal(found, false)', new: 'return nil'}
 
 - name: accepts-every-risk
   promise: 2
   draws: '(declared|replacing).*set_capacity'
   edits:
-    - {old: 'if !d.Policy.Accepts(risk.Code) &&', new: 'if false &&'}
+    - {old: 'return d.Policy.Accepts(risk.Code)', new: 'return true'}
 
 - name: refresh-terminates-first
   promise: 3
@@ -75,7 +75,7 @@
   promise: 4
   draws: '"service":"(gate|amiroll|sqs|dynamodb)"'
   edits:
-    - {old: 'strict := d.r.Phase.InFlight() ||', new: 'strict :='}
+    - {old: 'strict := d.Record.Phase.InFlight() ||', new: 'strict :='}
 
 - name: bypass-cannot-be-ended
   promise: 4
@@ -98,8 +98,8 @@
   promise: 4
   draws: '"hold":"never"|waiter|poll|protect'
   edits:
-    - {old: 'return max(verdict+reaction, member.Warmup).Round(time.Second)', new: '_ = verdict; return time.Second'}
-    - {old: 'late := d.since(instance.Launched) >= warmup-reaction', new: 'late := false'}
+    - {old: 'return max(verdict+Reaction, member.Warmup).Round(time.Second)', new: 'return time.Second'}
+    - {old: 'late := d.Since(instance.Launched) >= warmup-hooks.Reaction', new: 'late := false'}
 
 - name: cancels-without-terminating
   promise: 4
@@ -139,13 +139,13 @@
   promise: 5
   draws: '"boot":"(fails|hangs)".*set_capacity'
   edits:
-    - {old: 'if len(refused) < d.Policy.Gate.MaxFailures || d.r.Rollout != nil {', new: 'if true {'}
+    - {old: 'if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil {', new: 'if true {'}
 
 - name: refreshes-after-the-stack-has
   promise: 6
   draws: 'rolling|signals'
   edits:
-    - {old: '(ro.Force && instance.Launched.Before(ro.Started))', new: '(d.rollsItself() && !ro.Refreshes[instance.group].Over)'}
+    - {old: '(ro.Force && instance.Launched.Before(ro.Started))', new: '(d.RollsItself() && !ro.Refreshes[instance.Group].Over)'}
 
 - name: ignores-alarms
   promise: 7
@@ -157,31 +157,31 @@
   promise: 7
   draws: '"alarms".*set_alarm'
   edits:
-    - {old: 'found.blamed = append(found.blamed, ro.To[t.Handle])', new: 'found.InPlace = true'}
+    - {old: 'suspects = append(suspects, ro.To[t.Handle])', new: ''}
 
 - name: skips-the-bake
   promise: 7
   draws: alarms
   edits:
-    - {old: 'ro.BakeEnds = d.Now.Add(d.Policy.Bake)', new: 'ro.BakeEnds = d.Now'}
+    - {old: 'BakeEnds = d.Now.Add(d.Policy.Bake)', new: 'BakeEnds = d.Now'}
 
 - name: bad-boots-only-stop
   promise: 7
   draws: '"boot":"fails"'
   edits:
-    - {old: 'd.undo(Ending{Problem: f.Problem})', new: 'd.r.Rollout = nil; d.announce(EventStopped, f.Problem); d.show(Waiting, f.Problem)'}
+    - {old: 'f.Retry = rollout.RetryFreely d.Undo(f.Ending)', new: 'end(d, rollout.EventStopped, rollout.Stopped, f.Problem)'}
 
 - name: tolerates-bad-boots-in-service
   promise: 7
   draws: '"boot":"fails".*("hold":"never"|waiter|poll|protect)'
   edits:
-    - {old: '|| slices.ContainsFunc(boots, func(b BadBoot) bool { return b.Serving })', new: ''}
+    - {old: '|| slices.ContainsFunc(boots, func(b rollout.BadBoot) bool { return b.Serving })', new: ''}
 
 - name: forgets-the-bar
   promise: 7
   draws: '"boot":"fails"'
   edits:
-    - {old: 'd.bar(blamed, trust.Bar{Reason: f.Problem.Reason, Witness: !d.r.LastFailed})', new: '_ = trust.Bar{}'}
+    - {old: 'd.Bar(images, trust.Bar{Reason: why.Reason, Witness: !d.Record.LastFailed})', new: ''}
 
 - name: rollback-leaves-instances
   promise: 7
@@ -193,8 +193,8 @@
   promise: 8
   draws: start_refresh
   edits:
-    - {old: 'if why := d.activeRefresh(member.Name); why != nil {', new: 'if why := d.activeRefresh(member.Name); why != nil { d.do(Action{Kind: CancelRefresh, On: member.Name})'}
-    - {old: 'return d.activeRefresh(member.Name)', new: 'return nil'}
+    - {old: 'if why := d.ActiveRefresh(member.Name); why != nil {', new: 'if why := d.ActiveRefresh(member.Name); why != nil { d.Do(rollout.Action{Kind: rollout.CancelRefresh, On: member.Name})'}
+    - {old: 'return d.ActiveRefresh(member.Name)', new: 'return nil'}
 
 - name: deletes-any-change-set
   promise: 8
@@ -212,8 +212,7 @@
   promise: 8
   draws: observe
   edits:
-    - {old: 'if !d.Policy.Observe { return nil }', new: 'if true { return nil }'}
-    - {old: 'cmp.Or(d.retired(), d.onlyObserves())', new: 'd.retired()'}
+    - {old: 'case !d.Policy.Observe: return nil', new: 'case true: return nil'}
 
 - name: judges-while-observing
   promise: 8
@@ -225,18 +224,18 @@
   promise: 9
   draws: '"action":"(pause|bypass)"'
   edits:
-    - {old: 'if ro.Begun { return nil } why := cmp.Or(d.paused(), d.tooLate())', new: 'if ro.Begun && len(d.Switches.Pauses)+len(d.Switches.Bypasses) > 0 { return &failure{Ending: Ending{Problem: d.r.Why, Retry: RetryNextWindow}, undo: true} }; if ro.Begun { return nil }; why := cmp.Or(d.paused(), d.tooLate())'}
+    - {old: 'for _, throughout := range []bool{true, false} {', new: 'if d.Record.Rollout.Begun && len(d.Switches.Pauses)+len(d.Switches.Bypasses) > 0 { return rollout.Retracted.Failure(d.Record.Why) }; for _, throughout := range []bool{true, false} {'}
 
 - name: trusts-a-stale-read
   promise: 9
   draws: stale_reads
   edits:
-    - {old: 'if d.since(ro.Move.Ended) < settle {', new: 'if false {'}
+    - {old: 'if d.Since(ro.Move.Ended) < rollout.StaleReads {', new: 'if false {'}
 
 - name: leaves-change-sets
   promise: 9
   edits:
-    - {old: 'if ours(set) && !inHand &&', new: 'if false && !inHand &&'}
+    - {old: 'if unexecuted(set) && !inHand &&', new: 'if false && !inHand &&'}
 
 - name: any-quarantine-holds-all-images
   promise: 9
@@ -252,7 +251,7 @@
 - name: status-hides-blocked-workloads
   promise: 10
   edits:
-    - {old: 'return !r.Left.IsZero() })', new: 'return !r.Left.IsZero() || r.Phase == Blocked })'}
+    - {old: 'return !r.Left.IsZero() })', new: 'return !r.Left.IsZero() || r.Phase == rollout.Blocked })'}
 
 - name: odd-workload-fails-the-pass
   promise: 10
@@ -263,7 +262,7 @@
 - name: hook-stays-strict
   promise: 11
   edits:
-    - {old: 'strict := d.r.Phase.InFlight() ||', new: 'strict := true ||'}
+    - {old: 'strict := d.Record.Phase.InFlight() ||', new: 'strict := true ||'}
 
 - name: blind-gate-refuses-known-images
   promise: 11
@@ -281,13 +280,13 @@
   promise: 11
   draws: 'opaque.*set_capacity'
   edits:
-    - {old: 'return boot.Held() && rules.probation.Limit > 0 &&', new: 'return false &&'}
+    - {old: 'return boot.Held() && rules.probation.Covers(boot.Source) &&', new: 'return false &&'}
 
 - name: probation-fails-in-silence
   promise: 11
   draws: 'opaque.*set_capacity'
   edits:
-    - {old: 'd.announce(EventHookRemoved, notice)', new: ''}
+    - {old: 'd.Announce(rollout.EventHookRemoved, notice)', new: ''}
 
 - name: a-refused-signal-fails-the-boot
   promise: 11
