@@ -51,6 +51,10 @@ func (w *workload) excused(code string) bool {
 		return w.RunsBadBoot() || w.rules.Gate.Mode == policy.GateReport
 	case "bad-boots", "gate-blind":
 		return some(w.BootedBadly) || w.RunsBadBoot()
+	case "refresh-failed":
+		// Under an inline hook, or hold: always, a hidden need fails the good image's launches too.
+		return w.Phase == "failed" && w.Refusing() && w.any(func(g *compute.Group) bool { return g.BootNeeds().Has(compute.NeedsService | compute.NeedsNoHook) }) &&
+			(w.CannotHold() || w.rules.Gate.Hold == policy.HoldAlways)
 	case "left-behind":
 		return w.any(func(g *compute.Group) bool {
 			return g.Count(func(i *compute.Instance) bool { return i.Protected || i.Lifecycle == compute.Standby }) > 0

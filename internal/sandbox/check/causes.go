@@ -82,6 +82,11 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 		if len(fact.Hooks) > 0 || fact.Need == compute.NeedsToBeAlone {
 			r.noteCause(w, badBoot, fact.Image)
 		}
+	case compute.BootEnded:
+		// It has been rebooted or stopped, and not terminated.
+		if fact.Ending == compute.EndedCutShort && g.instances[fact.Instance] != nil {
+			r.noteCause(w, badBoot, fact.Image)
+		}
 	case compute.InstanceWarmed:
 		// With no hook, the pool stops an instance in the middle of its user data.
 		if !fact.Booted {

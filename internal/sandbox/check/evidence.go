@@ -65,8 +65,12 @@ func (e Evidence) BootedBadly(image string) bool {
 }
 
 // Failed reports whether the image has booted badly there, or an alarm fired while it was being rolled out.
+// Where launches read the alias, a rollout can fail before amiroll has changed anything.
 func (e Evidence) Failed(image string) bool {
-	return e.BootedBadly(image) || e.replay.failedIn(e.workload, image, alarmed)
+	w := e.workload
+	return e.BootedBadly(image) || e.replay.failedIn(w, image, alarmed) || e.FollowsOnly() && slices.ContainsFunc(w.groups, func(g *group) bool {
+		return g.find(func(i *instance) bool { return i.image == image && w.had(i.launched, e.replay.now, nil, alarmed) }) != nil
+	})
 }
 
 // RolledBack reports whether a person has asked for a rollback of it, which may have been from the image.

@@ -94,7 +94,7 @@ func (f *failures) doom(ro *rollout, how string, images ...string) {
 	if f.dooms[ro] != nil {
 		return
 	}
-	d := &doom{at: f.now, how: how, images: map[string]bool{}, owed: true, bars: true}
+	d := &doom{at: f.now, how: how, images: map[string]bool{}, owed: ro.ending != failed, bars: true}
 	for _, image := range images {
 		d.images[image] = true
 	}

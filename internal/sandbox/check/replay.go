@@ -35,6 +35,8 @@ type replay struct {
 	// parameters holds the latest write of each, and values all that each has held.
 	parameters map[string]params.Written
 	values     map[string][]dated[string]
+	// heard holds the ids of the endings that have been told, as a crash can repeat one.
+	heard map[string]bool
 	// written is the parameter whose write the present entry follows from, if any.
 	written params.Written
 }
@@ -123,7 +125,7 @@ func newReplay(a *account.Account, tell func(any)) *replay {
 	r := &replay{
 		account: a, tell: tell, now: a.World.Now(),
 		groups: map[string]*group{}, workloads: map[string]*workload{},
-		parameters: map[string]params.Written{}, values: map[string][]dated[string]{},
+		parameters: map[string]params.Written{}, values: map[string][]dated[string]{}, heard: map[string]bool{},
 	}
 	for _, seeded := range a.Compute.Groups() {
 		g := r.addGroup(seeded.Where(), seeded.Capacity, seeded.LaunchImages(), seeded.Hooks)
@@ -348,7 +350,7 @@ func (r *replay) beginIn(g *group, fact any) {
 			g.hook = &fact.Hook
 		}
 	case compute.LaunchImageChanged:
-		if ours(r.written.Principal) {
+		if fact.By == "" && ours(r.written.Principal) && slices.Contains(fact.After, r.written.Value) {
 			r.moved(move{workload: w, what: "the write of " + r.written.Name, sets: map[string]string{r.written.Name: r.written.Value}})
 		} else if !ours(fact.By) {
 			w.meddled = r.now

@@ -49,17 +49,25 @@ func (r *replay) hear(fact topic.Published) {
 	if err != nil {
 		at = r.now
 	}
-	// A late or repeated notification may be about an earlier rollout.
-	for _, ro := range slices.Backward(w.rollouts) {
-		if !at.After(ro.began) {
-			continue
-		}
-		if ro.ending == "" || ro.ending == failed && at.After(ro.ended) {
-			ro.ending, ro.ended = event, earliest(at, r.now)
-			r.tell(ending{w, ro, event, at, fact.Message})
-		}
-		return
+	if ro := w.rolloutAt(at); !r.heard[line(fact.Message, "Event")] && ro != nil && (ro.ending == "" || ro.ending == failed && at.After(ro.ended)) {
+		ro.ending, ro.ended = event, earliest(latest(at, ro.began), r.now)
+		r.tell(ending{w, ro, event, at, fact.Message})
 	}
+	if id := line(fact.Message, "Event"); id != "" {
+		r.heard[id] = true
+	}
+}
+
+// rolloutAt finds the rollout that a notification is about, which may be an earlier one if it is late. It gives the time
+// only to the second, in which one rollout can end and the next begin, or one do both.
+func (w *workload) rolloutAt(at time.Time) *rollout {
+	for i, ro := range slices.Backward(w.rollouts) {
+		sameSecond := at.Equal(ro.began.Truncate(time.Second))
+		if at.After(ro.began) || sameSecond && (i == 0 || w.rollouts[i-1].ending != "") {
+			return ro
+		}
+	}
+	return nil
 }
 
 // status is the control function's answer; Workloads is nil if it gave none.

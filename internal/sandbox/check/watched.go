@@ -135,6 +135,6 @@ func (w *watching) mustSayWatched(g *group) bool {
 	}
 	// A hook is tried again after days, when the scripts change, and where a failure proves not to be its doing.
 	since, live := w.unheld[g], w.account.Compute.Group(g.Group)
-	unchanged := w.now.Sub(since) < 24*time.Hour && g.workload.meddled.Before(w.rulesSeen(since)) && live != nil && live.BootNeeds().Has(hookless)
+	unchanged := (g.hook == nil || isAttached(*g.hook)) && w.now.Sub(since) < 24*time.Hour && g.workload.meddled.Before(w.rulesSeen(since)) && live != nil && live.BootNeeds().Has(hookless)
 	return w.neverHolds(g, w.now) || unchanged && w.calmFor(Notice, since) && !g.workload.had(since, w.now, g.workload.run, badBoot)
 }
