@@ -88,6 +88,10 @@ func startRefresh(d *rollout.Draft, member fleet.Member, intent rollout.RefreshI
 			intent.After = past[0].ID
 		}
 	}
+	if !intent.Last.IsZero() && d.Since(intent.Last) >= rollout.StaleReads {
+		// Had the last attempt started one, it would show by now. The preferences may have changed since.
+		intent.Preferences = preferences(d, member, stale)
+	}
 	intent.Last = d.Now
 	rollout.Put(&ro.Refreshes, member.Name, intent)
 	d.Do(rollout.Action{Kind: rollout.StartRefresh, On: member.Name, Preferences: intent.Preferences})

@@ -63,7 +63,7 @@ func (c currency) calledFinished(end ending) {
 			continue
 		}
 		stray := g.find(func(i *instance) bool { return i.launched.Before(ro.began) && !strings.Contains(target, i.image) })
-		if stray != nil && !(c.passedBy(stray, ro) && strings.Contains(end.message, "leaves alone")) {
+		if stray != nil && (!c.passedBy(stray, ro) || !strings.Contains(end.message, "leaves alone")) {
 			c.report("%s: amiroll calls the rollout to %s finished, but %s runs %s", g.Label(), target, stray.id, stray.image)
 		}
 	}

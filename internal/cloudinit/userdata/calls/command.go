@@ -112,7 +112,7 @@ func awsCommand(arguments []string, at site) {
 		case !strings.HasPrefix(word, "-") && known(word) && word != "":
 			names = append(names, word)
 			name := strings.Join(names, " ")
-			if _, listed := catalogue[name]; listed && !(name == signalResource && option(arguments, "--status") == "FAILURE") {
+			if _, listed := catalogue[name]; listed && (name != signalResource || option(arguments, "--status") != "FAILURE") {
 				at.add(Step{Call: name})
 			}
 		}
