@@ -84,13 +84,13 @@ func (w *waiter) checkRefusals(ctx context.Context, group string) error {
 	for _, verdict := range verdicts {
 		instances[verdict.Instance] = true
 	}
-	card, err := w.table.Card(ctx, group)
+	config, err := w.table.GateConfig(ctx, group)
 	if err != nil {
 		return err
 	}
 	rules := policy.DefaultGate()
-	if card.Exists() {
-		rules = card.Value.Gate
+	if config.Exists() {
+		rules = config.Value.Gate
 	}
 	if len(instances) < rules.MaxFailures {
 		return nil

@@ -106,7 +106,7 @@ func (v *visit) circumstances(ctx context.Context, ended *ending, rules rules) (
 		return around, err
 	}
 	// Where no hook holds this instance, none held its fellows either, so their being in service proves nothing.
-	if boot.Held() || !rules.carded {
+	if boot.Held() || !rules.configured {
 		around.known = around.known || slices.ContainsFunc(peers, func(p peer) bool { return p.id != v.instance && p.image == boot.Image })
 	}
 	if admitted() || !ended.silent || boot.Watch.Trouble != nil {

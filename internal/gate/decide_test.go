@@ -180,7 +180,7 @@ func TestTheLongestWaitFitsInTheQueuesReceiveCount(t *testing.T) {
 	}
 }
 
-func TestChoosingAPolicyForAGroupWithNoCard(t *testing.T) {
+func TestChoosingAPolicyForAGroupWithNoGateConfig(t *testing.T) {
 	const web = `"select": {"groups": ["web"]}`
 	for name, test := range map[string]struct {
 		texts      map[string]string

@@ -78,8 +78,8 @@ func (v *visit) discoverStandIn(ctx context.Context) error {
 		return err
 	}
 	if !hooked {
-		card, err := v.rulebook.card(ctx, member.Group)
-		if err != nil || !card.Value.Gate.Watched() || warm(member) {
+		config, err := v.rulebook.config(ctx, member.Group)
+		if err != nil || !config.Value.Gate.Watched() || warm(member) {
 			return err
 		}
 	}

@@ -65,7 +65,7 @@ func TestFaultsOfEveryKindChangeOnlyTheTiming(t *testing.T) {
 	for seed := range uint64(60) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			gate := `"timeout": "8m", "mode": "` + []string{"probe", "probe", "report"}[seed%3] + `"`
-			r := newRig(t, setup{gate: gate, noCard: seed%2 == 1, change: func(s *scenario.Scenario, _ *scenario.Group) {
+			r := newRig(t, setup{gate: gate, noConfig: seed%2 == 1, change: func(s *scenario.Scenario, _ *scenario.Group) {
 				s.Seed, s.Faults = seed, scenario.Faults{
 					LoseEvents: 0.3, RepeatEvents: 0.3, LateEvents: 0.1, Throttle: 0.1, Crash: 0.02,
 					LoseAnswers: 0.03, Timeout: 0.003, StaleReads: 0.2, ShortPages: 0.2,

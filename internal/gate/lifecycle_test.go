@@ -203,7 +203,7 @@ func TestAFailedFirstBootIsNotForgottenInTheWarmPool(t *testing.T) {
 	r.expect(i, "failed held waived blames")
 	enforced := r.Policies["prod"].Gate
 	enforced.Enforce = true
-	r.card(enforced)
+	r.config(enforced)
 	i.Boot = compute.BootOK
 	r.leavePool(i)
 	r.expect(i, "failed held waived blames", "failed held refused blames")

@@ -41,9 +41,9 @@ const (
 type setup struct {
 	// image is how newImage boots.
 	image scenario.Image
-	// gate is the JSON of the policy's gate. The group has a card for it unless noCard is set.
-	gate   string
-	noCard bool
+	// gate is the JSON of the policy's gate. The group has a gate config for it unless noConfig is set.
+	gate     string
+	noConfig bool
 	// hook is the gate's inline hook, less its name, unless noHook is set.
 	hook   scenario.Hook
 	noHook bool
@@ -93,8 +93,8 @@ func newRig(t testing.TB, s setup) *rig {
 	}
 	t.Cleanup(r.close)
 	r.table = store.New(r.Gateway.Config(transport.Caller{Principal: sim.Outsider, Unseen: true}), "amiroll")
-	if !s.noCard {
-		r.card(r.Policies["prod"].Gate)
+	if !s.noConfig {
+		r.config(r.Policies["prod"].Gate)
 	}
 	return r
 }
@@ -116,11 +116,11 @@ func (r *rig) check(err error) {
 	}
 }
 
-// card writes the group's card as the roller would.
-func (r *rig) card(rules policy.Gate) {
-	record, err := r.table.Card(context.Background(), "web")
+// config writes the group's gate config as the roller would.
+func (r *rig) config(rules policy.Gate) {
+	record, err := r.table.GateConfig(context.Background(), "web")
 	r.check(err)
-	record.Value = store.Card{
+	record.Value = store.GateConfig{
 		Workload: "web", Subject: request.Subject{Groups: []string{"web"}, Policy: "prod"}, Gate: rules, Known: []string{oldImage},
 	}
 	r.check(store.Save(context.Background(), r.table, record))

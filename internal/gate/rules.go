@@ -22,10 +22,10 @@ type rules struct {
 	workload string
 	subject  request.Subject
 	gate     policy.Gate
-	// known comes from the group's card, if it is carded.
-	known    []string
-	carded   bool
-	bypassed bool
+	// known comes from the group's gate config, if it has one.
+	known      []string
+	configured bool
+	bypassed   bool
 	// probation is zero where the hook is on none. failed is the last that a launch has failed.
 	probation fleet.Probation
 	failed    store.FailedProbation
@@ -46,7 +46,7 @@ type rulebook struct {
 	table *store.Table
 	clock settings.Clock
 
-	cards    memo[*store.Record[store.Card]]
+	configs  memo[*store.Record[store.GateConfig]]
 	switches memo[*store.Record[request.Switches]]
 	failures memo[*store.Record[store.FailedProbation]]
 	policies memo[policyTexts]
@@ -65,7 +65,7 @@ func (b *rulebook) rules(ctx context.Context, group, source string) (rules, erro
 	if group == "" {
 		return rules{gate: policy.DefaultGate()}, nil
 	}
-	card, err := b.card(ctx, group)
+	config, err := b.config(ctx, group)
 	if err != nil {
 		return rules{}, err
 	}
@@ -73,12 +73,12 @@ func (b *rulebook) rules(ctx context.Context, group, source string) (rules, erro
 	if err != nil {
 		return rules{}, err
 	}
-	found := rules{workload: card.Value.Workload, subject: card.Value.Subject, gate: card.Value.Gate, known: card.Value.Known, carded: true}
-	if !card.Exists() {
-		found = b.uncarded(ctx, group, now)
+	found := rules{workload: config.Value.Workload, subject: config.Value.Subject, gate: config.Value.Gate, known: config.Value.Known, configured: true}
+	if !config.Exists() {
+		found = b.unconfigured(ctx, group, now)
 	}
 	_, found.bypassed = switches.Value.Bypassed(found.subject, now)
-	if found.probation = card.Value.Probation; found.probation.Covers(source) {
+	if found.probation = config.Value.Probation; found.probation.Covers(source) {
 		failed, err := b.failures.get(group, now, recordAge, func() (*store.Record[store.FailedProbation], error) { return b.table.FailedProbation(ctx, group) })
 		if err != nil {
 			return rules{}, err
@@ -88,13 +88,13 @@ func (b *rulebook) rules(ctx context.Context, group, source string) (rules, erro
 	return found, nil
 }
 
-func (b *rulebook) card(ctx context.Context, group string) (*store.Record[store.Card], error) {
-	return b.cards.get(group, b.clock.Now(), recordAge, func() (*store.Record[store.Card], error) { return b.table.Card(ctx, group) })
+func (b *rulebook) config(ctx context.Context, group string) (*store.Record[store.GateConfig], error) {
+	return b.configs.get(group, b.clock.Now(), recordAge, func() (*store.Record[store.GateConfig], error) { return b.table.GateConfig(ctx, group) })
 }
 
-// uncarded remembers a failed look-up too, as each one sits through the SDK's retries. While the
+// unconfigured remembers a failed look-up too, as each one sits through the SDK's retries. While the
 // policy cannot be read, the last one that could stays in force.
-func (b *rulebook) uncarded(ctx context.Context, group string, now time.Time) rules {
+func (b *rulebook) unconfigured(ctx context.Context, group string, now time.Time) rules {
 	found, _ := b.live.get(group, now, listingAge, func() (rules, error) {
 		fresh := b.lookUp(ctx, group)
 		if last, seen := b.live[group]; seen && fresh.unreadable != nil && last.value.unreadable == nil {
@@ -107,7 +107,7 @@ func (b *rulebook) uncarded(ctx context.Context, group string, now time.Time) ru
 
 // forget makes the next call of rules read the table.
 func (b *rulebook) forget(group string) {
-	delete(b.cards, group)
+	delete(b.configs, group)
 	delete(b.failures, group)
 	delete(b.switches, "")
 }
@@ -126,7 +126,7 @@ func (b *rulebook) hook(ctx context.Context, group string, sure bool) (fleet.Hoo
 	})
 }
 
-// lookUp finds the policy of a group that has no card: a new one, or one that no policy selects.
+// lookUp finds the policy of a group that has no gate config: a new one, or one that no policy selects.
 func (b *rulebook) lookUp(ctx context.Context, name string) rules {
 	fallback := rules{workload: name, subject: request.Subject{Groups: []string{name}}, gate: policy.DefaultGate()}
 	group, root, err := b.ancestry(ctx, name)

@@ -10,13 +10,13 @@ import (
 )
 
 func TestAnUnselectedGroupIsJudgedByTheDefaults(t *testing.T) {
-	r := newRig(t, setup{image: scenario.Image{Boot: "fails"}, noCard: true, change: func(s *scenario.Scenario, _ *scenario.Group) { s.Policies = nil }})
+	r := newRig(t, setup{image: scenario.Image{Boot: "fails"}, noConfig: true, change: func(s *scenario.Scenario, _ *scenario.Group) { s.Policies = nil }})
 	r.expect(r.launch(oldImage), "passed held")
 	r.expect(r.launch(newImage), "failed held refused blames")
 }
 
 func TestAnObservedGroupIsAdmittedWithNoCommand(t *testing.T) {
-	r := newRig(t, setup{noCard: true, change: func(s *scenario.Scenario, _ *scenario.Group) {
+	r := newRig(t, setup{noConfig: true, change: func(s *scenario.Scenario, _ *scenario.Group) {
 		s.Policies["prod"] = `{"select": {"groups": ["web"]}, "mode": "observe"}`
 	}})
 	r.expect(r.launch(newImage), "unsupported held")
@@ -54,7 +54,7 @@ Resources:
 }
 
 func TestAnUnreadablePolicyIsWaitedForAndNotGuessed(t *testing.T) {
-	r := newRig(t, setup{image: scenario.Image{Ready: "fails"}, gate: readyCommand, noCard: true})
+	r := newRig(t, setup{image: scenario.Image{Ready: "fails"}, gate: readyCommand, noConfig: true})
 	r.Gateway.Deny(transport.Denial{Actions: []string{"ssm:GetParametersByPath"}, Until: r.World.Now().Add(8 * time.Minute)})
 	i := r.launch(newImage)
 	r.RunFor(7 * time.Minute)
@@ -73,7 +73,7 @@ func TestAnUnreadablePolicyDelaysScaleOutButDoesNotPreventIt(t *testing.T) {
 		}, "passed held"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, setup{noCard: true, hook: scenario.Hook{Timeout: 5 * time.Minute}})
+			r := newRig(t, setup{noConfig: true, hook: scenario.Hook{Timeout: 5 * time.Minute}})
 			test.spoil(r)
 			within(t, "the verdict", took(r.expect(r.launch(oldImage), test.want)[0]), 10*time.Minute, 13*time.Minute)
 		})
@@ -81,7 +81,7 @@ func TestAnUnreadablePolicyDelaysScaleOutButDoesNotPreventIt(t *testing.T) {
 }
 
 func TestTheLastReadablePolicyStaysInForce(t *testing.T) {
-	r := newRig(t, setup{gate: `"enforce": false`, noCard: true})
+	r := newRig(t, setup{gate: `"enforce": false`, noConfig: true})
 	r.drop(stateEvent)
 	i := r.launch(newImage)
 	r.RunFor(15 * time.Second)

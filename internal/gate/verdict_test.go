@@ -48,9 +48,9 @@ func TestEachKindOfBoot(t *testing.T) {
 		"reports a hung boot":       {image{Boot: "hangs"}, `"mode": "report"`, "timed-out held refused blames", "waits-for-unit", 30 * time.Minute},
 		"never reports":             {image{Silent: true}, `"mode": "report"`, "unreachable held refused", "no-self-report", 10 * time.Minute},
 	} {
-		for _, noCard := range []bool{false, true} {
-			t.Run(name+map[bool]string{true: " with no card"}[noCard], func(t *testing.T) {
-				r := newRig(t, setup{image: test.image, gate: test.gate, noCard: noCard})
+		for _, noConfig := range []bool{false, true} {
+			t.Run(name+map[bool]string{true: " with no gate config"}[noConfig], func(t *testing.T) {
+				r := newRig(t, setup{image: test.image, gate: test.gate, noConfig: noConfig})
 				v := r.expect(r.launch(newImage), test.want)[0]
 				within(t, "the verdict", took(v), test.after, test.after+12*time.Second)
 				if v.Cause != test.cause || v.Image != newImage || (v.Refused() && v.Remedy == "") {
@@ -201,6 +201,6 @@ func TestRulesThatChangeDuringABootApplyToIt(t *testing.T) {
 	r.RunFor(99 * time.Second)
 	lenient := policy.DefaultGate()
 	lenient.Enforce = false
-	r.card(lenient)
+	r.config(lenient)
 	r.expect(i, "failed held waived blames")
 }

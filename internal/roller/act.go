@@ -120,11 +120,11 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 	return fmt.Errorf("unknown action %q", action.Kind)
 }
 
-// keep stores a record, with the gate's cards that follow from it, and sends what it has to announce.
+// keep stores a record, with the gate configs that follow from it, and sends what it has to announce.
 func (p *pass) keep(ctx context.Context, record *rollout.Record) error {
 	stored := p.State.Workload(record.Name)
 	before := stored.Value
-	if err := p.dealCards(ctx, &before, record); err != nil {
+	if err := p.writeGateConfigs(ctx, &before, record); err != nil {
 		return err
 	}
 	stored.Value = *record

@@ -11,8 +11,8 @@ import (
 
 const verdictLife = 30 * 24 * time.Hour
 
-// Card is what the roller tells the gate about a group, so that the gate needs no SSM to know its rules.
-type Card struct {
+// GateConfig is what the roller tells the gate about a group, so that the gate needs no SSM to know its rules.
+type GateConfig struct {
 	Workload string          `json:"workload"`
 	Subject  request.Subject `json:"subject"`
 	Gate     policy.Gate     `json:"gate"`
@@ -22,9 +22,9 @@ type Card struct {
 	Probation fleet.Probation `json:"probation,omitzero"`
 }
 
-// Card reads a group's card, which exists only once the roller has seen the group in a policy.
-func (t *Table) Card(ctx context.Context, group string) (*Record[Card], error) {
-	return Get[Card](ctx, t, Key{CardPartition, group})
+// GateConfig reads a group's gate config, which exists only once the roller has seen the group in a policy.
+func (t *Table) GateConfig(ctx context.Context, group string) (*Record[GateConfig], error) {
+	return Get[GateConfig](ctx, t, Key{GateConfigPartition, group})
 }
 
 // Switches reads the pauses, bypasses and quarantines.

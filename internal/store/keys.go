@@ -5,10 +5,10 @@ import "time"
 // Partitions. Each has one writer, which lets IAM hold the functions to their own records.
 const (
 	// The roller writes these.
-	StatePartition   = "state"
-	CachePartition   = "cache"
-	CardPartition    = "card"
-	HistoryPartition = "history"
+	StatePartition      = "state"
+	CachePartition      = "cache"
+	GateConfigPartition = "card"
+	HistoryPartition    = "history"
 	// The roller writes this one; control only asks it for a pass.
 	AgendaPartition = "agenda"
 	// Control writes these.

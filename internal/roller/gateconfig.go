@@ -13,14 +13,14 @@ import (
 	"github.com/amiroll/amiroll/internal/store"
 )
 
-// dealCards tells the gate each group's rules, whenever they change. Cards are written before the record
+// writeGateConfigs tells the gate each group's rules, whenever they change. They are written before the record
 // that notes them, so a crash only repeats the work.
-func (p *pass) dealCards(ctx context.Context, before, record *rollout.Record) error {
+func (p *pass) writeGateConfigs(ctx context.Context, before, record *rollout.Record) error {
 	for _, group := range slices.Sorted(maps.Keys(before.Groups)) {
 		// A hook may outlast its workload's policy, whose ready_command went with the policy's document.
 		if _, stays := record.Groups[group]; !stays || !record.Left.IsZero() && record.Cards != "" {
-			if err := p.withdrawCard(ctx, group, record.Name); err != nil {
-				return fmt.Errorf("withdrawing the gate's card for %s: %w", group, err)
+			if err := p.deleteGateConfig(ctx, group, record.Name); err != nil {
+				return fmt.Errorf("deleting the gate config of %s: %w", group, err)
 			}
 		}
 	}
@@ -31,43 +31,43 @@ func (p *pass) dealCards(ctx context.Context, before, record *rollout.Record) er
 	if !known || !record.Left.IsZero() {
 		return nil
 	}
-	cards := make([]store.Card, len(record.Subject.Groups))
+	configs := make([]store.GateConfig, len(record.Subject.Groups))
 	for i, group := range record.Subject.Groups {
 		gate := record.Groups[group]
-		cards[i] = store.Card{
+		configs[i] = store.GateConfig{
 			Workload: record.Name, Subject: record.Subject, Gate: gate.Settings(rules), Known: record.Known(group), Probation: gate.ProbationTerms(rules),
 		}
 	}
-	digest := digestOf(cards)
+	digest := digestOf(configs)
 	if digest == record.Cards {
 		return nil
 	}
 	for i, group := range record.Subject.Groups {
-		card, err := p.table.Card(ctx, group)
+		config, err := p.table.GateConfig(ctx, group)
 		if err == nil {
-			card.Value = cards[i]
-			err = store.Save(ctx, p.table, card)
+			config.Value = configs[i]
+			err = store.Save(ctx, p.table, config)
 		}
 		if store.IsUnreadable(err) {
 			// It is left alone, and must not keep the workload's record from being stored.
 			p.Problems, digest = append(p.Problems, cloud.FaultOf(err).Problem()), ""
 		} else if err != nil {
-			return fmt.Errorf("writing the gate's card for %s: %w", group, err)
+			return fmt.Errorf("writing the gate config of %s: %w", group, err)
 		}
 	}
 	record.Cards = digest
 	return nil
 }
 
-func (p *pass) withdrawCard(ctx context.Context, group, workload string) error {
-	card, err := p.table.Card(ctx, group)
+func (p *pass) deleteGateConfig(ctx context.Context, group, workload string) error {
+	config, err := p.table.GateConfig(ctx, group)
 	if store.IsUnreadable(err) {
 		return nil
 	}
-	if err != nil || card.Value.Workload != workload {
+	if err != nil || config.Value.Workload != workload {
 		return err
 	}
-	return store.Delete(ctx, p.table, card)
+	return store.Delete(ctx, p.table, config)
 }
 
 func digestOf(value any) string {
