@@ -78,7 +78,7 @@ func testAppend(t *testing.T, table *store.Table) {
 
 func testLease(t *testing.T, table *store.Table) {
 	ctx, now := t.Context(), time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
-	lease := func(holder string, at time.Duration) (store.Agenda, error) {
+	lease := func(holder string, at time.Duration) (store.Schedule, error) {
 		return table.Lease(ctx, holder, now.Add(at), now.Add(at+5*time.Minute))
 	}
 	for _, at := range []time.Duration{0, time.Minute} {
@@ -92,13 +92,13 @@ func testLease(t *testing.T, table *store.Table) {
 	if before, err := lease("second", 7*time.Minute); err != nil || !before.AskedSurvey {
 		t.Errorf("taking an expired lease gave %+v and %v, want what had been asked", before, err)
 	}
-	if _, err := table.Release(ctx, "first", store.Agenda{Surveys: 1}); !errors.Is(err, store.ErrConflict) {
+	if _, err := table.Release(ctx, "first", store.Schedule{Surveys: 1}); !errors.Is(err, store.ErrConflict) {
 		t.Errorf("releasing a lost lease gave %v", err)
 	}
-	_, err := table.Release(ctx, "second", store.Agenda{Surveys: 2})
+	_, err := table.Release(ctx, "second", store.Schedule{Surveys: 2})
 	check(t, err)
-	if agenda, err := table.Agenda(ctx); err != nil || agenda.Surveys != 2 || agenda.Asked || !agenda.LeasedUntil.IsZero() {
-		t.Errorf("the released agenda is %+v, with %v", agenda, err)
+	if schedule, err := table.Schedule(ctx); err != nil || schedule.Surveys != 2 || schedule.Asked || !schedule.LeasedUntil.IsZero() {
+		t.Errorf("the released schedule is %+v, with %v", schedule, err)
 	}
 }
 

@@ -166,15 +166,15 @@ func (d *detachment) apply(ctx context.Context, _ entry) error {
 func (d *detachment) waitForPassToEnd(ctx context.Context) error {
 	var lease time.Time
 	for {
-		agenda, err := d.table.Agenda(ctx)
+		schedule, err := d.table.Schedule(ctx)
 		if err != nil {
 			return err
 		}
 		now := d.clock.Now()
-		if !now.Before(agenda.LeasedUntil) || (!lease.IsZero() && !agenda.LeasedUntil.Equal(lease)) {
+		if !now.Before(schedule.LeasedUntil) || (!lease.IsZero() && !schedule.LeasedUntil.Equal(lease)) {
 			return nil
 		}
-		if lease = agenda.LeasedUntil; !now.Before(d.stopBy) {
+		if lease = schedule.LeasedUntil; !now.Before(d.stopBy) {
 			return fmt.Errorf("the roller is still in a pass, which ends by %s", wording.Timestamp(lease))
 		}
 		if err := d.clock.Sleep(ctx, time.Second); err != nil {

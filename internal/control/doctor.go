@@ -62,7 +62,7 @@ func (e *doctorRun) checkAll(ctx context.Context, r api.Request) error {
 	}
 	e.checkRoller(kept)
 	e.checkAlarms(ctx)
-	known, problems := recordedWorkloads(kept.State), kept.agenda.Problems
+	known, problems := recordedWorkloads(kept.State), kept.schedule.Problems
 	live, err := e.surveyFleet(ctx)
 	if err != nil {
 		e.unread(api.Error, "", "the fleet", err)
@@ -80,10 +80,10 @@ func (e *doctorRun) checkAll(ctx context.Context, r api.Request) error {
 }
 
 func (e *doctorRun) checkRoller(kept records) {
-	if silence := e.staleRoller(kept.agenda, e.now); silence != nil {
+	if silence := e.staleRoller(kept.schedule, e.now); silence != nil {
 		e.add(api.Error, "", *silence)
 	} else {
-		e.ok("roller", "the roller surveyed the fleet at %s", wording.Timestamp(kept.agenda.Surveyed))
+		e.ok("roller", "the roller surveyed the fleet at %s", wording.Timestamp(kept.schedule.Surveyed))
 	}
 	if kept.overrides.Retired {
 		e.add(api.Error, "", detachedProblem)

@@ -55,11 +55,11 @@ func (h *Handler) prepareRefresh(ctx context.Context, p *proposal) error {
 		p.Summary += ", replacing current instances too"
 	}
 	p.effects = live.known.effects(p.Workloads, live.knownObstacle)
-	agenda, err := h.table.Agenda(ctx)
+	schedule, err := h.table.Schedule(ctx)
 	if err != nil {
-		return fmt.Errorf("reading the roller's agenda: %w", err)
+		return fmt.Errorf("reading the roller's schedule: %w", err)
 	}
-	h.warnOfStaleRoller(p, agenda)
+	h.warnOfStaleRoller(p, schedule)
 	if p.Request.DryRun {
 		return p.dryRun(ctx, live)
 	}
@@ -81,8 +81,8 @@ func (live liveFleet) knownObstacle(name string) string {
 	return ""
 }
 
-func (h *Handler) warnOfStaleRoller(p *proposal, agenda store.Agenda) {
-	if silence := h.staleRoller(agenda, h.clock.Now()); silence != nil {
+func (h *Handler) warnOfStaleRoller(p *proposal, schedule store.Schedule) {
+	if silence := h.staleRoller(schedule, h.clock.Now()); silence != nil {
 		p.warnings = append(p.warnings, silence.Reason+". The request expires if the roller does not see it within an hour.")
 	}
 }
@@ -95,7 +95,7 @@ func (h *Handler) pickFromRecords(ctx context.Context, p *proposal) (records, kn
 	}
 	known := recordedWorkloads(kept.State)
 	err = p.pickSome(known)
-	h.warnOfStaleRoller(p, kept.agenda)
+	h.warnOfStaleRoller(p, kept.schedule)
 	return kept, known, err
 }
 

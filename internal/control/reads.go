@@ -16,7 +16,7 @@ import (
 type records struct {
 	*store.State
 	overrides request.Switches
-	agenda    store.Agenda
+	schedule  store.Schedule
 }
 
 func (h *Handler) readRecords(ctx context.Context) (records, error) {
@@ -28,12 +28,12 @@ func (h *Handler) readRecords(ctx context.Context) (records, error) {
 	if err != nil {
 		return records{}, fmt.Errorf("reading pauses, bypasses and quarantines: %w", err)
 	}
-	agenda, err := h.table.Agenda(ctx)
+	schedule, err := h.table.Schedule(ctx)
 	if err != nil {
-		return records{}, fmt.Errorf("reading the roller's agenda: %w", err)
+		return records{}, fmt.Errorf("reading the roller's schedule: %w", err)
 	}
 	identifyAll(state)
-	return records{state, switches.Value, agenda}, nil
+	return records{state, switches.Value, schedule}, nil
 }
 
 func (k records) ledger() *trust.Ledger {

@@ -61,16 +61,16 @@ func (h *Handler) installStatus(kept records, now time.Time) api.Status {
 		Now: now.UTC().Truncate(time.Second), Version: settings.Version, Problems: []fleet.Problem{}, Quarantines: []api.Quarantine{},
 		Pauses: standingPauses(kept.overrides.Pauses, now), Bypasses: standingBypasses(kept.overrides.Bypasses, now),
 	}
-	if surveyed := kept.agenda.Surveyed; !surveyed.IsZero() {
+	if surveyed := kept.schedule.Surveyed; !surveyed.IsZero() {
 		answer.Surveyed = new(surveyed.UTC().Truncate(time.Second))
 	}
-	if silence := h.staleRoller(kept.agenda, now); silence != nil {
+	if silence := h.staleRoller(kept.schedule, now); silence != nil {
 		answer.Stale, answer.Problems = true, append(answer.Problems, *silence)
 	}
 	if kept.overrides.Retired {
 		answer.Problems = append(answer.Problems, detachedProblem)
 	}
-	for _, problem := range slices.Concat(unreadableProblems(kept.Unreadable), kept.agenda.Problems) {
+	for _, problem := range slices.Concat(unreadableProblems(kept.Unreadable), kept.schedule.Problems) {
 		if !slices.Contains(answer.Problems, problem) {
 			answer.Problems = append(answer.Problems, problem)
 		}
@@ -89,18 +89,18 @@ var detachedProblem = fleet.Problem{
 }
 
 // staleRoller says that the roller has not surveyed the fleet lately, if it has not.
-func (h *Handler) staleRoller(agenda store.Agenda, now time.Time) *fleet.Problem {
+func (h *Handler) staleRoller(schedule store.Schedule, now time.Time) *fleet.Problem {
 	silence := fleet.Problem{
 		Code:   "roller-silent",
 		Reason: "the roller has never surveyed the whole fleet, so workloads may be missing here",
 		Remedy: "A new install needs a few minutes. Otherwise read the log of " + h.settings.Roller + ", and check that its schedule is enabled.",
 	}
-	if age := now.Sub(agenda.Surveyed); !agenda.Surveyed.IsZero() {
+	if age := now.Sub(schedule.Surveyed); !schedule.Surveyed.IsZero() {
 		if age <= staleAfter {
 			return nil
 		}
 		silence.Reason = fmt.Sprintf("the roller last surveyed the fleet %s ago, at %s: its records may be out of date, and nothing may be rolling",
-			window.FormatDuration(age.Truncate(time.Minute)), wording.Timestamp(agenda.Surveyed))
+			window.FormatDuration(age.Truncate(time.Minute)), wording.Timestamp(schedule.Surveyed))
 		silence.Remedy = "Read the log of " + h.settings.Roller + ", and check that its schedule is enabled and that it is not throttled."
 	}
 	return &silence

@@ -99,7 +99,7 @@ func (p *pass) notify(ctx context.Context) error {
 	for _, image := range slices.Sorted(maps.Keys(quarantines)) {
 		tell("quarantined "+image, rollout.EventQuarantined, target.QuarantineProblem(image, quarantines[image]), image)
 	}
-	for _, problem := range p.agenda.Problems {
+	for _, problem := range p.schedule.Problems {
 		if !problem.Passing() {
 			tell(problem.Code+" "+digestOf(problem.Reason), rollout.EventBlocked, problem)
 		}

@@ -24,8 +24,8 @@ const (
 type pass struct {
 	*Handler
 	*snapshot.Snapshot
-	agenda store.Agenda
-	stopBy time.Time
+	schedule store.Schedule
+	stopBy   time.Time
 	// soon names the workloads to look at again in a few seconds.
 	soon map[string]bool
 	// served names the workloads that have had a close look.
@@ -38,11 +38,11 @@ type pass struct {
 
 func (p *pass) outOfTime() bool { return !p.clock.Now().Before(p.stopBy) }
 
-// run leaves in the agenda when the next pass is due, which after a failure is at once.
+// run leaves in the schedule when the next pass is due, which after a failure is at once.
 func (p *pass) run(ctx context.Context, cause trigger) error {
-	p.agenda.Due = time.Time{}
+	p.schedule.Due = time.Time{}
 	if cause.survey {
-		p.agenda.Survey = time.Time{}
+		p.schedule.Survey = time.Time{}
 	}
 	p.soon, p.served = map[string]bool{}, map[string]bool{}
 	var err error
@@ -57,7 +57,7 @@ func (p *pass) run(ctx context.Context, cause trigger) error {
 	}
 	p.serveSoon(ctx)
 	p.failures = append(p.failures, p.notify(ctx))
-	p.agenda.Due = p.due()
+	p.schedule.Due = p.due()
 	return errors.Join(p.failures...)
 }
 
@@ -85,10 +85,10 @@ func (p *pass) serveInFlight(ctx context.Context, cause trigger) {
 		// One that waits only for the gate's trial is left to a survey, which goes by urgency.
 		return !alarmed[r.Name] && (!r.NeedsReconcile(now) || !cause.concerns(r) || (r.Rollout == nil && cause.survey))
 	})
-	first := max(slices.IndexFunc(watched, func(r *rollout.Record) bool { return r.Name >= p.agenda.Cursor }), 0)
+	first := max(slices.IndexFunc(watched, func(r *rollout.Record) bool { return r.Name >= p.schedule.Cursor }), 0)
 	for _, record := range slices.Concat(watched[first:], watched[:first]) {
 		if !p.clock.Now().Before(until) {
-			p.agenda.Cursor = record.Name
+			p.schedule.Cursor = record.Name
 			return
 		}
 		p.tend(ctx, record.Name, record.Locator)
@@ -116,7 +116,7 @@ func (p *pass) serveSoon(ctx context.Context) {
 			}
 		}
 		// Whatever has been asked meanwhile gets a fresh pass, which takes these up too.
-		if agenda, err := p.table.Agenda(ctx); err != nil || agenda.Asked {
+		if schedule, err := p.table.Schedule(ctx); err != nil || schedule.Asked {
 			return
 		}
 	}
@@ -124,7 +124,7 @@ func (p *pass) serveSoon(ctx context.Context) {
 
 // due is when a tick next has work: the survey, a rollout, or the end of a bake.
 func (p *pass) due() time.Time {
-	now, due := p.clock.Now(), p.agenda.Survey
+	now, due := p.clock.Now(), p.schedule.Survey
 	for _, record := range p.State.Records() {
 		if at := record.Due(p.Rules(record), now); !at.IsZero() && at.Before(due) {
 			due = at

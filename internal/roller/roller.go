@@ -63,30 +63,30 @@ func (h *Handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 func (h *Handler) serve(ctx context.Context, cause trigger) error {
 	started := h.clock.Now()
 	if cause.tick {
-		agenda, err := h.table.Agenda(ctx)
+		schedule, err := h.table.Schedule(ctx)
 		if err != nil {
-			return fmt.Errorf("reading the agenda: %w", err)
+			return fmt.Errorf("reading the schedule: %w", err)
 		}
-		if left := agenda.LeasedUntil.Sub(started); left > h.settings.Timeout/2 {
+		if left := schedule.LeasedUntil.Sub(started); left > h.settings.Timeout/2 {
 			return nil
 		} else if left > 0 {
 			return h.remindGate(ctx)
 		}
-		if !agenda.Asked && agenda.LeasedUntil.IsZero() && started.Before(agenda.Due) {
+		if !schedule.Asked && schedule.LeasedUntil.IsZero() && started.Before(schedule.Due) {
 			h.heartbeat(ctx)
 			return nil
 		}
 	}
 	holder, stopBy := rand.Text(), started.Add(h.settings.Timeout*workShare/100)
 	for {
-		agenda, err := h.table.Lease(ctx, holder, h.clock.Now(), started.Add(h.settings.Timeout+leaseMargin))
+		schedule, err := h.table.Lease(ctx, holder, h.clock.Now(), started.Add(h.settings.Timeout+leaseMargin))
 		if errors.Is(err, store.ErrLeaseTaken) {
 			return h.askForAnother(ctx, cause)
 		}
 		if err != nil {
 			return fmt.Errorf("taking the lease: %w", err)
 		}
-		again, err := h.underLease(ctx, holder, agenda, cause, stopBy)
+		again, err := h.underLease(ctx, holder, schedule, cause, stopBy)
 		if err != nil || !again || !h.clock.Now().Before(stopBy) {
 			return err
 		}
@@ -95,16 +95,16 @@ func (h *Handler) serve(ctx context.Context, cause trigger) error {
 }
 
 // underLease makes passes while a change set is awaited, then gives the lease up. It reports whether another pass was asked for.
-func (h *Handler) underLease(ctx context.Context, holder string, agenda store.Agenda, cause trigger, stopBy time.Time) (again bool, _ error) {
+func (h *Handler) underLease(ctx context.Context, holder string, schedule store.Schedule, cause trigger, stopBy time.Time) (again bool, _ error) {
 	// What a dead pass had been asked to do died with it, so everything is looked at.
-	died := !agenda.LeasedUntil.IsZero()
-	cause.survey = cause.survey || agenda.AskedSurvey || died || !h.clock.Now().Before(agenda.Survey)
-	if agenda.Asked || !h.clock.Now().Before(agenda.Due) {
+	died := !schedule.LeasedUntil.IsZero()
+	cause.survey = cause.survey || schedule.AskedSurvey || died || !h.clock.Now().Before(schedule.Survey)
+	if schedule.Asked || !h.clock.Now().Before(schedule.Due) {
 		cause.only = ""
 	}
-	p := &pass{Handler: h, agenda: agenda, stopBy: stopBy}
+	p := &pass{Handler: h, schedule: schedule, stopBy: stopBy}
 	passErr := p.run(ctx, cause)
-	before, err := h.table.Release(ctx, holder, p.agenda)
+	before, err := h.table.Release(ctx, holder, p.schedule)
 	if err != nil {
 		return false, errors.Join(passErr, fmt.Errorf("giving up the lease: %w", err))
 	}

@@ -16,7 +16,7 @@ import (
 const (
 	// hookCycle is the most surveys between two checks of a quiet group's hooks, which cost a call each.
 	hookCycle = 200
-	// problemsKept bounds the agenda, which every tick reads.
+	// problemsKept bounds the schedule, which every tick reads.
 	problemsKept = 50
 )
 
@@ -58,8 +58,8 @@ func (p *pass) survey(ctx context.Context) error {
 	p.publish(ctx)
 	p.keepProblems(p.Problems)
 	if complete {
-		p.agenda.Surveyed, p.agenda.Survey = began, p.nextSurvey(began)
-		p.agenda.Surveys++
+		p.schedule.Surveyed, p.schedule.Survey = began, p.nextSurvey(began)
+		p.schedule.Surveys++
 		p.surveyed = true
 		p.measure(ctx)
 	}
@@ -90,9 +90,9 @@ func (p *pass) gateHeard(record *rollout.Record) bool {
 }
 
 func (p *pass) keepProblems(problems []fleet.Problem) {
-	p.agenda.Problems = problems[:min(len(problems), problemsKept)]
+	p.schedule.Problems = problems[:min(len(problems), problemsKept)]
 	if more := len(problems) - problemsKept; more > 0 {
-		p.agenda.Problems = append(slices.Clone(p.agenda.Problems), fleet.Problem{
+		p.schedule.Problems = append(slices.Clone(p.schedule.Problems), fleet.Problem{
 			Code: "more-problems", Reason: fmt.Sprintf("and %d more", more), Remedy: "A plan request lists them all.",
 		})
 	}
@@ -110,7 +110,7 @@ func (p *pass) checkHooks(ctx context.Context) map[string]bool {
 	drifted := map[string]bool{}
 	share := (len(groups) + hookCycle - 1) / hookCycle
 	for i := range share {
-		next := groups[(p.agenda.Surveys*share+i)%len(groups)]
+		next := groups[(p.schedule.Surveys*share+i)%len(groups)]
 		hooks, err := p.cloud.Hooks(ctx, next.group)
 		if err != nil || rollout.HookStateOf(hooks) != p.Record(next.workload).Groups[next.group].HookState {
 			drifted[next.workload] = true

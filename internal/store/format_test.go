@@ -35,7 +35,7 @@ type stored struct {
 	SK   string          `json:"sk"`
 	Fmt  int             `json:"fmt,omitempty"`
 	Body json.RawMessage `json:"body,omitempty"`
-	// Numbers are the item's other attributes, such as the agenda's lease.
+	// Numbers are the item's other attributes, such as the schedule's lease.
 	Numbers map[string]string `json:"numbers,omitempty"`
 }
 
@@ -69,7 +69,7 @@ func (s stored) put(simulated *table.Table) {
 
 func tableOf(a *account.Account) (items []stored) {
 	partitions := []string{
-		store.AgendaPartition, store.StatePartition, store.GateConfigPartition, store.CachePartition,
+		store.SchedulePartition, store.StatePartition, store.GateConfigPartition, store.CachePartition,
 		store.HistoryPartition, store.OrdersPartition, store.RequestsPartition,
 	}
 	var instances []string
@@ -134,7 +134,7 @@ func resave[T any](records *store.Table, from, to store.Key) error {
 
 // The cache is left out, as losing it costs only calls; requests are read through control.
 var resavers = map[string]func(records *store.Table, from, to store.Key) error{
-	"agenda/": resave[store.Agenda], "card/": resave[store.GateConfig], "history/": resave[rollout.Event],
+	"agenda/": resave[store.Schedule], "card/": resave[store.GateConfig], "history/": resave[rollout.Event],
 	"state/workload#": resave[rollout.Record], "state/alias#": resave[trust.History], "state/policy#": resave[string], "state/notices": resave[store.Notices],
 	"orders/order#": resave[request.Order], "orders/switches": resave[request.Switches],
 	"boot#": resave[store.Boot], "verdict#": resave[fleet.Verdict],

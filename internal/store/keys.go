@@ -10,7 +10,7 @@ const (
 	GateConfigPartition = "card"
 	HistoryPartition    = "history"
 	// The roller writes this one; control only asks it for a pass.
-	AgendaPartition = "agenda"
+	SchedulePartition = "agenda"
 	// Control writes these.
 	OrdersPartition   = "orders"
 	RequestsPartition = "requests"

@@ -137,14 +137,14 @@ func TestTheLease(t *testing.T) {
 	if !found.LeasedUntil.Equal(until) || !found.AskedSurvey {
 		t.Errorf("the dead holder and the ask were not handed on: %+v", found)
 	}
-	if _, err := records.Release(ctx, "first", store.Agenda{}); !errors.Is(err, store.ErrConflict) {
+	if _, err := records.Release(ctx, "first", store.Schedule{}); !errors.Is(err, store.ErrConflict) {
 		t.Errorf("the old holder's release gave %v", err)
 	}
 	check(t, records.AskPass(ctx))
-	if found := must(records.Release(ctx, "second", store.Agenda{Surveys: 7})); !found.Asked || found.AskedSurvey {
+	if found := must(records.Release(ctx, "second", store.Schedule{Surveys: 7})); !found.Asked || found.AskedSurvey {
 		t.Errorf("what was asked meanwhile: %+v", found)
 	}
-	if found := must(records.Agenda(ctx)); found.Surveys != 7 || !found.LeasedUntil.IsZero() || !found.Asked {
+	if found := must(records.Schedule(ctx)); found.Surveys != 7 || !found.LeasedUntil.IsZero() || !found.Asked {
 		t.Errorf("after the release: %+v", found)
 	}
 }
