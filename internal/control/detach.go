@@ -33,11 +33,11 @@ func (h *Handler) detach(ctx context.Context, r api.Request) (api.Change, error)
 
 // reinstate is also a new install's first request, as the table may have outlived a destroyed one.
 func (h *Handler) reinstate(ctx context.Context, r api.Request) (api.Change, error) {
-	switches, err := h.table.Switches(ctx)
+	overrides, err := h.table.Overrides(ctx)
 	if err != nil {
 		return api.Change{}, fmt.Errorf("reading whether amiroll is detached: %w", err)
 	}
-	if !switches.Value.Retired {
+	if !overrides.Value.Retired {
 		return h.nothingToDo(r, "amiroll is not detached"), nil
 	}
 	if r.Terraform != nil {
@@ -51,7 +51,7 @@ func (h *Handler) reinstate(ctx context.Context, r api.Request) (api.Change, err
 }
 
 func (h *Handler) setDetached(ctx context.Context, detached bool) error {
-	return h.editOverrides(ctx, func(switches *request.Switches) { switches.Retired = detached })
+	return h.editOverrides(ctx, func(overrides *request.Overrides) { overrides.Retired = detached })
 }
 
 type detachment struct {

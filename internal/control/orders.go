@@ -39,7 +39,7 @@ func (h *Handler) prepareRefresh(ctx context.Context, p *proposal) error {
 	if err != nil {
 		return err
 	}
-	if live.Switches.Retired {
+	if live.Overrides.Retired {
 		return api.Refused("%s. %s", detachedProblem.Reason, detachedProblem.Remedy)
 	}
 	if err := p.pickSome(live.known); err != nil {
@@ -72,7 +72,7 @@ func (live liveFleet) knownObstacle(name string) string {
 	if live.Policies.Policies[subject.Policy].Observe {
 		return "it will refuse: its policy only observes"
 	}
-	if pause, paused := live.Switches.Paused(subject); paused {
+	if pause, paused := live.Overrides.Paused(subject); paused {
 		return "it is paused (" + pause.Reason + "): the request expires unless it is resumed within an hour"
 	}
 	if record := live.Record(name); record != nil && (record.Phase == rollout.Blocked || record.Phase == rollout.Failed) {

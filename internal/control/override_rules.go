@@ -13,7 +13,7 @@ import (
 const endingsKept = 2 * resumeWithin
 
 // applyOverride places a change by the time at which it was first asked for, so that a late repeat never overrules what came after it.
-func applyOverride(s *request.Switches, e entry) {
+func applyOverride(s *request.Overrides, e entry) {
 	origin, image := e.Origin, e.Request.Image
 	switch e.Request.Action {
 	case api.ActionPause, api.ActionResume:
@@ -70,7 +70,7 @@ func bypassRule(now time.Time) func(*request.Bypass) rule {
 }
 
 // pruneOverrides drops what can no longer decide anything, as the gate reads this record for every launch.
-func pruneOverrides(s *request.Switches, now time.Time) {
+func pruneOverrides(s *request.Overrides, now time.Time) {
 	s.Pauses = inEffect(s.Pauses, pauseRule, now.Add(-endingsKept))
 	s.Bypasses = inEffect(s.Bypasses, bypassRule(now), now.Add(-endingsKept))
 }

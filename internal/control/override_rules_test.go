@@ -19,7 +19,7 @@ func someOf(t *rapid.T, names ...string) []string {
 
 func TestPruningNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var whole, tidied request.Switches
+		var whole, tidied request.Overrides
 		now := start
 		for i := range rapid.IntRange(1, 10).Draw(t, "changes") {
 			selector := request.Selector{Stacks: someOf(t, "a", "b"), Groups: someOf(t, "g", "h"), Policies: someOf(t, "p", "q"), Aliases: someOf(t, "x", "y")}
@@ -39,7 +39,7 @@ func TestPruningNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
 				Stack: rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "stack"), Groups: someOf(t, "g", "h"),
 				Policy: rapid.SampledFrom([]string{"p", "q", "r"}).Draw(t, "policy"), Aliases: someOf(t, "x", "y"),
 			}
-			decide := func(s request.Switches) [2]bool {
+			decide := func(s request.Overrides) [2]bool {
 				_, paused := s.Paused(subject)
 				_, bypassed := s.Bypassed(subject, now)
 				return [2]bool{paused, bypassed}
@@ -52,17 +52,17 @@ func TestPruningNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
 }
 
 func TestAYearOfOverridesLeavesLittleBehind(t *testing.T) {
-	var switches request.Switches
+	var overrides request.Overrides
 	for day := range 365 {
 		for hour, action := range []string{"pause", "bypass", "resume"} {
 			at := start.Add(time.Duration(24*day+hour) * time.Hour)
 			selector := request.Selector{Stacks: []string{fmt.Sprint("web", day)}}
-			applyOverride(&switches, entry{Origin: request.Origin{ID: at.String(), At: at}, Request: api.Request{Action: action, For: "1h"}, Selector: selector})
-			pruneOverrides(&switches, at)
+			applyOverride(&overrides, entry{Origin: request.Origin{ID: at.String(), At: at}, Request: api.Request{Action: action, For: "1h"}, Selector: selector})
+			pruneOverrides(&overrides, at)
 		}
 	}
-	if kept := len(switches.Pauses) + len(switches.Bypasses); kept > 2 {
-		t.Errorf("%d entries are left: %+v", kept, switches)
+	if kept := len(overrides.Pauses) + len(overrides.Bypasses); kept > 2 {
+		t.Errorf("%d entries are left: %+v", kept, overrides)
 	}
 }
 
@@ -72,12 +72,12 @@ func TestALateRepeatNeverOverrulesWhatCameAfterIt(t *testing.T) {
 		return entry{Origin: request.Origin{ID: action, At: start.Add(minute * time.Minute)}, Request: api.Request{Action: action, Image: image}}
 	}
 	for _, order := range [][2]string{{"quarantine", "release"}, {"release", "quarantine"}} {
-		var switches request.Switches
+		var overrides request.Overrides
 		for _, e := range []entry{change(order[0], 0), change(order[1], 1), change(order[0], 0)} {
-			applyOverride(&switches, e)
+			applyOverride(&overrides, e)
 		}
-		if _, quarantined := switches.Quarantined[image]; quarantined != (order[1] == "quarantine") {
-			t.Errorf("after %v: %+v", order, switches)
+		if _, quarantined := overrides.Quarantined[image]; quarantined != (order[1] == "quarantine") {
+			t.Errorf("after %v: %+v", order, overrides)
 		}
 	}
 }

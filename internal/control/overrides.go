@@ -46,8 +46,8 @@ func (h *Handler) preparePauseOrBypass(ctx context.Context, p *proposal) error {
 }
 
 // checkRoom refuses a pause or bypass that the one record of them all could not hold. It always has room for "all".
-func checkRoom(switches request.Switches, e entry) error {
-	after := switches
+func checkRoom(overrides request.Overrides, e entry) error {
+	after := overrides
 	after.Pauses, after.Bypasses = slices.Clone(after.Pauses), slices.Clone(after.Bypasses)
 	applyOverride(&after, e)
 	if pruneOverrides(&after, e.Origin.At); sizeOf(after) > store.LargestBody && !e.Selector.All {
@@ -129,20 +129,20 @@ func (h *Handler) storeOverride(ctx context.Context, accepted entry) error {
 			return err
 		}
 	}
-	return h.editOverrides(ctx, func(switches *request.Switches) {
-		applyOverride(switches, accepted)
-		pruneOverrides(switches, h.clock.Now())
+	return h.editOverrides(ctx, func(overrides *request.Overrides) {
+		applyOverride(overrides, accepted)
+		pruneOverrides(overrides, h.clock.Now())
 		if state != nil && len(state.Unreadable) == 0 {
-			forgetReleases(switches, state.Records(), h.clock.Now())
+			forgetReleases(overrides, state.Records(), h.clock.Now())
 		}
 	})
 }
 
 // editOverrides starts again from what another request has stored meanwhile.
-func (h *Handler) editOverrides(ctx context.Context, edit func(*request.Switches)) error {
+func (h *Handler) editOverrides(ctx context.Context, edit func(*request.Overrides)) error {
 	const attempts = 10
 	for attempt := 1; ; attempt++ {
-		record, err := h.table.Switches(ctx)
+		record, err := h.table.Overrides(ctx)
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ func (h *Handler) plan(ctx context.Context, r api.Request) (api.Plan, error) {
 	now := h.clock.Now()
 	identifyAll(live.State)
 	var planned []api.Planned
-	for _, status := range status.Statuses(live.State.Records(), live.Policies.Policies, live.Switches, now) {
+	for _, status := range status.Statuses(live.State.Records(), live.Policies.Policies, live.Overrides, now) {
 		if calls, picked := actions[status.Name]; picked {
 			planned = append(planned, api.Planned{Status: status, Actions: calls})
 		}

@@ -96,7 +96,7 @@ func everNamed(state *store.State, image string) bool {
 }
 
 // forgetReleases drops the releases that have no bar left to lift.
-func forgetReleases(s *request.Switches, records []*rollout.Record, now time.Time) {
+func forgetReleases(s *request.Overrides, records []*rollout.Record, now time.Time) {
 	maps.DeleteFunc(s.Released, func(image string, origin request.Origin) bool {
 		return now.Sub(origin.At) > endingsKept && !slices.ContainsFunc(records, func(r *rollout.Record) bool {
 			_, barred := r.Bars[image]

@@ -15,7 +15,7 @@ import (
 // records is what the table holds. Reading it needs no other service, so works through their outages.
 type records struct {
 	*store.State
-	overrides request.Switches
+	overrides request.Overrides
 	schedule  store.Schedule
 }
 
@@ -24,7 +24,7 @@ func (h *Handler) readRecords(ctx context.Context) (records, error) {
 	if err != nil {
 		return records{}, fmt.Errorf("reading the roller's records: %w", err)
 	}
-	switches, err := h.table.Switches(ctx)
+	overrides, err := h.table.Overrides(ctx)
 	if err != nil {
 		return records{}, fmt.Errorf("reading pauses, bypasses and quarantines: %w", err)
 	}
@@ -33,7 +33,7 @@ func (h *Handler) readRecords(ctx context.Context) (records, error) {
 		return records{}, fmt.Errorf("reading the roller's schedule: %w", err)
 	}
 	identifyAll(state)
-	return records{state, switches.Value, schedule}, nil
+	return records{state, overrides.Value, schedule}, nil
 }
 
 func (k records) ledger() *trust.Ledger {

@@ -127,7 +127,7 @@ func (r *rig) config(rules policy.Gate) {
 }
 
 func (r *rig) bypass(length time.Duration) {
-	record, err := r.table.Switches(context.Background())
+	record, err := r.table.Overrides(context.Background())
 	r.check(err)
 	record.Value.Bypasses = []request.Bypass{{Selector: request.Selector{Groups: []string{"web"}}, Until: r.World.Now().Add(length)}}
 	r.check(store.Save(context.Background(), r.table, record))

@@ -46,12 +46,12 @@ type rulebook struct {
 	table *store.Table
 	clock settings.Clock
 
-	configs  memo[*store.Record[store.GateConfig]]
-	switches memo[*store.Record[request.Switches]]
-	failures memo[*store.Record[store.FailedProbation]]
-	policies memo[policyTexts]
-	live     memo[rules]
-	hooks    memo[fleet.Hook]
+	configs   memo[*store.Record[store.GateConfig]]
+	overrides memo[*store.Record[request.Overrides]]
+	failures  memo[*store.Record[store.FailedProbation]]
+	policies  memo[policyTexts]
+	live      memo[rules]
+	hooks     memo[fleet.Hook]
 }
 
 const (
@@ -69,7 +69,7 @@ func (b *rulebook) rules(ctx context.Context, group, source string) (rules, erro
 	if err != nil {
 		return rules{}, err
 	}
-	switches, err := b.switches.get("", now, recordAge, func() (*store.Record[request.Switches], error) { return b.table.Switches(ctx) })
+	overrides, err := b.overrides.get("", now, recordAge, func() (*store.Record[request.Overrides], error) { return b.table.Overrides(ctx) })
 	if err != nil {
 		return rules{}, err
 	}
@@ -77,7 +77,7 @@ func (b *rulebook) rules(ctx context.Context, group, source string) (rules, erro
 	if !config.Exists() {
 		found = b.unconfigured(ctx, group, now)
 	}
-	_, found.bypassed = switches.Value.Bypassed(found.subject, now)
+	_, found.bypassed = overrides.Value.Bypassed(found.subject, now)
 	if found.probation = config.Value.Probation; found.probation.Covers(source) {
 		failed, err := b.failures.get(group, now, recordAge, func() (*store.Record[store.FailedProbation], error) { return b.table.FailedProbation(ctx, group) })
 		if err != nil {
@@ -109,7 +109,7 @@ func (b *rulebook) unconfigured(ctx context.Context, group string, now time.Time
 func (b *rulebook) forget(group string) {
 	delete(b.configs, group)
 	delete(b.failures, group)
-	delete(b.switches, "")
+	delete(b.overrides, "")
 }
 
 // hook returns the group's gate hook, or the zero Hook. With sure set, its absence is not taken from memory.

@@ -27,7 +27,7 @@ func readTable(t *testing.T, edit func(*aws.Config)) error {
 	}
 	cfg.RetryMaxAttempts = 1
 	edit(&cfg)
-	_, err = store.New(cfg, found.Table).Switches(t.Context())
+	_, err = store.New(cfg, found.Table).Overrides(t.Context())
 	return err
 }
 

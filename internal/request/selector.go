@@ -1,4 +1,4 @@
-// Package request holds what people ask of amiroll: selectors, orders and switches.
+// Package request holds what people ask of amiroll: selectors, orders and overrides.
 package request
 
 import "slices"

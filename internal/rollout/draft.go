@@ -105,7 +105,7 @@ func (d *Draft) StackBusy() *Obstacle {
 
 // Paused finds a person's pause.
 func (d *Draft) Paused() *Obstacle {
-	if pause, found := d.Switches.Paused(d.Record.Subject); found {
+	if pause, found := d.Overrides.Paused(d.Record.Subject); found {
 		return Waits("paused", "Send a resume request.", "paused %s", Asked(pause.Origin))
 	}
 	return nil
@@ -113,7 +113,7 @@ func (d *Draft) Paused() *Obstacle {
 
 // Bypassed reports whether a person has told the gate to admit everything.
 func (d *Draft) Bypassed() bool {
-	_, found := d.Switches.Bypassed(d.Record.Subject, d.Now)
+	_, found := d.Overrides.Bypassed(d.Record.Subject, d.Now)
 	return found
 }
 

@@ -26,9 +26,9 @@ type Peers struct {
 type following struct{ policy, alias string }
 
 // NewPeers returns an empty set of peers.
-func NewPeers(switches request.Switches) *Peers {
+func NewPeers(overrides request.Overrides) *Peers {
 	return &Peers{
-		Ledger:  trust.NewLedger(switches),
+		Ledger:  trust.NewLedger(overrides),
 		records: map[string]*Record{}, inFlight: map[string]*Record{}, followers: map[following]int{},
 	}
 }

@@ -19,6 +19,6 @@ type Reads struct {
 	PendingChangeSets bool
 	// FreshImages asks for those again that this pass has already read.
 	FreshImages bool
-	// Switches asks for people's pauses again, as one sent during this pass must hold a rollout that has changed nothing.
-	Switches bool
+	// Overrides asks for people's pauses again, as one sent during this pass must hold a rollout that has changed nothing.
+	Overrides bool
 }

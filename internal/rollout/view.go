@@ -33,7 +33,7 @@ type View struct {
 	// HistoryFaults says, by alias, why a history cannot be read.
 	HistoryFaults map[string]*fleet.Fault
 
-	Switches request.Switches
+	Overrides request.Overrides
 	// Orders are those that name the workload, oldest first.
 	Orders []request.Order
 	Peers  *Peers

@@ -78,13 +78,13 @@ func (s *Snapshot) readDetail(ctx context.Context, w fleet.Workload, record *rol
 	if err := s.readStack(ctx, w, StackID(w, record), reads, detail); err != nil {
 		return nil, err
 	}
-	if reads.Switches {
-		switches, err := s.observer.table.Switches(ctx)
+	if reads.Overrides {
+		overrides, err := s.observer.table.Overrides(ctx)
 		if err != nil {
 			return nil, err
 		}
-		s.Switches = switches.Value
-		s.Peers.Ledger.Heed(switches.Value)
+		s.Overrides = overrides.Value
+		s.Peers.Ledger.Heed(overrides.Value)
 	}
 	return detail, nil
 }

@@ -42,10 +42,10 @@ func New(client *cloud.Client, table *store.Table, clock settings.Clock) *Observ
 
 // Snapshot is one pass's picture. Survey and Look add the account to it.
 type Snapshot struct {
-	State    *store.State
-	Switches request.Switches
-	Policies policy.Set
-	Peers    *rollout.Peers
+	State     *store.State
+	Overrides request.Overrides
+	Policies  policy.Set
+	Peers     *rollout.Peers
 	// Problems belong to no one workload.
 	Problems []fleet.Problem
 
@@ -69,24 +69,24 @@ func (o *Observer) Begin(ctx context.Context) (*Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the roller's records: %w", err)
 	}
-	wishes, err := o.table.Orders(ctx)
+	asked, err := o.table.Orders(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading orders and pauses: %w", err)
 	}
 	s := &Snapshot{
-		State: state, Switches: wishes.Switches, Peers: rollout.NewPeers(wishes.Switches), observer: o,
+		State: state, Overrides: asked.Overrides, Peers: rollout.NewPeers(asked.Overrides), observer: o,
 		policyProblems: map[string]*fleet.Problem{}, orders: map[string][]request.Order{}, histories: map[string]trust.History{},
 		historyFaults: map[string]*fleet.Fault{},
 		values:        map[string]string{}, valueFaults: map[string]*fleet.Fault{}, images: map[string]fleet.Image{}, alarms: map[string]fleet.Alarm{},
 	}
-	for _, unreadable := range slices.Concat(state.Unreadable, wishes.Unreadable) {
+	for _, unreadable := range slices.Concat(state.Unreadable, asked.Unreadable) {
 		s.Problems = append(s.Problems, fleet.Problem{
 			Code: "record-unreadable", Reason: unreadable.Err.Error() + "; it is left alone, and so is whatever depends on it",
 			Remedy: "Deploy the release that wrote it, or a later one.",
 		})
 		s.Peers.Partial = true
 	}
-	for _, order := range wishes.Orders {
+	for _, order := range asked.Orders {
 		s.addOrder(order)
 	}
 	for _, record := range state.Records() {
@@ -226,7 +226,7 @@ func (s *Snapshot) view(w fleet.Workload, record *rollout.Record) *rollout.View 
 		Now: s.observer.clock.Now(), Workload: w, Unread: cloud.FaultOf(w.Unread),
 		Policy: s.Policies.Policies[name], PolicyProblem: s.policyProblems[name], PolicyOutage: s.policyOutage && s.policyProblems[name] != nil,
 		Values: s.values, ValueFaults: s.valueFaults, Images: s.images, Histories: s.histories, HistoryFaults: s.historyFaults,
-		Switches: s.Switches, Orders: s.orders[w.Name], Peers: s.Peers,
+		Overrides: s.Overrides, Orders: s.orders[w.Name], Peers: s.Peers,
 	}
 	if _, usable := s.Policies.Policies[name]; !usable && view.PolicyProblem != nil {
 		// Nothing selects it only because its policy is broken; that is no reason to let go of it.

@@ -136,7 +136,7 @@ func resave[T any](records *store.Table, from, to store.Key) error {
 var resavers = map[string]func(records *store.Table, from, to store.Key) error{
 	"agenda/": resave[store.Schedule], "card/": resave[store.GateConfig], "history/": resave[rollout.Event],
 	"state/workload#": resave[rollout.Record], "state/alias#": resave[trust.History], "state/policy#": resave[string], "state/notices": resave[store.Notices],
-	"orders/order#": resave[request.Order], "orders/switches": resave[request.Switches],
+	"orders/order#": resave[request.Order], "orders/switches": resave[request.Overrides],
 	"boot#": resave[store.Boot], "verdict#": resave[fleet.Verdict],
 }
 

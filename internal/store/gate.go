@@ -27,12 +27,12 @@ func (t *Table) GateConfig(ctx context.Context, group string) (*Record[GateConfi
 	return Get[GateConfig](ctx, t, Key{GateConfigPartition, group})
 }
 
-// Switches reads the pauses, bypasses and quarantines.
-func (t *Table) Switches(ctx context.Context) (*Record[request.Switches], error) {
-	return Get[request.Switches](ctx, t, switchesKey)
+// Overrides reads the pauses, bypasses and quarantines.
+func (t *Table) Overrides(ctx context.Context) (*Record[request.Overrides], error) {
+	return Get[request.Overrides](ctx, t, overridesKey)
 }
 
-var switchesKey = Key{OrdersPartition, "switches"}
+var overridesKey = Key{OrdersPartition, "switches"}
 
 // AddVerdict files a verdict under its group. A repeat changes nothing.
 func (t *Table) AddVerdict(ctx context.Context, verdict fleet.Verdict) error {

@@ -13,7 +13,7 @@ const orderPrefix = "order#"
 
 // OrdersAndOverrides are people's pauses, bypasses and quarantines, and their recent orders, oldest first.
 type OrdersAndOverrides struct {
-	Switches   request.Switches
+	Overrides  request.Overrides
 	Orders     []request.Order
 	Unreadable []Unreadable
 }
@@ -33,17 +33,17 @@ func (t *Table) AddOrder(ctx context.Context, order request.Order) error {
 	return nil
 }
 
-// Orders reads the orders and switches in one query. Switches that cannot be read are an error:
+// Orders reads the orders and overrides in one query. Overrides that cannot be read are an error:
 // they may hold a pause.
 func (t *Table) Orders(ctx context.Context) (OrdersAndOverrides, error) {
 	var all OrdersAndOverrides
-	var switchesErr error
+	var overridesErr error
 	err := t.each(ctx, Range{Partition: OrdersPartition}, func(found item) {
 		switch key := keyOf(found); {
-		case key == switchesKey:
-			var record *Record[request.Switches]
-			if record, switchesErr = decode[request.Switches](found); switchesErr == nil {
-				all.Switches = record.Value
+		case key == overridesKey:
+			var record *Record[request.Overrides]
+			if record, overridesErr = decode[request.Overrides](found); overridesErr == nil {
+				all.Overrides = record.Value
 			}
 		case strings.HasPrefix(key.Sort, orderPrefix):
 			if record := decodeOrNote[request.Order](found, &all.Unreadable); record != nil {
@@ -54,5 +54,5 @@ func (t *Table) Orders(ctx context.Context) (OrdersAndOverrides, error) {
 	if err != nil {
 		return OrdersAndOverrides{}, err
 	}
-	return all, switchesErr
+	return all, overridesErr
 }

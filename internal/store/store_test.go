@@ -120,7 +120,7 @@ func TestARecordFromANewerReleaseIsReportedAndNotTakenForMissing(t *testing.T) {
 		t.Errorf("got %+v", state)
 	}
 	if _, err := records.Orders(ctx); !errors.Is(err, store.ErrNewerFormat) {
-		t.Errorf("switches that may hold a pause were passed over: %v", err)
+		t.Errorf("overrides that may hold a pause were passed over: %v", err)
 	}
 }
 

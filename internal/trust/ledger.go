@@ -38,28 +38,28 @@ type Quarantine struct {
 // Ledger adds up the testimony of all workloads. It is derived on every pass and never stored,
 // so a crash cannot leave it at odds with the workloads' records.
 type Ledger struct {
-	switches request.Switches
-	heard    map[string]Testimony
-	barredBy map[string]map[string]bool
-	proofs   map[proof]int
-	runners  map[string]int
+	overrides request.Overrides
+	heard     map[string]Testimony
+	barredBy  map[string]map[string]bool
+	proofs    map[proof]int
+	runners   map[string]int
 }
 
 type proof struct{ image, policy string }
 
 // NewLedger returns an empty ledger that honours people's quarantines and releases.
-func NewLedger(switches request.Switches) *Ledger {
-	return &Ledger{switches, map[string]Testimony{}, map[string]map[string]bool{}, map[proof]int{}, map[string]int{}}
+func NewLedger(overrides request.Overrides) *Ledger {
+	return &Ledger{overrides, map[string]Testimony{}, map[string]map[string]bool{}, map[proof]int{}, map[string]int{}}
 }
 
 // Heed takes in quarantines that people have added since the ledger was made. A later release waits for the next ledger.
-func (l *Ledger) Heed(switches request.Switches) {
-	l.switches.Quarantined = maps.Clone(l.switches.Quarantined)
-	for image, origin := range switches.Quarantined {
-		if l.switches.Quarantined == nil {
-			l.switches.Quarantined = map[string]request.Origin{}
+func (l *Ledger) Heed(overrides request.Overrides) {
+	l.overrides.Quarantined = maps.Clone(l.overrides.Quarantined)
+	for image, origin := range overrides.Quarantined {
+		if l.overrides.Quarantined == nil {
+			l.overrides.Quarantined = map[string]request.Origin{}
 		}
-		l.switches.Quarantined[image] = origin
+		l.overrides.Quarantined[image] = origin
 	}
 }
 
@@ -92,12 +92,12 @@ func (l *Ledger) count(testimony Testimony, by int) {
 
 // Stands reports whether a bar is newer than the image's last release.
 func (l *Ledger) Stands(image string, bar Bar) bool {
-	return bar.At.After(l.switches.Released[image].At)
+	return bar.At.After(l.overrides.Released[image].At)
 }
 
 // Quarantine says why the image is quarantined, if it is.
 func (l *Ledger) Quarantine(image string) (Quarantine, bool) {
-	if origin, asked := l.switches.Quarantined[image]; asked && !origin.At.Before(l.switches.Released[image].At) {
+	if origin, asked := l.overrides.Quarantined[image]; asked && !origin.At.Before(l.overrides.Released[image].At) {
 		return Quarantine{Origin: &origin}, true
 	}
 	witnesses := l.failures(image, func(t Testimony) bool { return t.Bars[image].Witness })
@@ -107,7 +107,7 @@ func (l *Ledger) Quarantine(image string) (Quarantine, bool) {
 // Quarantines lists every quarantine, by image.
 func (l *Ledger) Quarantines() map[string]Quarantine {
 	all := map[string]Quarantine{}
-	for _, image := range slices.AppendSeq(slices.Collect(maps.Keys(l.barredBy)), maps.Keys(l.switches.Quarantined)) {
+	for _, image := range slices.AppendSeq(slices.Collect(maps.Keys(l.barredBy)), maps.Keys(l.overrides.Quarantined)) {
 		if quarantine, found := l.Quarantine(image); found {
 			all[image] = quarantine
 		}

@@ -73,21 +73,21 @@ func TestQuarantine(t *testing.T) {
 	}
 	two := []Testimony{failed("web", true), failed("api", true)}
 	for _, c := range []struct {
-		name     string
-		heard    []Testimony
-		switches request.Switches
-		want     bool
+		name      string
+		heard     []Testimony
+		overrides request.Overrides
+		want      bool
 	}{
-		{"two witnesses", two, request.Switches{}, true},
-		{"one witness, heard twice", []Testimony{failed("web", true), failed("web", true)}, request.Switches{}, false},
-		{"one, and one that always fails", []Testimony{failed("web", true), failed("api", false)}, request.Switches{}, false},
-		{"two, of whom one recants", append(slices.Clone(two), Testimony{Workload: "web"}), request.Switches{}, false},
-		{"two, then a release", two, request.Switches{Released: at(time.Hour)}, false},
-		{"a release, then two", two, request.Switches{Released: at(-time.Hour)}, true},
-		{"a person", nil, request.Switches{Quarantined: at(0)}, true},
-		{"a person, then a release", nil, request.Switches{Quarantined: at(0), Released: at(time.Hour)}, false},
+		{"two witnesses", two, request.Overrides{}, true},
+		{"one witness, heard twice", []Testimony{failed("web", true), failed("web", true)}, request.Overrides{}, false},
+		{"one, and one that always fails", []Testimony{failed("web", true), failed("api", false)}, request.Overrides{}, false},
+		{"two, of whom one recants", append(slices.Clone(two), Testimony{Workload: "web"}), request.Overrides{}, false},
+		{"two, then a release", two, request.Overrides{Released: at(time.Hour)}, false},
+		{"a release, then two", two, request.Overrides{Released: at(-time.Hour)}, true},
+		{"a person", nil, request.Overrides{Quarantined: at(0)}, true},
+		{"a person, then a release", nil, request.Overrides{Quarantined: at(0), Released: at(time.Hour)}, false},
 	} {
-		ledger := NewLedger(c.switches)
+		ledger := NewLedger(c.overrides)
 		for _, testimony := range c.heard {
 			ledger.Hear(testimony)
 		}
@@ -98,7 +98,7 @@ func TestQuarantine(t *testing.T) {
 }
 
 func TestTheNewestProvedImageFallsBackWhenItFails(t *testing.T) {
-	ledger, history := NewLedger(request.Switches{}), seen("a", "b", "c")
+	ledger, history := NewLedger(request.Overrides{}), seen("a", "b", "c")
 	ledger.Hear(Testimony{Workload: "web", Policy: "prod", Proved: []string{"a", "b"}})
 	ledger.Hear(Testimony{Workload: "other", Policy: "staging", Proved: []string{"c"}})
 	if got := ledger.NewestProved("prod", history); got != "b" {

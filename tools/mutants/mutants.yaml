@@ -224,7 +224,7 @@
   promise: 9
   draws: '"action":"(pause|bypass)"'
   edits:
-    - {old: 'for _, throughout := range []bool{true, false} {', new: 'if d.Record.Rollout.Begun && len(d.Switches.Pauses)+len(d.Switches.Bypasses) > 0 { return rollout.Retracted.Failure(d.Record.Why) }; for _, throughout := range []bool{true, false} {'}
+    - {old: 'for _, throughout := range []bool{true, false} {', new: 'if d.Record.Rollout.Begun && len(d.Overrides.Pauses)+len(d.Overrides.Bypasses) > 0 { return rollout.Retracted.Failure(d.Record.Why) }; for _, throughout := range []bool{true, false} {'}
 
 - name: trusts-a-stale-read
   promise: 9
@@ -241,7 +241,7 @@
   promise: 9
   draws: '"action":"quarantine"'
   edits:
-    - {old: 'quarantine, found := d.Peers.Ledger.Quarantine(image) if !found {', new: 'quarantine, found := d.Peers.Ledger.Quarantine(image); if !found && len(d.Switches.Quarantined) == 0 {'}
+    - {old: 'quarantine, found := d.Peers.Ledger.Quarantine(image) if !found {', new: 'quarantine, found := d.Peers.Ledger.Quarantine(image); if !found && len(d.Overrides.Quarantined) == 0 {'}
 
 - name: waits-without-a-remedy
   promise: 10

@@ -21,10 +21,10 @@ func TestOrdersAtRest(t *testing.T) {
 			s.alarm(true)
 			refresh(s)
 		}, phase: rollout.Updating, code: "change-set", actions: starts, events: started, also: answers(rollout.Running)},
-		{name: "never past a quarantine", arrange: func(s *scene) { s.Switches.Quarantined = map[string]request.Origin{imageB: {At: tuesday}}; refresh(s) },
+		{name: "never past a quarantine", arrange: func(s *scene) { s.Overrides.Quarantined = map[string]request.Origin{imageB: {At: tuesday}}; refresh(s) },
 			phase: rollout.Waiting, code: "quarantined", events: stopped, also: answers(rollout.Refused)},
 		{name: "nor past a pause", arrange: func(s *scene) { s.pause(); refresh(s) }, phase: rollout.Waiting, code: "paused", also: answers(rollout.Queued)},
-		{name: "and do not fire when it ends hours later", arrange: func(s *scene) { s.pause(); refresh(s); s.step(); s.after(2 * time.Hour); s.Switches.Pauses = nil },
+		{name: "and do not fire when it ends hours later", arrange: func(s *scene) { s.pause(); refresh(s); s.step(); s.after(2 * time.Hour); s.Overrides.Pauses = nil },
 			phase: rollout.Waiting, code: "outside-window", events: stopped, also: answers(rollout.Expired)},
 		{name: "expire if first seen late", arrange: func(s *scene) { refresh(s); s.after(2 * time.Hour) }, phase: rollout.Waiting, code: "outside-window", events: stopped, also: answers(rollout.Expired)},
 		{name: "or if the workload cannot be read", arrange: func(s *scene) { refresh(s); s.after(2 * time.Hour); s.Unread = &fleet.Fault{Kind: fleet.Transient} },

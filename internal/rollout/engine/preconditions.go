@@ -123,7 +123,7 @@ func firingAlarm(d *rollout.Draft) *rollout.Obstacle {
 }
 
 func retired(d *rollout.Draft) *rollout.Obstacle {
-	if d.Switches.Retired {
+	if d.Overrides.Retired {
 		return rollout.Waits("paused", "Apply the module again to keep amiroll.", "amiroll is being removed")
 	}
 	return nil

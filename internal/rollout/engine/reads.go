@@ -34,7 +34,7 @@ func Reads(w fleet.Workload, record *rollout.Record, detailed bool) rollout.Read
 	for _, member := range w.Members {
 		reads.Groups = append(reads.Groups, member.Name)
 	}
-	if reads.Switches = ro == nil || !ro.Begun; ro != nil {
+	if reads.Overrides = ro == nil || !ro.Begun; ro != nil {
 		reads.Since, reads.Parameters = ro.Started, slices.AppendSeq(reads.Parameters, maps.Keys(ro.Pins))
 	}
 	return reads

@@ -160,7 +160,7 @@ func (s *scene) order(action string, change ...func(*request.Order)) {
 }
 
 func (s *scene) pause() {
-	s.Switches.Pauses = []request.Pause{{Selector: request.Selector{All: true}}}
+	s.Overrides.Pauses = []request.Pause{{Selector: request.Selector{All: true}}}
 }
 
 func (s *scene) freeze(from, until time.Time) {
@@ -175,7 +175,7 @@ func (s *scene) alarm(firing bool) {
 // step decides once, and keeps the record as the table would: through JSON.
 func (s *scene) step() Decision {
 	s.t.Helper()
-	s.Peers = rollout.NewPeers(s.Switches)
+	s.Peers = rollout.NewPeers(s.Overrides)
 	for _, record := range append(slices.Clone(s.others), s.record) {
 		s.Peers.Set(record)
 	}

@@ -120,7 +120,7 @@ func TestTheQuickestMakesTheFirstTrialAndThenTheLongestGoes(t *testing.T) {
 	due := func(name string, estimate time.Duration) *rollout.Record {
 		return &rollout.Record{Name: name, Estimate: estimate, Tracks: []rollout.Track{{Target: imageB}}}
 	}
-	quick, long, peers := due("z", time.Minute), due("a", time.Hour), rollout.NewPeers(request.Switches{})
+	quick, long, peers := due("z", time.Minute), due("a", time.Hour), rollout.NewPeers(request.Overrides{})
 	if peers.ByUrgency(nil, sunday)(quick, long) >= 0 {
 		t.Error("the long one makes the first trial")
 	}

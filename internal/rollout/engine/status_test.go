@@ -41,7 +41,7 @@ func TestForecast(t *testing.T) {
 			policies := map[string]policy.Policy{}
 			c.arrange(s, policies)
 			policies["prod"] = s.Policy
-			statuses := status.Statuses(append(s.others, s.record), policies, s.Switches, s.Now)
+			statuses := status.Statuses(append(s.others, s.record), policies, s.Overrides, s.Now)
 			last := statuses[len(statuses)-1]
 			if got := encoded(t, last.Forecast); got != encoded(t, status.Optional(c.want)) || last.MissesDeadline != c.misses {
 				t.Errorf("forecast %s, misses %v; want %s, %v", got, last.MissesDeadline, c.want, c.misses)
@@ -78,7 +78,7 @@ func TestTheMostOverdueGoFirst(t *testing.T) {
 	}
 	want := slices.Clone(records)
 	slices.Reverse(want)
-	if slices.SortFunc(records, rollout.NewPeers(request.Switches{}).ByUrgency(nil, sunday)); !slices.Equal(records, want) {
+	if slices.SortFunc(records, rollout.NewPeers(request.Overrides{}).ByUrgency(nil, sunday)); !slices.Equal(records, want) {
 		t.Errorf("got %s", encoded(t, records))
 	}
 }

@@ -16,20 +16,20 @@ const UsualRollout = 30 * time.Minute
 
 // forecaster plays each policy's queue forward through its windows, as the roller would serve it.
 type forecaster struct {
-	policies map[string]policy.Policy
-	switches request.Switches
-	now      time.Time
-	queues   map[string][]*rollout.Record
-	played   map[string]bool
+	policies  map[string]policy.Policy
+	overrides request.Overrides
+	now       time.Time
+	queues    map[string][]*rollout.Record
+	played    map[string]bool
 	// ends is when each workload's instances will be on the present image.
 	ends map[string]time.Time
 	// firstRun is when some workload will first run an image.
 	firstRun map[string]time.Time
 }
 
-func forecast(records []*rollout.Record, policies map[string]policy.Policy, switches request.Switches, now time.Time) map[string]time.Time {
-	f := forecaster{policies, switches, now, map[string][]*rollout.Record{}, map[string]bool{}, map[string]time.Time{}, map[string]time.Time{}}
-	peers := rollout.NewPeers(switches)
+func forecast(records []*rollout.Record, policies map[string]policy.Policy, overrides request.Overrides, now time.Time) map[string]time.Time {
+	f := forecaster{policies, overrides, now, map[string][]*rollout.Record{}, map[string]bool{}, map[string]time.Time{}, map[string]time.Time{}}
+	peers := rollout.NewPeers(overrides)
 	for _, r := range records {
 		peers.Set(r)
 	}
@@ -95,7 +95,7 @@ func (f *forecaster) end(r *rollout.Record, rules policy.Policy, laneFree time.T
 
 // allowed is when nothing but the windows will hold the workload back, unless it needs a person.
 func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Time, possible bool) {
-	_, paused := f.switches.Paused(r.Subject)
+	_, paused := f.overrides.Paused(r.Subject)
 	needsPerson := []string{"paused", "no-window", "held", "quarantined", "failed-earlier", "left-behind"}
 	if paused || rules.Observe || slices.Contains(needsPerson, r.Why.Code) {
 		return at, false

@@ -15,9 +15,9 @@ import (
 
 // Statuses describes each workload that is in a policy, by name. What depends on the time is worked
 // out here, so that the passing of time never rewrites a record.
-func Statuses(records []*rollout.Record, policies map[string]policy.Policy, switches request.Switches, now time.Time) []rollout.Status {
+func Statuses(records []*rollout.Record, policies map[string]policy.Policy, overrides request.Overrides, now time.Time) []rollout.Status {
 	records = slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !r.Left.IsZero() })
-	forecasts := forecast(records, policies, switches, now)
+	forecasts := forecast(records, policies, overrides, now)
 	windows := map[string]*time.Time{}
 	for name, rules := range policies {
 		next, _ := rules.Calendar.Next(now)
@@ -26,7 +26,7 @@ func Statuses(records []*rollout.Record, policies map[string]policy.Policy, swit
 	statuses := make([]rollout.Status, len(records))
 	for i, r := range records {
 		rules := policies[r.Subject.Policy]
-		status := describe(r, rules, switches, now)
+		status := describe(r, rules, overrides, now)
 		status.NextWindow, status.Observing, status.Forecast = windows[r.Subject.Policy], rules.Observe, Optional(forecasts[r.Name])
 		if !r.BehindSince.IsZero() {
 			deadline := r.BehindSince.Add(rules.Deadline)
@@ -39,7 +39,7 @@ func Statuses(records []*rollout.Record, policies map[string]policy.Policy, swit
 	return statuses
 }
 
-func describe(r *rollout.Record, rules policy.Policy, switches request.Switches, now time.Time) rollout.Status {
+func describe(r *rollout.Record, rules policy.Policy, overrides request.Overrides, now time.Time) rollout.Status {
 	status := rollout.Status{
 		Name: r.Name, Policy: r.Subject.Policy, Phase: r.Phase, Code: r.Why.Code, Reason: r.Why.Reason, Remedy: r.Why.Remedy,
 		Since: Optional(r.Since), Stack: r.Subject.Stack, BehindSince: Optional(r.BehindSince), Receipts: r.Receipts,
@@ -84,8 +84,8 @@ func describe(r *rollout.Record, rules policy.Policy, switches request.Switches,
 	if oldest := slices.IndexFunc(r.Running, func(image rollout.RunningImage) bool { return !image.Created.IsZero() }); oldest >= 0 {
 		status.ImageAgeDays = new(max(0, int(now.Sub(r.Running[oldest].Created)/(24*time.Hour))))
 	}
-	_, status.Paused = switches.Paused(r.Subject)
-	if bypass, found := switches.Bypassed(r.Subject, now); found {
+	_, status.Paused = overrides.Paused(r.Subject)
+	if bypass, found := overrides.Bypassed(r.Subject, now); found {
 		status.Bypassed = Optional(bypass.Until)
 	}
 	if r.Phase.InFlight() {

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// Switches are the pauses, bypasses and quarantines. Control writes them, and they hold from that moment.
-type Switches struct {
+// Overrides are the pauses, bypasses and quarantines. Control writes them, and they hold from that moment.
+type Overrides struct {
 	// Pauses and Bypasses are in the order given: the last one that matches decides.
 	Pauses   []Pause  `json:"pauses,omitempty"`
 	Bypasses []Bypass `json:"bypasses,omitempty"`
@@ -32,7 +32,7 @@ type Bypass struct {
 }
 
 // Paused returns the pause that holds the subject, if any.
-func (s Switches) Paused(subject Subject) (Pause, bool) {
+func (s Overrides) Paused(subject Subject) (Pause, bool) {
 	for _, pause := range slices.Backward(s.Pauses) {
 		if pause.Selector.Matches(subject) {
 			return pause, !pause.Resume
@@ -42,7 +42,7 @@ func (s Switches) Paused(subject Subject) (Pause, bool) {
 }
 
 // Bypassed returns the bypass that covers the subject now, if any.
-func (s Switches) Bypassed(subject Subject, now time.Time) (Bypass, bool) {
+func (s Overrides) Bypassed(subject Subject, now time.Time) (Bypass, bool) {
 	for _, bypass := range slices.Backward(s.Bypasses) {
 		if bypass.Selector.Matches(subject) {
 			return bypass, now.Before(bypass.Until)
