@@ -50,7 +50,7 @@ type Refresh struct {
 	Standby   string
 }
 
-// Gate says how boots are judged. It is stored, on each group's card.
+// Gate says how boots are judged. It is stored, in each group's gate config.
 type Gate struct {
 	// Mode is GateProbe, GateReport or GateOff.
 	Mode string `json:"mode"`

@@ -18,7 +18,7 @@ import (
 func (p *pass) writeGateConfigs(ctx context.Context, before, record *rollout.Record) error {
 	for _, group := range slices.Sorted(maps.Keys(before.Groups)) {
 		// A hook may outlast its workload's policy, whose ready_command went with the policy's document.
-		if _, stays := record.Groups[group]; !stays || !record.Left.IsZero() && record.Cards != "" {
+		if _, stays := record.Groups[group]; !stays || !record.Left.IsZero() && record.GateConfigs != "" {
 			if err := p.deleteGateConfig(ctx, group, record.Name); err != nil {
 				return fmt.Errorf("deleting the gate config of %s: %w", group, err)
 			}
@@ -26,7 +26,7 @@ func (p *pass) writeGateConfigs(ctx context.Context, before, record *rollout.Rec
 	}
 	rules, known := p.Policies.Policies[record.Subject.Policy]
 	if !record.Left.IsZero() {
-		record.Cards = ""
+		record.GateConfigs = ""
 	}
 	if !known || !record.Left.IsZero() {
 		return nil
@@ -39,7 +39,7 @@ func (p *pass) writeGateConfigs(ctx context.Context, before, record *rollout.Rec
 		}
 	}
 	digest := digestOf(configs)
-	if digest == record.Cards {
+	if digest == record.GateConfigs {
 		return nil
 	}
 	for i, group := range record.Subject.Groups {
@@ -55,7 +55,7 @@ func (p *pass) writeGateConfigs(ctx context.Context, before, record *rollout.Rec
 			return fmt.Errorf("writing the gate config of %s: %w", group, err)
 		}
 	}
-	record.Cards = digest
+	record.GateConfigs = digest
 	return nil
 }
 

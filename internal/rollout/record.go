@@ -87,8 +87,8 @@ type Record struct {
 	Outbox   []Event  `json:"outbox,omitempty"`
 	Events   int      `json:"events,omitempty"`
 	Notified []Notice `json:"notified,omitempty"`
-	// Cards is a digest of the gate cards last written.
-	Cards string `json:"cards,omitempty"`
+	// GateConfigs is a digest of the gate configs last written.
+	GateConfigs string `json:"cards,omitempty"`
 
 	// Typed is unset in a record as the first release stored it, whose Told became Notified.
 	Typed bool   `json:"typed,omitempty"`
