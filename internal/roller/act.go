@@ -14,14 +14,14 @@ import (
 	"github.com/amiroll/amiroll/internal/store"
 )
 
-// stepsPerLook bounds how many steps one workload takes before the others have their turn.
-const stepsPerLook = 3
+// stepsPerReconcile bounds how many steps one workload takes before the others have their turn.
+const stepsPerReconcile = 3
 
-// tend looks closely at a workload, decides, stores the intent and only then acts.
-func (p *pass) tend(ctx context.Context, name string, at fleet.Locator) {
-	p.served[name] = true
+// reconcile reads a workload afresh, decides, stores the intent and only then acts.
+func (p *pass) reconcile(ctx context.Context, name string, at fleet.Locator) {
+	p.reconciled[name] = true
 	delete(p.soon, name)
-	for range stepsPerLook {
+	for range stepsPerReconcile {
 		view := p.Look(ctx, name, at)
 		decision := p.decide(ctx, view)
 		if err := p.keep(ctx, decision.Record); err != nil {

@@ -28,8 +28,8 @@ type pass struct {
 	stopBy   time.Time
 	// soon names the workloads to look at again in a few seconds.
 	soon map[string]bool
-	// served names the workloads that have had a close look.
-	served map[string]bool
+	// reconciled names the workloads that have been reconciled.
+	reconciled map[string]bool
 	// surveyed is set once the whole fleet has been seen, and muted once an announcement has failed.
 	surveyed, muted bool
 	// failures are records that could not be stored or sent. Other workloads go on.
@@ -44,7 +44,7 @@ func (p *pass) run(ctx context.Context, cause trigger) error {
 	if cause.survey {
 		p.schedule.Survey = time.Time{}
 	}
-	p.soon, p.served = map[string]bool{}, map[string]bool{}
+	p.soon, p.reconciled = map[string]bool{}, map[string]bool{}
 	var err error
 	if p.Snapshot, err = p.observer.Begin(ctx); err != nil {
 		return err
@@ -91,7 +91,7 @@ func (p *pass) serveInFlight(ctx context.Context, cause trigger) {
 			p.schedule.Cursor = record.Name
 			return
 		}
-		p.tend(ctx, record.Name, record.Locator)
+		p.reconcile(ctx, record.Name, record.Locator)
 	}
 }
 
@@ -99,7 +99,7 @@ func (p *pass) serveInFlight(ctx context.Context, cause trigger) {
 func (p *pass) serveQueue(ctx context.Context) {
 	for _, record := range p.byUrgency(func(r *rollout.Record) bool { return r.Queued }) {
 		if !p.outOfTime() && p.Peers.HasTurn(record, p.Rules(record)) {
-			p.tend(ctx, record.Name, record.Locator)
+			p.reconcile(ctx, record.Name, record.Locator)
 		}
 	}
 }
@@ -112,7 +112,7 @@ func (p *pass) serveSoon(ctx context.Context) {
 		}
 		for _, record := range p.byUrgency(func(r *rollout.Record) bool { return p.soon[r.Name] }) {
 			if !p.outOfTime() {
-				p.tend(ctx, record.Name, record.Locator)
+				p.reconcile(ctx, record.Name, record.Locator)
 			}
 		}
 		// Whatever has been asked meanwhile gets a fresh pass, which takes these up too.

@@ -20,7 +20,7 @@ const (
 	problemsKept = 50
 )
 
-// survey decides about every workload, and looks closely only at those that need it.
+// survey decides about every workload, and reconciles only those that need it.
 func (p *pass) survey(ctx context.Context) error {
 	began := p.clock.Now()
 	// Half of the time is kept for deciding, so that a first survey of a large fleet shows results as it goes.
@@ -43,14 +43,14 @@ func (p *pass) survey(ctx context.Context) error {
 			break
 		}
 		record := p.Record(w.Name)
-		inHand := record.Rollout != nil && (p.served[w.Name] || record.Phase.InFlight())
+		inHand := record.Rollout != nil && (p.reconciled[w.Name] || record.Phase.InFlight())
 		if inHand && slices.Equal(w.Locator.Conflicts, record.Locator.Conflicts) {
 			continue
 		}
 		decision := p.decide(ctx, p.View(found, w))
-		// The survey's picture of a workload is older than a close look taken since.
-		if decision.NeedsDetail || drifted[w.Name] || p.served[w.Name] {
-			p.tend(ctx, w.Name, w.Locator)
+		// The survey's picture of a workload is older than a reconcile taken since.
+		if decision.NeedsDetail || drifted[w.Name] || p.reconciled[w.Name] {
+			p.reconcile(ctx, w.Name, w.Locator)
 		} else if err := p.keep(ctx, decision.Record); err != nil {
 			p.fail(w.Name, err)
 		}
@@ -66,7 +66,7 @@ func (p *pass) survey(ctx context.Context) error {
 	return p.forget(ctx)
 }
 
-// trialsLast keeps groups that wait for a silent gate, each of which costs a close look, from using up every survey.
+// trialsLast keeps groups that wait for a silent gate, each of which costs a reconcile, from using up every survey.
 func (p *pass) trialsLast(workloads []fleet.Workload) []fleet.Workload {
 	var first, last []fleet.Workload
 	for _, w := range workloads {

@@ -8,7 +8,7 @@ import (
 	"github.com/amiroll/amiroll/internal/policy"
 )
 
-// NeedsReconcile reports whether the workload needs a close look every minute, and not only in surveys.
+// NeedsReconcile reports whether the workload must be reconciled every minute, and not only in surveys.
 func (r *Record) NeedsReconcile(now time.Time) bool {
 	for _, gate := range r.Groups {
 		if !gate.Trial.Started.IsZero() {

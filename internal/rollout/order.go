@@ -19,7 +19,7 @@ type Order struct {
 	Seen time.Time `json:"seen,omitzero"`
 }
 
-// Orders lists those that have no final answer, the one being served first.
+// Orders lists those that have no final answer, the one being reconciled first.
 func (r *Record) Orders() []*Order {
 	var orders []*Order
 	if r.Order != nil {

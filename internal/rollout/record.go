@@ -73,12 +73,12 @@ type Record struct {
 	Setback *Setback `json:"setback,omitempty"`
 	// Unfitted is the first opening in which the rollout was held back for its length.
 	Unfitted time.Time `json:"unfitted,omitzero"`
-	// Looked is what the last close look saw, so that the next is taken only when it could differ.
+	// Looked is what the last reconcile saw, so that the next is taken only when it could differ.
 	Looked Looked `json:"looked,omitzero"`
 	// Refused is the last call, if AWS denied or rejected it.
 	Refused *RefusedCall `json:"refused,omitempty"`
 
-	// Order is the one being served, or next to be. Backlog holds those behind it, and those not yet judged.
+	// Order is the one being reconciled, or next to be. Backlog holds those behind it, and those not yet judged.
 	Order    *Order    `json:"order,omitempty"`
 	Backlog  []*Order  `json:"backlog,omitempty"`
 	Receipts []Receipt `json:"receipts,omitempty"`
@@ -133,11 +133,11 @@ type RunningImage struct {
 	Created time.Time `json:"created,omitzero"`
 }
 
-// Looked is what a close look saw.
+// Looked is what a reconcile saw.
 type Looked struct {
 	StackUpdated time.Time `json:"stack_updated,omitzero"`
 	Targets      string    `json:"targets,omitempty"`
-	// Again is set when it found an obstacle that only another close look can find gone.
+	// Again is set when it found an obstacle that only another reconcile can find gone.
 	Again bool `json:"again,omitempty"`
 }
 

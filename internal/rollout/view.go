@@ -43,7 +43,7 @@ type View struct {
 	Detail *Detail
 }
 
-// Detail is what a close look adds: the reads that cost a call for each group or stack.
+// Detail is what a reconcile adds: the reads that cost a call for each group or stack.
 type Detail struct {
 	// Hooks, Refreshes and Verdicts are by group; the last two are newest first.
 	Hooks     map[string][]fleet.Hook

@@ -81,7 +81,7 @@ func (s *Snapshot) readFollowed(ctx context.Context, survey *Survey) error {
 	return s.readImages(ctx, images)
 }
 
-// readSurveyAlarms leaves a failure to each workload's close look, which reports it there.
+// readSurveyAlarms leaves a failure to each workload's reconcile, which reports it there.
 func (s *Snapshot) readSurveyAlarms(ctx context.Context, survey *Survey) {
 	wanted := names{}
 	var readers []fleet.Workload

@@ -1,4 +1,4 @@
-// Package demand holds what people have asked of a workload: which order is served, and what becomes of the others.
+// Package demand holds what people have asked of a workload: which order is reconciled, and what becomes of the others.
 package demand
 
 import (
@@ -125,7 +125,7 @@ func isEnding(d *rollout.Draft, later *rollout.Order) bool {
 	return (undoing && later.Action != request.Rollback) || (stopping && later.Action == request.Refresh)
 }
 
-// stepAside puts the first order back, to be served next.
+// stepAside puts the first order back, to be reconciled next.
 func stepAside(d *rollout.Draft) {
 	if r := d.Record; r.Order != nil {
 		answer(d, r.Order, rollout.Queued, "another request goes first")

@@ -187,6 +187,6 @@ func TestASurveyAloneChangesNothing(t *testing.T) {
 	}
 	s.Now = sunday
 	if decision := s.step(); !decision.NeedsDetail || decision.Record != nil {
-		t.Error("a rollout started without a close look")
+		t.Error("a rollout started without a reconcile")
 	}
 }
