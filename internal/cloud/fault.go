@@ -18,8 +18,8 @@ var deniedCodes = []string{
 	"KMSAccessDenied", "KMS.AccessDeniedException", "KmsAccessDenied",
 }
 
-// passingCodes, beyond the SDK's throttling codes, say that a resource is busy or that AWS is unwell.
-var passingCodes = []string{
+// transientCodes, beyond the SDK's throttling codes, say that a resource is busy or that AWS is unwell.
+var transientCodes = []string{
 	"InstanceRefreshInProgress", "ResourceContention", "ScalingActivityInProgress",
 	"InvalidChangeSetStatus", "TokenAlreadyExistsException", "TokenAlreadyExists", "TooManyUpdates",
 	"InternalError", "InternalFailure", "InternalServerError", "InternalServiceError",
@@ -90,7 +90,7 @@ func kindOf(answer smithy.APIError, status int) fleet.FaultKind {
 	// CloudFormation passes on another service's denial as a ValidationError.
 	case slices.Contains(deniedCodes, code), missingAction.MatchString(message):
 		return fleet.Denied
-	case throttled, slices.Contains(passingCodes, code), busyStack.MatchString(message):
+	case throttled, slices.Contains(transientCodes, code), busyStack.MatchString(message):
 		return fleet.Transient
 	case answer.ErrorFault() == smithy.FaultServer, status >= http.StatusInternalServerError, status == http.StatusTooManyRequests:
 		return fleet.Transient

@@ -30,8 +30,8 @@ func (p Problem) Exists() bool { return p != Problem{} }
 
 const codeUnavailable = "aws-unavailable"
 
-// Passing reports whether the problem is a fault of AWS's that should clear by itself.
-func (p Problem) Passing() bool { return p.Code == codeUnavailable }
+// Transient reports whether the problem is a fault of AWS's that should clear by itself.
+func (p Problem) Transient() bool { return p.Code == codeUnavailable }
 
 // FaultKind says whether repeating a failed call can help.
 type FaultKind string

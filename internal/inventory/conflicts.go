@@ -115,7 +115,7 @@ func (s *survey) groupsOnPins(ctx context.Context) (map[string][]string, error) 
 				continue
 			}
 			facts, err := s.sourceOf(ctx, group, ref)
-			if _, listing := errors.AsType[listingError](err); listing || passing(err) {
+			if _, listing := errors.AsType[listingError](err); listing || transient(err) {
 				return nil, fmt.Errorf("checking whether group %s reads a pin: %w", group.Name, err)
 			}
 			if err != nil {

@@ -82,8 +82,8 @@ func (p *pass) setGroups(listed []fleet.Group) {
 	p.groups = slices.CompactFunc(p.groups, func(a, b *fleet.Group) bool { return a.Name == b.Name })
 }
 
-// passing reports whether a later pass may well not meet the error.
-func passing(err error) bool {
+// transient reports whether a later pass may well not meet the error.
+func transient(err error) bool {
 	return err != nil && (errors.Is(err, errLate) || cloud.FaultOf(err).Kind == fleet.Transient)
 }
 

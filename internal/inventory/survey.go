@@ -124,7 +124,7 @@ func (s *survey) indexStacks(ctx context.Context) {
 		if root.err == nil || !slices.ContainsFunc(root.family, func(member *stack) bool { return member.facts == nil }) {
 			continue
 		}
-		if passing(root.err) {
+		if transient(root.err) {
 			s.unsure = true
 			continue
 		}
@@ -188,7 +188,7 @@ func (s *survey) chooseUnits(units []*unit) []*unit {
 		unread := u.root != nil && u.root.err != nil
 		switch {
 		case len(u.policies) == 0, len(u.members) == 0 && !unread:
-		case len(u.members) == 0 && passing(u.root.err), s.unsure && slices.ContainsFunc(u.members, s.unaccounted):
+		case len(u.members) == 0 && transient(u.root.err), s.unsure && slices.ContainsFunc(u.members, s.unaccounted):
 			// Whether this is a workload at all, or part of another, is not known yet.
 			s.Complete = false
 		case named[u.name] != nil:
