@@ -178,7 +178,7 @@ func sketch(value cfn.Value) string {
 }
 
 // Boot joins what the boots of a group's launches do.
-func (p *Plan) Boot(groupPath string, launches []Launch, warmPool bool) fleet.BootScripts {
+func (p *Composition) Boot(groupPath string, launches []Launch, warmPool bool) fleet.BootScripts {
 	var boot fleet.BootScripts
 	var digests []string
 	for _, launch := range launches {
@@ -199,7 +199,7 @@ func (p *Plan) Boot(groupPath string, launches []Launch, warmPool bool) fleet.Bo
 
 // inits finds what a call of cfn-init applies. Where the script works out the stack or the resource,
 // they are taken to be those of the launch template or the group, whose paths are near.
-func (p *Plan) inits(run calls.InitRun, near ...string) map[string]calls.Init {
+func (p *Composition) inits(run calls.InitRun, near ...string) map[string]calls.Init {
 	found := map[string]calls.Init{}
 	add := func(stack *relative, logicalID string) {
 		if init, ok := stack.Analysis.Inits[logicalID]; ok {

@@ -37,9 +37,9 @@ type relative struct {
 	children          map[string]*relative
 }
 
-// Plan is a family composed: each launch template's AMI traced to a parameter of the root stack.
+// Composition is a family composed: each launch template's AMI traced to a parameter of the root stack.
 // Its paths are logical ids from the root down, such as "Cluster/Group".
-type Plan struct {
+type Composition struct {
 	rules Rules
 	// stacks has the root first, and is empty for a group with no stack.
 	stacks  []*relative
@@ -55,15 +55,15 @@ type placed[T any] struct {
 }
 
 // Compose joins the analyses of a root stack and its nested stacks. root is nil where there is no stack.
-func Compose(root *Family, rules Rules) *Plan {
-	p := &Plan{rules: rules, sources: map[string]placed[Source]{}, groups: map[string]placed[Group]{}}
+func Compose(root *Family, rules Rules) *Composition {
+	p := &Composition{rules: rules, sources: map[string]placed[Source]{}, groups: map[string]placed[Group]{}}
 	if root != nil {
 		p.add(&relative{Family: root})
 	}
 	return p
 }
 
-func (p *Plan) add(stack *relative) {
+func (p *Composition) add(stack *relative) {
 	p.stacks = append(p.stacks, stack)
 	for _, source := range stack.Analysis.Sources {
 		p.sources[stack.prefix+source.LogicalID] = placed[Source]{stack, source}
@@ -83,10 +83,10 @@ func (p *Plan) add(stack *relative) {
 }
 
 // Group returns what the templates declare for the group at a path.
-func (p *Plan) Group(path string) Group { return p.groups[path].item }
+func (p *Composition) Group(path string) Group { return p.groups[path].item }
 
 // SourcesOf gives the paths of what a group launches from; an empty one for what the templates do not declare.
-func (p *Plan) SourcesOf(groupPath string) []string {
+func (p *Composition) SourcesOf(groupPath string) []string {
 	group := p.groups[groupPath]
 	var paths []string
 	for _, use := range group.item.Uses {
@@ -100,7 +100,7 @@ func (p *Plan) SourcesOf(groupPath string) []string {
 }
 
 // IsConfiguration reports whether the source at a path is a launch configuration.
-func (p *Plan) IsConfiguration(path string) bool { return p.sources[path].item.Configuration }
+func (p *Composition) IsConfiguration(path string) bool { return p.sources[path].item.Configuration }
 
 func (s *relative) value(parameter string) string {
 	found, _ := parameterNamed(s.Stack.Parameters, parameter)
@@ -164,7 +164,7 @@ func (s *relative) resource(link Link) (path, attribute string) {
 }
 
 // tracks reports whether a stack update that changes a source also moves the group onto it.
-func (p *Plan) tracks(groupPath, sourcePath string) bool {
+func (p *Composition) tracks(groupPath, sourcePath string) bool {
 	group, tracked := p.groups[groupPath], false
 	for _, use := range group.item.Uses {
 		source, _ := group.in.resource(use.Source)

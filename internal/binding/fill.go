@@ -49,20 +49,20 @@ func with(list []fleet.Problem, found *fleet.Problem) []fleet.Problem {
 // ResubmitTemplate and Unused, and adds to its Problems and Warnings. root is nil where there is no stack.
 // Left to the caller are each Feed's Architectures, BootModes and Volumes, and a launch-time Image.
 func Fill(w *fleet.Workload, root *Family, rules Rules, groups []Live) {
-	plan := Compose(root, rules)
+	composed := Compose(root, rules)
 	found := &Findings{w.Problems, w.Warnings}
 	w.Members = nil
 	for _, live := range groups {
 		found.block(managedElsewhere(live.Group))
 		var feeds []fleet.Feed
 		for _, launch := range live.Launches {
-			feeds = append(feeds, plan.feed(w.Name, live, launch, found))
+			feeds = append(feeds, composed.feed(w.Name, live, launch, found))
 		}
-		member := plan.Member(live.Group, live.Path, feeds, found)
-		member.Boot = plan.Boot(live.Path, live.Launches, live.Group.HasWarmPool)
+		member := composed.Member(live.Group, live.Path, feeds, found)
+		member.Boot = composed.Boot(live.Path, live.Launches, live.Group.HasWarmPool)
 		w.Members = append(w.Members, member)
 	}
-	w.ResubmitTemplate, w.Unused = plan.Review(w.Members, found)
+	w.ResubmitTemplate, w.Unused = composed.Review(w.Members, found)
 	w.MayResubmit = root != nil && slices.Contains(root.Analysis.Transforms, cfn.Serverless) && root.Analysis.Size <= cfn.MaxInlineBytes
 	w.Problems, w.Warnings = found.Problems, found.Warnings
 }
@@ -79,7 +79,7 @@ func managedElsewhere(group fleet.Group) *fleet.Problem {
 	return nil
 }
 
-func (p *Plan) feed(workload string, live Live, launch Launch, found *Findings) fleet.Feed {
+func (p *Composition) feed(workload string, live Live, launch Launch, found *Findings) fleet.Feed {
 	image := cmp.Or(launch.Source.Image, launch.ImageID)
 	trace := p.traceLaunch(live, launch, image)
 	feed := fleet.Feed{
@@ -97,7 +97,7 @@ func (p *Plan) feed(workload string, live Live, launch Launch, found *Findings) 
 	return feed
 }
 
-func (p *Plan) traceLaunch(live Live, launch Launch, image string) Trace {
+func (p *Composition) traceLaunch(live Live, launch Launch, image string) Trace {
 	name := live.Group.Name
 	if key, ok := strings.CutPrefix(image, launchTimePrefix); ok {
 		return Trace{Path: launch.Path, Binding: fleet.LaunchTime, Key: key}
@@ -132,7 +132,7 @@ func overlap(a, b []string) bool {
 
 // NotFollowed says why a group would stay behind when a stack update changes its source, or is nil.
 // groupPath is empty for a group outside the family, and version where it is not known.
-func (p *Plan) NotFollowed(name, groupPath, sourcePath, version string) *fleet.Problem {
+func (p *Composition) NotFollowed(name, groupPath, sourcePath, version string) *fleet.Problem {
 	if groupPath == sourcePath || p.tracks(groupPath, sourcePath) {
 		return nil
 	}
@@ -161,7 +161,7 @@ func (p *Plan) NotFollowed(name, groupPath, sourcePath, version string) *fleet.P
 func lastID(path string) string { return path[strings.LastIndex(path, "/")+1:] }
 
 // chooseAlias sets a feed's HomeKey, Pin and Alias.
-func (p *Plan) chooseAlias(workload, group string, feed *fleet.Feed, found *Findings) {
+func (p *Composition) chooseAlias(workload, group string, feed *fleet.Feed, found *Findings) {
 	own := feed.Key
 	switch decoded, borrowed, ok := DecodePin(feed.Key); {
 	case ok && borrowed && feed.Binding == fleet.SSMParameter:
@@ -196,7 +196,7 @@ func (p *Plan) chooseAlias(workload, group string, feed *fleet.Feed, found *Find
 }
 
 // Member joins a group with its feeds and with what the template at its path declares.
-func (p *Plan) Member(group fleet.Group, path string, feeds []fleet.Feed, found *Findings) fleet.Member {
+func (p *Composition) Member(group fleet.Group, path string, feeds []fleet.Feed, found *Findings) fleet.Member {
 	declared := p.groups[path].item
 	member := fleet.Member{Group: group, Path: path, RolledBy: fleet.ByAmiroll, Feeds: feeds, Nodes: cmp.Or(nodesOfTags(group.Tags), declared.Nodes)}
 	updated := false

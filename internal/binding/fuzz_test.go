@@ -21,9 +21,9 @@ func FuzzAnalyze(f *testing.F) {
 		if feed := w.Members[0].Feeds[0]; feed.Parameter == "" && len(w.Problems) == 0 {
 			t.Errorf("%+v can be neither driven nor explained", feed)
 		}
-		plan := Compose(root, Rules{})
-		for _, path := range plan.GroupPaths {
-			if len(plan.Traces(path)) == 0 {
+		composed := Compose(root, Rules{})
+		for _, path := range composed.GroupPaths {
+			if len(composed.Traces(path)) == 0 {
 				t.Errorf("%s has no trace", path)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 // Review foresees the stack update that would move the members, and adds what it would run into.
 // It returns the workload's ResubmitTemplate and Unused.
-func (p *Plan) Review(members []fleet.Member, found *Findings) (resubmit bool, unused map[string][]string) {
+func (p *Composition) Review(members []fleet.Member, found *Findings) (resubmit bool, unused map[string][]string) {
 	var driven []string
 	ours := map[string]bool{}
 	for _, member := range members {
@@ -30,7 +30,7 @@ func (p *Plan) Review(members []fleet.Member, found *Findings) (resubmit bool, u
 	if len(driven) == 0 {
 		return false, nil
 	}
-	s := &spread{plan: p, seen: map[string]bool{}, unused: map[string][]string{}}
+	s := &spread{composed: p, seen: map[string]bool{}, unused: map[string][]string{}}
 	for _, parameter := range sortedSet(driven) {
 		s.cause = parameter
 		s.from(p.stacks[0], parameter)
@@ -49,7 +49,7 @@ func (p *Plan) Review(members []fleet.Member, found *Findings) (resubmit bool, u
 	return p.reviewTransforms(found), s.unused
 }
 
-func (p *Plan) reviewTransforms(found *Findings) (resubmit bool) {
+func (p *Composition) reviewTransforms(found *Findings) (resubmit bool) {
 	root := p.stacks[0]
 	for _, name := range root.Analysis.Transforms {
 		if !strings.HasPrefix(name, "AWS::") {
@@ -69,9 +69,9 @@ func (p *Plan) reviewTransforms(found *Findings) (resubmit bool) {
 
 // spread follows a changed parameter through the family to everything that changes with it.
 type spread struct {
-	plan  *Plan
-	cause string
-	seen  map[string]bool
+	composed *Composition
+	cause    string
+	seen     map[string]bool
 	// reached and exports are in the order found.
 	reached, exports []consequence
 	unused           map[string][]string
@@ -91,7 +91,7 @@ func (s *spread) from(stack *relative, name string) {
 	for _, id := range effect.Resources {
 		s.reached = append(s.reached, consequence{stack.prefix + id, s.cause})
 		// A launch template keeps its id and gains a version; a launch configuration is replaced.
-		if source, ok := s.plan.sources[stack.prefix+id]; ok && source.item.Configuration {
+		if source, ok := s.composed.sources[stack.prefix+id]; ok && source.item.Configuration {
 			s.from(stack, id)
 		} else if ok {
 			s.from(stack, id+"."+latestVersion)
@@ -114,17 +114,17 @@ func (s *spread) from(stack *relative, name string) {
 
 func (s *spread) report(ours map[string]bool, found *Findings) {
 	for _, c := range s.reached {
-		if _, isGroup := s.plan.groups[c.path]; isGroup && !ours[c.path] {
+		if _, isGroup := s.composed.groups[c.path]; isGroup && !ours[c.path] {
 			found.block(unselectedGroup("unselected-group", c.path, "parameter "+c.cause))
 		}
 	}
 	for _, c := range s.reached {
-		group, isGroup := s.plan.groups[c.path]
+		group, isGroup := s.composed.groups[c.path]
 		if !isGroup && !ours[c.path] {
 			found.block(problem("collateral-change", "Give "+lastID(c.path)+" an AMI parameter or a launch template of its own.",
 				"changing parameter %s would also change %s, which is not part of a selected group", c.cause, c.path))
 		}
-		for _, key := range slices.Concat(group.item.Floating, s.plan.sources[c.path].item.Floating) {
+		for _, key := range slices.Concat(group.item.Floating, s.composed.sources[c.path].item.Floating) {
 			found.warn(problem("floating-reference", "Name a version, as in {{resolve:ssm:"+key+":1}}, or use an SSM-typed parameter, which amiroll checks.",
 				"updating %s reads {{resolve:ssm:%s}} again, and a change set does not show whether that has moved", c.path, key))
 		}

@@ -40,7 +40,7 @@ func untraceable(path, why string) Trace {
 }
 
 // Source traces the AMI of the launch template or configuration at a path.
-func (p *Plan) Source(path string) Trace {
+func (p *Composition) Source(path string) Trace {
 	source, ok := p.sources[path]
 	if ok {
 		return p.traceImage(path, source.in, source.item.Image)
@@ -55,7 +55,7 @@ func (p *Plan) Source(path string) Trace {
 }
 
 // Traces gives the AMIs of the group at a path, from the templates alone.
-func (p *Plan) Traces(groupPath string) []Trace {
+func (p *Composition) Traces(groupPath string) []Trace {
 	group := p.groups[groupPath]
 	var traces []Trace
 	for _, use := range group.item.Uses {
@@ -93,7 +93,7 @@ func elsewhere(link Link) string {
 	return "is not declared in the template"
 }
 
-func (p *Plan) traceImage(path string, in *relative, link Link) Trace {
+func (p *Composition) traceImage(path string, in *relative, link Link) Trace {
 	t := &tracer{path: path, wanted: p.rules.Parameter}
 	trace := t.trace(in, link)
 	trace.Path, trace.Overrides = path, sortedSet(t.overrides)

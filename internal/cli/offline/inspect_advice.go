@@ -31,7 +31,7 @@ func resourceSnippet(path string, lines ...string) string {
 	return "Resources:\n  " + id + ":\n    " + strings.Join(lines, "\n    ") + "\n"
 }
 
-func bindingSnippet(plan *binding.Plan, group string, trace binding.Trace, code string) string {
+func bindingSnippet(composed *binding.Composition, group string, trace binding.Trace, code string) string {
 	key := "/your/alias"
 	if trace.Key != "" && !strings.Contains(trace.Key, "${") {
 		key, _, _ = strings.Cut(trace.Key, ":")
@@ -41,11 +41,11 @@ func bindingSnippet(plan *binding.Plan, group string, trace binding.Trace, code 
 	case trace.Path == group || code == "not-passed" || code == "hidden-parameter":
 		return ""
 	case code == "version-not-followed":
-		if plan.IsConfiguration(trace.Path) || strings.Contains(trace.Path+group, "/") {
+		if composed.IsConfiguration(trace.Path) || strings.Contains(trace.Path+group, "/") {
 			return ""
 		}
 		return "# where " + group + " names its launch template\nVersion: !GetAtt " + trace.Path + ".LatestVersionNumber\n"
-	case plan.IsConfiguration(trace.Path):
+	case composed.IsConfiguration(trace.Path):
 		return parameter + resourceSnippet(trace.Path, "Properties:", "  ImageId: !Ref AmiAlias")
 	}
 	return parameter + resourceSnippet(trace.Path, "Properties:", "  LaunchTemplateData:", "    ImageId: !Ref AmiAlias")

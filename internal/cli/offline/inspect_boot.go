@@ -30,18 +30,18 @@ func (t templateUserData) lint(path string) []userdata.Finding {
 }
 
 // inspectBoot says whether the group's launches can be held, and what follows for an inline hook.
-func inspectBoot(group *inspectedGroup, member fleet.Member, plan *binding.Plan, texts templateUserData) {
-	declared := plan.Group(member.Path)
+func inspectBoot(group *inspectedGroup, member fleet.Member, composed *binding.Composition, texts templateUserData) {
+	declared := composed.Group(member.Path)
 	var launches []binding.Launch
 	whole := true
-	for _, path := range plan.SourcesOf(member.Path) {
+	for _, path := range composed.SourcesOf(member.Path) {
 		whole = whole && path != ""
 		for _, sketch := range texts[path] {
 			whole = whole && sketch.Whole()
 			launches = append(launches, binding.Launch{Path: path, Script: userdata.Script([]byte(sketch.Text))})
 		}
 	}
-	boot := plan.Boot(member.Path, launches, declared.WarmPool)
+	boot := composed.Boot(member.Path, launches, declared.WarmPool)
 	group.BootCalls = append([]fleet.BootCall{}, boot.Calls...)
 	call, ruledOut := boot.RulesOutHook()
 	if !ruledOut {

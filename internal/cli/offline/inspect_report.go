@@ -59,44 +59,44 @@ func feedOf(trace binding.Trace) fleet.Feed {
 
 // inspectFamily reports on every group as if one policy selected them all.
 func inspectFamily(root *binding.Family, rules binding.Rules, texts templateUserData) inspection {
-	plan := binding.Compose(root, rules)
+	composed := binding.Compose(root, rules)
 	report := inspection{Groups: []inspectedGroup{}, Unattached: []inspectedSource{}}
 	found := &binding.Findings{Problems: []fleet.Problem{}, Warnings: []fleet.Problem{}}
 	var members []fleet.Member
 	attached := map[string]bool{}
-	for _, path := range plan.GroupPaths {
-		group, member := inspectGroup(plan, path, texts)
+	for _, path := range composed.GroupPaths {
+		group, member := inspectGroup(composed, path, texts)
 		report.Groups, members = append(report.Groups, group), append(members, member)
 		for _, feed := range member.Feeds {
 			attached[feed.Path] = true
 		}
 	}
-	for _, path := range plan.SourcePaths {
-		if trace := plan.Source(path); !attached[path] {
+	for _, path := range composed.SourcePaths {
+		if trace := composed.Source(path); !attached[path] {
 			report.Unattached = append(report.Unattached, sourceOf(trace, texts))
 			// With no group in the stack at all, its templates are there for groups outside.
-			if len(plan.GroupPaths) == 0 {
+			if len(composed.GroupPaths) == 0 {
 				members = append(members, fleet.Member{Feeds: []fleet.Feed{feedOf(trace)}})
 			}
 		}
 	}
-	plan.Review(members, found)
+	composed.Review(members, found)
 	report.Problems, report.Warnings = found.Problems, append(found.Warnings, blindSpots(root, "")...)
 	return report
 }
 
-func inspectGroup(plan *binding.Plan, path string, texts templateUserData) (inspectedGroup, fleet.Member) {
-	declared := plan.Group(path)
+func inspectGroup(composed *binding.Composition, path string, texts templateUserData) (inspectedGroup, fleet.Member) {
+	declared := composed.Group(path)
 	group := inspectedGroup{LogicalID: path, Line: declared.Line, Problems: []advice{}, Risks: []advice{}, Advice: []advice{}}
 	var feeds []fleet.Feed
-	for _, trace := range plan.Traces(path) {
+	for _, trace := range composed.Traces(path) {
 		group.Sources, feeds = append(group.Sources, sourceOf(trace, texts)), append(feeds, feedOf(trace))
 		blocked := trace.Problem
 		if blocked == nil && trace.Binding.ThroughStack() {
-			blocked = plan.NotFollowed(path, path, trace.Path, "")
+			blocked = composed.NotFollowed(path, path, trace.Path, "")
 		}
 		if blocked != nil {
-			group.Problems = addAdvice(group.Problems, advice{*blocked, bindingSnippet(plan, path, trace, blocked.Code)})
+			group.Problems = addAdvice(group.Problems, advice{*blocked, bindingSnippet(composed, path, trace, blocked.Code)})
 		} else if safer, ok := bindingAdvice(trace); ok {
 			group.Advice = addAdvice(group.Advice, safer)
 		}
@@ -106,13 +106,13 @@ func inspectGroup(plan *binding.Plan, path string, texts templateUserData) (insp
 		group.Parameter = &feeds[0].Parameter
 	}
 	var found binding.Findings
-	member := plan.Member(fleet.Group{Name: path, Capacity: declaredCapacity(declared.Declared)}, path, feeds, &found)
+	member := composed.Member(fleet.Group{Name: path, Capacity: declaredCapacity(declared.Declared)}, path, feeds, &found)
 	group.RolledBy = member.RolledBy
 	for _, problem := range found.Problems {
 		group.Problems = append(group.Problems, advice{Problem: problem})
 	}
 	group.Risks = append(group.Risks, riskAdvice(member, declared.Drains)...)
-	inspectBoot(&group, member, plan, texts)
+	inspectBoot(&group, member, composed, texts)
 	return group, member
 }
 
