@@ -161,10 +161,10 @@ type Target struct {
 // Doctor answers a doctor request.
 type Doctor struct {
 	// Healthy is set where no check, on any page, has the level Error.
-	Healthy bool    `json:"healthy"`
-	Checks  []Check `json:"checks"`
-	Version string  `json:"version"`
-	Next    string  `json:"next,omitempty"`
+	Healthy bool          `json:"healthy"`
+	Checks  []DoctorCheck `json:"checks"`
+	Version string        `json:"version"`
+	Next    string        `json:"next,omitempty"`
 }
 
 // Level is how a check came out.
@@ -177,8 +177,8 @@ const (
 	Error   Level = "error"
 )
 
-// Check is one finding of doctor.
-type Check struct {
+// DoctorCheck is one finding of doctor.
+type DoctorCheck struct {
 	// Workload is empty for a check of the install.
 	Workload string `json:"workload,omitempty"`
 	Level    Level  `json:"level"`

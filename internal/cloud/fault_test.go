@@ -45,7 +45,7 @@ func TestFaultsSayWhetherARetryCanHelp(t *testing.T) {
 func TestFaultsNameTheIAMActionRatherThanTheCall(t *testing.T) {
 	denied := failing("AccessDenied", "no")
 	equal(t, FaultOf(denied.WakeRoller(t.Context(), "roller")).Action, "lambda:InvokeFunction")
-	equal(t, FaultOf(denied.SendChecks(t.Context(), "queue", []fleet.Check{{}})).Action, "sqs:SendMessage")
+	equal(t, FaultOf(denied.SendChecks(t.Context(), "queue", []fleet.BootCheck{{}})).Action, "sqs:SendMessage")
 }
 
 func TestFaultOfErrorsThatAreNoAnswer(t *testing.T) {

@@ -31,7 +31,7 @@ func TestAFailedCheckIsReportedAndTheRestAreStillSent(t *testing.T) {
 			return &sqs.SendMessageBatchOutput{Failed: []types.BatchResultErrorEntry{{Code: aws.String("InternalError")}}}, nil
 		}
 		return &sqs.SendMessageBatchOutput{}, nil
-	}).SendChecks(t.Context(), "queue", make([]fleet.Check, 23))
+	}).SendChecks(t.Context(), "queue", make([]fleet.BootCheck, 23))
 	equal(t, sizes, []int{10, 10, 3})
 	equal(t, FaultOf(err), &fleet.Fault{Kind: fleet.Transient, Action: "sqs:SendMessage", Code: "InternalError"})
 }

@@ -17,7 +17,7 @@ import (
 const messagesPerCall = 10
 
 // SendChecks queues the checks for the gate. After an error some may have been sent; repeats are harmless.
-func (c *Client) SendChecks(ctx context.Context, queueURL string, checks []fleet.Check) error {
+func (c *Client) SendChecks(ctx context.Context, queueURL string, checks []fleet.BootCheck) error {
 	var refused error
 	for batch := range slices.Chunk(checks, messagesPerCall) {
 		entries := make([]types.SendMessageBatchRequestEntry, len(batch))

@@ -20,11 +20,11 @@ import (
 type doctorRun struct {
 	*Handler
 	now, stopBy time.Time
-	checks      []api.Check
+	checks      []api.DoctorCheck
 }
 
 func (e *doctorRun) add(level api.Level, workload string, problem fleet.Problem) {
-	e.checks = append(e.checks, api.Check{Workload: workload, Level: level, Problem: problem})
+	e.checks = append(e.checks, api.DoctorCheck{Workload: workload, Level: level, Problem: problem})
 }
 
 func (e *doctorRun) ok(code, format string, args ...any) {
@@ -47,7 +47,7 @@ func (h *Handler) doctor(ctx context.Context, r api.Request) (api.Doctor, error)
 		return api.Doctor{}, err
 	}
 	answer := api.Doctor{Version: settings.Version, Checks: e.checks[min(first, len(e.checks)):]}
-	answer.Healthy = !slices.ContainsFunc(e.checks, func(check api.Check) bool { return check.Level == api.Error })
+	answer.Healthy = !slices.ContainsFunc(e.checks, func(check api.DoctorCheck) bool { return check.Level == api.Error })
 	if n := fitting(answer.Checks, r.Limit, pageSize); n < len(answer.Checks) {
 		answer.Checks, answer.Next = answer.Checks[:n], strconv.Itoa(first+n)
 	}

@@ -19,7 +19,7 @@ type waiter struct {
 	started time.Time
 	passed  map[string]bool
 	asked   map[string]time.Time
-	checks  []fleet.Check
+	checks  []fleet.BootCheck
 	// refusals holds each group's latest refused boot, as evidence should time run out.
 	refusals map[string]fleet.Verdict
 }

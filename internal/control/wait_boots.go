@@ -41,7 +41,7 @@ func (w *waiter) boot(ctx context.Context, instance, group string) (bootState, e
 	}
 	boot, last := record.Value, record.Value.Verdict
 	state := bootState{last: last, progress: boot.Progress()}
-	check := fleet.Check{Kind: fleet.CheckRunning, Instance: instance, Group: group}
+	check := fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance, Group: group}
 	switch {
 	case boot.Judging():
 		return state, nil

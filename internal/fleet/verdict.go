@@ -86,8 +86,8 @@ func (v Verdict) Good() bool { return v.Acceptable && (v.Outcome == Passed || v.
 // Refused reports whether the gate abandoned the instance, or would have, had it been held.
 func (v Verdict) Refused() bool { return !v.Acceptable && !v.Waived }
 
-// Check is a queue message that asks the gate to look at an instance. Repeats are harmless.
-type Check struct {
+// BootCheck is a queue message that asks the gate to look at an instance. Repeats are harmless.
+type BootCheck struct {
 	// Kind is CheckHeld or CheckRunning.
 	Kind     string `json:"amiroll"`
 	Instance string `json:"instance"`
@@ -97,7 +97,7 @@ type Check struct {
 	NotBefore time.Time `json:"not_before,omitzero"`
 }
 
-// The kinds of Check.
+// The kinds of BootCheck.
 const (
 	// CheckHeld stands in for a launch event that may have been lost.
 	CheckHeld = "held"

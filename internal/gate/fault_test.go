@@ -50,7 +50,7 @@ func TestACrashAtAnyCallChangesOnlyTheTiming(t *testing.T) {
 func (r *rig) survey() {
 	for _, i := range r.web().Instances {
 		if (fleet.Instance{State: i.Lifecycle}).Held() {
-			r.send(fleet.Check{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
+			r.send(fleet.BootCheck{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
 		}
 	}
 	r.World.After(5*time.Minute, r.survey)

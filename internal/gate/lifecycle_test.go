@@ -34,7 +34,7 @@ func TestTheSurveysCheckFindsALaunchWithNoEvents(t *testing.T) {
 	i := r.launch(newImage)
 	for range 3 {
 		r.RunFor(2 * time.Minute)
-		r.send(fleet.Check{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
+		r.send(fleet.BootCheck{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
 	}
 	if r.RunFor(2 * time.Second); r.Queue.Len() != 1 {
 		t.Errorf("%d messages track one instance", r.Queue.Len())
@@ -50,7 +50,7 @@ func TestInstancesThatAreNotTheGatesAreDroppedCheaply(t *testing.T) {
 	_, err := r.Compute.RunInstance(compute.LaunchData{Image: newImage, InstanceType: "t3.small"})
 	r.check(err)
 	r.RunFor(time.Minute)
-	r.send(fleet.Check{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
+	r.send(fleet.BootCheck{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
 	if r.RunFor(2 * time.Second); r.Queue.Len() > 0 {
 		t.Errorf("%d messages are kept", r.Queue.Len())
 	}
@@ -72,7 +72,7 @@ func TestAnotherHookOnTheGroupIsLeftAlone(t *testing.T) {
 					r.drop(lost)
 					i := r.launch(newImage)
 					r.RunFor(10 * time.Minute)
-					r.send(fleet.Check{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
+					r.send(fleet.BootCheck{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
 					r.RunFor(12 * time.Minute)
 					r.expect(i, "passed held")
 					within(t, "entering service", i.Entered.Sub(i.Launched), 20*time.Minute, 21*time.Minute)
@@ -186,7 +186,7 @@ func TestAWarmPoolsTwoHooksAreBothAnswered(t *testing.T) {
 					r.leavePool(i)
 					if lost != "" && state == "Running" {
 						// An instance that was running has no state change either.
-						r.send(fleet.Check{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
+						r.send(fleet.BootCheck{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
 					}
 					within(t, "the second hook", took(r.expect(i, "passed held", "passed held")[1]), 0, time.Minute)
 					if again := r.calls("ssm:SendCommand") > probes; again != (gate == readyCommand) || i.Interrupted || i.Lifecycle != compute.InService {

@@ -54,7 +54,7 @@ var (
 
 // envelope has the fields of every JSON body. A direct hook notification is an event's detail on its own.
 type envelope struct {
-	fleet.Check
+	fleet.BootCheck
 	hookDetail
 	Event      string
 	DetailType string `json:"detail-type"`

@@ -86,7 +86,7 @@ func TestAnInstanceMaySendNothingButReports(t *testing.T) {
 	}
 	i := r.launch(newImage)
 	r.RunFor(time.Minute)
-	check, err := json.Marshal(fleet.Check{Kind: fleet.CheckRunning, Instance: i.ID})
+	check, err := json.Marshal(fleet.BootCheck{Kind: fleet.CheckRunning, Instance: i.ID})
 	r.check(err)
 	for _, body := range []string{genuine, string(check)} {
 		r.Queue.Send(body, senderOf(r.web().Instances[0]), 0)

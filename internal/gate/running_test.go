@@ -10,7 +10,7 @@ import (
 )
 
 func (r *rig) checkRunning(i *compute.Instance, notBefore time.Time) {
-	r.send(fleet.Check{Kind: fleet.CheckRunning, Instance: i.ID, Group: i.Group, NotBefore: notBefore})
+	r.send(fleet.BootCheck{Kind: fleet.CheckRunning, Instance: i.ID, Group: i.Group, NotBefore: notBefore})
 }
 
 func TestARunningInstanceIsJudgedOnceUnlessANewerVerdictIsAskedFor(t *testing.T) {

@@ -72,13 +72,13 @@ func holdsAny(group *fleet.Group) bool {
 }
 
 // held lists the launches whose event may have been lost.
-func (p *pass) held() []fleet.Check {
-	var checks []fleet.Check
+func (p *pass) held() []fleet.BootCheck {
+	var checks []fleet.BootCheck
 	longAgo := p.clock.Now().Add(-heldTooLong)
 	for _, group := range p.groups {
 		for _, instance := range group.Instances {
 			if instance.Held() && !instance.Launched.IsZero() && instance.Launched.Before(longAgo) {
-				checks = append(checks, fleet.Check{Kind: fleet.CheckHeld, Instance: instance.ID, Group: group.Name})
+				checks = append(checks, fleet.BootCheck{Kind: fleet.CheckHeld, Instance: instance.ID, Group: group.Name})
 			}
 		}
 	}

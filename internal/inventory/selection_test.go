@@ -179,5 +179,5 @@ func TestLaunchesHeldForOverAMinuteAreFoundInAnyGroup(t *testing.T) {
 	a.world.Await(func() bool { return len(group.Instances) == 3 && group.Instances[2].Lifecycle == "Pending:Wait" })
 	equal(t, a.survey().Held, nil)
 	a.world.Sleep(time.Minute)
-	equal(t, a.survey().Held, []fleet.Check{{Kind: fleet.CheckHeld, Instance: group.Instances[2].ID, Group: "unselected"}})
+	equal(t, a.survey().Held, []fleet.BootCheck{{Kind: fleet.CheckHeld, Instance: group.Instances[2].ID, Group: "unselected"}})
 }

@@ -20,7 +20,7 @@ type Fleet struct {
 	// Problems belong to no workload, such as a policy that names a stack that does not exist.
 	Problems []fleet.Problem
 	// Held are the instances, of any group, that a launch hook has held for over a minute.
-	Held []fleet.Check
+	Held []fleet.BootCheck
 	// Complete is false if some workloads may be missing, for lack of time or because a stack
 	// that might own them could not be read just now. The next survey goes on from there.
 	Complete bool

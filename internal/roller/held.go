@@ -16,11 +16,11 @@ func (h *Handler) remindGate(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("looking for held instances: %w", err)
 	}
-	var checks []fleet.Check
+	var checks []fleet.BootCheck
 	for _, group := range groups {
 		for _, instance := range group.Instances {
 			if instance.Held() {
-				checks = append(checks, fleet.Check{Kind: fleet.CheckHeld, Instance: instance.ID, Group: group.Name})
+				checks = append(checks, fleet.BootCheck{Kind: fleet.CheckHeld, Instance: instance.ID, Group: group.Name})
 			}
 		}
 	}

@@ -41,7 +41,7 @@ type Action struct {
 	Resubmit    bool
 	Preferences fleet.RefreshPreferences
 	Capacity    fleet.Capacity
-	Checks      []fleet.Check
+	Checks      []fleet.BootCheck
 	Instances   []string
 }
 

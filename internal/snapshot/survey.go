@@ -16,7 +16,7 @@ type Survey struct {
 	// Workloads are the selected ones, and those that no longer are, the most urgent first.
 	Workloads []fleet.Workload
 	// Held are instances that a launch hook has held for a while.
-	Held []fleet.Check
+	Held []fleet.BootCheck
 	// Complete is false if some workloads may be missing.
 	Complete bool
 

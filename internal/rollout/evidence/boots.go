@@ -64,18 +64,18 @@ func DescribeBoots(code string, boots []rollout.BadBoot) fleet.Problem {
 }
 
 // unjudged lists new instances that entered service with no verdict, as in a group that has no hook.
-func unjudged(d *rollout.Draft) []fleet.Check {
+func unjudged(d *rollout.Draft) []fleet.BootCheck {
 	ro := d.Record.Rollout
 	if d.Policy.GateFor(false).Mode == policy.GateOff || d.Detail == nil {
 		return nil
 	}
-	var checks []fleet.Check
+	var checks []fleet.BootCheck
 	for _, t := range d.Tracks {
 		for _, instance := range t.Instances {
 			verdicts, read := d.Verdicts(instance.Group)
 			isNew := instance.InService() && instance.Image == ro.To[t.Handle] && instance.Launched.After(ro.Started)
 			if read && isNew && !slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID }) {
-				checks = append(checks, fleet.Check{Kind: fleet.CheckRunning, Instance: instance.ID, Group: instance.Group, NotBefore: ro.Started})
+				checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: instance.Group, NotBefore: ro.Started})
 			}
 		}
 	}

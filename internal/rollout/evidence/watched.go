@@ -23,7 +23,7 @@ func outrunVerdicts(d *rollout.Draft) *rollout.Failure {
 		}
 		for _, instance := range member.Instances {
 			late := d.Since(instance.Launched) >= warmup-hooks.Reaction
-			if late && slices.ContainsFunc(unjudged(d), func(check fleet.Check) bool { return check.Instance == instance.ID }) {
+			if late && slices.ContainsFunc(unjudged(d), func(check fleet.BootCheck) bool { return check.Instance == instance.ID }) {
 				gate := d.Record.Groups[member.Name]
 				gate.SlowBoots = true
 				d.Record.Groups[member.Name] = gate
@@ -37,5 +37,5 @@ func outrunVerdicts(d *rollout.Draft) *rollout.Failure {
 
 // UnjudgedWhereWatched reports whether the rollout has put an instance in service, in a watched group, that has no verdict.
 func UnjudgedWhereWatched(d *rollout.Draft) bool {
-	return slices.ContainsFunc(unjudged(d), func(check fleet.Check) bool { return hooks.GuardsByWarmup(d, check.Group) })
+	return slices.ContainsFunc(unjudged(d), func(check fleet.BootCheck) bool { return hooks.GuardsByWarmup(d, check.Group) })
 }

@@ -155,8 +155,8 @@ func attachAfterTrial(d *rollout.Draft, member fleet.Member, gate *rollout.Group
 	}
 	if id := serving[next].ID; id != gate.Trial.Instance || d.Since(gate.Trial.Asked) >= askAgain {
 		gate.Trial.Instance, gate.Trial.Asked = id, d.Now
-		check := fleet.Check{Kind: fleet.CheckRunning, Instance: id, Group: member.Name, NotBefore: gate.Trial.Started}
-		d.Do(rollout.Action{Kind: rollout.AskGate, On: member.Name, Checks: []fleet.Check{check}})
+		check := fleet.BootCheck{Kind: fleet.CheckRunning, Instance: id, Group: member.Name, NotBefore: gate.Trial.Started}
+		d.Do(rollout.Action{Kind: rollout.AskGate, On: member.Name, Checks: []fleet.BootCheck{check}})
 	}
 }
 

@@ -89,7 +89,7 @@ func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.Grou
 		return
 	}
 	newest, outstanding := gate.JudgedUpTo, false
-	var checks []fleet.Check
+	var checks []fleet.BootCheck
 	for _, instance := range member.Instances {
 		newest = rollout.Later(newest, instance.Launched)
 		judged := slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID })
@@ -97,7 +97,7 @@ func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.Grou
 			continue
 		}
 		if outstanding = true; settings.Watched() && instance.InService() && d.Since(instance.Launched) >= askAgain {
-			checks = append(checks, fleet.Check{Kind: fleet.CheckRunning, Instance: instance.ID, Group: member.Name})
+			checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: member.Name})
 		}
 	}
 	// A verdict may never show: only the latest are read, and an instance in a warm pool may be stopped.
