@@ -3,8 +3,8 @@ package api
 import (
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/trust"
 	"github.com/amiroll/amiroll/internal/window"
@@ -19,10 +19,10 @@ type Status struct {
 	Surveyed *time.Time `json:"surveyed"`
 	Stale    bool       `json:"stale"`
 	// Problems belong to no one workload.
-	Problems    []fleet.Problem  `json:"problems"`
-	Quarantines []Quarantine     `json:"quarantines"`
-	Pauses      []request.Pause  `json:"pauses,omitempty"`
-	Bypasses    []request.Bypass `json:"bypasses,omitempty"`
+	Problems    []fleet.Problem    `json:"problems"`
+	Quarantines []Quarantine       `json:"quarantines"`
+	Pauses      []directive.Pause  `json:"pauses,omitempty"`
+	Bypasses    []directive.Bypass `json:"bypasses,omitempty"`
 	// Verdicts are the latest of each workload, newest first, where the request names a few stacks, groups or workloads.
 	// With "since", they are all since then, up to 100 a group.
 	Verdicts map[string][]fleet.Verdict `json:"verdicts,omitempty"`
@@ -58,7 +58,7 @@ type Quarantine struct {
 
 // Progress is how far each workload has come with a refresh, rollback or cancel.
 type Progress struct {
-	request.Origin
+	directive.Origin
 	Action string `json:"action"`
 	// Final is set once nothing more will come of it, and Succeeded if every workload is then done.
 	Final     bool      `json:"final"`

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/window"
 	"github.com/amiroll/amiroll/internal/wording"
 )
@@ -20,9 +20,9 @@ const (
 	ActionHistory    = "history"
 	ActionWait       = "wait"
 	ActionDoctor     = "doctor"
-	ActionRefresh    = request.Refresh
-	ActionRollback   = request.Rollback
-	ActionCancel     = request.Cancel
+	ActionRefresh    = directive.Refresh
+	ActionRollback   = directive.Rollback
+	ActionCancel     = directive.Cancel
 	ActionPause      = "pause"
 	ActionResume     = "resume"
 	ActionQuarantine = "quarantine"
@@ -51,7 +51,7 @@ const (
 // Request is any request. Which fields an action takes is in the table in check.go.
 type Request struct {
 	Action string `json:"action"`
-	request.Selector
+	directive.Selector
 	// Workloads names stacks and lone groups alike, as status shows them.
 	Workloads []string `json:"workloads,omitempty"`
 	Instances []string `json:"instances,omitempty"`
@@ -147,7 +147,7 @@ func moment(field, text string, now time.Time, intoDay time.Duration) (time.Time
 }
 
 // Selected words a selector.
-func Selected(s request.Selector) string {
+func Selected(s directive.Selector) string {
 	if s.All {
 		return "everything"
 	}

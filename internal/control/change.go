@@ -12,13 +12,13 @@ import (
 	"github.com/aws/aws-lambda-go/lambdacontext"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // resumeWithin is how long a repeat may finish a change that was cut short.
-const resumeWithin = request.StartWithin
+const resumeWithin = directive.StartWithin
 
 // proposal is a change that has been checked, with what to tell the person about it.
 type proposal struct {
@@ -35,7 +35,7 @@ type (
 )
 
 func (h *Handler) change(ctx context.Context, r api.Request, prepare prepareFunc, apply applyFunc) (api.Change, error) {
-	p := &proposal{entry: entry{Request: r, Origin: request.Origin{ID: h.idFor(ctx, r), By: r.By, Reason: r.Reason, At: h.clock.Now().UTC()}}}
+	p := &proposal{entry: entry{Request: r, Origin: directive.Origin{ID: h.idFor(ctx, r), By: r.By, Reason: r.Reason, At: h.clock.Now().UTC()}}}
 	p.Request.Terraform = nil
 	record, err := h.findRequest(ctx, p.Origin.ID)
 	if err != nil {

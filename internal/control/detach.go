@@ -9,9 +9,9 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cloud"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/inventory"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/wording"
 )
@@ -51,7 +51,7 @@ func (h *Handler) reinstate(ctx context.Context, r api.Request) (api.Change, err
 }
 
 func (h *Handler) setDetached(ctx context.Context, detached bool) error {
-	return h.editOverrides(ctx, func(overrides *request.Overrides) { overrides.Retired = detached })
+	return h.editOverrides(ctx, func(overrides *directive.Overrides) { overrides.Retired = detached })
 }
 
 type detachment struct {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 )
@@ -52,7 +52,7 @@ func (p *proposal) dryRun(ctx context.Context, live liveFleet) error {
 }
 
 // ends says from and to which images an order moves a workload.
-func ends(record *rollout.Record, order request.Order) (from, to []string) {
+func ends(record *rollout.Record, order directive.Order) (from, to []string) {
 	if ro := record.Rollout; ro != nil && ro.Origin != nil && ro.Origin.ID == order.ID {
 		if ro.Undo != nil {
 			return ro.To.List(), ro.From.List()
@@ -60,7 +60,7 @@ func ends(record *rollout.Record, order request.Order) (from, to []string) {
 		return ro.From.List(), ro.To.List()
 	}
 	leaving, target := rollout.Images{}, rollout.Images{}
-	if order.Action == request.Rollback {
+	if order.Action == directive.Rollback {
 		for _, move := range demand.Reversals(record, order) {
 			leaving[move.Handle], target[move.Handle] = move.Leaving, move.Back
 		}

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
@@ -23,9 +23,9 @@ const (
 
 // entry is a change as it was accepted. It is stored before it takes effect, so that a repeat does the very same thing.
 type entry struct {
-	Origin   request.Origin   `json:"origin"`
-	Request  api.Request      `json:"request"`
-	Selector request.Selector `json:"selector,omitzero"`
+	Origin   directive.Origin   `json:"origin"`
+	Request  api.Request        `json:"request"`
+	Selector directive.Selector `json:"selector,omitzero"`
 	// Workloads are sorted. The rest of them are under the sort keys in Parts, until loadWorkloads has run.
 	Workloads []string `json:"workloads,omitempty"`
 	Parts     []string `json:"parts,omitempty"`
@@ -35,7 +35,7 @@ type entry struct {
 }
 
 func (e entry) isOrder() bool {
-	return slices.Contains([]string{request.Refresh, request.Rollback, request.Cancel}, e.Request.Action)
+	return slices.Contains([]string{directive.Refresh, directive.Rollback, directive.Cancel}, e.Request.Action)
 }
 
 func (h *Handler) findRequest(ctx context.Context, id string) (*store.Record[entry], error) {

@@ -7,16 +7,16 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-func (e entry) order() request.Order {
+func (e entry) order() directive.Order {
 	r := e.Request
-	return request.Order{Origin: e.Origin, Action: r.Action, Workloads: e.Workloads, Aliases: r.Aliases, Image: r.Image, Force: r.Force, MaxParallel: r.MaxParallel}
+	return directive.Order{Origin: e.Origin, Action: r.Action, Workloads: e.Workloads, Aliases: r.Aliases, Image: r.Image, Force: r.Force, MaxParallel: r.MaxParallel}
 }
 
 func (h *Handler) storeOrder(ctx context.Context, accepted entry) error {
@@ -181,5 +181,5 @@ func runs(record *rollout.Record, image string) bool {
 
 // wouldLeave reports whether the rollback, given the image, would move the workload off it.
 func (p *proposal) wouldLeave(record *rollout.Record, image string) bool {
-	return len(demand.Reversals(record, request.Order{Aliases: p.Request.Aliases, Image: image})) > 0
+	return len(demand.Reversals(record, directive.Order{Aliases: p.Request.Aliases, Image: image})) > 0
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 )
 
 // endingsKept is how long a resume, a release or the end of a bypass is kept though it hides nothing:
@@ -13,15 +13,15 @@ import (
 const endingsKept = 2 * resumeWithin
 
 // applyOverride places a change by the time at which it was first asked for, so that a late repeat never overrules what came after it.
-func applyOverride(s *request.Overrides, e entry) {
+func applyOverride(s *directive.Overrides, e entry) {
 	origin, image := e.Origin, e.Request.Image
 	switch e.Request.Action {
 	case api.ActionPause, api.ActionResume:
-		pause := request.Pause{Origin: origin, Selector: e.Selector, Resume: e.Request.Action == api.ActionResume}
-		s.Pauses = inserted(s.Pauses, pause, func(p request.Pause) request.Origin { return p.Origin })
+		pause := directive.Pause{Origin: origin, Selector: e.Selector, Resume: e.Request.Action == api.ActionResume}
+		s.Pauses = inserted(s.Pauses, pause, func(p directive.Pause) directive.Origin { return p.Origin })
 	case api.ActionBypass:
-		bypass := request.Bypass{Origin: origin, Selector: e.Selector, Until: origin.At.Add(e.Request.BypassDuration())}
-		s.Bypasses = inserted(s.Bypasses, bypass, func(b request.Bypass) request.Origin { return b.Origin })
+		bypass := directive.Bypass{Origin: origin, Selector: e.Selector, Until: origin.At.Add(e.Request.BypassDuration())}
+		s.Bypasses = inserted(s.Bypasses, bypass, func(b directive.Bypass) directive.Origin { return b.Origin })
 	case api.ActionQuarantine:
 		if !origin.At.Before(s.Released[image].At) {
 			s.Quarantined = withLatest(s.Quarantined, image, origin)
@@ -34,7 +34,7 @@ func applyOverride(s *request.Overrides, e entry) {
 	}
 }
 
-func inserted[T any](list []T, item T, originOf func(T) request.Origin) []T {
+func inserted[T any](list []T, item T, originOf func(T) directive.Origin) []T {
 	origin := originOf(item)
 	if slices.ContainsFunc(list, func(other T) bool { return originOf(other).ID == origin.ID }) {
 		return list
@@ -45,9 +45,9 @@ func inserted[T any](list []T, item T, originOf func(T) request.Origin) []T {
 	return append(list, item)
 }
 
-func withLatest(byImage map[string]request.Origin, image string, origin request.Origin) map[string]request.Origin {
+func withLatest(byImage map[string]directive.Origin, image string, origin directive.Origin) map[string]directive.Origin {
 	if byImage == nil {
-		byImage = map[string]request.Origin{}
+		byImage = map[string]directive.Origin{}
 	}
 	if !byImage[image].At.After(origin.At) {
 		byImage[image] = origin
@@ -57,29 +57,29 @@ func withLatest(byImage map[string]request.Origin, image string, origin request.
 
 // rule is a pause or a bypass, as far as pruning goes.
 type rule struct {
-	selector *request.Selector
+	selector *directive.Selector
 	at       time.Time
 	// on is false for one that only ends earlier ones.
 	on bool
 }
 
-func pauseRule(p *request.Pause) rule { return rule{&p.Selector, p.At, !p.Resume} }
+func pauseRule(p *directive.Pause) rule { return rule{&p.Selector, p.At, !p.Resume} }
 
-func bypassRule(now time.Time) func(*request.Bypass) rule {
-	return func(b *request.Bypass) rule { return rule{&b.Selector, b.At, now.Before(b.Until)} }
+func bypassRule(now time.Time) func(*directive.Bypass) rule {
+	return func(b *directive.Bypass) rule { return rule{&b.Selector, b.At, now.Before(b.Until)} }
 }
 
 // pruneOverrides drops what can no longer decide anything, as the gate reads this record for every launch.
-func pruneOverrides(s *request.Overrides, now time.Time) {
+func pruneOverrides(s *directive.Overrides, now time.Time) {
 	s.Pauses = inEffect(s.Pauses, pauseRule, now.Add(-endingsKept))
 	s.Bypasses = inEffect(s.Bypasses, bypassRule(now), now.Add(-endingsKept))
 }
 
-func standingPauses(pauses []request.Pause, now time.Time) []request.Pause {
+func standingPauses(pauses []directive.Pause, now time.Time) []directive.Pause {
 	return inEffect(pauses, pauseRule, now)
 }
 
-func standingBypasses(bypasses []request.Bypass, now time.Time) []request.Bypass {
+func standingBypasses(bypasses []directive.Bypass, now time.Time) []directive.Bypass {
 	return inEffect(bypasses, bypassRule(now), now)
 }
 
@@ -103,7 +103,7 @@ func inEffect[T any](list []T, ruleOf func(*T) rule, keepAfter time.Time) []T {
 }
 
 // without takes from a selector the names for which a later one decides; it is empty if that leaves nothing.
-func without(s, later request.Selector) request.Selector {
+func without(s, later directive.Selector) directive.Selector {
 	within := func(names, wider []string) bool {
 		return len(wider) == 0 || (len(names) > 0 && len(except(names, wider)) == 0)
 	}
@@ -113,7 +113,7 @@ func without(s, later request.Selector) request.Selector {
 	switch {
 	case later.Empty():
 	case namesWithin && policiesWithin && aliasesWithin:
-		return request.Selector{}
+		return directive.Selector{}
 	case policiesWithin && aliasesWithin:
 		s.Stacks, s.Groups = except(s.Stacks, later.Stacks), except(s.Groups, later.Groups)
 	case namesWithin && aliasesWithin:
@@ -125,7 +125,7 @@ func without(s, later request.Selector) request.Selector {
 }
 
 // disjoint reports whether no workload can match both: each has one stack and one policy, but may have many groups and aliases.
-func disjoint(a, b request.Selector) bool {
+func disjoint(a, b directive.Selector) bool {
 	noneShared := func(x, y []string) bool { return len(x) > 0 && len(y) > 0 && len(except(x, y)) == len(x) }
 	return noneShared(a.Policies, b.Policies) || (len(a.Groups)+len(b.Groups) == 0 && noneShared(a.Stacks, b.Stacks))
 }

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 )
 
 var start = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
@@ -19,27 +19,27 @@ func someOf(t *rapid.T, names ...string) []string {
 
 func TestPruningNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var whole, tidied request.Overrides
+		var whole, tidied directive.Overrides
 		now := start
 		for i := range rapid.IntRange(1, 10).Draw(t, "changes") {
-			selector := request.Selector{Stacks: someOf(t, "a", "b"), Groups: someOf(t, "g", "h"), Policies: someOf(t, "p", "q"), Aliases: someOf(t, "x", "y")}
+			selector := directive.Selector{Stacks: someOf(t, "a", "b"), Groups: someOf(t, "g", "h"), Policies: someOf(t, "p", "q"), Aliases: someOf(t, "x", "y")}
 			selector.All = selector.Empty()
 			asked := api.Request{
 				Action: rapid.SampledFrom([]string{"pause", "resume", "bypass"}).Draw(t, "action"),
 				For:    rapid.SampledFrom([]string{"", "1h", "24h"}).Draw(t, "for"),
 			}
-			e := entry{Origin: request.Origin{ID: fmt.Sprint(i), At: now}, Request: asked, Selector: selector}
+			e := entry{Origin: directive.Origin{ID: fmt.Sprint(i), At: now}, Request: asked, Selector: selector}
 			applyOverride(&whole, e)
 			applyOverride(&tidied, e)
 			now = now.Add(time.Duration(rapid.IntRange(1, 200).Draw(t, "minutes")) * time.Minute)
 			pruneOverrides(&tidied, now)
 		}
 		for range 30 {
-			subject := request.Subject{
+			subject := directive.Subject{
 				Stack: rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "stack"), Groups: someOf(t, "g", "h"),
 				Policy: rapid.SampledFrom([]string{"p", "q", "r"}).Draw(t, "policy"), Aliases: someOf(t, "x", "y"),
 			}
-			decide := func(s request.Overrides) [2]bool {
+			decide := func(s directive.Overrides) [2]bool {
 				_, paused := s.Paused(subject)
 				_, bypassed := s.Bypassed(subject, now)
 				return [2]bool{paused, bypassed}
@@ -52,12 +52,12 @@ func TestPruningNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
 }
 
 func TestAYearOfOverridesLeavesLittleBehind(t *testing.T) {
-	var overrides request.Overrides
+	var overrides directive.Overrides
 	for day := range 365 {
 		for hour, action := range []string{"pause", "bypass", "resume"} {
 			at := start.Add(time.Duration(24*day+hour) * time.Hour)
-			selector := request.Selector{Stacks: []string{fmt.Sprint("web", day)}}
-			applyOverride(&overrides, entry{Origin: request.Origin{ID: at.String(), At: at}, Request: api.Request{Action: action, For: "1h"}, Selector: selector})
+			selector := directive.Selector{Stacks: []string{fmt.Sprint("web", day)}}
+			applyOverride(&overrides, entry{Origin: directive.Origin{ID: at.String(), At: at}, Request: api.Request{Action: action, For: "1h"}, Selector: selector})
 			pruneOverrides(&overrides, at)
 		}
 	}
@@ -69,10 +69,10 @@ func TestAYearOfOverridesLeavesLittleBehind(t *testing.T) {
 func TestALateRepeatNeverOverrulesWhatCameAfterIt(t *testing.T) {
 	const image = "ami-0bbbbbbbbbbbbbbbb"
 	change := func(action string, minute time.Duration) entry {
-		return entry{Origin: request.Origin{ID: action, At: start.Add(minute * time.Minute)}, Request: api.Request{Action: action, Image: image}}
+		return entry{Origin: directive.Origin{ID: action, At: start.Add(minute * time.Minute)}, Request: api.Request{Action: action, Image: image}}
 	}
 	for _, order := range [][2]string{{"quarantine", "release"}, {"release", "quarantine"}} {
-		var overrides request.Overrides
+		var overrides directive.Overrides
 		for _, e := range []entry{change(order[0], 0), change(order[1], 1), change(order[0], 0)} {
 			applyOverride(&overrides, e)
 		}

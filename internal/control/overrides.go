@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/wording"
 )
@@ -46,7 +46,7 @@ func (h *Handler) preparePauseOrBypass(ctx context.Context, p *proposal) error {
 }
 
 // checkRoom refuses a pause or bypass that the one record of them all could not hold. It always has room for "all".
-func checkRoom(overrides request.Overrides, e entry) error {
+func checkRoom(overrides directive.Overrides, e entry) error {
 	after := overrides
 	after.Pauses, after.Bypasses = slices.Clone(after.Pauses), slices.Clone(after.Bypasses)
 	applyOverride(&after, e)
@@ -56,7 +56,7 @@ func checkRoom(overrides request.Overrides, e entry) error {
 	return nil
 }
 
-func (p *proposal) overrideNote(kept records, name string, subject request.Subject) string {
+func (p *proposal) overrideNote(kept records, name string, subject directive.Subject) string {
 	_, paused := kept.overrides.Paused(subject)
 	_, bypassed := kept.overrides.Bypassed(subject, p.Origin.At)
 	record := kept.Workloads[name]
@@ -107,8 +107,8 @@ func (h *Handler) pickForOverride(ctx context.Context, r api.Request, kept recor
 }
 
 // existingOutsidePolicies finds those of a request's groups and stacks that exist: the gate also answers inline hooks outside any policy.
-func (h *Handler) existingOutsidePolicies(ctx context.Context, r api.Request) request.Selector {
-	var existing request.Selector
+func (h *Handler) existingOutsidePolicies(ctx context.Context, r api.Request) directive.Selector {
+	var existing directive.Selector
 	groups, _ := h.cloud.GroupsNamed(ctx, r.Groups)
 	for _, group := range groups {
 		existing.Groups = append(existing.Groups, group.Name)
@@ -129,7 +129,7 @@ func (h *Handler) storeOverride(ctx context.Context, accepted entry) error {
 			return err
 		}
 	}
-	return h.editOverrides(ctx, func(overrides *request.Overrides) {
+	return h.editOverrides(ctx, func(overrides *directive.Overrides) {
 		applyOverride(overrides, accepted)
 		pruneOverrides(overrides, h.clock.Now())
 		if state != nil && len(state.Unreadable) == 0 {
@@ -139,7 +139,7 @@ func (h *Handler) storeOverride(ctx context.Context, accepted entry) error {
 }
 
 // editOverrides starts again from what another request has stored meanwhile.
-func (h *Handler) editOverrides(ctx context.Context, edit func(*request.Overrides)) error {
+func (h *Handler) editOverrides(ctx context.Context, edit func(*directive.Overrides)) error {
 	const attempts = 10
 	for attempt := 1; ; attempt++ {
 		record, err := h.table.Overrides(ctx)

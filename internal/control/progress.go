@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
 )
@@ -26,7 +26,7 @@ func progressOf(asked entry, state *store.State, now time.Time) *api.Progress {
 	return progress
 }
 
-func outcomeOf(name string, origin request.Origin, state *store.State, now time.Time) api.Outcome {
+func outcomeOf(name string, origin directive.Origin, state *store.State, now time.Time) api.Outcome {
 	if record := state.Workloads[name]; record != nil {
 		if receipt, answered := record.Value.Receipt(origin.ID); answered {
 			return api.Outcome{Workload: name, State: receipt.State, Reason: receipt.Reason}
@@ -35,7 +35,7 @@ func outcomeOf(name string, origin request.Origin, state *store.State, now time.
 	switch age := now.Sub(origin.At); {
 	case age > 2*rollout.OrderMemory:
 		return api.Outcome{Workload: name, State: api.Forgotten, Reason: "the workload's record no longer says; see the history"}
-	case age > request.StartWithin:
+	case age > directive.StartWithin:
 		return api.Outcome{Workload: name, State: rollout.Expired, Reason: "the roller did not see the request in time"}
 	}
 	return api.Outcome{Workload: name, State: rollout.Queued, Reason: "the roller has not seen it yet"}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/trust"
@@ -96,8 +96,8 @@ func everNamed(state *store.State, image string) bool {
 }
 
 // forgetReleases drops the releases that have no bar left to lift.
-func forgetReleases(s *request.Overrides, records []*rollout.Record, now time.Time) {
-	maps.DeleteFunc(s.Released, func(image string, origin request.Origin) bool {
+func forgetReleases(s *directive.Overrides, records []*rollout.Record, now time.Time) {
+	maps.DeleteFunc(s.Released, func(image string, origin directive.Origin) bool {
 		return now.Sub(origin.At) > endingsKept && !slices.ContainsFunc(records, func(r *rollout.Record) bool {
 			_, barred := r.Bars[image]
 			return barred

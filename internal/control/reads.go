@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/snapshot"
 	"github.com/amiroll/amiroll/internal/store"
@@ -15,7 +15,7 @@ import (
 // records is what the table holds. Reading it needs no other service, so works through their outages.
 type records struct {
 	*store.State
-	overrides request.Overrides
+	overrides directive.Overrides
 	schedule  store.Schedule
 }
 

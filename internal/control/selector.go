@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 )
 
 // selection is a checked selector, with the names of the workloads that it picks, sorted.
 type selection struct {
-	selector request.Selector
+	selector directive.Selector
 	names    []string
 }
 
@@ -43,7 +43,7 @@ func (k knownWorkloads) pick(r api.Request) (selection, error) {
 }
 
 // selectorOf picks exactly these workloads.
-func (k knownWorkloads) selectorOf(names []string) (selector request.Selector) {
+func (k knownWorkloads) selectorOf(names []string) (selector directive.Selector) {
 	for _, name := range names {
 		if stack := k.subjects[name].Stack; stack != "" {
 			selector.Stacks = append(selector.Stacks, stack)

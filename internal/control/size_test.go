@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/inventory"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
 )
@@ -26,7 +26,7 @@ func largestRig(t *testing.T) rig {
 	for i := range inventory.MaxGroups {
 		name := longName(i)
 		record := rollout.Record{
-			Name: name, Subject: request.Subject{Groups: []string{name}, Policy: "prod"}, Phase: rollout.Blocked, Why: fleet.Problem{Reason: reason},
+			Name: name, Subject: directive.Subject{Groups: []string{name}, Policy: "prod"}, Phase: rollout.Blocked, Why: fleet.Problem{Reason: reason},
 			Receipts: []rollout.Receipt{{ID: "stop", State: rollout.Refused, Reason: reason}},
 			Running:  []rollout.RunningImage{{ID: old}},
 		}

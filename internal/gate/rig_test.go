@@ -13,10 +13,10 @@ import (
 	"github.com/aws/smithy-go/middleware"
 
 	"github.com/amiroll/amiroll/internal/cloud"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/gate"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/queue"
@@ -121,7 +121,7 @@ func (r *rig) config(rules policy.Gate) {
 	record, err := r.table.GateConfig(context.Background(), "web")
 	r.check(err)
 	record.Value = store.GateConfig{
-		Workload: "web", Subject: request.Subject{Groups: []string{"web"}, Policy: "prod"}, Gate: rules, Known: []string{oldImage},
+		Workload: "web", Subject: directive.Subject{Groups: []string{"web"}, Policy: "prod"}, Gate: rules, Known: []string{oldImage},
 	}
 	r.check(store.Save(context.Background(), r.table, record))
 }
@@ -129,7 +129,7 @@ func (r *rig) config(rules policy.Gate) {
 func (r *rig) bypass(length time.Duration) {
 	record, err := r.table.Overrides(context.Background())
 	r.check(err)
-	record.Value.Bypasses = []request.Bypass{{Selector: request.Selector{Groups: []string{"web"}}, Until: r.World.Now().Add(length)}}
+	record.Value.Bypasses = []directive.Bypass{{Selector: directive.Selector{Groups: []string{"web"}}, Until: r.World.Now().Add(length)}}
 	r.check(store.Save(context.Background(), r.table, record))
 }
 

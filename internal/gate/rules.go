@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/cloud"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/settings"
 	"github.com/amiroll/amiroll/internal/store"
 )
@@ -20,7 +20,7 @@ import (
 // rules say how one group's boots are judged now.
 type rules struct {
 	workload string
-	subject  request.Subject
+	subject  directive.Subject
 	gate     policy.Gate
 	// known comes from the group's gate config, if it has one.
 	known      []string
@@ -47,7 +47,7 @@ type rulebook struct {
 	clock settings.Clock
 
 	configs   memo[*store.Record[store.GateConfig]]
-	overrides memo[*store.Record[request.Overrides]]
+	overrides memo[*store.Record[directive.Overrides]]
 	failures  memo[*store.Record[store.FailedProbation]]
 	policies  memo[policyTexts]
 	live      memo[rules]
@@ -69,7 +69,7 @@ func (b *rulebook) rules(ctx context.Context, group, source string) (rules, erro
 	if err != nil {
 		return rules{}, err
 	}
-	overrides, err := b.overrides.get("", now, recordAge, func() (*store.Record[request.Overrides], error) { return b.table.Overrides(ctx) })
+	overrides, err := b.overrides.get("", now, recordAge, func() (*store.Record[directive.Overrides], error) { return b.table.Overrides(ctx) })
 	if err != nil {
 		return rules{}, err
 	}
@@ -128,7 +128,7 @@ func (b *rulebook) hook(ctx context.Context, group string, sure bool) (fleet.Hoo
 
 // lookUp finds the policy of a group that has no gate config: a new one, or one that no policy selects.
 func (b *rulebook) lookUp(ctx context.Context, name string) rules {
-	fallback := rules{workload: name, subject: request.Subject{Groups: []string{name}}, gate: policy.DefaultGate()}
+	fallback := rules{workload: name, subject: directive.Subject{Groups: []string{name}}, gate: policy.DefaultGate()}
 	group, root, err := b.ancestry(ctx, name)
 	if root != nil {
 		fallback.workload, fallback.subject.Stack = root.Name, root.Name

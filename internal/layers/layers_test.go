@@ -20,7 +20,7 @@ const internal = "github.com/amiroll/amiroll/internal/"
 var layers = [][]string{
 	{"fleet", "settings", "safetext", "wording"},
 	{"window", "cfn", "cloudinit"},
-	{"policy", "request"},
+	{"policy", "directive"},
 	{"binding", "trust"},
 	{"rollout"},
 	{"cloud", "store", "metrics", "api"},

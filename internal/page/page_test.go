@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/window"
 )
@@ -121,7 +121,7 @@ func TestATenMinuteRolloutFillsItsOwnView(t *testing.T) {
 
 func TestRolloutsArePiecedTogetherFromTheHistory(t *testing.T) {
 	refused := event("web", rollout.EventStopped, 2)
-	refused.From, refused.To, refused.Origin = nil, nil, &request.Origin{ID: "a"}
+	refused.From, refused.To, refused.Origin = nil, nil, &directive.Origin{ID: "a"}
 	started, finished := event("web", rollout.EventStarted, 0), event("web", rollout.EventFinished, 9)
 	failure, again := event("web", rollout.EventFailed, 4), event("web", rollout.EventStarted, 5)
 	for name, c := range map[string]struct {
@@ -189,11 +189,11 @@ func hostileInstall(text string) Live {
 	w := workload(text, rollout.Blocked, 3)
 	w.Policy, w.Reason, w.Remedy, w.Runs[0].Name = text, text, "`"+text+"`", text
 	w.Warnings, w.Forecast, w.Deadline = []fleet.Problem{{Reason: text, Remedy: text}}, new(now.Add(day)), new(now.Add(day))
-	origin := request.Origin{ID: text, By: text, Reason: text}
+	origin := directive.Origin{ID: text, By: text, Reason: text}
 	l := live(w)
 	l.Install, l.Status.Version, l.Status.Problems = text, text, w.Warnings
 	l.Status.Quarantines = []api.Quarantine{{Image: text, Reason: text, Remedy: text}}
-	l.Status.Pauses, l.Status.Bypasses = []request.Pause{{Origin: origin}}, []request.Bypass{{Origin: origin}}
+	l.Status.Pauses, l.Status.Bypasses = []directive.Pause{{Origin: origin}}, []directive.Bypass{{Origin: origin}}
 	l.Status.Calendars = map[string]api.Calendar{text: {Freezes: []window.Freeze{{From: sunday, Until: now, Reason: text}}}}
 	for minute, kind := range []string{rollout.EventStarted, api.EventRequest, rollout.EventOutsideChange, rollout.EventFailed} {
 		entry := event(text, kind, 3*minute)

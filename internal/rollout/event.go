@@ -3,7 +3,7 @@ package rollout
 import (
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 )
 
 // The kinds of Event.
@@ -34,5 +34,5 @@ type Event struct {
 	Reason   string   `json:"reason"`
 	Remedy   string   `json:"remedy,omitempty"`
 	// Origin is who asked for the rollout, if anyone did.
-	Origin *request.Origin `json:"origin,omitempty"`
+	Origin *directive.Origin `json:"origin,omitempty"`
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 )
 
 // upgrade fills in what the first release kept only in a problem's code. No other decision reads one.
@@ -19,7 +19,7 @@ func (r *Record) upgrade(now time.Time) {
 	}
 	if order := r.Order; order != nil {
 		order.Accepted, order.Seen = true, order.At
-		if !r.Queued && r.Rollout == nil && order.Action != request.Cancel {
+		if !r.Queued && r.Rollout == nil && order.Action != directive.Cancel {
 			order.StalledSince = order.At
 		}
 	}

@@ -3,13 +3,13 @@ package rollout
 import (
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 )
 
 // Order is a person's order as one workload holds it, less its list of workloads.
 // Its Aliases shrink as later orders take some of them over.
 type Order struct {
-	request.Order
+	directive.Order
 	// Accepted is set once it is known not to be refused. Only then does it take the place of earlier ones.
 	Accepted bool `json:"accepted,omitempty"`
 	// Stalled is how long it has waited for anything but its turn, less the wait that began at StalledSince.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
@@ -26,7 +26,7 @@ type Peers struct {
 type following struct{ policy, alias string }
 
 // NewPeers returns an empty set of peers.
-func NewPeers(overrides request.Overrides) *Peers {
+func NewPeers(overrides directive.Overrides) *Peers {
 	return &Peers{
 		Ledger:  trust.NewLedger(overrides),
 		records: map[string]*Record{}, inFlight: map[string]*Record{}, followers: map[following]int{},

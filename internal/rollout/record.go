@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
@@ -33,9 +33,9 @@ func (p Phase) InFlight() bool { return p == Updating || p == Refreshing || p ==
 // Record is all that amiroll remembers of a workload. It is stored, and only the roller writes it.
 // It holds nothing that changes as a group scales or time passes, so a quiet survey writes nothing.
 type Record struct {
-	Name    string          `json:"name"`
-	Subject request.Subject `json:"subject"`
-	Locator fleet.Locator   `json:"locator"`
+	Name    string            `json:"name"`
+	Subject directive.Subject `json:"subject"`
+	Locator fleet.Locator     `json:"locator"`
 	// Left is when the workload left its policy. The record stays a while, as evidence about images.
 	Left time.Time `json:"left,omitzero"`
 
@@ -187,8 +187,8 @@ func (r *Record) Targets() string {
 }
 
 // SubjectOf is what selectors can know of a workload under a policy.
-func SubjectOf(w fleet.Workload, policy string) request.Subject {
-	subject := request.Subject{Policy: policy}
+func SubjectOf(w fleet.Workload, policy string) directive.Subject {
+	subject := directive.Subject{Policy: policy}
 	if w.Stack != nil {
 		subject.Stack = w.Stack.Name
 	}

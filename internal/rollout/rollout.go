@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 )
 
 // Images holds an image for each of some tracks, by handle.
@@ -31,8 +31,8 @@ type Rollout struct {
 	Launched Images `json:"launched"`
 	To       Images `json:"to"`
 	// Origin is set where a person asked for it.
-	Origin *request.Origin `json:"origin,omitempty"`
-	Force  bool            `json:"force,omitempty"`
+	Origin *directive.Origin `json:"origin,omitempty"`
+	Force  bool              `json:"force,omitempty"`
 	// Closes is the end of the window in which it started.
 	Closes time.Time `json:"closes,omitzero"`
 	// Firing are alarms that a person's order went past.

@@ -3,9 +3,9 @@ package rollout
 import (
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
@@ -33,9 +33,9 @@ type View struct {
 	// HistoryFaults says, by alias, why a history cannot be read.
 	HistoryFaults map[string]*fleet.Fault
 
-	Overrides request.Overrides
+	Overrides directive.Overrides
 	// Orders are those that name the workload, oldest first.
-	Orders []request.Order
+	Orders []directive.Order
 	Peers  *Peers
 	// RecentVerdicts holds, newest first, those of each group for which a survey has read them.
 	RecentVerdicts map[string][]fleet.Verdict

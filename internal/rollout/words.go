@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
@@ -12,7 +12,7 @@ import (
 func Listed(names []string) string { return wording.Listed(names, 5) }
 
 // Asked words a request's origin, as in "at the request of X (why)".
-func Asked(origin request.Origin) string {
+func Asked(origin directive.Origin) string {
 	if origin.By == "" {
 		return fmt.Sprintf("on request (%s)", origin.Reason)
 	}
@@ -20,7 +20,7 @@ func Asked(origin request.Origin) string {
 }
 
 // AskedBy is Asked for a sentence that already says "asked for".
-func AskedBy(origin request.Origin) string {
+func AskedBy(origin directive.Origin) string {
 	if origin.By == "" {
 		return fmt.Sprintf("(%s)", origin.Reason)
 	}

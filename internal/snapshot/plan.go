@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/engine"
 )
@@ -23,7 +23,7 @@ type Planned struct {
 
 // Plan is a pass over the named workloads of a survey, without its third step. With an order, it decides as if
 // they had been given that. The snapshot is left with the records as they would be after the pass.
-func (s *Snapshot) Plan(ctx context.Context, survey *Survey, workloads []string, order *request.Order) ([]Planned, error) {
+func (s *Snapshot) Plan(ctx context.Context, survey *Survey, workloads []string, order *directive.Order) ([]Planned, error) {
 	if !s.observer.ReadOnly {
 		return nil, errors.New("a plan needs a read-only observer")
 	}
@@ -47,7 +47,7 @@ func (s *Snapshot) Plan(ctx context.Context, survey *Survey, workloads []string,
 	return planned, nil
 }
 
-func (s *Snapshot) planFor(ctx context.Context, survey *Survey, w fleet.Workload, order *request.Order) Planned {
+func (s *Snapshot) planFor(ctx context.Context, survey *Survey, w fleet.Workload, order *directive.Order) Planned {
 	decision := engine.Decide(s.Record(w.Name), s.View(survey, w))
 	if decision.NeedsDetail {
 		decision = engine.Decide(s.Record(w.Name), s.Look(ctx, w.Name, w.Locator))

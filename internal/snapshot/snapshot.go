@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/cloud"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/inventory"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/settings"
 	"github.com/amiroll/amiroll/internal/store"
@@ -43,7 +43,7 @@ func New(client *cloud.Client, table *store.Table, clock settings.Clock) *Observ
 // Snapshot is one pass's picture. Survey and Look add the account to it.
 type Snapshot struct {
 	State     *store.State
-	Overrides request.Overrides
+	Overrides directive.Overrides
 	Policies  policy.Set
 	Peers     *rollout.Peers
 	// Problems belong to no one workload.
@@ -54,7 +54,7 @@ type Snapshot struct {
 	// policyOutage is set where SSM is failing for now.
 	policyOutage  bool
 	historyFaults map[string]*fleet.Fault
-	orders        map[string][]request.Order
+	orders        map[string][]directive.Order
 	histories     map[string]trust.History
 	values        map[string]string
 	valueFaults   map[string]*fleet.Fault
@@ -75,7 +75,7 @@ func (o *Observer) Begin(ctx context.Context) (*Snapshot, error) {
 	}
 	s := &Snapshot{
 		State: state, Overrides: asked.Overrides, Peers: rollout.NewPeers(asked.Overrides), observer: o,
-		policyProblems: map[string]*fleet.Problem{}, orders: map[string][]request.Order{}, histories: map[string]trust.History{},
+		policyProblems: map[string]*fleet.Problem{}, orders: map[string][]directive.Order{}, histories: map[string]trust.History{},
 		historyFaults: map[string]*fleet.Fault{},
 		values:        map[string]string{}, valueFaults: map[string]*fleet.Fault{}, images: map[string]fleet.Image{}, alarms: map[string]fleet.Alarm{},
 	}
@@ -100,7 +100,7 @@ func (o *Observer) Begin(ctx context.Context) (*Snapshot, error) {
 	return s, s.readPolicies(ctx)
 }
 
-func (s *Snapshot) addOrder(order request.Order) {
+func (s *Snapshot) addOrder(order directive.Order) {
 	if s.observer.clock.Now().Sub(order.At) <= rollout.OrderMemory {
 		for _, name := range order.Workloads {
 			s.orders[name] = append(s.orders[name], order)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/sandbox"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
@@ -136,7 +136,7 @@ func resave[T any](records *store.Table, from, to store.Key) error {
 var resavers = map[string]func(records *store.Table, from, to store.Key) error{
 	"agenda/": resave[store.Schedule], "card/": resave[store.GateConfig], "history/": resave[rollout.Event],
 	"state/workload#": resave[rollout.Record], "state/alias#": resave[trust.History], "state/policy#": resave[string], "state/notices": resave[store.Notices],
-	"orders/order#": resave[request.Order], "orders/switches": resave[request.Overrides],
+	"orders/order#": resave[directive.Order], "orders/switches": resave[directive.Overrides],
 	"boot#": resave[store.Boot], "verdict#": resave[fleet.Verdict],
 }
 

@@ -4,18 +4,18 @@ import (
 	"context"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 )
 
 const verdictLife = 30 * 24 * time.Hour
 
 // GateConfig is what the roller tells the gate about a group, so that the gate needs no SSM to know its rules.
 type GateConfig struct {
-	Workload string          `json:"workload"`
-	Subject  request.Subject `json:"subject"`
-	Gate     policy.Gate     `json:"gate"`
+	Workload string            `json:"workload"`
+	Subject  directive.Subject `json:"subject"`
+	Gate     policy.Gate       `json:"gate"`
 	// Known are images that the group has run before.
 	Known []string `json:"known,omitempty"`
 	// Probation is zero where the group's hook is on none.
@@ -28,8 +28,8 @@ func (t *Table) GateConfig(ctx context.Context, group string) (*Record[GateConfi
 }
 
 // Overrides reads the pauses, bypasses and quarantines.
-func (t *Table) Overrides(ctx context.Context) (*Record[request.Overrides], error) {
-	return Get[request.Overrides](ctx, t, overridesKey)
+func (t *Table) Overrides(ctx context.Context) (*Record[directive.Overrides], error) {
+	return Get[directive.Overrides](ctx, t, overridesKey)
 }
 
 var overridesKey = Key{OrdersPartition, "switches"}

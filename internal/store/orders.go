@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
@@ -13,14 +13,14 @@ const orderPrefix = "order#"
 
 // OrdersAndOverrides are people's pauses, bypasses and quarantines, and their recent orders, oldest first.
 type OrdersAndOverrides struct {
-	Overrides  request.Overrides
-	Orders     []request.Order
+	Overrides  directive.Overrides
+	Orders     []directive.Order
 	Unreadable []Unreadable
 }
 
 // AddOrder stores an order for the roller, as several with one id if its workloads do not fit in an item.
 // A repeat, with the same id and time, changes nothing.
-func (t *Table) AddOrder(ctx context.Context, order request.Order) error {
+func (t *Table) AddOrder(ctx context.Context, order directive.Order) error {
 	for i, names := range SplitNames(order.Workloads) {
 		key := Key{OrdersPartition, orderPrefix + SortableTime(order.At) + "#" + order.ID}
 		if order.Workloads = names; i > 0 {
@@ -41,12 +41,12 @@ func (t *Table) Orders(ctx context.Context) (OrdersAndOverrides, error) {
 	err := t.each(ctx, Range{Partition: OrdersPartition}, func(found item) {
 		switch key := keyOf(found); {
 		case key == overridesKey:
-			var record *Record[request.Overrides]
-			if record, overridesErr = decode[request.Overrides](found); overridesErr == nil {
+			var record *Record[directive.Overrides]
+			if record, overridesErr = decode[directive.Overrides](found); overridesErr == nil {
 				all.Overrides = record.Value
 			}
 		case strings.HasPrefix(key.Sort, orderPrefix):
-			if record := decodeOrNote[request.Order](found, &all.Unreadable); record != nil {
+			if record := decodeOrNote[directive.Order](found, &all.Unreadable); record != nil {
 				all.Orders = append(all.Orders, record.Value)
 			}
 		}

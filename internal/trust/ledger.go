@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 )
 
 // witnessesToQuarantine is how many workloads must fail on an image before nobody gets it.
@@ -31,14 +31,14 @@ type Testimony struct {
 // Quarantine keeps an image from every workload.
 type Quarantine struct {
 	// Witnesses are the workloads that failed on it; none where a person asked.
-	Witnesses []string        `json:"witnesses,omitempty"`
-	Origin    *request.Origin `json:"origin,omitempty"`
+	Witnesses []string          `json:"witnesses,omitempty"`
+	Origin    *directive.Origin `json:"origin,omitempty"`
 }
 
 // Ledger adds up the testimony of all workloads. It is derived on every pass and never stored,
 // so a crash cannot leave it at odds with the workloads' records.
 type Ledger struct {
-	overrides request.Overrides
+	overrides directive.Overrides
 	heard     map[string]Testimony
 	barredBy  map[string]map[string]bool
 	proofs    map[proof]int
@@ -48,16 +48,16 @@ type Ledger struct {
 type proof struct{ image, policy string }
 
 // NewLedger returns an empty ledger that honours people's quarantines and releases.
-func NewLedger(overrides request.Overrides) *Ledger {
+func NewLedger(overrides directive.Overrides) *Ledger {
 	return &Ledger{overrides, map[string]Testimony{}, map[string]map[string]bool{}, map[proof]int{}, map[string]int{}}
 }
 
 // Heed takes in quarantines that people have added since the ledger was made. A later release waits for the next ledger.
-func (l *Ledger) Heed(overrides request.Overrides) {
+func (l *Ledger) Heed(overrides directive.Overrides) {
 	l.overrides.Quarantined = maps.Clone(l.overrides.Quarantined)
 	for image, origin := range overrides.Quarantined {
 		if l.overrides.Quarantined == nil {
-			l.overrides.Quarantined = map[string]request.Origin{}
+			l.overrides.Quarantined = map[string]directive.Origin{}
 		}
 		l.overrides.Quarantined[image] = origin
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 )
 
 var start = time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)
@@ -68,24 +68,24 @@ func failed(workload string, witness bool) Testimony {
 }
 
 func TestQuarantine(t *testing.T) {
-	at := func(d time.Duration) map[string]request.Origin {
-		return map[string]request.Origin{"b": {At: start.Add(d)}}
+	at := func(d time.Duration) map[string]directive.Origin {
+		return map[string]directive.Origin{"b": {At: start.Add(d)}}
 	}
 	two := []Testimony{failed("web", true), failed("api", true)}
 	for _, c := range []struct {
 		name      string
 		heard     []Testimony
-		overrides request.Overrides
+		overrides directive.Overrides
 		want      bool
 	}{
-		{"two witnesses", two, request.Overrides{}, true},
-		{"one witness, heard twice", []Testimony{failed("web", true), failed("web", true)}, request.Overrides{}, false},
-		{"one, and one that always fails", []Testimony{failed("web", true), failed("api", false)}, request.Overrides{}, false},
-		{"two, of whom one recants", append(slices.Clone(two), Testimony{Workload: "web"}), request.Overrides{}, false},
-		{"two, then a release", two, request.Overrides{Released: at(time.Hour)}, false},
-		{"a release, then two", two, request.Overrides{Released: at(-time.Hour)}, true},
-		{"a person", nil, request.Overrides{Quarantined: at(0)}, true},
-		{"a person, then a release", nil, request.Overrides{Quarantined: at(0), Released: at(time.Hour)}, false},
+		{"two witnesses", two, directive.Overrides{}, true},
+		{"one witness, heard twice", []Testimony{failed("web", true), failed("web", true)}, directive.Overrides{}, false},
+		{"one, and one that always fails", []Testimony{failed("web", true), failed("api", false)}, directive.Overrides{}, false},
+		{"two, of whom one recants", append(slices.Clone(two), Testimony{Workload: "web"}), directive.Overrides{}, false},
+		{"two, then a release", two, directive.Overrides{Released: at(time.Hour)}, false},
+		{"a release, then two", two, directive.Overrides{Released: at(-time.Hour)}, true},
+		{"a person", nil, directive.Overrides{Quarantined: at(0)}, true},
+		{"a person, then a release", nil, directive.Overrides{Quarantined: at(0), Released: at(time.Hour)}, false},
 	} {
 		ledger := NewLedger(c.overrides)
 		for _, testimony := range c.heard {
@@ -98,7 +98,7 @@ func TestQuarantine(t *testing.T) {
 }
 
 func TestTheNewestProvedImageFallsBackWhenItFails(t *testing.T) {
-	ledger, history := NewLedger(request.Overrides{}), seen("a", "b", "c")
+	ledger, history := NewLedger(directive.Overrides{}), seen("a", "b", "c")
 	ledger.Hear(Testimony{Workload: "web", Policy: "prod", Proved: []string{"a", "b"}})
 	ledger.Hear(Testimony{Workload: "other", Policy: "staging", Proved: []string{"c"}})
 	if got := ledger.NewestProved("prod", history); got != "b" {

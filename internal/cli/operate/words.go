@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/cli/term"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/window"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -43,7 +43,7 @@ func when(at, now time.Time) string {
 	return fmt.Sprintf("%s %s (%s)", at.UTC().Format("Mon"), minute(at), relativeTime(at, now))
 }
 
-func askedBy(origin request.Origin) string {
+func askedBy(origin directive.Origin) string {
 	return wording.Join(": ", origin.By, origin.Reason)
 }
 

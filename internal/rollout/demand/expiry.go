@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
@@ -15,7 +15,7 @@ func expire(d *rollout.Draft) {
 		receipt, _ := d.Record.Receipt(order.ID)
 		switch {
 		case receipt.State == rollout.Running:
-		case stalledFor(d, order) > request.StartWithin || d.Since(order.Seen) > request.RollerAway:
+		case stalledFor(d, order) > directive.StartWithin || d.Since(order.Seen) > directive.RollerAway:
 			closeOrder(d, order, rollout.Expired, "it could not start in time: "+cmp.Or(receipt.Reason, "the roller did not run, or could not read the workload"))
 		case d.Since(order.Seen) >= time.Hour:
 			order.Seen = d.Now

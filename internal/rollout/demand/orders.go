@@ -4,7 +4,7 @@ package demand
 import (
 	"slices"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
@@ -23,12 +23,12 @@ func Take(d *rollout.Draft) {
 	promote(d)
 	switch order := d.Record.Order; {
 	case order == nil || d.Record.Serving():
-	case order.Action == request.Cancel:
+	case order.Action == directive.Cancel:
 		cancel(d, order)
 	case d.Policy.Observe:
 		closeOrder(d, order, rollout.Refused, onlyObserves)
 	case d.Record.Rollout == nil || d.Unknown != nil:
-	case order.Action == request.Rollback:
+	case order.Action == directive.Rollback:
 		rollBackRunning(d, order)
 	case d.Record.Rollout.Undo == nil && d.Record.Rollout.Stop == nil:
 		refreshRunning(d, order)
@@ -59,11 +59,11 @@ func enlist(d *rollout.Draft) {
 
 // canJudge reports whether enough is known to accept or refuse the order.
 func canJudge(d *rollout.Draft, order *rollout.Order) bool {
-	if order.Action == request.Cancel || d.Policy.Observe {
+	if order.Action == directive.Cancel || d.Policy.Observe {
 		return true
 	}
 	fit := len(d.Tracks) > 0 && d.Unreadable == nil && (d.Record.Rollout != nil || d.Unfit == nil)
-	return d.Unknown == nil && fit && (d.BadAlias == nil || order.Action == request.Rollback)
+	return d.Unknown == nil && fit && (d.BadAlias == nil || order.Action == directive.Rollback)
 }
 
 // judge refuses an order, which then touches nothing, or lets it take the place of the earlier ones for its aliases.
@@ -71,11 +71,11 @@ func judge(d *rollout.Draft, order *rollout.Order) {
 	var aliases []string
 	var refusal string
 	switch {
-	case order.Action == request.Cancel:
+	case order.Action == directive.Cancel:
 		aliases, refusal = judgeCancel(d, order)
 	case d.Policy.Observe:
 		refusal = onlyObserves
-	case order.Action == request.Rollback:
+	case order.Action == directive.Rollback:
 		aliases, refusal = judgeRollback(d, order)
 	default:
 		aliases, refusal = judgeRefresh(d, order)
@@ -92,7 +92,7 @@ func judge(d *rollout.Draft, order *rollout.Order) {
 	for _, other := range earlier[:slices.Index(earlier, order)] {
 		supersede(d, other, order)
 	}
-	if order.Action == request.Cancel {
+	if order.Action == directive.Cancel {
 		takeCancel(d, order)
 	}
 }
@@ -121,8 +121,8 @@ func supersede(d *rollout.Draft, earlier, later *rollout.Order) {
 func isEnding(d *rollout.Draft, later *rollout.Order) bool {
 	r := d.Record
 	undoing := r.Serving() && r.Rollout.Undo != nil
-	stopping := r.Step() == rollout.Stopping && (r.Serving() || r.Order.Action == request.Cancel)
-	return (undoing && later.Action != request.Rollback) || (stopping && later.Action == request.Refresh)
+	stopping := r.Step() == rollout.Stopping && (r.Serving() || r.Order.Action == directive.Cancel)
+	return (undoing && later.Action != directive.Rollback) || (stopping && later.Action == directive.Refresh)
 }
 
 // stepAside puts the first order back, to be reconciled next.

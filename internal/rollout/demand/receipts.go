@@ -3,7 +3,7 @@ package demand
 import (
 	"slices"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
@@ -38,7 +38,7 @@ func closeOrder(d *rollout.Draft, order *rollout.Order, state rollout.ReceiptSta
 
 // CloseServed answers the order whose rollout has ended. It leaves alone one that was waiting for that.
 func CloseServed(d *rollout.Draft, state rollout.ReceiptState, reason string) {
-	if order := d.Record.Order; order != nil && order.Action == request.Cancel {
+	if order := d.Record.Order; order != nil && order.Action == directive.Cancel {
 		closeOrder(d, order, rollout.Done, reason)
 	} else if d.Record.Serving() {
 		closeOrder(d, order, state, reason)

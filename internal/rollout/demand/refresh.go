@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 )
@@ -54,7 +54,7 @@ func giveWay(d *rollout.Draft, order *rollout.Order) {
 func Adopt(d *rollout.Draft) {
 	ro, order := d.Record.Rollout, d.Record.Order
 	ro.Origin, ro.Force = new(order.Origin), order.Force
-	if order.Action == request.Refresh {
+	if order.Action == directive.Refresh {
 		if !ro.Begun {
 			ro.Firing = d.Firing()
 		}

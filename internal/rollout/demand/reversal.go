@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
@@ -52,7 +52,7 @@ func LastMoves(record *rollout.Record) []Reversal {
 }
 
 // Reversals is what a rollback order would leave, and return to: the moves to its image, or else the workload's last.
-func Reversals(record *rollout.Record, order request.Order) []Reversal {
+func Reversals(record *rollout.Record, order directive.Order) []Reversal {
 	moves := slices.DeleteFunc(LastMoves(record), func(move Reversal) bool {
 		return !order.Covers(move.Alias) || (order.Image != "" && move.Leaving != order.Image)
 	})

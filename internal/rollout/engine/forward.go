@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
@@ -110,7 +110,7 @@ func mayStillReplace(d *rollout.Draft) bool {
 	for _, intent := range ro.Refreshes {
 		underWay = underWay || intent.ID != ""
 	}
-	return open || underWay || d.Since(cmp.Or(ro.Closes, ro.Started.Add(request.StartWithin))) < lateLimit
+	return open || underWay || d.Since(cmp.Or(ro.Closes, ro.Started.Add(directive.StartWithin))) < lateLimit
 }
 
 // servesTarget reports whether an image that the rollout has brought in is in service.

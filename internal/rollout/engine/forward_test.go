@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
@@ -127,7 +127,7 @@ func TestRefreshing(t *testing.T) {
 		{name: "rolls back on an alarm", arrange: func(s *scene) { halfway(s); s.alarm(true) }, phase: rollout.RollingBack, code: "rolling-back", actions: cancels, also: barsB},
 		{name: "does not blame an image that has yet to serve", arrange: func(s *scene) { s.alarm(true) }, phase: rollout.Refreshing, code: "stopping", actions: cancels, also: barsNone},
 		{name: "goes back from a withdrawn image", arrange: func(s *scene) { s.publish(imageA) }, phase: rollout.RollingBack, code: "rolling-back", actions: cancels, also: barsNone},
-		{name: "goes back from a quarantined one", arrange: func(s *scene) { s.Overrides.Quarantined = map[string]request.Origin{imageB: {At: s.Now}} },
+		{name: "goes back from a quarantined one", arrange: func(s *scene) { s.Overrides.Quarantined = map[string]directive.Origin{imageB: {At: s.Now}} },
 			phase: rollout.RollingBack, code: "rolling-back", actions: cancels, also: barsNone},
 		{name: "goes on when the alias moves on", arrange: func(s *scene) { s.publish(imageC) }, phase: rollout.Refreshing, code: "replacing"},
 		{name: "goes on when paused", arrange: (*scene).pause, phase: rollout.Refreshing, code: "replacing"},

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/rollout/target"
@@ -41,7 +41,7 @@ func Reads(w fleet.Workload, record *rollout.Record, detailed bool) rollout.Read
 }
 
 // Images lists those that Decide must be shown, once the aliases have been read. It may repeat some.
-func Images(w fleet.Workload, record *rollout.Record, histories map[string]trust.History, orders []request.Order) []string {
+func Images(w fleet.Workload, record *rollout.Record, histories map[string]trust.History, orders []directive.Order) []string {
 	var ids []string
 	for _, member := range w.Members {
 		for _, feed := range member.Feeds {

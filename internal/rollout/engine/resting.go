@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
@@ -33,7 +33,7 @@ func consider(d *rollout.Draft) *rollout.Obstacle {
 	for _, t := range d.Tracks {
 		proveByRunning(d, t)
 	}
-	if order := d.Record.Order; order != nil && order.Action == request.Rollback {
+	if order := d.Record.Order; order != nil && order.Action == directive.Rollback {
 		if why := demand.RollBack(d); why != nil || d.Record.Rollout != nil {
 			return why
 		}

@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/trust"
 )
@@ -111,7 +111,7 @@ func TestChoosingTheTarget(t *testing.T) {
 		{name: "withdrawn, and the next too young", arrange: func(s *scene) { s.publish(imageA); s.Policy.MinImageAge = 24 * time.Hour; s.publish(imageC) },
 			phase: rollout.Waiting, code: "too-young", also: targets(imageA)},
 		{name: "barred", arrange: barB, phase: rollout.RolledBack, code: "barred", says: "it failed"},
-		{name: "barred, then released", arrange: func(s *scene) { barB(s); s.Overrides.Released = map[string]request.Origin{imageB: {At: sunday}} },
+		{name: "barred, then released", arrange: func(s *scene) { barB(s); s.Overrides.Released = map[string]directive.Origin{imageB: {At: sunday}} },
 			phase: rollout.Updating, code: "change-set", actions: starts, events: started},
 		{name: "one failure elsewhere", arrange: func(s *scene) { s.peer("api", "prod", failedOnB) }, phase: rollout.Updating, code: "change-set", actions: starts, events: started},
 		{name: "two failures elsewhere", arrange: twoFailures, phase: rollout.Waiting, code: "quarantined", says: "api, db"},

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/trust"
 	"github.com/amiroll/amiroll/internal/window"
@@ -151,8 +151,8 @@ func (s *scene) refresh(status string) {
 	s.Detail.Refreshes[group] = []fleet.Refresh{{ID: "ours", Status: status, Started: intent.Last, Preferences: intent.Preferences}}
 }
 
-func (s *scene) order(action string, change ...func(*request.Order)) {
-	order := request.Order{Origin: request.Origin{ID: fmt.Sprint("order", len(s.Orders)), Reason: "drill", At: s.Now}, Action: action}
+func (s *scene) order(action string, change ...func(*directive.Order)) {
+	order := directive.Order{Origin: directive.Origin{ID: fmt.Sprint("order", len(s.Orders)), Reason: "drill", At: s.Now}, Action: action}
 	for _, apply := range change {
 		apply(&order)
 	}
@@ -160,7 +160,7 @@ func (s *scene) order(action string, change ...func(*request.Order)) {
 }
 
 func (s *scene) pause() {
-	s.Overrides.Pauses = []request.Pause{{Selector: request.Selector{All: true}}}
+	s.Overrides.Pauses = []directive.Pause{{Selector: directive.Selector{All: true}}}
 }
 
 func (s *scene) freeze(from, until time.Time) {
@@ -333,7 +333,7 @@ func answers(state rollout.ReceiptState) func(*scene, Decision) bool {
 // peer is another workload on the same alias.
 func (s *scene) peer(name, policyName string, change func(*rollout.Record)) {
 	record := &rollout.Record{
-		Name: name, Phase: rollout.Waiting, Subject: request.Subject{Policy: policyName, Groups: []string{name}, Aliases: []string{alias}},
+		Name: name, Phase: rollout.Waiting, Subject: directive.Subject{Policy: policyName, Groups: []string{name}, Aliases: []string{alias}},
 		Tracks: []rollout.Track{{Handle: "Image", Alias: alias, Good: imageA, Target: imageB}},
 	}
 	change(record)

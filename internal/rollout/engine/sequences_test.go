@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/trust"
 )
@@ -27,10 +27,10 @@ func withDatabase(s *scene) {
 
 func TestAWorkloadWithTwoAliases(t *testing.T) {
 	runTable(t, withDatabase, []row{
-		{name: "refuses an image that could be either's", arrange: func(s *scene) { s.after(-time.Hour); s.order(request.Refresh, withImage(imageC)) },
+		{name: "refuses an image that could be either's", arrange: func(s *scene) { s.after(-time.Hour); s.order(directive.Refresh, withImage(imageC)) },
 			phase: rollout.Waiting, code: "outside-window", events: stopped, also: answers(rollout.Refused)},
 		{name: "gives it to the alias named", arrange: func(s *scene) {
-			s.order(request.Refresh, withImage(imageC), func(o *request.Order) { o.Aliases = []string{alias} })
+			s.order(directive.Refresh, withImage(imageC), func(o *directive.Order) { o.Aliases = []string{alias} })
 		}, phase: rollout.Updating, code: "writing-pin", actions: do(rollout.AttachHook, rollout.WritePin), events: started,
 			also: func(s *scene, _ Decision) bool {
 				return len(s.record.Rollout.To) == 1 && s.record.Rollout.To["Image"] == imageC
@@ -64,7 +64,7 @@ func TestNothingLoopsOrStarves(t *testing.T) {
 		}, phase: rollout.Current},
 		{name: "an ordered image stays the target, though too young", arrange: func(s *scene) {
 			s.Policy.MinImageAge = 30 * 24 * time.Hour
-			s.order(request.Refresh)
+			s.order(directive.Refresh)
 			s.step()
 			s.record.Rollout, s.record.Order = nil, nil
 		}, phase: rollout.Updating, code: "change-set", actions: starts, events: started, also: targets(imageB)},
@@ -120,7 +120,7 @@ func TestTheQuickestMakesTheFirstTrialAndThenTheLongestGoes(t *testing.T) {
 	due := func(name string, estimate time.Duration) *rollout.Record {
 		return &rollout.Record{Name: name, Estimate: estimate, Tracks: []rollout.Track{{Target: imageB}}}
 	}
-	quick, long, peers := due("z", time.Minute), due("a", time.Hour), rollout.NewPeers(request.Overrides{})
+	quick, long, peers := due("z", time.Minute), due("a", time.Hour), rollout.NewPeers(directive.Overrides{})
 	if peers.ByUrgency(nil, sunday)(quick, long) >= 0 {
 		t.Error("the long one makes the first trial")
 	}

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/status"
 )
@@ -78,7 +78,7 @@ func TestTheMostOverdueGoFirst(t *testing.T) {
 	}
 	want := slices.Clone(records)
 	slices.Reverse(want)
-	if slices.SortFunc(records, rollout.NewPeers(request.Overrides{}).ByUrgency(nil, sunday)); !slices.Equal(records, want) {
+	if slices.SortFunc(records, rollout.NewPeers(directive.Overrides{}).ByUrgency(nil, sunday)); !slices.Equal(records, want) {
 		t.Errorf("got %s", encoded(t, records))
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
@@ -192,7 +192,7 @@ func finishUndo(d *rollout.Draft) {
 		}
 	}
 	state := rollout.Unfinished
-	if order := d.Record.Order; order != nil && order.Action == request.Rollback {
+	if order := d.Record.Order; order != nil && order.Action == directive.Rollback {
 		state = rollout.Done
 	}
 	ending := ro.Undo.Ending
@@ -218,7 +218,7 @@ func hasWayForward(d *rollout.Draft) bool {
 	}
 	objection := target.Choose(d)
 	noteBehind(d)
-	if order != nil && order.Action == request.Refresh && objection != nil {
+	if order != nil && order.Action == directive.Refresh && objection != nil {
 		demand.CloseIdle(d, objection)
 		return false
 	}
@@ -226,7 +226,7 @@ func hasWayForward(d *rollout.Draft) bool {
 	if target.Due(d) {
 		why = mayStart(d)
 	}
-	if order != nil && order.Action == request.Refresh {
+	if order != nil && order.Action == directive.Refresh {
 		if why != nil {
 			demand.Wait(d, why)
 		}

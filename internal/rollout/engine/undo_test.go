@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
@@ -78,7 +78,7 @@ func TestFailed(t *testing.T) {
 			phase: rollout.RollingBack, code: "writing-pin", actions: do(rollout.AttachHook, rollout.WritePin)},
 		{name: "takes a mended image in a window", arrange: func(s *scene) { s.publish(imageC) }, phase: rollout.Updating, code: "change-set", actions: starts, events: started},
 		{name: "but not outside one", arrange: func(s *scene) { s.publish(imageC); s.after(24 * time.Hour) }, phase: rollout.Failed, code: "good-image-gone"},
-		{name: "unless a person asks", arrange: func(s *scene) { s.publish(imageC); s.after(24 * time.Hour); s.order(request.Refresh) },
+		{name: "unless a person asks", arrange: func(s *scene) { s.publish(imageC); s.after(24 * time.Hour); s.order(directive.Refresh) },
 			phase: rollout.Updating, code: "change-set", actions: starts, events: started, also: answers(rollout.Running)},
 	})
 }

@@ -3,7 +3,7 @@ package engine
 import (
 	"time"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/window"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -40,7 +40,7 @@ func windowMissed(d *rollout.Draft) *rollout.Obstacle {
 }
 
 func requestStalled(d *rollout.Draft) *rollout.Obstacle {
-	if ro := d.Record.Rollout; ro.Origin == nil || d.Since(ro.Started) <= request.StartWithin {
+	if ro := d.Record.Rollout; ro.Origin == nil || d.Since(ro.Started) <= directive.StartWithin {
 		return nil
 	}
 	return rollout.Waits("too-late", "Send the request again.", "the request could not get under way in time")

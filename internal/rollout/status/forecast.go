@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
@@ -17,7 +17,7 @@ const UsualRollout = 30 * time.Minute
 // forecaster plays each policy's queue forward through its windows, as the roller would serve it.
 type forecaster struct {
 	policies  map[string]policy.Policy
-	overrides request.Overrides
+	overrides directive.Overrides
 	now       time.Time
 	queues    map[string][]*rollout.Record
 	played    map[string]bool
@@ -27,7 +27,7 @@ type forecaster struct {
 	firstRun map[string]time.Time
 }
 
-func forecast(records []*rollout.Record, policies map[string]policy.Policy, overrides request.Overrides, now time.Time) map[string]time.Time {
+func forecast(records []*rollout.Record, policies map[string]policy.Policy, overrides directive.Overrides, now time.Time) map[string]time.Time {
 	f := forecaster{policies, overrides, now, map[string][]*rollout.Record{}, map[string]bool{}, map[string]time.Time{}, map[string]time.Time{}}
 	peers := rollout.NewPeers(overrides)
 	for _, r := range records {

@@ -7,15 +7,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
 // Statuses describes each workload that is in a policy, by name. What depends on the time is worked
 // out here, so that the passing of time never rewrites a record.
-func Statuses(records []*rollout.Record, policies map[string]policy.Policy, overrides request.Overrides, now time.Time) []rollout.Status {
+func Statuses(records []*rollout.Record, policies map[string]policy.Policy, overrides directive.Overrides, now time.Time) []rollout.Status {
 	records = slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !r.Left.IsZero() })
 	forecasts := forecast(records, policies, overrides, now)
 	windows := map[string]*time.Time{}
@@ -39,7 +39,7 @@ func Statuses(records []*rollout.Record, policies map[string]policy.Policy, over
 	return statuses
 }
 
-func describe(r *rollout.Record, rules policy.Policy, overrides request.Overrides, now time.Time) rollout.Status {
+func describe(r *rollout.Record, rules policy.Policy, overrides directive.Overrides, now time.Time) rollout.Status {
 	status := rollout.Status{
 		Name: r.Name, Policy: r.Subject.Policy, Phase: r.Phase, Code: r.Why.Code, Reason: r.Why.Reason, Remedy: r.Why.Remedy,
 		Since: Optional(r.Since), Stack: r.Subject.Stack, BehindSince: Optional(r.BehindSince), Receipts: r.Receipts,

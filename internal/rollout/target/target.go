@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/binding"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/trust"
 	"github.com/amiroll/amiroll/internal/window"
@@ -21,7 +21,7 @@ func Choose(d *rollout.Draft) *rollout.Obstacle {
 	var passedOver *rollout.Obstacle
 	for _, t := range d.Tracks {
 		var why *rollout.Obstacle
-		if order := d.Record.Order; order != nil && order.Action == request.Refresh {
+		if order := d.Record.Order; order != nil && order.Action == directive.Refresh {
 			t.Target, why = Ordered(d, t, order.Order)
 		} else {
 			t.Target, why = target(d, t)
@@ -105,7 +105,7 @@ func Candidates(history trust.History, t rollout.Track) []string {
 }
 
 // Ordered goes past age, waves and this workload's bar: the person has asked.
-func Ordered(d *rollout.Draft, t *rollout.LiveTrack, order request.Order) (string, *rollout.Obstacle) {
+func Ordered(d *rollout.Draft, t *rollout.LiveTrack, order directive.Order) (string, *rollout.Obstacle) {
 	image := cmp.Or(order.Image, t.Present)
 	if meant, ambiguous := meantFor(d, order); !slices.Contains(meant, t) {
 		return "", ambiguous
@@ -121,7 +121,7 @@ func Ordered(d *rollout.Draft, t *rollout.LiveTrack, order request.Order) (strin
 }
 
 // meantFor picks the tracks that an order is about. An image goes to those whose alias has named it, else to those that it fits.
-func meantFor(d *rollout.Draft, order request.Order) ([]*rollout.LiveTrack, *rollout.Obstacle) {
+func meantFor(d *rollout.Draft, order directive.Order) ([]*rollout.LiveTrack, *rollout.Obstacle) {
 	keep := func(tracks []*rollout.LiveTrack, wanted func(*rollout.LiveTrack) bool) []*rollout.LiveTrack {
 		return slices.DeleteFunc(slices.Clone(tracks), func(t *rollout.LiveTrack) bool { return !wanted(t) })
 	}

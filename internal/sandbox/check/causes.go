@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/alarms"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
@@ -219,7 +219,7 @@ func (r *replay) stepTaken(step scenario.Step) {
 // handedOver reports whether a person has taken a rollout out of amiroll's hands.
 func (r *replay) handedOver(ro *rollout) bool {
 	w, since := ro.workload, ro.began.Add(-Grace)
-	later := slices.ContainsFunc(r.asked(w, r.rulesSeen(ro.began), request.Cancel, request.Refresh, request.Rollback), func(each *asking) bool {
+	later := slices.ContainsFunc(r.asked(w, r.rulesSeen(ro.began), directive.Cancel, directive.Refresh, directive.Rollback), func(each *asking) bool {
 		if each != ro.order {
 			return !each.spent[w] || each.asked.After(since)
 		}

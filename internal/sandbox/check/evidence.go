@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
 
@@ -75,7 +75,7 @@ func (e Evidence) Failed(image string) bool {
 
 // RolledBack reports whether a person has asked for a rollback of it, which may have been from the image.
 func (e Evidence) RolledBack(image string) bool {
-	return slices.ContainsFunc(e.replay.asked(e.workload, time.Time{}, request.Rollback), func(each *asking) bool {
+	return slices.ContainsFunc(e.replay.asked(e.workload, time.Time{}, directive.Rollback), func(each *asking) bool {
 		return each.Image == "" || each.Image == image
 	})
 }
@@ -86,9 +86,9 @@ func (e Evidence) Quarantined(image string) bool { return e.replay.isQuarantined
 // Held reports whether a person has chosen its image, and may have been served since its aliases last moved.
 func (e Evidence) Held() bool {
 	r, w := e.replay, e.workload
-	return slices.ContainsFunc(r.asked(w, time.Time{}, request.Refresh, request.Rollback), func(each *asking) bool {
-		served := latest(each.asked.Add(request.StartWithin), w.stirred)
-		return (each.Action == request.Rollback || each.Image != "") && slices.ContainsFunc(w.groups, func(g *group) bool {
+	return slices.ContainsFunc(r.asked(w, time.Time{}, directive.Refresh, directive.Rollback), func(each *asking) bool {
+		served := latest(each.asked.Add(directive.StartWithin), w.stirred)
+		return (each.Action == directive.Rollback || each.Image != "") && slices.ContainsFunc(w.groups, func(g *group) bool {
 			return slices.ContainsFunc(r.aliasesOf(g), func(alias string) bool { return len(during(r.values[parameterName(alias)], served)) == 1 })
 		})
 	})

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/sandbox/alarms"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
@@ -256,7 +256,7 @@ func (f *failures) started(first move) {
 			continue
 		}
 		for _, image := range first.images() {
-			wanted := slices.ContainsFunc(f.asked(w, earlier.began, request.Refresh, "release"), func(each *asking) bool {
+			wanted := slices.ContainsFunc(f.asked(w, earlier.began, directive.Refresh, "release"), func(each *asking) bool {
 				return each != earlier.order && (each.Image == "" || each.Image == image)
 			})
 			if d.images[image] && !wanted && w.rollout.order == nil {

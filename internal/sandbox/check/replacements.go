@@ -3,7 +3,7 @@ package check
 import (
 	"slices"
 
-	"github.com/amiroll/amiroll/internal/request"
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
 
@@ -36,7 +36,7 @@ func checkReplacements(r *replay, report reporter) checker {
 
 // forced reports whether a person may have forced a second refresh upon the rollout.
 func (r *replay) forced(ro *rollout) bool {
-	return slices.ContainsFunc(r.asked(ro.workload, r.rulesSeen(ro.began), request.Refresh), func(each *asking) bool {
+	return slices.ContainsFunc(r.asked(ro.workload, r.rulesSeen(ro.began), directive.Refresh), func(each *asking) bool {
 		return each.Force && each != ro.order
 	})
 }

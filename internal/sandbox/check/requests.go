@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/policy"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/functions"
 	"github.com/amiroll/amiroll/internal/sandbox/params"
@@ -20,7 +20,7 @@ import (
 type requests []*asking
 
 type asking struct {
-	request.Selector
+	directive.Selector
 	Workloads          []string
 	Action, Image, For string
 	Force, End, Undo   bool
@@ -72,7 +72,7 @@ func mayHaveStored(err error) bool {
 
 // concerns reports whether a request is about the workload. One with no selector is about all.
 func (r *replay) concerns(asked *asking, w *workload) bool {
-	subject, selector := request.Subject{}, asked.Selector
+	subject, selector := directive.Subject{}, asked.Selector
 	if w.isStack {
 		subject.Stack = w.name
 	}
@@ -120,10 +120,10 @@ func (r *replay) orderFor(w *workload, action string, fits func(*asking) bool) *
 // expired reports whether a request has waited too long for anything but its turn, which is while some rollout runs,
 // or for the roller to come back.
 func (r *replay) expired(order *asking) bool {
-	life := request.StartWithin + Notice
+	life := directive.StartWithin + Notice
 	if r.cleared().After(order.asked) {
 		// What has started in time may take as long again to make its first change.
-		life = 2 * request.StartWithin
+		life = 2 * directive.StartWithin
 	}
 	turn := order.asked
 	if r.down(order.asked, transport.Everything, account.Roller, "dynamodb") {
@@ -140,7 +140,7 @@ func (r *replay) expired(order *asking) bool {
 // spendIdleOrders uses up each refresh that had found nothing to do before the alias moved.
 func (r *replay) spendIdleOrders(moved params.Written) {
 	for _, each := range r.requests {
-		if each.Action != request.Refresh || each.Force || each.Image != "" || !each.asked.Before(r.noticed()) {
+		if each.Action != directive.Refresh || each.Force || each.Image != "" || !each.asked.Before(r.noticed()) {
 			continue
 		}
 		for _, w := range r.order {

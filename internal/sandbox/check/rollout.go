@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/request"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
@@ -128,9 +128,9 @@ func (r *replay) begin(first move) {
 	if w.rollout.open() {
 		w.rollout.ended = r.now
 	}
-	ro.order = r.orderFor(w, request.Rollback, func(*asking) bool { return r.goesBack(first) })
+	ro.order = r.orderFor(w, directive.Rollback, func(*asking) bool { return r.goesBack(first) })
 	if ro.returning = ro.order != nil; !ro.returning {
-		ro.order = r.orderFor(w, request.Refresh, func(order *asking) bool { return r.isAskedFor(first, order) })
+		ro.order = r.orderFor(w, directive.Refresh, func(order *asking) bool { return r.isAskedFor(first, order) })
 	}
 	if ro.order != nil {
 		ro.order.spent[w] = true

@@ -1,5 +1,5 @@
-// Package request holds what people ask of amiroll: selectors, orders and overrides.
-package request
+// Package directive holds what a request leaves for the roller and the gate to obey: selectors, orders and overrides.
+package directive
 
 import "slices"
 
