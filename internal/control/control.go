@@ -18,8 +18,8 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/settings"
-	"github.com/amiroll/amiroll/internal/snapshot"
 	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/views"
 )
 
 // Handler answers requests.
@@ -29,15 +29,15 @@ type Handler struct {
 	log      *slog.Logger
 	cloud    *cloud.Client
 	table    *store.Table
-	observer *snapshot.Observer
+	reader   *views.Reader
 }
 
 // New returns the handler.
 func New(cfg aws.Config, given settings.Settings, clock settings.Clock) *Handler {
 	h := &Handler{settings: given, clock: clock, cloud: cloud.New(cfg), table: store.New(cfg, given.Table)}
 	h.log = cmp.Or(given.Log, slog.New(slog.DiscardHandler))
-	h.observer = snapshot.New(h.cloud, h.table, clock)
-	h.observer.ReadOnly = true
+	h.reader = views.New(h.cloud, h.table, clock)
+	h.reader.ReadOnly = true
 	return h
 }
 

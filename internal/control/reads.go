@@ -7,9 +7,9 @@ import (
 
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/snapshot"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/trust"
+	"github.com/amiroll/amiroll/internal/views"
 )
 
 // records is what the table holds. Reading it needs no other service, so works through their outages.
@@ -46,13 +46,13 @@ func (k records) ledger() *trust.Ledger {
 
 // liveFleet is the fleet as it is now.
 type liveFleet struct {
-	*snapshot.Snapshot
-	survey *snapshot.Survey
+	*views.Session
+	survey *views.Survey
 	known  knownWorkloads
 }
 
 func (h *Handler) surveyFleet(ctx context.Context) (liveFleet, error) {
-	s, err := h.observer.Begin(ctx)
+	s, err := h.reader.Begin(ctx)
 	if err != nil {
 		return liveFleet{}, err
 	}

@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"rollout"},
 	{"cloud", "store", "metrics", "api"},
 	{"inventory"},
-	{"snapshot", "lambdamain"},
+	{"views", "lambdamain"},
 	{"roller", "gate", "control"},
 	{"page"},
 	{"sandbox"},

@@ -10,8 +10,8 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/engine"
-	"github.com/amiroll/amiroll/internal/snapshot"
 	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/views"
 )
 
 // stepsPerReconcile bounds how many steps one workload takes before the others have their turn.
@@ -84,7 +84,7 @@ func (p *pass) act(ctx context.Context, view *rollout.View, actions []rollout.Ac
 }
 
 func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Record, action rollout.Action) error {
-	stackID := snapshot.StackID(view.Workload, record)
+	stackID := views.StackID(view.Workload, record)
 	switch action.Kind {
 	case rollout.AttachHook:
 		return p.cloud.AttachHook(ctx, action.On, action.Value)

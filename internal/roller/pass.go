@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/snapshot"
 	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/views"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 // pass is the work done under one lease.
 type pass struct {
 	*Handler
-	*snapshot.Snapshot
+	*views.Session
 	schedule store.Schedule
 	stopBy   time.Time
 	// soon names the workloads to look at again in a few seconds.
@@ -46,7 +46,7 @@ func (p *pass) run(ctx context.Context, cause trigger) error {
 	}
 	p.soon, p.reconciled = map[string]bool{}, map[string]bool{}
 	var err error
-	if p.Snapshot, err = p.observer.Begin(ctx); err != nil {
+	if p.Session, err = p.reader.Begin(ctx); err != nil {
 		return err
 	}
 	p.serveInFlight(ctx, cause)

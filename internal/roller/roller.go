@@ -16,8 +16,8 @@ import (
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/metrics"
 	"github.com/amiroll/amiroll/internal/settings"
-	"github.com/amiroll/amiroll/internal/snapshot"
 	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/views"
 )
 
 const (
@@ -34,7 +34,7 @@ type Handler struct {
 	log      *slog.Logger
 	cloud    *cloud.Client
 	table    *store.Table
-	observer *snapshot.Observer
+	reader   *views.Reader
 	metrics  metrics.Writer
 }
 
@@ -43,7 +43,7 @@ func New(cfg aws.Config, given settings.Settings, clock settings.Clock) *Handler
 	client, table := cloud.New(cfg), store.New(cfg, given.Table)
 	return &Handler{
 		settings: given, clock: clock, log: cmp.Or(given.Log, slog.New(slog.DiscardHandler)), cloud: client, table: table,
-		observer: snapshot.New(client, table, clock), metrics: metrics.Writer{Out: given.Metrics, Install: given.Prefix},
+		reader: views.New(client, table, clock), metrics: metrics.Writer{Out: given.Metrics, Install: given.Prefix},
 	}
 }
 

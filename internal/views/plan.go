@@ -1,4 +1,4 @@
-package snapshot
+package views
 
 import (
 	"context"
@@ -22,9 +22,9 @@ type Planned struct {
 }
 
 // Plan is a pass over the named workloads of a survey, without its third step. With an order, it decides as if
-// they had been given that. The snapshot is left with the records as they would be after the pass.
-func (s *Snapshot) Plan(ctx context.Context, survey *Survey, workloads []string, order *directive.Order) ([]Planned, error) {
-	if !s.observer.ReadOnly {
+// they had been given that. The session is left with the records as they would be after the pass.
+func (s *Session) Plan(ctx context.Context, survey *Survey, workloads []string, order *directive.Order) ([]Planned, error) {
+	if !s.reader.ReadOnly {
 		return nil, errors.New("a plan needs a read-only observer")
 	}
 	picked := slices.DeleteFunc(slices.Clone(survey.Workloads), func(w fleet.Workload) bool {
@@ -47,7 +47,7 @@ func (s *Snapshot) Plan(ctx context.Context, survey *Survey, workloads []string,
 	return planned, nil
 }
 
-func (s *Snapshot) planFor(ctx context.Context, survey *Survey, w fleet.Workload, order *directive.Order) Planned {
+func (s *Session) planFor(ctx context.Context, survey *Survey, w fleet.Workload, order *directive.Order) Planned {
 	decision := engine.Decide(s.Record(w.Name), s.View(survey, w))
 	if decision.NeedsDetail {
 		decision = engine.Decide(s.Record(w.Name), s.Look(ctx, w.Name, w.Locator))

@@ -1,6 +1,6 @@
-// Package snapshot gathers everything that a decision needs: the roller's records, people's orders,
-// the policies and the account. It changes nothing in the account.
-package snapshot
+// Package views builds the rollout.View that a decision is made on, from the roller's records,
+// people's orders, the policies and the account.
+package views
 
 import (
 	"context"
@@ -19,15 +19,15 @@ import (
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
-// Observer takes snapshots. It is for one goroutine.
-type Observer struct {
+// Reader begins sessions, and keeps what they share. It is for one goroutine.
+type Reader struct {
 	// ReadOnly keeps what is learnt in memory, and never writes to the table.
 	ReadOnly bool
 
-	cloud  *cloud.Client
-	table  *store.Table
-	clock  settings.Clock
-	reader *inventory.Reader
+	cloud     *cloud.Client
+	table     *store.Table
+	clock     settings.Clock
+	inventory *inventory.Reader
 	// decoded spares decoding the same policies on every pass.
 	decoded struct {
 		texts map[string]string
@@ -35,13 +35,13 @@ type Observer struct {
 	}
 }
 
-// New returns an observer.
-func New(client *cloud.Client, table *store.Table, clock settings.Clock) *Observer {
-	return &Observer{cloud: client, table: table, clock: clock, reader: inventory.New(client, table, clock)}
+// New returns a reader.
+func New(client *cloud.Client, table *store.Table, clock settings.Clock) *Reader {
+	return &Reader{cloud: client, table: table, clock: clock, inventory: inventory.New(client, table, clock)}
 }
 
-// Snapshot is one pass's picture. Survey and Look add the account to it.
-type Snapshot struct {
+// Session is what one pass has read so far. Survey and Look add the account to it.
+type Session struct {
 	State     *store.State
 	Overrides directive.Overrides
 	Policies  policy.Set
@@ -49,7 +49,7 @@ type Snapshot struct {
 	// Problems belong to no one workload.
 	Problems []fleet.Problem
 
-	observer       *Observer
+	reader         *Reader
 	policyProblems map[string]*fleet.Problem
 	// policyOutage is set where SSM is failing for now.
 	policyOutage  bool
@@ -63,18 +63,18 @@ type Snapshot struct {
 }
 
 // Begin reads the records, the orders and the policies.
-func (o *Observer) Begin(ctx context.Context) (*Snapshot, error) {
-	o.reader.ReadOnly = o.ReadOnly
-	state, err := o.table.State(ctx)
+func (r *Reader) Begin(ctx context.Context) (*Session, error) {
+	r.inventory.ReadOnly = r.ReadOnly
+	state, err := r.table.State(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading the roller's records: %w", err)
 	}
-	asked, err := o.table.Orders(ctx)
+	asked, err := r.table.Orders(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading orders and pauses: %w", err)
 	}
-	s := &Snapshot{
-		State: state, Overrides: asked.Overrides, Peers: rollout.NewPeers(asked.Overrides), observer: o,
+	s := &Session{
+		State: state, Overrides: asked.Overrides, Peers: rollout.NewPeers(asked.Overrides), reader: r,
 		policyProblems: map[string]*fleet.Problem{}, orders: map[string][]directive.Order{}, histories: map[string]trust.History{},
 		historyFaults: map[string]*fleet.Fault{},
 		values:        map[string]string{}, valueFaults: map[string]*fleet.Fault{}, images: map[string]fleet.Image{}, alarms: map[string]fleet.Alarm{},
@@ -100,8 +100,8 @@ func (o *Observer) Begin(ctx context.Context) (*Snapshot, error) {
 	return s, s.readPolicies(ctx)
 }
 
-func (s *Snapshot) addOrder(order directive.Order) {
-	if s.observer.clock.Now().Sub(order.At) <= rollout.OrderMemory {
+func (s *Session) addOrder(order directive.Order) {
+	if s.reader.clock.Now().Sub(order.At) <= rollout.OrderMemory {
 		for _, name := range order.Workloads {
 			s.orders[name] = append(s.orders[name], order)
 		}
@@ -109,28 +109,28 @@ func (s *Snapshot) addOrder(order directive.Order) {
 }
 
 // readPolicies falls back on the last readable copy of a policy, under which running rollouts end but none starts.
-func (s *Snapshot) readPolicies(ctx context.Context) error {
-	o, kept := s.observer, s.State.PolicyTexts()
-	texts, err := o.cloud.Policies(ctx)
+func (s *Session) readPolicies(ctx context.Context) error {
+	r, kept := s.reader, s.State.PolicyTexts()
+	texts, err := r.cloud.Policies(ctx)
 	if err != nil {
 		fault := cloud.FaultOf(err)
 		problem := fault.Problem()
 		s.policyOutage = fault.Kind == fleet.Transient
 		problem.Reason = "the policies cannot be read: " + problem.Reason
-		s.Problems, s.Policies = append(s.Problems, problem), o.load(kept)
+		s.Problems, s.Policies = append(s.Problems, problem), r.load(kept)
 		for name := range kept {
 			s.policyProblems[name] = &problem
 		}
 		return nil
 	}
-	s.Policies = o.load(texts)
+	s.Policies = r.load(texts)
 	if len(s.Policies.Broken) > 0 {
 		texts = s.withLastReadable(texts, kept)
 	}
 	return s.keepPolicies(ctx, texts)
 }
 
-func (s *Snapshot) withLastReadable(texts, kept map[string]string) map[string]string {
+func (s *Session) withLastReadable(texts, kept map[string]string) map[string]string {
 	texts = maps.Clone(texts)
 	for _, name := range slices.Sorted(maps.Keys(s.Policies.Broken)) {
 		problem := fleet.Problem{
@@ -153,21 +153,21 @@ func (s *Snapshot) withLastReadable(texts, kept map[string]string) map[string]st
 	return texts
 }
 
-func (s *Snapshot) keepPolicies(ctx context.Context, texts map[string]string) error {
-	if s.observer.ReadOnly {
+func (s *Session) keepPolicies(ctx context.Context, texts map[string]string) error {
+	if s.reader.ReadOnly {
 		return nil
 	}
 	for _, name := range s.Policies.Names() {
 		if record := s.State.Policy(name); record != nil {
 			record.Value = texts[name]
-			if err := store.Save(ctx, s.observer.table, record); err != nil {
+			if err := store.Save(ctx, s.reader.table, record); err != nil {
 				return fmt.Errorf("keeping a copy of policy %s: %w", name, err)
 			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.State.Policies)) {
 		if _, exists := texts[name]; !exists && s.State.Policies[name] != nil {
-			if err := store.Delete(ctx, s.observer.table, s.State.Policies[name]); err != nil {
+			if err := store.Delete(ctx, s.reader.table, s.State.Policies[name]); err != nil {
 				return fmt.Errorf("dropping the copy of policy %s: %w", name, err)
 			}
 		}
@@ -175,15 +175,15 @@ func (s *Snapshot) keepPolicies(ctx context.Context, texts map[string]string) er
 	return nil
 }
 
-func (o *Observer) load(texts map[string]string) policy.Set {
-	if o.decoded.texts == nil || !maps.Equal(o.decoded.texts, texts) {
-		o.decoded.texts, o.decoded.set = texts, policy.Load(texts)
+func (r *Reader) load(texts map[string]string) policy.Set {
+	if r.decoded.texts == nil || !maps.Equal(r.decoded.texts, texts) {
+		r.decoded.texts, r.decoded.set = texts, policy.Load(texts)
 	}
-	return o.decoded.set
+	return r.decoded.set
 }
 
 // Record returns the workload's record, which is empty for a new one and nil if it cannot be read.
-func (s *Snapshot) Record(name string) *rollout.Record {
+func (s *Session) Record(name string) *rollout.Record {
 	if record := s.State.Workload(name); record != nil {
 		return &record.Value
 	}
@@ -191,15 +191,15 @@ func (s *Snapshot) Record(name string) *rollout.Record {
 }
 
 // Rules returns the policy that a record was last under.
-func (s *Snapshot) Rules(record *rollout.Record) policy.Policy {
+func (s *Session) Rules(record *rollout.Record) policy.Policy {
 	return s.Policies.Policies[record.Subject.Policy]
 }
 
 // History returns what is known of an alias.
-func (s *Snapshot) History(alias string) trust.History { return s.histories[alias] }
+func (s *Session) History(alias string) trust.History { return s.histories[alias] }
 
 // Value returns a parameter that a survey has read; empty if it does not exist.
-func (s *Snapshot) Value(name string) (string, error) {
+func (s *Session) Value(name string) (string, error) {
 	if fault := s.valueFaults[name]; fault != nil {
 		return "", fault
 	}
@@ -207,23 +207,23 @@ func (s *Snapshot) Value(name string) (string, error) {
 }
 
 // Adopt makes a decided record the one that later decisions see.
-func (s *Snapshot) Adopt(record *rollout.Record) {
+func (s *Session) Adopt(record *rollout.Record) {
 	s.State.Workload(record.Name).Value = *record
 	s.Peers.Set(record)
 }
 
 // rulesFor picks a workload's policy. Where several select it, it stays under the one that it had.
-func (s *Snapshot) rulesFor(w fleet.Workload, record *rollout.Record) string {
+func (s *Session) rulesFor(w fleet.Workload, record *rollout.Record) string {
 	if len(w.Policies) == 0 || slices.Contains(w.Policies, record.Subject.Policy) {
 		return record.Subject.Policy
 	}
 	return w.Policies[0]
 }
 
-func (s *Snapshot) view(w fleet.Workload, record *rollout.Record) *rollout.View {
+func (s *Session) view(w fleet.Workload, record *rollout.Record) *rollout.View {
 	name := s.rulesFor(w, record)
 	view := &rollout.View{
-		Now: s.observer.clock.Now(), Workload: w, Unread: cloud.FaultOf(w.Unread),
+		Now: s.reader.clock.Now(), Workload: w, Unread: cloud.FaultOf(w.Unread),
 		Policy: s.Policies.Policies[name], PolicyProblem: s.policyProblems[name], PolicyOutage: s.policyOutage && s.policyProblems[name] != nil,
 		Values: s.values, ValueFaults: s.valueFaults, Images: s.images, Histories: s.histories, HistoryFaults: s.historyFaults,
 		Overrides: s.Overrides, Orders: s.orders[w.Name], Peers: s.Peers,

@@ -1,4 +1,4 @@
-package snapshot
+package views
 
 import (
 	"cmp"
@@ -22,9 +22,9 @@ const (
 )
 
 // Look reads one workload afresh, with the detail that acting on it takes. A failed read is the view's Unread.
-func (s *Snapshot) Look(ctx context.Context, name string, at fleet.Locator) *rollout.View {
+func (s *Session) Look(ctx context.Context, name string, at fleet.Locator) *rollout.View {
 	record := s.Record(name)
-	w, err := s.observer.reader.Look(ctx, s.Policies, name, at)
+	w, err := s.reader.inventory.Look(ctx, s.Policies, name, at)
 	if err != nil {
 		w = fleet.Workload{Name: name, Locator: at, Unread: err}
 	}
@@ -47,7 +47,7 @@ func (s *Snapshot) Look(ctx context.Context, name string, at fleet.Locator) *rol
 	return view
 }
 
-func (s *Snapshot) lookAtAlarms(ctx context.Context, w fleet.Workload, record *rollout.Record, since time.Time) error {
+func (s *Session) lookAtAlarms(ctx context.Context, w fleet.Workload, record *rollout.Record, since time.Time) error {
 	wanted := names{}
 	wanted.add(s.Policies.Policies[s.rulesFor(w, record)].AlarmNames(w.Name)...)
 	if err := s.readAlarms(ctx, wanted); err != nil {
@@ -56,7 +56,7 @@ func (s *Snapshot) lookAtAlarms(ctx context.Context, w fleet.Workload, record *r
 	return s.readAlarmHistory(ctx, record, since)
 }
 
-func (s *Snapshot) readDetail(ctx context.Context, w fleet.Workload, record *rollout.Record, reads rollout.Reads) (*rollout.Detail, error) {
+func (s *Session) readDetail(ctx context.Context, w fleet.Workload, record *rollout.Record, reads rollout.Reads) (*rollout.Detail, error) {
 	parameters, images := names{}, names{}
 	parameters.add(reads.Parameters...)
 	s.readValues(ctx, parameters)
@@ -79,7 +79,7 @@ func (s *Snapshot) readDetail(ctx context.Context, w fleet.Workload, record *rol
 		return nil, err
 	}
 	if reads.Overrides {
-		overrides, err := s.observer.table.Overrides(ctx)
+		overrides, err := s.reader.table.Overrides(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -89,15 +89,15 @@ func (s *Snapshot) readDetail(ctx context.Context, w fleet.Workload, record *rol
 	return detail, nil
 }
 
-func (s *Snapshot) readGroups(ctx context.Context, w fleet.Workload, record *rollout.Record, reads rollout.Reads, detail *rollout.Detail) error {
-	client, groups := s.observer.cloud, names{}
+func (s *Session) readGroups(ctx context.Context, w fleet.Workload, record *rollout.Record, reads rollout.Reads, detail *rollout.Detail) error {
+	client, groups := s.reader.cloud, names{}
 	groups.add(reads.Groups...)
 	for _, group := range groups.list() {
 		var err error
 		if detail.Hooks[group], err = client.Hooks(ctx, group); err != nil {
 			return err
 		}
-		if detail.Refreshes[group], err = client.Refreshes(ctx, group, cmp.Or(reads.Since, s.observer.clock.Now()).Add(-skew)); err != nil {
+		if detail.Refreshes[group], err = client.Refreshes(ctx, group, cmp.Or(reads.Since, s.reader.clock.Now()).Add(-skew)); err != nil {
 			return err
 		}
 		isMember := slices.ContainsFunc(w.Members, func(member fleet.Member) bool { return member.Name == group })
@@ -107,7 +107,7 @@ func (s *Snapshot) readGroups(ctx context.Context, w fleet.Workload, record *rol
 		case reads.Since.IsZero():
 			detail.Verdicts[group], err = s.recentVerdicts(ctx, group, record)
 		default:
-			if detail.Verdicts[group], err = s.observer.table.Verdicts(ctx, group, reads.Since, 0); store.IsUnreadable(err) {
+			if detail.Verdicts[group], err = s.reader.table.Verdicts(ctx, group, reads.Since, 0); store.IsUnreadable(err) {
 				detail.VerdictFault, err = cloud.FaultOf(err), nil
 			}
 		}
@@ -119,8 +119,8 @@ func (s *Snapshot) readGroups(ctx context.Context, w fleet.Workload, record *rol
 }
 
 // recentVerdicts does without one that cannot be read, and reports it.
-func (s *Snapshot) recentVerdicts(ctx context.Context, group string, record *rollout.Record) ([]fleet.Verdict, error) {
-	verdicts, err := s.observer.table.Verdicts(ctx, group, time.Time{}, latestVerdicts+s.Rules(record).Gate.MaxFailures)
+func (s *Session) recentVerdicts(ctx context.Context, group string, record *rollout.Record) ([]fleet.Verdict, error) {
+	verdicts, err := s.reader.table.Verdicts(ctx, group, time.Time{}, latestVerdicts+s.Rules(record).Gate.MaxFailures)
 	if !store.IsUnreadable(err) {
 		return verdicts, err
 	}
@@ -130,17 +130,17 @@ func (s *Snapshot) recentVerdicts(ctx context.Context, group string, record *rol
 	return verdicts, nil
 }
 
-func (s *Snapshot) holding(ctx context.Context, name string) (bool, error) {
-	groups, err := s.observer.cloud.GroupsNamed(ctx, []string{name})
+func (s *Session) holding(ctx context.Context, name string) (bool, error) {
+	groups, err := s.reader.cloud.GroupsNamed(ctx, []string{name})
 	return slices.ContainsFunc(groups, func(group fleet.Group) bool { return slices.ContainsFunc(group.Instances, fleet.Instance.Held) }), err
 }
 
 // readStack lets go of a stack that has gone, or has left its policy and taken amiroll's permissions along.
-func (s *Snapshot) readStack(ctx context.Context, w fleet.Workload, stackID string, reads rollout.Reads, detail *rollout.Detail) (err error) {
+func (s *Session) readStack(ctx context.Context, w fleet.Workload, stackID string, reads rollout.Reads, detail *rollout.Detail) (err error) {
 	if stackID == "" {
 		return nil
 	}
-	client := s.observer.cloud
+	client := s.reader.cloud
 	if reads.ChangeSet != "" {
 		if detail.ChangeSet, err = client.ChangeSet(ctx, stackID, reads.ChangeSet); err != nil && w.Stack != nil {
 			return err

@@ -1,4 +1,4 @@
-package snapshot
+package views
 
 import (
 	"context"
@@ -36,11 +36,11 @@ func eachFeed(w fleet.Workload, visit func(*fleet.Feed)) {
 	}
 }
 
-func (s *Snapshot) readValues(ctx context.Context, wanted names) {
+func (s *Session) readValues(ctx context.Context, wanted names) {
 	if len(wanted) == 0 {
 		return
 	}
-	values, failed := s.observer.cloud.Parameters(ctx, wanted.list())
+	values, failed := s.reader.cloud.Parameters(ctx, wanted.list())
 	for name := range wanted {
 		delete(s.values, name)
 		delete(s.valueFaults, name)
@@ -52,7 +52,7 @@ func (s *Snapshot) readValues(ctx context.Context, wanted names) {
 }
 
 // follow fills in what each feed launches, and records where the workload's aliases point now.
-func (s *Snapshot) follow(ctx context.Context, w fleet.Workload) error {
+func (s *Session) follow(ctx context.Context, w fleet.Workload) error {
 	var failure error
 	mover.Resolve(w, s.values)
 	eachFeed(w, func(feed *fleet.Feed) {
@@ -63,7 +63,7 @@ func (s *Snapshot) follow(ctx context.Context, w fleet.Workload) error {
 	return failure
 }
 
-func (s *Snapshot) observeAlias(ctx context.Context, alias string) error {
+func (s *Session) observeAlias(ctx context.Context, alias string) error {
 	record := s.State.Alias(alias)
 	if record == nil {
 		s.historyFaults[alias] = &fleet.Fault{Kind: fleet.Rejected, Code: fleet.UnreadableRecord, Message: "the record of the history of " + alias + " cannot be read"}
@@ -77,9 +77,9 @@ func (s *Snapshot) observeAlias(ctx context.Context, alias string) error {
 		return nil
 	}
 	before := record.Value
-	record.Value = before.Observe(image, s.observer.clock.Now())
-	if !s.observer.ReadOnly {
-		if err := store.Save(ctx, s.observer.table, record); err != nil {
+	record.Value = before.Observe(image, s.reader.clock.Now())
+	if !s.reader.ReadOnly {
+		if err := store.Save(ctx, s.reader.table, record); err != nil {
 			record.Value = before
 			return fmt.Errorf("recording the history of %s: %w", alias, err)
 		}
@@ -88,15 +88,15 @@ func (s *Snapshot) observeAlias(ctx context.Context, alias string) error {
 	return nil
 }
 
-func (s *Snapshot) addImages(wanted names, w fleet.Workload, record *rollout.Record) {
+func (s *Session) addImages(wanted names, w fleet.Workload, record *rollout.Record) {
 	wanted.add(engine.Images(w, record, s.histories, s.orders[w.Name])...)
 }
 
-func (s *Snapshot) readImages(ctx context.Context, wanted names) error {
+func (s *Session) readImages(ctx context.Context, wanted names) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-	images, err := s.observer.cloud.Images(ctx, wanted.list())
+	images, err := s.reader.cloud.Images(ctx, wanted.list())
 	if err != nil {
 		return err
 	}
@@ -105,11 +105,11 @@ func (s *Snapshot) readImages(ctx context.Context, wanted names) error {
 	return nil
 }
 
-func (s *Snapshot) readAlarms(ctx context.Context, wanted names) error {
+func (s *Session) readAlarms(ctx context.Context, wanted names) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-	alarms, err := s.observer.cloud.Alarms(ctx, wanted.list())
+	alarms, err := s.reader.cloud.Alarms(ctx, wanted.list())
 	if err != nil {
 		return err
 	}
@@ -119,7 +119,7 @@ func (s *Snapshot) readAlarms(ctx context.Context, wanted names) error {
 }
 
 // readAlarmHistory finds an alarm that fired and cleared between two looks.
-func (s *Snapshot) readAlarmHistory(ctx context.Context, record *rollout.Record, since time.Time) error {
+func (s *Session) readAlarmHistory(ctx context.Context, record *rollout.Record, since time.Time) error {
 	if since.IsZero() {
 		return nil
 	}
@@ -128,7 +128,7 @@ func (s *Snapshot) readAlarmHistory(ctx context.Context, record *rollout.Record,
 		if !found || alarm.Firing || !alarm.Changed.After(since) {
 			continue
 		}
-		fired, err := s.observer.cloud.AlarmFired(ctx, name, since)
+		fired, err := s.reader.cloud.AlarmFired(ctx, name, since)
 		if err != nil {
 			return err
 		}
@@ -139,7 +139,7 @@ func (s *Snapshot) readAlarmHistory(ctx context.Context, record *rollout.Record,
 }
 
 // Alarmed names the baking workloads that have an alarm firing. It takes one call for a hundred alarms.
-func (s *Snapshot) Alarmed(ctx context.Context) (map[string]bool, error) {
+func (s *Session) Alarmed(ctx context.Context) (map[string]bool, error) {
 	baking := slices.DeleteFunc(s.State.Records(), func(r *rollout.Record) bool { return r.Phase != rollout.Baking })
 	wanted, alarmed := names{}, map[string]bool{}
 	for _, record := range baking {

@@ -1,4 +1,4 @@
-package snapshot
+package views
 
 import (
 	"cmp"
@@ -25,8 +25,8 @@ type Survey struct {
 }
 
 // Survey reads the fleet. After until, unless that is zero, it leaves out workloads that it has never read.
-func (s *Snapshot) Survey(ctx context.Context, until time.Time) (*Survey, error) {
-	found, err := s.observer.reader.Survey(ctx, s.Policies, until)
+func (s *Session) Survey(ctx context.Context, until time.Time) (*Survey, error) {
+	found, err := s.reader.inventory.Survey(ctx, s.Policies, until)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (s *Snapshot) Survey(ctx context.Context, until time.Time) (*Survey, error)
 }
 
 // deadWaves finds policies that wait for one that will never prove anything.
-func (s *Snapshot) deadWaves() []fleet.Problem {
+func (s *Session) deadWaves() []fleet.Problem {
 	var problems []fleet.Problem
 	for _, name := range s.Policies.Names() {
 		rules := s.Policies.Policies[name]
@@ -65,7 +65,7 @@ func (s *Snapshot) deadWaves() []fleet.Problem {
 	return problems
 }
 
-func (s *Snapshot) readFollowed(ctx context.Context, survey *Survey) error {
+func (s *Session) readFollowed(ctx context.Context, survey *Survey) error {
 	parameters, images := names{}, names{}
 	for _, name := range s.Policies.Names() {
 		parameters.add(s.Policies.Policies[name].PublishTo)
@@ -82,7 +82,7 @@ func (s *Snapshot) readFollowed(ctx context.Context, survey *Survey) error {
 }
 
 // readSurveyAlarms leaves a failure to each workload's reconcile, which reports it there.
-func (s *Snapshot) readSurveyAlarms(ctx context.Context, survey *Survey) {
+func (s *Session) readSurveyAlarms(ctx context.Context, survey *Survey) {
 	wanted := names{}
 	var readers []fleet.Workload
 	for _, w := range survey.Workloads {
@@ -102,7 +102,7 @@ func (s *Snapshot) readSurveyAlarms(ctx context.Context, survey *Survey) {
 }
 
 // readSurveyVerdicts reads those of the groups that have been launching. A rollout in flight reads its own.
-func (s *Snapshot) readSurveyVerdicts(ctx context.Context, survey *Survey) {
+func (s *Session) readSurveyVerdicts(ctx context.Context, survey *Survey) {
 	for i, w := range survey.Workloads {
 		record := s.Record(w.Name)
 		for _, member := range w.Members {
@@ -120,7 +120,7 @@ func (s *Snapshot) readSurveyVerdicts(ctx context.Context, survey *Survey) {
 }
 
 // introduce makes new workloads known to their peers before any is decided, so that no later wave runs ahead.
-func (s *Snapshot) introduce(survey *Survey) {
+func (s *Session) introduce(survey *Survey) {
 	for _, w := range survey.Workloads {
 		record := s.Record(w.Name)
 		if record.Name != "" && record.Left.IsZero() && record.Subject.Policy == s.rulesFor(w, record) {
@@ -136,7 +136,7 @@ func (s *Snapshot) introduce(survey *Survey) {
 	}
 }
 
-func (s *Snapshot) addLeavers(survey *Survey) {
+func (s *Session) addLeavers(survey *Survey) {
 	selected := names{}
 	for _, w := range survey.Workloads {
 		selected.add(w.Name)
@@ -148,30 +148,30 @@ func (s *Snapshot) addLeavers(survey *Survey) {
 	}
 }
 
-func (s *Snapshot) sort(workloads []fleet.Workload) {
-	byUrgency := s.Peers.ByUrgency(s.Policies.Policies, s.observer.clock.Now())
+func (s *Session) sort(workloads []fleet.Workload) {
+	byUrgency := s.Peers.ByUrgency(s.Policies.Policies, s.reader.clock.Now())
 	type ranked struct {
 		workload fleet.Workload
 		record   *rollout.Record
 	}
-	order := make([]ranked, len(workloads))
+	ranks := make([]ranked, len(workloads))
 	for i, w := range workloads {
-		order[i] = ranked{w, s.Record(w.Name)}
-		if record := order[i].record; record.Name == "" {
-			order[i].record = &rollout.Record{Name: w.Name}
-			order[i].record.Subject.Policy = s.rulesFor(w, record)
+		ranks[i] = ranked{w, s.Record(w.Name)}
+		if record := ranks[i].record; record.Name == "" {
+			ranks[i].record = &rollout.Record{Name: w.Name}
+			ranks[i].record.Subject.Policy = s.rulesFor(w, record)
 		} else if unanswered := s.unanswered(record); unanswered >= 0 {
-			order[i].record = new(*record)
-			order[i].record.Order = &rollout.Order{Order: s.orders[w.Name][unanswered]}
+			ranks[i].record = new(*record)
+			ranks[i].record.Order = &rollout.Order{Order: s.orders[w.Name][unanswered]}
 		}
 	}
-	slices.SortFunc(order, func(a, b ranked) int { return byUrgency(a.record, b.record) })
-	for i := range order {
-		workloads[i] = order[i].workload
+	slices.SortFunc(ranks, func(a, b ranked) int { return byUrgency(a.record, b.record) })
+	for i := range ranks {
+		workloads[i] = ranks[i].workload
 	}
 }
 
-func (s *Snapshot) unanswered(record *rollout.Record) int {
+func (s *Session) unanswered(record *rollout.Record) int {
 	for i, order := range s.orders[record.Name] {
 		if _, answered := record.Receipt(order.ID); !answered {
 			return i
@@ -181,7 +181,7 @@ func (s *Snapshot) unanswered(record *rollout.Record) int {
 }
 
 // View is what the survey alone shows of a workload.
-func (s *Snapshot) View(survey *Survey, w fleet.Workload) *rollout.View {
+func (s *Session) View(survey *Survey, w fleet.Workload) *rollout.View {
 	view := s.view(w, s.Record(w.Name))
 	view.RecentVerdicts = survey.verdicts
 	if survey.withAlarms[w.Name] {

@@ -1,4 +1,4 @@
-package snapshot
+package views
 
 import (
 	"context"
@@ -11,8 +11,8 @@ import (
 
 // tryLaunches makes the dry run that Auto Scaling would make during an update of a stack with no service role.
 // Only the roller's answer counts, and a policy that observes earns it no permission.
-func (s *Snapshot) tryLaunches(ctx context.Context, view *rollout.View, record *rollout.Record) *fleet.Fault {
-	if s.observer.ReadOnly || !mover.NeedsDryRun(view, record) {
+func (s *Session) tryLaunches(ctx context.Context, view *rollout.View, record *rollout.Record) *fleet.Fault {
+	if s.reader.ReadOnly || !mover.NeedsDryRun(view, record) {
 		return nil
 	}
 	tried := map[[2]string]bool{}
@@ -23,7 +23,7 @@ func (s *Snapshot) tryLaunches(ctx context.Context, view *rollout.View, record *
 				continue
 			}
 			tried[version] = true
-			if fault := cloud.FaultOf(s.observer.cloud.TryLaunch(ctx, source, member.Subnet)); fault != nil {
+			if fault := cloud.FaultOf(s.reader.cloud.TryLaunch(ctx, source, member.Subnet)); fault != nil {
 				fault.Message = "for " + member.Name + ": " + fault.Message
 				return fault
 			}
