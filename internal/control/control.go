@@ -17,6 +17,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cloud"
+	"github.com/amiroll/amiroll/internal/inventory"
 	"github.com/amiroll/amiroll/internal/settings"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/views"
@@ -36,8 +37,7 @@ type Handler struct {
 func New(cfg aws.Config, given settings.Settings, clock settings.Clock) *Handler {
 	h := &Handler{settings: given, clock: clock, cloud: cloud.New(cfg), table: store.New(cfg, given.Table)}
 	h.log = cmp.Or(given.Log, slog.New(slog.DiscardHandler))
-	h.reader = views.New(h.cloud, h.table, clock)
-	h.reader.ReadOnly = true
+	h.reader = views.New(h.cloud, h.table, clock, inventory.New(h.cloud, h.table, clock))
 	return h
 }
 

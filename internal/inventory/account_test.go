@@ -77,6 +77,7 @@ func (a *account) coldStart() {
 	})
 	a.client = cloud.New(cfg)
 	a.reader = inventory.New(a.client, store.New(cfg, "amiroll"), sim.Clock{World: a.world})
+	a.reader.SaveCache = true
 }
 
 func (a *account) intercepting(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (

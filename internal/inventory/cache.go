@@ -90,7 +90,7 @@ func (p *pass) hold(name string, value entry) *store.Record[entry] {
 // remember keeps an entry in memory and in the table. A failed write does not fail the read that led to it.
 func (p *pass) remember(ctx context.Context, name string, value entry) {
 	record := p.hold(name, value)
-	if p.ReadOnly || p.unsaved != nil {
+	if !p.SaveCache || p.unsaved != nil {
 		return
 	}
 	err := store.Save(ctx, p.cache.table, record)

@@ -121,7 +121,7 @@ func TestAnExpiredEntryIsReadAgainAndReplaced(t *testing.T) {
 
 func TestAReadOnlyReaderWritesNothing(t *testing.T) {
 	a := shop(t, 1)
-	a.reader.ReadOnly = true
+	a.reader.SaveCache = false
 	a.look(a.survey().Workloads[0])
 	equal(t, a.cached(), "")
 	equal(t, a.calls(func() { a.survey() }), listings(1, 1, 1))

@@ -19,8 +19,8 @@ const MaxGroups = 5000
 
 // Reader reads workloads, and remembers between calls what cannot have changed. It is for one goroutine.
 type Reader struct {
-	// ReadOnly keeps what is learnt in memory, and never writes to the table.
-	ReadOnly bool
+	// SaveCache stores what is learnt in the table. Without it a reader writes nothing.
+	SaveCache bool
 
 	cloud *cloud.Client
 	clock settings.Clock

@@ -23,6 +23,9 @@ func (p *pass) reconcile(ctx context.Context, name string, at fleet.Locator) {
 	delete(p.soon, name)
 	for range stepsPerReconcile {
 		view := p.Look(ctx, name, at)
+		if view.Detail != nil {
+			view.Detail.LaunchFault = p.tryLaunches(ctx, view, p.Record(name))
+		}
 		decision := p.decide(ctx, view)
 		if err := p.keep(ctx, decision.Record); err != nil {
 			p.fail(name, err)

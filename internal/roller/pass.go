@@ -45,8 +45,7 @@ func (p *pass) run(ctx context.Context, cause trigger) error {
 		p.schedule.Survey = time.Time{}
 	}
 	p.soon, p.reconciled = map[string]bool{}, map[string]bool{}
-	var err error
-	if p.Session, err = p.reader.Begin(ctx); err != nil {
+	if err := p.begin(ctx); err != nil {
 		return err
 	}
 	p.serveInFlight(ctx, cause)

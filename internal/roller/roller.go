@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/amiroll/amiroll/internal/cloud"
+	"github.com/amiroll/amiroll/internal/inventory"
 	"github.com/amiroll/amiroll/internal/metrics"
 	"github.com/amiroll/amiroll/internal/settings"
 	"github.com/amiroll/amiroll/internal/store"
@@ -41,9 +42,11 @@ type Handler struct {
 // New returns the handler.
 func New(cfg aws.Config, given settings.Settings, clock settings.Clock) *Handler {
 	client, table := cloud.New(cfg), store.New(cfg, given.Table)
+	workloads := inventory.New(client, table, clock)
+	workloads.SaveCache = true
 	return &Handler{
 		settings: given, clock: clock, log: cmp.Or(given.Log, slog.New(slog.DiscardHandler)), cloud: client, table: table,
-		reader: views.New(client, table, clock), metrics: metrics.Writer{Out: given.Metrics, Install: given.Prefix},
+		reader: views.New(client, table, clock, workloads), metrics: metrics.Writer{Out: given.Metrics, Install: given.Prefix},
 	}
 }
 

@@ -38,7 +38,7 @@ func (s *Session) Look(ctx context.Context, name string, at fleet.Locator) *roll
 	}
 	alarmErr := s.lookAtAlarms(ctx, w, record, reads.AlarmsSince)
 	view := s.view(w, record)
-	view.Detail, detail.LaunchFault = detail, s.tryLaunches(ctx, view, record)
+	view.Detail = detail
 	if alarmErr == nil {
 		view.Alarms = s.alarms
 	} else {

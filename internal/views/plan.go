@@ -2,7 +2,6 @@ package views
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/directive"
@@ -24,9 +23,6 @@ type Planned struct {
 // Plan is a pass over the named workloads of a survey, without its third step. With an order, it decides as if
 // they had been given that. The session is left with the records as they would be after the pass.
 func (s *Session) Plan(ctx context.Context, survey *Survey, workloads []string, order *directive.Order) ([]Planned, error) {
-	if !s.reader.ReadOnly {
-		return nil, errors.New("a plan needs a read-only observer")
-	}
 	picked := slices.DeleteFunc(slices.Clone(survey.Workloads), func(w fleet.Workload) bool {
 		return len(w.Policies) == 0 || !slices.Contains(workloads, w.Name)
 	})

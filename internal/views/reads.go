@@ -12,7 +12,6 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/engine"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
-	"github.com/amiroll/amiroll/internal/store"
 )
 
 // names is a set that lists itself in order, so that calls come in the same order every time.
@@ -78,8 +77,8 @@ func (s *Session) observeAlias(ctx context.Context, alias string) error {
 	}
 	before := record.Value
 	record.Value = before.Observe(image, s.reader.clock.Now())
-	if !s.reader.ReadOnly {
-		if err := store.Save(ctx, s.reader.table, record); err != nil {
+	if s.AliasMoved != nil {
+		if err := s.AliasMoved(ctx, record); err != nil {
 			record.Value = before
 			return fmt.Errorf("recording the history of %s: %w", alias, err)
 		}

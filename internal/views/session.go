@@ -1,5 +1,5 @@
 // Package views builds the rollout.View that a decision is made on, from the roller's records,
-// people's orders, the policies and the account.
+// people's orders, the policies and the account. It writes nothing: the roller stores what a session learns.
 package views
 
 import (
@@ -21,9 +21,6 @@ import (
 
 // Reader begins sessions, and keeps what they share. It is for one goroutine.
 type Reader struct {
-	// ReadOnly keeps what is learnt in memory, and never writes to the table.
-	ReadOnly bool
-
 	cloud     *cloud.Client
 	table     *store.Table
 	clock     settings.Clock
@@ -35,9 +32,9 @@ type Reader struct {
 	}
 }
 
-// New returns a reader.
-func New(client *cloud.Client, table *store.Table, clock settings.Clock) *Reader {
-	return &Reader{cloud: client, table: table, clock: clock, inventory: inventory.New(client, table, clock)}
+// New returns a reader that finds workloads through the inventory.
+func New(client *cloud.Client, table *store.Table, clock settings.Clock, workloads *inventory.Reader) *Reader {
+	return &Reader{cloud: client, table: table, clock: clock, inventory: workloads}
 }
 
 // Session is what one pass has read so far. Survey and Look add the account to it.
@@ -48,6 +45,11 @@ type Session struct {
 	Peers     *rollout.Peers
 	// Problems belong to no one workload.
 	Problems []fleet.Problem
+	// PolicyTexts is the last readable text of each policy that exists, unless PoliciesUnread is set.
+	PolicyTexts    map[string]string
+	PoliciesUnread bool
+	// AliasMoved, if set, is given an alias's history before any decision sees its new image. An error undoes the change.
+	AliasMoved func(context.Context, *store.Record[trust.History]) error
 
 	reader         *Reader
 	policyProblems map[string]*fleet.Problem
@@ -64,7 +66,6 @@ type Session struct {
 
 // Begin reads the records, the orders and the policies.
 func (r *Reader) Begin(ctx context.Context) (*Session, error) {
-	r.inventory.ReadOnly = r.ReadOnly
 	state, err := r.table.State(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading the roller's records: %w", err)
@@ -97,7 +98,8 @@ func (r *Reader) Begin(ctx context.Context) (*Session, error) {
 			s.histories[alias] = record.Value
 		}
 	}
-	return s, s.readPolicies(ctx)
+	s.readPolicies(ctx)
+	return s, nil
 }
 
 func (s *Session) addOrder(order directive.Order) {
@@ -109,25 +111,25 @@ func (s *Session) addOrder(order directive.Order) {
 }
 
 // readPolicies falls back on the last readable copy of a policy, under which running rollouts end but none starts.
-func (s *Session) readPolicies(ctx context.Context) error {
+func (s *Session) readPolicies(ctx context.Context) {
 	r, kept := s.reader, s.State.PolicyTexts()
 	texts, err := r.cloud.Policies(ctx)
 	if err != nil {
 		fault := cloud.FaultOf(err)
 		problem := fault.Problem()
-		s.policyOutage = fault.Kind == fleet.Transient
+		s.PoliciesUnread, s.policyOutage = true, fault.Kind == fleet.Transient
 		problem.Reason = "the policies cannot be read: " + problem.Reason
 		s.Problems, s.Policies = append(s.Problems, problem), r.load(kept)
 		for name := range kept {
 			s.policyProblems[name] = &problem
 		}
-		return nil
+		return
 	}
 	s.Policies = r.load(texts)
 	if len(s.Policies.Broken) > 0 {
 		texts = s.withLastReadable(texts, kept)
 	}
-	return s.keepPolicies(ctx, texts)
+	s.PolicyTexts = texts
 }
 
 func (s *Session) withLastReadable(texts, kept map[string]string) map[string]string {
@@ -151,28 +153,6 @@ func (s *Session) withLastReadable(texts, kept map[string]string) map[string]str
 		}
 	}
 	return texts
-}
-
-func (s *Session) keepPolicies(ctx context.Context, texts map[string]string) error {
-	if s.reader.ReadOnly {
-		return nil
-	}
-	for _, name := range s.Policies.Names() {
-		if record := s.State.Policy(name); record != nil {
-			record.Value = texts[name]
-			if err := store.Save(ctx, s.reader.table, record); err != nil {
-				return fmt.Errorf("keeping a copy of policy %s: %w", name, err)
-			}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.State.Policies)) {
-		if _, exists := texts[name]; !exists && s.State.Policies[name] != nil {
-			if err := store.Delete(ctx, s.reader.table, s.State.Policies[name]); err != nil {
-				return fmt.Errorf("dropping the copy of policy %s: %w", name, err)
-			}
-		}
-	}
-	return nil
 }
 
 func (r *Reader) load(texts map[string]string) policy.Set {

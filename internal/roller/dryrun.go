@@ -1,4 +1,4 @@
-package views
+package roller
 
 import (
 	"context"
@@ -11,8 +11,8 @@ import (
 
 // tryLaunches makes the dry run that Auto Scaling would make during an update of a stack with no service role.
 // Only the roller's answer counts, and a policy that observes earns it no permission.
-func (s *Session) tryLaunches(ctx context.Context, view *rollout.View, record *rollout.Record) *fleet.Fault {
-	if s.reader.ReadOnly || !mover.NeedsDryRun(view, record) {
+func (p *pass) tryLaunches(ctx context.Context, view *rollout.View, record *rollout.Record) *fleet.Fault {
+	if !mover.NeedsDryRun(view, record) {
 		return nil
 	}
 	tried := map[[2]string]bool{}
@@ -23,7 +23,7 @@ func (s *Session) tryLaunches(ctx context.Context, view *rollout.View, record *r
 				continue
 			}
 			tried[version] = true
-			if fault := cloud.FaultOf(s.reader.cloud.TryLaunch(ctx, source, member.Subnet)); fault != nil {
+			if fault := cloud.FaultOf(p.cloud.TryLaunch(ctx, source, member.Subnet)); fault != nil {
 				fault.Message = "for " + member.Name + ": " + fault.Message
 				return fault
 			}
