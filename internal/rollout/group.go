@@ -38,12 +38,20 @@ type GroupGate struct {
 	Probation  Probation     `json:"probation,omitzero"`
 	// SlowBoots is set from a boot that outlasted a refresh's warm-up until a rollout finishes.
 	SlowBoots bool `json:"slow_boots,omitempty"`
-	// JudgedUpTo is the launch time up to which verdicts have been taken in, and AwaitedSince when a later launch was first seen without one.
-	JudgedUpTo   time.Time `json:"judged_up_to,omitzero"`
-	AwaitedSince time.Time `json:"awaited_since,omitzero"`
+	// Awaited holds, by id, a watched group's instances that have yet to be judged in service. NotedUpTo is the latest launch seen.
+	Awaited   map[string]AwaitedVerdict `json:"awaited,omitempty"`
+	NotedUpTo time.Time                 `json:"noted_up_to,omitzero"`
+	// NewsRead is the last of the gate's news of the group for which a survey has read its verdicts.
+	NewsRead string `json:"news_read,omitempty"`
 	// RestingSince is when the group was enrolled, or its last rollout ended. Only later launches count towards Trouble.
 	RestingSince time.Time    `json:"resting_since,omitzero"`
 	Trouble      GroupTrouble `json:"trouble,omitzero"`
+}
+
+// AwaitedVerdict says when the gate was first, and last, asked about an instance.
+type AwaitedVerdict struct {
+	Since time.Time `json:"since,omitzero"`
+	Asked time.Time `json:"asked,omitzero"`
 }
 
 // HookState sums up a group's lifecycle hooks.
@@ -102,26 +110,16 @@ type GroupTrouble struct {
 	Image string `json:"image,omitempty"`
 }
 
-// NeedsVerdicts reports whether a survey must read the group's latest verdicts. A quiet group costs no call.
-func (g GroupGate) NeedsVerdicts(member fleet.Member, rules policy.Policy) bool {
+// NeedsVerdicts reports whether a survey must read the group's latest verdicts, given the gate's news of it.
+// A quiet group costs no call.
+func (g GroupGate) NeedsVerdicts(member fleet.Member, rules policy.Policy, news string) bool {
 	settings := g.Settings(rules)
-	if settings.Mode == policy.GateOff {
-		return false
+	awaited := func(i fleet.Instance) bool {
+		_, found := g.Awaited[i.ID]
+		return i.InService() && (found || i.Launched.After(g.NotedUpTo))
 	}
-	launchedAfter := func(at time.Time) bool {
-		return slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.Launched.After(at) })
-	}
-	// The gate abandons what it refuses, so such a group is short of instances, or is launching others.
-	serving := 0
-	for _, instance := range member.Instances {
-		if instance.InService() {
-			serving += instance.Units()
-		}
-	}
-	return g.Trouble.Kind == LaunchesRefused || serving < member.Capacity.Desired ||
-		slices.ContainsFunc(member.Instances, fleet.Instance.Starting) ||
-		(settings.Watched() && launchedAfter(g.JudgedUpTo)) ||
-		(g.Hook == HookAttached && g.OnProbation(rules) && launchedAfter(g.JudgedUpTo))
+	return settings.Mode != policy.GateOff &&
+		((news != "" && news != g.NewsRead) || g.Trouble.Kind == LaunchesRefused || (settings.Watched() && slices.ContainsFunc(member.Instances, awaited)))
 }
 
 // probationRetry is how long a hook stays off after its first failed probation. It doubles three times.

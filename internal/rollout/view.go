@@ -39,6 +39,8 @@ type View struct {
 	Peers  *Peers
 	// RecentVerdicts holds, newest first, those of each group for which a survey has read them.
 	RecentVerdicts map[string][]fleet.Verdict
+	// News names, by group, the gate's latest verdict that was a refusal or bore on probation. Only a survey reads it, before the verdicts.
+	News map[string]string
 	// Detail is nil in a survey. Nothing is ever changed without it.
 	Detail *Detail
 }

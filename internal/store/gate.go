@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/directive"
@@ -37,7 +38,36 @@ var overridesKey = Key{OrdersPartition, "switches"}
 // AddVerdict files a verdict under its group. A repeat changes nothing.
 func (t *Table) AddVerdict(ctx context.Context, verdict fleet.Verdict) error {
 	key := Key{VerdictPartition + verdict.Group, SortableTime(verdict.Decided) + "#" + verdict.Instance}
-	return Append(ctx, t, key, verdict, verdict.Decided.Add(verdictLife))
+	expires := verdict.Decided.Add(verdictLife)
+	if err := Append(ctx, t, key, verdict, expires); err != nil || verdict.Group == "" || (!verdict.Refused() && verdict.Probation == "") {
+		return err
+	}
+	news, err := Get[string](ctx, t, Key{newsPartition, verdict.Group})
+	if IsUnreadable(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	news.Value, news.Expires = key.Sort, expires
+	// Whoever wrote in between did so after this verdict was filed, which does as well.
+	if err := Save(ctx, t, news); !errors.Is(err, ErrConflict) {
+		return err
+	}
+	return nil
+}
+
+// VerdictNews names, by group, the latest verdict that was a refusal or bore on probation. One query thus tells
+// a survey whose verdicts are worth reading.
+func (t *Table) VerdictNews(ctx context.Context) (map[string]string, error) {
+	records, unreadable, err := List[string](ctx, t, Range{Partition: newsPartition})
+	news := map[string]string{}
+	for _, record := range records {
+		news[record.Key.Sort] = record.Value
+	}
+	for _, record := range unreadable {
+		news[record.Key.Sort] = "unreadable"
+	}
+	return news, err
 }
 
 // Verdicts returns a group's verdicts decided since a time, newest first; all of them if limit is zero.

@@ -17,6 +17,8 @@ const (
 	// The gate writes these, each followed by an instance id or a group's name.
 	BootPartition    = "boot#"
 	VerdictPartition = "verdict#"
+	// No group's name may hold a colon, so this one is apart from theirs, and under the same permission.
+	newsPartition = VerdictPartition + ":news"
 )
 
 // SortableTime writes a time so that sort keys fall in the order of time.

@@ -22,6 +22,7 @@ type Survey struct {
 
 	withAlarms map[string]bool
 	verdicts   map[string][]fleet.Verdict
+	news       map[string]string
 }
 
 // Survey reads the fleet. After until, unless that is zero, it leaves out workloads that it has never read.
@@ -39,6 +40,9 @@ func (s *Session) Survey(ctx context.Context, until time.Time) (*Survey, error) 
 		return nil, err
 	}
 	s.readSurveyAlarms(ctx, survey)
+	if survey.news, err = s.reader.table.VerdictNews(ctx); err != nil {
+		return nil, err
+	}
 	s.readSurveyVerdicts(ctx, survey)
 	s.introduce(survey)
 	if found.Complete {
@@ -101,13 +105,13 @@ func (s *Session) readSurveyAlarms(ctx context.Context, survey *Survey) {
 	}
 }
 
-// readSurveyVerdicts reads those of the groups that have been launching. A rollout in flight reads its own.
+// readSurveyVerdicts reads those of the groups that have news. A rollout in flight reads its own.
 func (s *Session) readSurveyVerdicts(ctx context.Context, survey *Survey) {
 	for i, w := range survey.Workloads {
 		record := s.Record(w.Name)
 		for _, member := range w.Members {
 			gate, known := record.Groups[member.Name]
-			if !known || w.Unread != nil || record.Phase.InFlight() || !gate.NeedsVerdicts(member, s.Rules(record)) {
+			if !known || w.Unread != nil || record.Phase.InFlight() || !gate.NeedsVerdicts(member, s.Rules(record), survey.news[member.Name]) {
 				continue
 			}
 			var err error
@@ -183,7 +187,7 @@ func (s *Session) unanswered(record *rollout.Record) int {
 // View is what the survey alone shows of a workload.
 func (s *Session) View(survey *Survey, w fleet.Workload) *rollout.View {
 	view := s.view(w, s.Record(w.Name))
-	view.RecentVerdicts = survey.verdicts
+	view.RecentVerdicts, view.News = survey.verdicts, survey.news
 	if survey.withAlarms[w.Name] {
 		view.Alarms = s.alarms
 	}

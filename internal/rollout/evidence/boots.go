@@ -7,9 +7,11 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/wording"
 )
+
+// badBootsKept bounds the record where a large batch fails at once.
+const badBootsKept = 100
 
 // judgeBoots takes in the gate's verdicts on boots of the target since the start.
 func judgeBoots(d *rollout.Draft) {
@@ -26,7 +28,7 @@ func judgeBoots(d *rollout.Draft) {
 				// An instance's latest verdict stands.
 				ro.BadBoots = slices.Delete(ro.BadBoots, known, known+1)
 			}
-			if verdict.Refused() && len(ro.BadBoots) < max(hooks.BadBootsKept, d.Policy.Gate.MaxFailures) {
+			if verdict.Refused() && len(ro.BadBoots) < max(badBootsKept, d.Policy.Gate.MaxFailures) {
 				serving := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == verdict.Instance && i.InService() })
 				ro.BadBoots = append(ro.BadBoots, rollout.BadBoot{
 					Instance: verdict.Instance, Image: verdict.Image, Reason: verdict.Reason, Remedy: verdict.Remedy, Blames: verdict.Blames, Serving: serving,

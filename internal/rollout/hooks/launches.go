@@ -3,7 +3,6 @@ package hooks
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
@@ -12,10 +11,13 @@ import (
 
 // followLaunches learns what there is to learn from a group's scripts and launches, in or out of a rollout.
 func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
-	gate.RestingSince, gate.JudgedUpTo = cmp.Or(gate.RestingSince, d.Now), cmp.Or(gate.JudgedUpTo, d.Now)
+	gate.RestingSince = cmp.Or(gate.RestingSince, d.Now)
 	gate.Probed = gate.Probed || gate.Hook == rollout.HookAttached
 	readScripts(d, member, gate)
-	verdicts, _ := d.Verdicts(member.Name)
+	verdicts, read := d.Verdicts(member.Name)
+	if read {
+		gate.NewsRead = cmp.Or(d.News[member.Name], gate.NewsRead)
+	}
 	gate.NoteBootTime(verdicts)
 	followProbation(d, member, gate, verdicts)
 	trouble := cmp.Or(unworkableInlineHook(d, member, *gate), refusedLaunches(d, member, *gate, verdicts))
@@ -80,38 +82,3 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 	return rollout.GroupTrouble{Kind: rollout.LaunchesRefused, Image: last.Image, Problem: rollout.Problemf("launches-refused", remedy+" This clears when a launch passes.",
 		"the last %d launches of %s %s; %s, on %s: %s", len(refused), member.Name, fate, last.Instance, last.Image, last.Reason)}
 }
-
-// catchUpOnLaunches has the gate judge those launches of a watched group whose events were lost.
-func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
-	settings := gate.Settings(d.Policy)
-	verdicts, read := d.Verdicts(member.Name)
-	if !read || d.Record.Phase.InFlight() || (!settings.Watched() && !gate.OnProbation(d.Policy)) {
-		return
-	}
-	newest, outstanding := gate.JudgedUpTo, false
-	var checks []fleet.BootCheck
-	for _, instance := range member.Instances {
-		newest = rollout.Later(newest, instance.Launched)
-		judged := slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID })
-		if judged || instance.Leaving() || !instance.Launched.After(gate.JudgedUpTo) {
-			continue
-		}
-		if outstanding = true; settings.Watched() && instance.InService() && d.Since(instance.Launched) >= askAgain {
-			checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: member.Name})
-		}
-	}
-	// A verdict may never show: only the latest are read, and an instance in a warm pool may be stopped.
-	if gate.AwaitedSince = cmp.Or(gate.AwaitedSince, d.Now); !outstanding || d.Since(gate.AwaitedSince) > settings.LongestWait()+fleet.HookTimeout {
-		gate.JudgedUpTo, gate.AwaitedSince = newest, time.Time{}
-	}
-	if len(checks) > 0 {
-		d.Do(rollout.Action{Kind: rollout.AskGate, On: member.Name, Checks: checks})
-	}
-}
-
-const (
-	// askAgain is how long a question to the gate may go unanswered before it is repeated.
-	askAgain = 3 * time.Minute
-	// BadBootsKept bounds the record where a large batch fails at once.
-	BadBootsKept = 100
-)

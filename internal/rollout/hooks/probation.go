@@ -92,12 +92,11 @@ func retryProbation(d *rollout.Draft, gate *rollout.GroupGate, verdicts []fleet.
 }
 
 // servingUnknown lists the images that the group serves on with no rollout moving, though they are not known to be good:
-// one that is baking, or that a person wants left. One that is barred for its failures is no test of a hook.
+// one that is baking, or that could not be rolled back.
 func servingUnknown(d *rollout.Draft, member fleet.Member) []string {
 	var images []string
 	for _, instance := range member.Instances {
-		failed := d.Barred(instance.Image) && !d.Record.Bars[instance.Image].Asked
-		if instance.InService() && instance.Image != "" && !failed && !d.Record.Phase.InFlight() && !slices.Contains(d.Record.Known(member.Name), instance.Image) {
+		if instance.InService() && instance.Image != "" && !d.Record.Phase.InFlight() && !slices.Contains(d.Record.Known(member.Name), instance.Image) {
 			images = append(images, instance.Image)
 		}
 	}

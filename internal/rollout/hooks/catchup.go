@@ -1,0 +1,53 @@
+package hooks
+
+import (
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+// mostAwaited bounds the record where a large group launches at once.
+const mostAwaited = 200
+
+// askAgain is how long a question to the gate may go unanswered before it is repeated.
+const askAgain = 3 * time.Minute
+
+// catchUpOnLaunches has the gate judge those launches of a watched group that no event has told it of:
+// events get lost, and an instance that leaves a running warm pool sends none.
+func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
+	settings := gate.Settings(d.Policy)
+	if !settings.Watched() {
+		gate.Awaited, gate.NotedUpTo = nil, time.Time{}
+		return
+	}
+	if gate.NotedUpTo.IsZero() {
+		gate.NotedUpTo = d.Now
+	}
+	verdicts, read := d.Verdicts(member.Name)
+	noted, before := gate.NotedUpTo, gate.Awaited
+	gate.Awaited = nil
+	var checks []fleet.BootCheck
+	for _, instance := range member.Instances {
+		gate.NotedUpTo = rollout.Later(gate.NotedUpTo, instance.Launched)
+		wait, awaited := before[instance.ID]
+		judged := slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID })
+		// Only the latest verdicts are read, so one may never show.
+		givenUp := !wait.Since.IsZero() && d.Since(wait.Since) > settings.LongestWait()+fleet.HookTimeout
+		isNew := instance.Launched.After(noted) || instance.Warm()
+		if !awaited && !isNew || (judged && !instance.Warm()) || givenUp || instance.Leaving() || len(gate.Awaited) >= mostAwaited {
+			continue
+		}
+		if read && instance.InService() && d.Since(rollout.Later(instance.Launched, wait.Asked)) >= askAgain {
+			if wait.Asked = d.Now; wait.Since.IsZero() {
+				wait.Since = d.Now
+			}
+			checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: member.Name})
+		}
+		rollout.Put(&gate.Awaited, instance.ID, wait)
+	}
+	if len(checks) > 0 {
+		d.Do(rollout.Action{Kind: rollout.AskGate, On: member.Name, Checks: checks})
+	}
+}
