@@ -1,4 +1,5 @@
 // Package gate answers the launch lifecycle hook: it holds each new instance until its boot has been judged.
+// The package admission decides; this one reads, stores and calls.
 //
 // A queue message only names an instance. What is done follows from the instance's record and from what
 // AWS's APIs say, so messages may be lost, late, repeated or concurrent. Nothing here waits: a message
@@ -56,14 +57,14 @@ func (h *Handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 		return nil, errors.Join(errors.New("the payload is not an SQS batch: the gate takes messages only from its queue"), err)
 	}
 	started := h.clock.Now()
-	b := newBatch(h, event.Records)
+	b := newBatch(h.cloud, event.Records, started)
 	response := events.SQSEventResponse{BatchItemFailures: []events.SQSBatchItemFailure{}}
 	var redeliveries []cloud.Redelivery
 	for _, m := range b.messages {
 		// Half of the time is kept for one slow message and for the call below.
 		again := atOnce
 		if h.clock.Now().Sub(started) <= h.settings.Timeout/2 {
-			again = b.handle(ctx, m)
+			again = h.handle(ctx, b, m)
 		}
 		if again > 0 {
 			response.BatchItemFailures = append(response.BatchItemFailures, events.SQSBatchItemFailure{ItemIdentifier: m.id})
@@ -85,12 +86,12 @@ func (h *Handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 
 // batch is one invocation. Its messages share their reads.
 type batch struct {
-	*Handler
+	cloud    *cloud.Client
 	messages []message
 
 	census *census
 	peers  map[string][]peer
-	// ssmDown is a failure of Run Command that the other messages need not sit through again.
+	// ssmDown is a failure of Run Command that the other messages need not wait for again.
 	ssmDown error
 	faults  int
 }
@@ -102,12 +103,12 @@ func (b *batch) noteFault(err error) {
 	}
 }
 
-func newBatch(h *Handler, records []events.SQSMessage) *batch {
-	b := &batch{Handler: h, peers: map[string][]peer{}}
+func newBatch(client *cloud.Client, records []events.SQSMessage, now time.Time) *batch {
+	b := &batch{cloud: client, peers: map[string][]peer{}}
 	var rest []message
 	var ids []string
 	for _, record := range records {
-		m := readMessage(record, h.clock.Now())
+		m := readMessage(record, now)
 		if m.kind >= launchAction {
 			ids = append(ids, m.instance)
 		}
@@ -118,31 +119,31 @@ func newBatch(h *Handler, records []events.SQSMessage) *batch {
 			rest = append(rest, m)
 		}
 	}
-	b.messages, b.census = slices.Concat(b.messages, rest), h.newCensus(ids...)
+	b.messages, b.census = slices.Concat(b.messages, rest), newCensus(client, ids...)
 	return b
 }
 
 // handle returns how soon the message is wanted again; zero deletes it.
-func (b *batch) handle(ctx context.Context, m message) time.Duration {
+func (h *Handler) handle(ctx context.Context, b *batch, m message) time.Duration {
 	switch m.kind {
 	case ignored:
-		b.log.DebugContext(ctx, "ignoring a message", "message_id", m.id, "why", m.why)
+		h.log.DebugContext(ctx, "ignoring a message", "message_id", m.id, "why", m.why)
 		return 0
 	case refused:
-		b.log.WarnContext(ctx, "refusing a message", "message_id", m.id, "sender", m.sender, "why", m.why)
+		h.log.WarnContext(ctx, "refusing a message", "message_id", m.id, "sender", m.sender, "why", m.why)
 		return 0
 	case malformed:
 		again := pauseAfterMalformed(m.receives)
-		b.log.ErrorContext(ctx, "cannot read a message", "message_id", m.id, "sender", m.sender, "why", m.why,
+		h.log.ErrorContext(ctx, "cannot read a message", "message_id", m.id, "sender", m.sender, "why", m.why,
 			"body", fmt.Sprintf("%.2000s", m.body), "deleted", again == 0)
 		return again
 	}
 	for range conflictRetries {
-		v := &visit{batch: b, message: m}
+		v := &visit{Handler: h, batch: b, msg: m, group: m.group}
 		again, err := v.run(ctx)
 		if errors.Is(err, store.ErrConflict) {
 			// What the batch has read may be older than the record that won.
-			b.census = b.newCensus(b.census.ids...)
+			b.census = newCensus(b.cloud, b.census.ids...)
 			continue
 		}
 		if err != nil {
@@ -156,14 +157,14 @@ func (b *batch) handle(ctx context.Context, m message) time.Duration {
 // fail reports a visit that could not finish, and returns when to try again.
 func (v *visit) fail(ctx context.Context, err error) time.Duration {
 	fault := cloud.FaultOf(err)
-	v.noteFault(err)
+	v.batch.noteFault(err)
 	level := slog.LevelError
 	if cloud.IsThrottle(err) {
 		level = slog.LevelWarn
 	}
-	v.log.Log(ctx, level, "will try again", "instance", v.instance, "action", fault.Action, "error", err)
+	v.log.Log(ctx, level, "will try again", "instance", v.msg.instance, "action", fault.Action, "error", err)
 	if fault.Kind == fleet.Denied {
 		v.fileDenial(ctx, fault)
 	}
-	return pauseAfterFault(fault.Kind, v.receives)
+	return pauseAfterFault(fault.Kind, v.msg.receives)
 }

@@ -67,7 +67,7 @@ func replay(t *testing.T, name, sample string) {
 	case "command-status.json":
 		r.checkRunning(i, time.Time{})
 		r.RunFor(3 * time.Second)
-		r.Queue.Send(strings.ReplaceAll(sample, sampleCommand, r.boot(i).Watch.Probe.Command), sender, 0)
+		r.Queue.Send(strings.ReplaceAll(sample, sampleCommand, r.boot(i).Evaluation.Probe.Command), sender, 0)
 		if r.RunFor(time.Second); len(r.answers(i)) != 1 {
 			t.Error("the event did not admit the instance at once")
 		}

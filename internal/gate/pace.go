@@ -3,14 +3,14 @@ package gate
 import (
 	"time"
 
+	"github.com/amiroll/amiroll/internal/admission"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/store"
 )
 
 const (
 	atOnce = time.Second
 	// poll is the usual time between two deliveries of a message.
-	poll     = 10 * time.Second
+	poll     = admission.Poll
 	slowPoll = time.Minute
 
 	// The queue gives a message up after 1,000 deliveries. The first go at full speed, and the rest are spread out.
@@ -25,14 +25,12 @@ const (
 
 	// dueMargin lets several deliveries pass between two writes of a record's Due.
 	dueMargin = time.Minute
-	// lateAllowance covers a crash, after which a message stays hidden for the queue's 90 seconds.
-	lateAllowance = 2 * time.Minute
 	// longestBeat is the longest time between heartbeats, which also notice an instance that has gone.
 	longestBeat = 3 * time.Minute
 )
 
 // pause is the time to the next delivery of a message whose work may last for so much longer.
-func pause(receives int, remaining time.Duration, boot store.Boot) time.Duration {
+func pause(receives int, remaining time.Duration, boot admission.Boot) time.Duration {
 	wait := poll
 	if receives > quickReceives {
 		wait = remaining / time.Duration(max(plannedReceives-receives, 10))
@@ -59,11 +57,11 @@ func pauseAfterMalformed(receives int) time.Duration {
 }
 
 // beatDue allows two heartbeats in a row to fail.
-func beatDue(hold store.Hold, now time.Time) bool {
+func beatDue(hold admission.Hold, now time.Time) bool {
 	return now.Sub(hold.Beat) >= min(hold.Timeout/3, longestBeat)
 }
 
 // tracked reports whether some message is still coming back for the instance.
-func tracked(boot store.Boot, now time.Time) bool {
-	return boot.Tracker != "" && now.Before(boot.Due.Add(lateAllowance))
+func tracked(boot admission.Boot, now time.Time) bool {
+	return boot.Tracker != "" && now.Before(boot.Due.Add(admission.LateAllowance))
 }

@@ -103,7 +103,7 @@ func TestWhatAnEventClaimsDecidesNothing(t *testing.T) {
 	i := r.launch(newImage)
 	r.RunFor(time.Minute)
 	for _, body := range []string{
-		event(commandEvent, map[string]string{"instance-id": i.ID, "command-id": r.boot(i).Watch.Probe.Command, "status": "Success"}),
+		event(commandEvent, map[string]string{"instance-id": i.ID, "command-id": r.boot(i).Evaluation.Probe.Command, "status": "Success"}),
 		event(commandEvent, map[string]string{"instance-id": i.ID, "command-id": r.World.UUID(), "status": "Success"}),
 		event(launchEvent, map[string]string{
 			"EC2InstanceId": i.ID, "AutoScalingGroupName": "lenient", "LifecycleHookName": fleet.HookName,

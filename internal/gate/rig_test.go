@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/smithy-go/middleware"
 
+	"github.com/amiroll/amiroll/internal/admission"
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -178,11 +179,11 @@ func (r *rig) verdicts(i *compute.Instance) []fleet.Verdict {
 	return slices.DeleteFunc(all, func(v fleet.Verdict) bool { return v.Instance != i.ID })
 }
 
-func (r *rig) boot(i *compute.Instance) store.Boot {
+func (r *rig) boot(i *compute.Instance) *admission.Boot {
 	r.t.Helper()
 	record, err := r.table.Boot(context.Background(), i.ID)
 	r.check(err)
-	return record.Value
+	return &record.Value
 }
 
 // answers are the ends of the gate's hook on an instance.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/admission"
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -16,29 +17,6 @@ import (
 	"github.com/amiroll/amiroll/internal/settings"
 	"github.com/amiroll/amiroll/internal/store"
 )
-
-// rules say how one group's boots are judged now.
-type rules struct {
-	workload string
-	subject  directive.Subject
-	gate     policy.Gate
-	// known comes from the group's gate config, if it has one.
-	known      []string
-	configured bool
-	bypassed   bool
-	// probation is zero where the hook is on none. failed is the last that a launch has failed.
-	probation fleet.Probation
-	failed    store.FailedProbation
-	// unreadable is why the group's policy is not known. The gate is then the default one.
-	unreadable error
-}
-
-func (r rules) document(prefix string) string {
-	if r.gate.ReadyCommand != "" {
-		return prefix + "-probe-" + r.subject.Policy
-	}
-	return prefix + "-probe"
-}
 
 // rulebook reads what holds for a whole group, and remembers it across invocations.
 type rulebook struct {
@@ -48,9 +26,9 @@ type rulebook struct {
 
 	configs   memo[*store.Record[store.GateConfig]]
 	overrides memo[*store.Record[directive.Overrides]]
-	failures  memo[*store.Record[store.FailedProbation]]
+	failures  memo[*store.Record[admission.FailedProbation]]
 	policies  memo[policyTexts]
-	live      memo[rules]
+	live      memo[admission.Rules]
 	hooks     memo[fleet.Hook]
 }
 
@@ -60,30 +38,30 @@ const (
 	listingAge = time.Minute
 )
 
-func (b *rulebook) rules(ctx context.Context, group, source string) (rules, error) {
+func (b *rulebook) rules(ctx context.Context, group, source string) (admission.Rules, error) {
 	now := b.clock.Now()
 	if group == "" {
-		return rules{gate: policy.DefaultGate()}, nil
+		return admission.Rules{Gate: policy.DefaultGate()}, nil
 	}
 	config, err := b.config(ctx, group)
 	if err != nil {
-		return rules{}, err
+		return admission.Rules{}, err
 	}
 	overrides, err := b.overrides.get("", now, recordAge, func() (*store.Record[directive.Overrides], error) { return b.table.Overrides(ctx) })
 	if err != nil {
-		return rules{}, err
+		return admission.Rules{}, err
 	}
-	found := rules{workload: config.Value.Workload, subject: config.Value.Subject, gate: config.Value.Gate, known: config.Value.Known, configured: true}
+	found := admission.Rules{Workload: config.Value.Workload, Subject: config.Value.Subject, Gate: config.Value.Gate, Known: config.Value.Known, Configured: true}
 	if !config.Exists() {
 		found = b.unconfigured(ctx, group, now)
 	}
-	_, found.bypassed = overrides.Value.Bypassed(found.subject, now)
-	if found.probation = config.Value.Probation; found.probation.Covers(source) {
-		failed, err := b.failures.get(group, now, recordAge, func() (*store.Record[store.FailedProbation], error) { return b.table.FailedProbation(ctx, group) })
+	_, found.Bypassed = overrides.Value.Bypassed(found.Subject, now)
+	if found.Probation = config.Value.Probation; found.Probation.Covers(source) {
+		failed, err := b.failures.get(group, now, recordAge, func() (*store.Record[admission.FailedProbation], error) { return b.table.FailedProbation(ctx, group) })
 		if err != nil {
-			return rules{}, err
+			return admission.Rules{}, err
 		}
-		found.failed = failed.Value
+		found.Failed = failed.Value
 	}
 	return found, nil
 }
@@ -92,12 +70,12 @@ func (b *rulebook) config(ctx context.Context, group string) (*store.Record[stor
 	return b.configs.get(group, b.clock.Now(), recordAge, func() (*store.Record[store.GateConfig], error) { return b.table.GateConfig(ctx, group) })
 }
 
-// unconfigured remembers a failed look-up too, as each one sits through the SDK's retries. While the
+// unconfigured remembers a failed look-up too, as each one waits for the SDK's retries. While the
 // policy cannot be read, the last one that could stays in force.
-func (b *rulebook) unconfigured(ctx context.Context, group string, now time.Time) rules {
-	found, _ := b.live.get(group, now, listingAge, func() (rules, error) {
+func (b *rulebook) unconfigured(ctx context.Context, group string, now time.Time) admission.Rules {
+	found, _ := b.live.get(group, now, listingAge, func() (admission.Rules, error) {
 		fresh := b.lookUp(ctx, group)
-		if last, seen := b.live[group]; seen && fresh.unreadable != nil && last.value.unreadable == nil {
+		if last, seen := b.live[group]; seen && fresh.Unreadable != nil && last.value.Unreadable == nil {
 			return last.value, nil
 		}
 		return fresh, nil
@@ -127,11 +105,11 @@ func (b *rulebook) hook(ctx context.Context, group string, sure bool) (fleet.Hoo
 }
 
 // lookUp finds the policy of a group that has no gate config: a new one, or one that no policy selects.
-func (b *rulebook) lookUp(ctx context.Context, name string) rules {
-	fallback := rules{workload: name, subject: directive.Subject{Groups: []string{name}}, gate: policy.DefaultGate()}
+func (b *rulebook) lookUp(ctx context.Context, name string) admission.Rules {
+	fallback := admission.Rules{Workload: name, Subject: directive.Subject{Groups: []string{name}}, Gate: policy.DefaultGate()}
 	group, root, err := b.ancestry(ctx, name)
 	if root != nil {
-		fallback.workload, fallback.subject.Stack = root.Name, root.Name
+		fallback.Workload, fallback.Subject.Stack = root.Name, root.Name
 	}
 	var policies policyTexts
 	if err == nil {
@@ -141,7 +119,7 @@ func (b *rulebook) lookUp(ctx context.Context, name string) rules {
 		})
 	}
 	if err != nil {
-		fallback.unreadable = err
+		fallback.Unreadable = err
 		return fallback
 	}
 	return policies.choose(fallback, func(s policy.Select) bool {
@@ -173,7 +151,7 @@ type policyTexts struct {
 }
 
 // choose gives the rules of the policy that selects a group. Of several, which is a mistake, it prefers one that judges and enforces.
-func (p policyTexts) choose(fallback rules, selects func(policy.Select) bool) rules {
+func (p policyTexts) choose(fallback admission.Rules, selects func(policy.Select) bool) admission.Rules {
 	found := fallback
 	for _, name := range p.set.Names() {
 		candidate := p.set.Policies[name]
@@ -182,11 +160,11 @@ func (p policyTexts) choose(fallback rules, selects func(policy.Select) bool) ru
 		}
 		// Only the roller reads a boot's scripts.
 		gate := candidate.GateFor(false)
-		if found.subject.Policy == "" || found.gate.Mode == policy.GateOff || (!found.gate.Enforce && gate.Mode != policy.GateOff) {
-			found.subject.Policy, found.gate = name, gate
+		if found.Subject.Policy == "" || found.Gate.Mode == policy.GateOff || (!found.Gate.Enforce && gate.Mode != policy.GateOff) {
+			found.Subject.Policy, found.Gate = name, gate
 		}
 	}
-	if found.subject.Policy != "" {
+	if found.Subject.Policy != "" {
 		return found
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.set.Broken)) {
@@ -194,7 +172,7 @@ func (p policyTexts) choose(fallback rules, selects func(policy.Select) bool) ru
 		err := json.Unmarshal([]byte(strings.TrimPrefix(p.texts[name], "\ufeff")), &rough)
 		vague := err != nil || len(rough.Select.Stacks)+len(rough.Select.Groups)+len(rough.Select.Tags) == 0
 		if vague || selects(rough.Select) {
-			found.unreadable = cmp.Or(found.unreadable, p.set.Broken[name])
+			found.Unreadable = cmp.Or(found.Unreadable, p.set.Broken[name])
 		}
 	}
 	return found

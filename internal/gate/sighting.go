@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/amiroll/amiroll/internal/admission"
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
@@ -31,6 +32,13 @@ func (s sighting) gone() string {
 		return "the instance is leaving its group"
 	}
 	return ""
+}
+
+func (s sighting) instance() admission.Instance {
+	return admission.Instance{
+		Group: s.member.Group, Image: s.image(), Source: s.member.Source,
+		Windows: s.machine.Windows, Warm: warm(s.member), Launched: s.machine.Launched, Gone: s.gone(),
+	}
 }
 
 func up(m cloud.Machine) bool { return m.State == "pending" || m.State == "running" }
@@ -100,11 +108,11 @@ func (c *census) sight(ctx context.Context, id string) (sighting, error) {
 	return sighting{member, machine}, err
 }
 
-func (h *Handler) newCensus(ids ...string) *census {
-	return &census{cloud: h.cloud, ids: ids, pools: map[string][]fleet.Instance{}}
+func newCensus(client *cloud.Client, ids ...string) *census {
+	return &census{cloud: client, ids: ids, pools: map[string][]fleet.Instance{}}
 }
 
 // sightAfresh is for the moment before a decision that cannot be taken back.
 func (v *visit) sightAfresh(ctx context.Context) (sighting, error) {
-	return v.newCensus(v.instance).sight(ctx, v.instance)
+	return newCensus(v.cloud, v.msg.instance).sight(ctx, v.msg.instance)
 }

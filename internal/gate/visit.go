@@ -1,10 +1,12 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/admission"
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/store"
 )
@@ -15,101 +17,128 @@ const (
 	longRecordLife = 400 * 24 * time.Hour
 )
 
-// visit is one delivery of one message, and all that it leads to.
+// visit is one delivery of one message, and the record of the instance that it names.
 type visit struct {
-	*batch
-	message
-	record *store.Record[store.Boot]
-	boot   *store.Boot
-	// early is set when the message came before there was anything to do, and must come again.
+	*Handler
+	batch *batch
+	msg   message
+	// group is the message's, until Auto Scaling has said which holds the instance.
+	group  string
+	record *store.Record[admission.Boot]
+	boot   *admission.Boot
+}
+
+// progress is what a visit has learnt about when its message is wanted again.
+type progress struct {
+	// early is set when the message came before there was anything to do.
 	early bool
-	// decided is set once this visit has made a verdict.
-	decided bool
-	// resting puts the next probe off to the next delivery.
-	resting bool
-	// limit is the latest that the watch can end, once the rules have been read.
+	// limit is the latest that the evaluation can end; zero where the rules were not read.
 	limit time.Time
 }
 
 // run returns how soon the message is wanted again.
 func (v *visit) run(ctx context.Context) (time.Duration, error) {
-	record, err := v.table.Boot(ctx, v.instance)
+	record, err := v.table.Boot(ctx, v.msg.instance)
 	if err != nil {
 		return 0, err
 	}
 	v.record, v.boot = record, &record.Value
-	if v.kind == commandEnded && !v.awaitsCommand() && v.boot.Tracker != v.id {
+	if v.msg.kind == commandEnded && !v.awaitsCommand() && v.boot.Tracker != v.msg.id {
 		return 0, nil
 	}
-	if watch, now := v.boot.Watch, v.clock.Now(); watch != nil && !tracked(*v.boot, now) && now.After(watch.Since) {
+	if eval, now := v.boot.Evaluation, v.clock.Now(); eval != nil && !tracked(*v.boot, now) && now.After(eval.Since) {
 		// The gate has been away. What happened meanwhile must be looked at before any deadline counts.
-		watch.Since = now
+		eval.Since = now
 	}
-	err = v.advance(ctx)
+	made, err := v.advance(ctx)
 	if errors.Is(err, store.ErrConflict) {
 		return 0, err
 	}
-	again := v.track()
+	again := cmp.Or(v.track(made.limit), v.retry(made.early))
 	if saveErr := v.save(ctx); saveErr != nil {
 		return 0, saveErr
 	}
 	return again, err
 }
 
-func (v *visit) advance(ctx context.Context) error {
+// advance takes the record as far as it can go now. Its progress counts even beside an error.
+func (v *visit) advance(ctx context.Context) (made progress, err error) {
 	// What an earlier visit decided comes first: a new action must not overwrite it.
-	if err := v.settle(ctx); err != nil {
-		return err
+	if err := v.carryOut(ctx, decidedEarlier, made.limit); err != nil {
+		return made, err
 	}
-	if err := v.discover(ctx); err != nil {
-		return err
+	if made.early, err = v.discover(ctx); err != nil || !v.boot.Judging() || !v.drives() {
+		return made, err
 	}
-	if v.boot.Watch == nil || !v.drives() {
-		return nil
+	rules, waiting, err := v.readRules(ctx)
+	if err != nil {
+		return made, err
 	}
-	if err := v.watch(ctx); err != nil {
-		return err
+	made.limit = v.boot.LastChance(rules.Gate)
+	if err := v.evaluate(ctx, rules, waiting, made.limit); err != nil {
+		return made, err
 	}
-	return v.settle(ctx)
+	return made, v.carryOut(ctx, decidedNow, made.limit)
+}
+
+// readRules returns the rules for this boot, and whether to wait for a policy that cannot be read.
+func (v *visit) readRules(ctx context.Context) (rules admission.Rules, waiting bool, err error) {
+	if rules, err = v.rulebook.rules(ctx, v.boot.Group, v.boot.Source); err != nil {
+		return rules, false, err
+	}
+	rules = v.boot.WithinProbation(rules)
+	return rules, v.boot.Evaluation.AwaitRules(rules, v.clock.Now()), nil
 }
 
 func (v *visit) awaitsCommand() bool {
-	watch := v.boot.Watch
-	return watch != nil && watch.Probe != nil && watch.Probe.Command == v.command
+	eval := v.boot.Evaluation
+	return eval != nil && eval.Probe != nil && eval.Probe.Command == v.msg.command
 }
 
-// drives reports whether this message is to carry the watch on. A mere repeat leaves that to the tracker.
+// drives reports whether this message is to carry the evaluation on. A mere repeat leaves that to the tracker.
 func (v *visit) drives() bool {
-	return v.kind == commandEnded || v.kind == selfReport || v.boot.Tracker == v.id || !tracked(*v.boot, v.clock.Now())
+	return v.msg.kind == commandEnded || v.msg.kind == selfReport || v.boot.Tracker == v.msg.id || !tracked(*v.boot, v.clock.Now())
 }
 
 // track keeps one message in the queue for as long as there is work: this one, unless another is coming back.
-func (v *visit) track() time.Duration {
+// It returns how soon that needs this message again, or zero.
+func (v *visit) track(limit time.Time) time.Duration {
 	boot, now := v.boot, v.clock.Now()
 	switch {
 	case !boot.Judging() && !boot.Unfiled && !boot.Held():
 		boot.Tracker, boot.Due = "", time.Time{}
-	case boot.Tracker == v.id || !tracked(*boot, now):
-		again := pause(v.receives, v.limit.Sub(now), *boot)
-		boot.Tracker = v.id
+	case boot.Tracker == v.msg.id || !tracked(*boot, now):
+		again := pause(v.msg.receives, limit.Sub(now), *boot)
+		boot.Tracker = v.msg.id
 		if back := now.Add(again); back.After(boot.Due) {
 			boot.Due = back.Add(dueMargin)
 		}
 		return again
 	}
+	return 0
+}
+
+// retry is how soon a message that is not the tracker is wanted again, or zero.
+func (v *visit) retry(early bool) time.Duration {
 	switch {
-	case v.early:
+	case early:
 		return poll
-	case v.kind == commandEnded && v.awaitsCommand() && v.receives <= resultReceives:
+	case v.msg.kind == commandEnded && v.awaitsCommand() && v.msg.receives <= resultReceives:
 		// The event can arrive before the result can be read.
 		return atOnce
 	}
 	return 0
 }
 
+// saveTracked stores the record with a tracker, so that work is never stored without a message to finish it.
+func (v *visit) saveTracked(ctx context.Context, limit time.Time) error {
+	v.track(limit)
+	return v.save(ctx)
+}
+
 // save writes the record if it has changed. An instance that is none of the gate's business gets none.
 func (v *visit) save(ctx context.Context) error {
-	if !v.record.Exists() && *v.boot == (store.Boot{}) {
+	if !v.record.Exists() && *v.boot == (admission.Boot{}) {
 		return nil
 	}
 	life := recordLife
@@ -121,5 +150,5 @@ func (v *visit) save(ctx context.Context) error {
 }
 
 func (v *visit) action() cloud.LifecycleAction {
-	return cloud.LifecycleAction{Group: v.boot.Group, Instance: v.instance, Token: v.boot.Hold.Token}
+	return cloud.LifecycleAction{Group: v.boot.Group, Instance: v.msg.instance, Token: v.boot.Hold.Token}
 }

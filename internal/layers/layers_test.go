@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"fleet", "settings", "safetext", "wording"},
 	{"window", "cfn", "cloudinit"},
 	{"policy", "directive"},
-	{"binding", "trust"},
+	{"binding", "trust", "admission"},
 	{"rollout"},
 	{"cloud", "store", "metrics", "api"},
 	{"inventory"},

@@ -12,7 +12,7 @@ import (
 func TestNoDecisionComparesACodeOrProse(t *testing.T) {
 	forPeople := []string{"Code", "Reason", "Remedy", "Message", "Failure"}
 	eachSource(t, func(path string, file *ast.File, _ []string) {
-		if top(path) != "rollout" || strings.HasPrefix(path, "rollout/status/") || path == "rollout/format1.go" {
+		if !slices.Contains([]string{"rollout", "admission", "gate"}, top(path)) || strings.HasPrefix(path, "rollout/status/") || path == "rollout/format1.go" {
 			return
 		}
 		ast.Inspect(file, func(node ast.Node) bool {

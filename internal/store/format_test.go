@@ -14,6 +14,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
+	"github.com/amiroll/amiroll/internal/admission"
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -137,7 +138,7 @@ var resavers = map[string]func(records *store.Table, from, to store.Key) error{
 	"agenda/": resave[store.Schedule], "card/": resave[store.GateConfig], "history/": resave[rollout.Event],
 	"state/workload#": resave[rollout.Record], "state/alias#": resave[trust.History], "state/policy#": resave[string], "state/notices": resave[store.Notices],
 	"orders/order#": resave[directive.Order], "orders/switches": resave[directive.Overrides],
-	"boot#": resave[store.Boot], "verdict#": resave[fleet.Verdict],
+	"boot#": resave[admission.Boot], "verdict#": resave[fleet.Verdict],
 }
 
 // checkWhole wants every field of the item to survive being loaded and saved.

@@ -69,7 +69,7 @@
   promise: 4
   draws: no-agent
   edits:
-    - {old: 'verdict.Acceptable = gate.WhenBlind == policy.AdmitKnown && around.known', new: 'verdict.Acceptable = gate.WhenBlind == policy.AdmitKnown'}
+    - {old: 'verdict.Acceptable = gate.WhenBlind == policy.AdmitKnown && around.Known', new: 'verdict.Acceptable = gate.WhenBlind == policy.AdmitKnown'}
 
 - name: hook-lax-in-rollouts
   promise: 4
@@ -268,7 +268,7 @@
   promise: 11
   draws: '"service":"ssm"|ssm:SendCommand'
   edits:
-    - {old: 'verdict.Acceptable = gate.WhenBlind == policy.AdmitKnown && around.known', new: 'verdict.Acceptable = false'}
+    - {old: 'verdict.Acceptable = gate.WhenBlind == policy.AdmitKnown && around.Known', new: 'verdict.Acceptable = false'}
 
 - name: ignores-the-scripts
   promise: 11
@@ -280,7 +280,7 @@
   promise: 11
   draws: 'opaque.*set_capacity'
   edits:
-    - {old: 'return boot.Held() && rules.probation.Covers(boot.Source) &&', new: 'return false &&'}
+    - {old: 'return b.Held() && rules.Probation.Covers(b.Source) &&', new: 'return false &&'}
 
 - name: probation-fails-in-silence
   promise: 11

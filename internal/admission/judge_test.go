@@ -1,4 +1,4 @@
-package gate
+package admission
 
 import (
 	"testing"
@@ -17,7 +17,7 @@ func TestAReportIsJudgedWithThePolicysAllowances(t *testing.T) {
 		"module-failed":     {ReadyOutranksIgnored: true},
 		"":                  {TolerateModules: []string{"ntp"}, ReadyOutranksIgnored: true},
 	} {
-		if f := judgeReport(report, id, gate); f.Cause != cause || (f.Outcome == fleet.Passed) != (cause == "") {
+		if f := JudgeReport(report, id, gate); f.Cause != cause || (f.Outcome == fleet.Passed) != (cause == "") {
 			t.Errorf("under %+v: %+v", gate, f)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/admission"
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/metrics"
@@ -17,79 +18,8 @@ import (
 // noticeEvery keeps an outage in a large scale-out from sending a mail for each instance.
 const noticeEvery = time.Hour
 
-// settle carries out a stored verdict: it is filed, and only then is the hook answered. Each step can be repeated.
-func (v *visit) settle(ctx context.Context) error {
-	boot := v.boot
-	answering := boot.Held() && boot.Hold.Answer != ""
-	if !boot.Unfiled && !answering {
-		return nil
-	}
-	if answering && boot.Judging() {
-		return v.settleRelease(ctx)
-	}
-	verdict := *boot.Verdict
-	if boot.Unfiled {
-		if err := v.table.AddVerdict(ctx, verdict); err != nil {
-			return err
-		}
-		boot.Unfiled = false
-	}
-	if answering {
-		if err := v.complete(ctx); err != nil {
-			return err
-		}
-		if err := v.notify(ctx, verdict); err != nil {
-			return err
-		}
-		boot.Hold.Over = true
-	}
-	v.track()
-	if err := v.save(ctx); err != nil {
-		return err
-	}
-	v.log.InfoContext(ctx, "verdict", "instance", v.instance, "group", verdict.Group, "image", verdict.Image, "outcome", verdict.Outcome,
-		"cause", verdict.Cause, "held", verdict.Held, "refused", verdict.Refused(), "waived", verdict.Waived, "blames", verdict.Blames)
-	if answering {
-		v.measure(ctx, verdict)
-	}
-	return nil
-}
-
-// settleRelease answers the hook for an instance whose verdict is still to come.
-func (v *visit) settleRelease(ctx context.Context) error {
-	if err := v.complete(ctx); err != nil {
-		return err
-	}
-	v.boot.Hold.Over = true
-	v.log.InfoContext(ctx, "let go, to be judged in service", "instance", v.instance, "group", v.boot.Group)
-	return v.save(ctx)
-}
-
-func (v *visit) complete(ctx context.Context) error {
-	hold := v.boot.Hold
-	if hold.Token == "" && !v.decided {
-		// Without a token, a late answer would go to whichever action holds the instance by now.
-		seen, err := v.sightAfresh(ctx)
-		if err != nil {
-			return err
-		}
-		if held(seen.member) && (warm(seen.member) != hold.Warm || (seen.listed() && seen.image() != v.boot.Image)) {
-			return nil
-		}
-	}
-	active, err := v.cloud.Complete(ctx, v.action(), hold.Answer)
-	if err == nil && !active {
-		v.log.InfoContext(ctx, "the lifecycle action was over already", "instance", v.instance, "group", v.boot.Group)
-	}
-	return err
-}
-
-func admittedBlind(verdict fleet.Verdict) bool {
-	return blind(verdict.Outcome) && !verdict.Refused() && !unjudged(verdict)
-}
-
 func (v *visit) notify(ctx context.Context, verdict fleet.Verdict) error {
-	if !admittedBlind(verdict) {
+	if !admission.AdmittedBlind(verdict) {
 		return nil
 	}
 	last, err := v.table.BlindNotice(ctx, verdict.Group)
@@ -110,7 +40,7 @@ func (v *visit) notify(ctx context.Context, verdict fleet.Verdict) error {
 		if fault.Kind == fleet.Transient && v.clock.Now().Sub(verdict.Decided) < noticeEvery {
 			return err
 		}
-		v.log.ErrorContext(ctx, "cannot send a notification", "instance", v.instance, "error", err)
+		v.log.ErrorContext(ctx, "cannot send a notification", "instance", v.msg.instance, "error", err)
 		return nil
 	}
 	last.Value, last.Expires = store.BlindNotice{Image: verdict.Image, Sent: verdict.Decided}, verdict.Decided.Add(recordLife)
@@ -125,9 +55,9 @@ func (v *visit) measure(ctx context.Context, verdict fleet.Verdict) {
 	switch {
 	case verdict.Refused():
 		values[0] = metrics.Count("Abandoned", 1)
-	case admittedBlind(verdict):
+	case admission.AdmittedBlind(verdict):
 		values = append(values, metrics.Count("AdmittedBlind", 1))
-	case finished(verdict.Outcome):
+	case admission.Finished(verdict.Outcome):
 		values = append(values, metrics.Seconds("BootSeconds", verdict.Decided.Sub(verdict.Launched)))
 	}
 	if err := v.metrics.Write(v.clock.Now(), v.boot.Policy, values...); err != nil {
@@ -140,16 +70,16 @@ func (v *visit) measure(ctx context.Context, verdict fleet.Verdict) {
 func (v *visit) fileDenial(ctx context.Context, fault *fleet.Fault) {
 	problem := fault.Problem()
 	verdict := fleet.Verdict{
-		Instance: v.instance, Group: v.group, Launched: v.sent, Decided: v.sent,
+		Instance: v.msg.instance, Group: v.group, Launched: v.msg.sent, Decided: v.msg.sent,
 		Outcome: fleet.Unreachable, Cause: problem.Code, Reason: problem.Reason, Remedy: problem.Remedy,
 	}
 	if v.boot != nil {
 		verdict.Group, verdict.Image = cmp.Or(v.boot.Group, v.group), v.boot.Image
 	}
-	if verdict.Group == "" || (v.boot != nil && v.boot.Tracker != "" && v.boot.Tracker != v.id) {
+	if verdict.Group == "" || (v.boot != nil && v.boot.Tracker != "" && v.boot.Tracker != v.msg.id) {
 		return
 	}
 	if err := v.table.AddVerdict(ctx, verdict); err != nil {
-		v.log.ErrorContext(ctx, "cannot file a verdict", "instance", v.instance, "error", err)
+		v.log.ErrorContext(ctx, "cannot file a verdict", "instance", v.msg.instance, "error", err)
 	}
 }

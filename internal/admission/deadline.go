@@ -1,0 +1,77 @@
+package admission
+
+import (
+	"time"
+
+	"github.com/amiroll/amiroll/internal/policy"
+)
+
+const (
+	// Poll is the usual time between two of the gate's looks at a boot.
+	Poll = 10 * time.Second
+	// LateAllowance covers a crash of the gate, after which a message stays hidden for the queue's 90 seconds.
+	LateAllowance = 2 * time.Minute
+	// longestProbe is how long one probe waits on the instance; probeSlack is how much longer its result may take.
+	longestProbe = 2 * time.Minute
+	probeSlack   = time.Minute
+	// leastLook is how long the gate looks before any deadline counts, however old the boot.
+	leastLook = 90 * time.Second
+)
+
+// AwaitRules reports whether to go on waiting for a policy that cannot be read, before the defaults are used.
+func (e *Evaluation) AwaitRules(rules Rules, now time.Time) bool {
+	unreadable := rules.Unreadable != nil
+	switch {
+	case unreadable && !e.Unruled:
+		e.Unruled, e.Since = true, now.Add(policy.DefaultGate().ReachTimeout)
+	case !unreadable && e.Unruled:
+		e.Unruled, e.Since = false, now
+	}
+	return unreadable && now.Before(e.Since)
+}
+
+// Deadline is when the evaluation ends with no final report.
+func (b *Boot) Deadline(gate policy.Gate) time.Time {
+	eval := b.Evaluation
+	allowed := gate.ReachTimeout
+	if eval.Finding != nil {
+		allowed = gate.Timeout
+	} else if b.Windows {
+		// EC2Launch starts the SSM agent only after the user data, so silence is what a slow boot sounds like.
+		allowed = max(allowed, gate.Timeout)
+	}
+	due := later(later(b.Launched, eval.Released).Add(allowed), eval.Since.Add(min(leastLook, allowed)))
+	utmost := due.Add(gate.ReachTimeout)
+	switch {
+	case eval.Trouble == nil:
+		return due
+	case !eval.Failing():
+		return later(due, earlier(eval.Recovered.Add(leastLook), utmost))
+	case eval.Throttled:
+		return utmost
+	case eval.Finding != nil:
+		// One failed call does not make a hung boot unreachable, which might admit it.
+		return later(due, eval.Heard.Add(gate.ReachTimeout))
+	}
+	return due
+}
+
+// LastChance is later than any deadline, with time to act on it.
+func (b *Boot) LastChance(gate policy.Gate) time.Time {
+	due := later(later(b.Launched, b.Evaluation.Released).Add(gate.LongestWait()), b.Evaluation.Since.Add(leastLook))
+	return due.Add(gate.ReachTimeout + probeSlack + LateAllowance)
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
+}
