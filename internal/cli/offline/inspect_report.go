@@ -81,7 +81,7 @@ func inspectFamily(root *binding.Family, rules binding.Rules, texts templateUser
 		}
 	}
 	composed.Review(members, found)
-	report.Problems, report.Warnings = found.Problems, append(found.Warnings, blindSpots(root, "")...)
+	report.Problems, report.Warnings = found.Problems, append(found.Warnings, uncovered(root, "")...)
 	return report
 }
 
@@ -123,8 +123,8 @@ func declaredCapacity(declared fleet.Declared) fleet.Capacity {
 	return fleet.Capacity{Min: least, Desired: desired, Max: *cmp.Or(declared.Max, &desired)}
 }
 
-// blindSpots says what the report could not cover, and which AMI parameters do nothing.
-func blindSpots(family *binding.Family, prefix string) []fleet.Problem {
+// uncovered says what the report could not cover, and which AMI parameters do nothing.
+func uncovered(family *binding.Family, prefix string) []fleet.Problem {
 	var notes []fleet.Problem
 	analysis := family.Analysis
 	for _, gap := range analysis.Gaps {
@@ -139,7 +139,7 @@ func blindSpots(family *binding.Family, prefix string) []fleet.Problem {
 	for _, child := range analysis.Children {
 		path := prefix + child.LogicalID
 		if nested := family.Children[child.LogicalID]; nested != nil {
-			notes = append(notes, blindSpots(nested, path+"/")...)
+			notes = append(notes, uncovered(nested, path+"/")...)
 		} else {
 			notes = append(notes, fleet.Problem{Code: "nested-stack", Reason: "the nested stack " + path + " was not read; add --nested " + path + "=FILE to see its groups"})
 		}
