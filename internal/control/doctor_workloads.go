@@ -13,11 +13,8 @@ import (
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-const (
-	missingPermission = "missing-permission"
-	// gateSilence is how long an instance may be held without a sign of the gate.
-	gateSilence = 3 * time.Minute
-)
+// gateSilence is how long an instance may be held without a sign of the gate.
+const gateSilence = 3 * time.Minute
 
 func (e *doctorRun) checkWorkloads(ctx context.Context, kept records, known knownWorkloads, picked selection) {
 	statuses := map[string]rollout.Status{}
@@ -72,7 +69,7 @@ func (e *doctorRun) checkStatus(status rollout.Status, reported []fleet.Problem)
 	why := fleet.Problem{Code: status.Code, Reason: fmt.Sprintf("%s: %s", status.Phase, status.Reason), Remedy: status.Remedy}
 	switch {
 	case slices.Contains(reported, fleet.Problem{Code: status.Code, Reason: status.Reason, Remedy: status.Remedy}):
-	case status.Phase == rollout.Blocked || status.Phase == rollout.Failed || status.Code == missingPermission:
+	case status.Phase == rollout.Blocked || status.Phase == rollout.Failed || why.FaultKind() == fleet.Denied:
 		e.add(api.Error, status.Name, why)
 	case status.Phase == rollout.RolledBack:
 		e.add(api.Warning, status.Name, why)
@@ -91,8 +88,8 @@ func (e *doctorRun) checkStatus(status rollout.Status, reported []fleet.Problem)
 	for _, warning := range status.Warnings {
 		switch {
 		case slices.Contains(reported, warning):
-		case warning.Code == status.Code && warning.Reason == status.Reason && warning.Code == missingPermission:
-		case warning.Code == missingPermission:
+		case warning.Code == status.Code && warning.Reason == status.Reason && warning.FaultKind() == fleet.Denied:
+		case warning.FaultKind() == fleet.Denied:
 			e.add(api.Error, status.Name, warning)
 		default:
 			e.add(api.Warning, status.Name, warning)
@@ -126,7 +123,7 @@ func (e *doctorRun) checkGroup(ctx context.Context, workload string, group rollo
 			problem.Reason += "; module " + last.Module
 		}
 		problem.Reason = wording.Join(": ", problem.Reason, last.Detail)
-		if last.Cause == missingPermission {
+		if fleet.FaultKindOf(last.Cause) == fleet.Denied {
 			e.add(api.Error, workload, problem)
 		} else if !last.Good() && last.Cause != fleet.CauseGateOff && last.Cause != fleet.CauseBypassed {
 			e.add(api.Warning, workload, problem)

@@ -28,11 +28,6 @@ type Problem struct {
 // Exists reports whether there is a problem at all.
 func (p Problem) Exists() bool { return p != Problem{} }
 
-const codeUnavailable = "aws-unavailable"
-
-// Transient reports whether the problem is a fault of AWS's that should clear by itself.
-func (p Problem) Transient() bool { return p.Code == codeUnavailable }
-
 // FaultKind says whether repeating a failed call can help.
 type FaultKind string
 
@@ -42,6 +37,30 @@ const (
 	Denied    FaultKind = "denied"    // a missing permission
 	Rejected  FaultKind = "rejected"  // AWS understood the call and refused it
 )
+
+// The codes under which a failed call is stored and shown.
+const (
+	codeTransient = "aws-unavailable"
+	CodeDenied    = "missing-permission"
+	codeRejected  = "call-rejected"
+)
+
+// FaultKindOf reads the kind of failed call back from a stored code, which is all that a record keeps of it.
+// It is empty for any other code.
+func FaultKindOf(code string) FaultKind {
+	switch code {
+	case codeTransient:
+		return Transient
+	case CodeDenied:
+		return Denied
+	case codeRejected:
+		return Rejected
+	}
+	return ""
+}
+
+// FaultKind is the kind of failed call that the problem reports, if it reports one.
+func (p Problem) FaultKind() FaultKind { return FaultKindOf(p.Code) }
 
 // The codes of faults that are amiroll's own, not AWS's.
 const (
@@ -65,7 +84,7 @@ func (f *Fault) Problem() Problem {
 	switch f.Kind {
 	case Denied:
 		return Problem{
-			Code:   "missing-permission",
+			Code:   CodeDenied,
 			Reason: "amiroll is not allowed to call " + f.Action + ": " + f.Message,
 			Remedy: DeniedRemedy(f.Message, "Grant "+f.Action+" to amiroll's role. For a stack or group that no policy names, use the module's also_writable."),
 		}
@@ -77,13 +96,13 @@ func (f *Fault) Problem() Problem {
 			return Problem{Code: "too-many-groups", Reason: f.Message, Remedy: "Delete unused groups, or move some to another account."}
 		}
 		return Problem{
-			Code:   "call-rejected",
+			Code:   codeRejected,
 			Reason: "AWS refused " + f.Action + ": " + f.Message,
 			Remedy: "Correct what the message names; amiroll then tries again.",
 		}
 	default:
 		return Problem{
-			Code:   codeUnavailable,
+			Code:   codeTransient,
 			Reason: f.Action + " is failing (" + f.Code + ")",
 			Remedy: "None needed: amiroll keeps trying.",
 		}

@@ -42,3 +42,14 @@ func TestADeniedLaunchTemplatePointsAtPassRoles(t *testing.T) {
 		t.Errorf("got %q", remedy)
 	}
 }
+
+func TestAFaultsKindCanBeReadBackFromItsProblem(t *testing.T) {
+	for _, kind := range []FaultKind{Transient, Denied, Rejected} {
+		if got := (&Fault{Kind: kind}).Problem().FaultKind(); got != kind {
+			t.Errorf("a %s fault reads back as %q", kind, got)
+		}
+	}
+	if got := (Problem{Code: "paused"}).FaultKind(); got != "" {
+		t.Errorf("a pause reads as a %s fault", got)
+	}
+}

@@ -100,7 +100,7 @@ func (p *pass) notify(ctx context.Context) error {
 		tell("quarantined "+image, rollout.EventQuarantined, target.QuarantineProblem(image, quarantines[image]), image)
 	}
 	for _, problem := range p.schedule.Problems {
-		if !problem.Transient() {
+		if problem.FaultKind() != fleet.Transient {
 			tell(problem.Code+" "+digestOf(problem.Reason), rollout.EventBlocked, problem)
 		}
 	}

@@ -85,7 +85,7 @@ func TestMayItStart(t *testing.T) {
 		{name: "a block is announced once", arrange: func(s *scene) { s.member().Suspended = []string{"Launch"}; s.step() }, phase: rollout.Blocked, code: "process-suspended"},
 		{name: "an alias that does not exist", arrange: func(s *scene) { delete(s.Values, alias) }, phase: rollout.Blocked, code: "alias-missing", events: blocked},
 		{name: "an SSM outage", arrange: func(s *scene) { s.ValueFaults[alias] = &fleet.Fault{Kind: fleet.Transient} }, phase: rollout.Waiting, code: "outside-window",
-			also: func(s *scene, _ Decision) bool { return s.record.Trouble.Transient() }},
+			also: func(s *scene, _ Decision) bool { return s.record.Trouble.FaultKind() == fleet.Transient }},
 		{name: "a denied read", arrange: func(s *scene) { s.Unread = &fleet.Fault{Kind: fleet.Denied, Action: "cloudformation:GetTemplate"} },
 			phase: rollout.Blocked, code: "missing-permission", says: "cloudformation:GetTemplate", events: blocked},
 		{name: "past its deadline", arrange: func(s *scene) { s.pause(); s.after(10 * 24 * time.Hour) }, phase: rollout.Waiting, code: "paused", events: tell(rollout.EventOverdue)},

@@ -66,7 +66,7 @@ func updateFailed(d *rollout.Draft, update fleet.Update) *rollout.Failure {
 	case len(ro.BlamedByBoots()) > 0:
 		return rollout.UpdateFailed.Failure(why, ro.BlamedByBoots()...)
 	case update.Fault == fleet.UpdateDenied:
-		why.Code = "missing-permission"
+		why.Code = fleet.CodeDenied
 		why.Remedy = fleet.DeniedRemedy(update.Failure, "Grant that action to the stack's service role, or to amiroll's role if the stack has none.")
 		return rollout.UpdateDenied.Failure(why)
 	case update.Fault == fleet.UpdateCancelled:
