@@ -147,7 +147,7 @@ func TestWhatChangesWhileTheChangeSetIsMadeStopsItsExecution(t *testing.T) {
 	})
 }
 
-func TestAStackThatCannotBeUpdatedIsBlockedUntilItIsMended(t *testing.T) {
+func TestAStackThatCannotBeUpdatedIsBlockedUntilItIsFixed(t *testing.T) {
 	w := story(t, web("signalled"), "{stacks: {web: {parameters: {Image: /golden/api}}}, parameters: {/broken: ami-bad}}", prod("alias: /golden/api, gate: {mode: 'off'}"))
 	w.do("fail_rollback: {name: web}")
 	w.do("update_stack: {name: web, parameters: {Image: /broken}}")

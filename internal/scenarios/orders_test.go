@@ -257,9 +257,9 @@ func TestAQuarantineInMidRolloutUndoesIt(t *testing.T) {
 
 func TestReleaseLiftsBarsAndAFreshFailureBarsAgain(t *testing.T) {
 	w := story(t, several("a", "b"))
-	mended := false
+	fixed := false
 	w.Compute.BootOf = func(i *compute.Instance) compute.Boot {
-		if i.Image.ID == newImage && (!mended || i.Group == w.group("b").Name) {
+		if i.Image.ID == newImage && (!fixed || i.Group == w.group("b").Name) {
 			return compute.BootFails
 		}
 		return ""
@@ -267,7 +267,7 @@ func TestReleaseLiftsBarsAndAFreshFailureBarsAgain(t *testing.T) {
 	w.publish(newImage)
 	w.runTo("02:00")
 	w.wantQuarantined(newImage)
-	mended = true
+	fixed = true
 	w.order("action: release, image: ami-new")
 	w.runTo("08:00")
 	w.wantCurrent("a", newImage)

@@ -135,7 +135,7 @@ func TestABadImageBroughtByAnOutsideUpdateIsStillRolledBack(t *testing.T) {
 	w.wantRolledBack("web")
 }
 
-func TestAnOutsideUpdateThatUndoesARollbackIsReportedAndMended(t *testing.T) {
+func TestAnOutsideUpdateThatUndoesARollbackIsReportedAndFixed(t *testing.T) {
 	w := story(t, onAlias)
 	w.publish(badImage)
 	w.runTo("04:30")

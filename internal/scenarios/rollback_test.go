@@ -157,7 +157,7 @@ func TestARollbackToADeregisteredImageFailsAndSaysWhatIsLeft(t *testing.T) {
 	})
 }
 
-func TestAFailedWorkloadTakesAMendedImageInItsNextWindow(t *testing.T) {
+func TestAFailedWorkloadTakesAFixedImageInItsNextWindow(t *testing.T) {
 	w := story(t, onPin)
 	w.do("set_image: {id: ami-old, state: deregistered}")
 	w.publish(badImage)

@@ -30,7 +30,7 @@ func build(mutants []mutant, scratch string) (player, error) {
 	}
 	program := filepath.Join(scratch, "player.exe")
 	if output, err := exec.Command("go", "build", "-overlay", overlay, "-ldflags", "-s -w", "-o", program, "./tools/mutants/player").CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%sa mutant no longer compiles (%w); mend those named above in %s", output, err, catalogPath)
+		return "", fmt.Errorf("%sa mutant no longer compiles (%w); fix those named above in %s", output, err, catalogPath)
 	}
 	return player(program), nil
 }

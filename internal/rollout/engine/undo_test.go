@@ -76,7 +76,7 @@ func TestFailed(t *testing.T) {
 		{name: "stays, and tells nobody twice", arrange: asIs, phase: rollout.Failed, code: "good-image-gone"},
 		{name: "goes on once it can", arrange: func(s *scene) { s.Images[imageA] = fleet.Image{ID: imageA, State: "available"} },
 			phase: rollout.RollingBack, code: "writing-pin", actions: do(rollout.AttachHook, rollout.WritePin)},
-		{name: "takes a mended image in a window", arrange: func(s *scene) { s.publish(imageC) }, phase: rollout.Updating, code: "change-set", actions: starts, events: started},
+		{name: "takes a fixed image in a window", arrange: func(s *scene) { s.publish(imageC) }, phase: rollout.Updating, code: "change-set", actions: starts, events: started},
 		{name: "but not outside one", arrange: func(s *scene) { s.publish(imageC); s.after(24 * time.Hour) }, phase: rollout.Failed, code: "good-image-gone"},
 		{name: "unless a person asks", arrange: func(s *scene) { s.publish(imageC); s.after(24 * time.Hour); s.order(directive.Refresh) },
 			phase: rollout.Updating, code: "change-set", actions: starts, events: started, also: answers(rollout.Running)},

@@ -69,7 +69,7 @@ func (a *author) addMishaps() {
 	a.addDrill()
 }
 
-// later is when a mishap is mended, which is always within the storm.
+// later is when a mishap is fixed, which is always within the storm.
 func (a *author) later(after time.Duration) time.Duration {
 	return min(after+a.between(20*time.Second, pick(a, 2*time.Minute, 20*time.Minute, time.Hour)), storm-time.Second)
 }

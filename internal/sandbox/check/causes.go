@@ -20,7 +20,7 @@ import (
 // cause is something in the account, in one workload and for a span of time, that may lawfully end a rollout there.
 type cause struct {
 	kind causeKind
-	// about is the image, where the cause is about only one; for a cause that stands, it is what will be mended.
+	// about is the image, where the cause is about only one; for a cause that stands, it is what will be fixed.
 	about       string
 	from, until time.Time
 }
@@ -49,7 +49,7 @@ func (r *replay) noteCause(w *workload, kind causeKind, image string) {
 	}
 }
 
-// noteStanding begins or ends a cause that lasts until it is mended.
+// noteStanding begins or ends a cause that lasts until it is fixed.
 func (r *replay) noteStanding(w *workload, kind causeKind, about string, stands bool) {
 	if w == nil {
 		return

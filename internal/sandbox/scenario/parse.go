@@ -67,7 +67,7 @@ func Parse[Text string | []byte](text Text, read Reader) (*Scenario, error) {
 	}
 	// Only the right width of a tab puts every key where one is allowed.
 	for _, tabWidth := range []int{8, 4, 2} {
-		if root, _ := tree(mended(plain, tabWidth)); root != nil {
+		if root, _ := tree(repaired(plain, tabWidth)); root != nil {
 			var parsed *Scenario
 			if parsed, err = fromTree(root, read); err == nil {
 				return parsed, nil

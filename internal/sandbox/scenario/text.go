@@ -38,9 +38,9 @@ var (
 	surrogatePair = regexp.MustCompile(`\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})`)
 )
 
-// mended is the second reading of a file that is not valid as it stands: without a code fence or // comments,
+// repaired is the second reading of a file that is not valid as it stands: without a code fence or // comments,
 // with spaces for tabs and no-break spaces, and with JSON's surrogate pairs, which YAML lacks, written out.
-func mended(text []byte, tabWidth int) []byte {
+func repaired(text []byte, tabWidth int) []byte {
 	text = looseIndent.ReplaceAllFunc(notContent.ReplaceAll(text, nil), func(indent []byte) []byte {
 		return []byte(strings.NewReplacer("\t", strings.Repeat(" ", tabWidth), "\u00a0", " ").Replace(string(indent)))
 	})
