@@ -8,17 +8,11 @@ import (
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // mostNamed is how many stacks or groups one problem lists.
 const mostNamed = 5
-
-func listed(names []string) string {
-	if len(names) > mostNamed {
-		return strings.Join(names[:mostNamed], ", ") + " and more"
-	}
-	return strings.Join(names, ", ")
-}
 
 func sameName(name string) fleet.Problem {
 	return fleet.Problem{
@@ -37,7 +31,7 @@ func (s *survey) refuseSplit(group *fleet.Group, feeders []*stack) {
 	for _, root := range feeders {
 		s.units[root].conflicts = append(s.units[root].conflicts, fleet.Problem{
 			Code:   "split-group",
-			Reason: fmt.Sprintf("group %s launches from the templates of more than one stack (%s), which cannot move as one", group.Name, listed(names)),
+			Reason: fmt.Sprintf("group %s launches from the templates of more than one stack (%s), which cannot move as one", group.Name, wording.Listed(names, mostNamed)),
 			Remedy: "Declare all of the group's launch templates in one stack, or in stacks nested under one root.",
 		})
 	}
@@ -157,7 +151,7 @@ func (r pinReaders) besides(w *fleet.Workload, pin string) []string {
 func sharedPin(workload, pin string, others []string) fleet.Problem {
 	return fleet.Problem{
 		Code:   "shared-pin",
-		Reason: fmt.Sprintf("the pin %s is also read by %s, which a rollout of %s would move", pin, listed(others), workload),
+		Reason: fmt.Sprintf("the pin %s is also read by %s, which a rollout of %s would move", pin, wording.Listed(others, mostNamed), workload),
 		Remedy: "Give each workload a pin of its own, and point what is in no policy at the alias.",
 	}
 }

@@ -166,7 +166,7 @@ func standing(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obs
 func unwanted(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
 	if d.Barred(image) {
 		return &rollout.Obstacle{Problem: rollout.Problemf("barred",
-			"Publish a mended image to the alias. To try this one again, send a release request for it.",
+			"Publish a fixed image to the alias. To try this one again, send a release request for it.",
 			"%s was rolled back here: %s", image, d.Record.Bars[image].Reason), Phase: rollout.RolledBack}
 	}
 	if quarantine, found := d.Peers.Ledger.Quarantine(image); found && quarantine.Origin != nil {
@@ -198,7 +198,7 @@ func QuarantineProblem(image string, quarantine trust.Quarantine) fleet.Problem 
 	if quarantine.Origin != nil {
 		why = rollout.Asked(*quarantine.Origin)
 	}
-	return rollout.Problemf("quarantined", "Publish a mended image to the alias, or send a release request for this one.",
+	return rollout.Problemf("quarantined", "Publish a fixed image to the alias, or send a release request for this one.",
 		"%s is quarantined %s", image, why)
 }
 
@@ -242,7 +242,7 @@ func tooYoung(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obs
 func unproved(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
 	for _, earlier := range d.Policy.After {
 		if failed := d.Peers.Ledger.FailedIn(earlier, image); len(failed) > 0 {
-			return rollout.Waits("failed-earlier", "Publish a mended image to the alias, or send a release request for this one.",
+			return rollout.Waits("failed-earlier", "Publish a fixed image to the alias, or send a release request for this one.",
 				"%s failed in %s, of the earlier policy %s", image, rollout.Listed(failed), earlier)
 		}
 		if d.Peers.Follows(earlier, t.Alias) && !d.Peers.Ledger.ProvedIn(earlier, image) {
