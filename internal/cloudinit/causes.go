@@ -126,7 +126,7 @@ var (
 		"the user data seems to wait for cloud-init, which cannot finish until the user data does",
 		"Remove `cloud-init status --wait`, or the wait for boot-finished, from the user data."}
 	waitsForInService = cause{"", CauseWaitsForService,
-		"the user data seems to wait for its instance to be in service, which the gate allows only once the user data has finished",
+		"the user data seems to wait for its instance to be in service, which it cannot be while a launch hook holds it",
 		"Set gate.hold: never, so that each launch is judged in service. Or move that step into a systemd unit started with --no-block, " +
 			"or read target-lifecycle-state from the metadata service instead."}
 	initUnfinished = cause{"", "cfn-init-unfinished",
