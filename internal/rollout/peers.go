@@ -188,6 +188,14 @@ func (p *Peers) PrecededOn(name string, rules policy.Policy, alias, image string
 	})
 }
 
+// FailedBefore reports whether the image is barred in a workload that goes before this one, which would wait for it for ever.
+func (p *Peers) FailedBefore(name string, rules policy.Policy, image string) bool {
+	return slices.ContainsFunc(p.inOrder(rules.Order[:max(slices.Index(rules.Order, name), 0)], rules), func(earlier *Record) bool {
+		bar, barred := earlier.Bars[image]
+		return barred && p.Ledger.Stands(image, bar)
+	})
+}
+
 // ByUrgency orders records as the roller serves them: what is in flight, people's orders, then the most
 // overdue. Those whose last rollout failed, or that have no instance, would tell little of a new image, so go last.
 func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func(a, b *Record) int {

@@ -32,16 +32,16 @@ func stopping(d *rollout.Draft) {
 		evidence.AskAboutUnjudged(d)
 		return
 	}
-	if blamed := ro.Culprits(ro.BlamedByBoots()); ending.Cause == rollout.WindowClosed && len(blamed) > 0 && !servesTarget(d) {
-		// A window too short for max_failures bad boots would otherwise see the image tried again for ever.
-		failedOn(d, rollout.InstancesFailed.Failure(evidence.DescribeBoots("bad-boots", ro.BadBoots), blamed...))
-		return
-	}
 	// A launch template left on an image that nobody has seen boot would spoil the next scale-out.
 	unproved := slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
 		image, changes := ro.Changed()[t.Handle]
 		return changes && image != ro.Launched[t.Handle] && t.Launches(image) && (unjudged || !t.Serves(image))
 	})
+	if blamed := ro.Culprits(ro.BlamedByBoots()); ending.Cause == rollout.WindowClosed && len(blamed) > 0 && (unproved || !servesTarget(d)) {
+		// A window too short for max_failures bad boots would otherwise see the image tried again for ever.
+		failedOn(d, rollout.InstancesFailed.Failure(evidence.DescribeBoots("bad-boots", ro.BadBoots), blamed...))
+		return
+	}
 	// An update by somebody else that took the image from its alias is not amiroll's to undo.
 	if unproved && !ending.InPlace && mayHaveChanged(d) {
 		d.Undo(ending)

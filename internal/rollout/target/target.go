@@ -68,7 +68,8 @@ func eligible(d *rollout.Draft, t *rollout.LiveTrack) []string {
 		// Falling back must never mean going back, from an image that is still wanted.
 		older := keepsGood && image != t.Present && d.Images[image].Created.Before(d.Images[t.Good].Created)
 		reachable := image == t.Present || !t.Feed().FollowsOnly()
-		if reachable && !older && (failures < failuresInARow || image == t.Good) && objection(d, t, image) == nil {
+		deadEnd := image != t.Present && image != t.Good && d.Peers.FailedBefore(d.Record.Name, d.Policy, image)
+		if reachable && !older && !deadEnd && (failures < failuresInARow || image == t.Good) && objection(d, t, image) == nil {
 			if images = append(images, image); len(d.Policy.Order) == 0 {
 				break
 			}
