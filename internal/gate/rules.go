@@ -67,7 +67,14 @@ func (b *rulebook) rules(ctx context.Context, group, source string) (admission.R
 }
 
 func (b *rulebook) config(ctx context.Context, group string) (*store.Record[store.GateConfig], error) {
-	return b.configs.get(group, b.clock.Now(), recordAge, func() (*store.Record[store.GateConfig], error) { return b.table.GateConfig(ctx, group) })
+	return b.configs.get(group, b.clock.Now(), recordAge, func() (*store.Record[store.GateConfig], error) {
+		config, err := b.table.GateConfig(ctx, group)
+		if store.IsUnreadable(err) {
+			// Trying again would not help, and every launch would go unanswered. The policy still gives the rules.
+			return &store.Record[store.GateConfig]{}, nil
+		}
+		return config, err
+	})
 }
 
 // unconfigured remembers a failed look-up too, as each one waits for the SDK's retries. While the
