@@ -140,7 +140,7 @@ func cancelNote(record *rollout.Record) string {
 	case ro == nil:
 		return "no rollout is running; none starts in a window that is open now"
 	case ro.Undo != nil:
-		return "it will refuse: it is being rolled back"
+		return "its rollback goes on: only requests that wait are dropped, and with none it will refuse"
 	default:
 		return fmt.Sprintf("its rollout to %s stops where it stands (%s)", ro.To, record.Phase)
 	}

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
@@ -16,8 +17,13 @@ func progressOf(asked entry, state *store.State, now time.Time) *api.Progress {
 		return progress
 	}
 	progress.Succeeded = true
+	unseenLimit := directive.StartWithin
+	if slices.ContainsFunc(state.Records(), func(r *rollout.Record) bool { return r.Began(asked.Origin.ID) }) {
+		// The roller then takes it that the others have only waited their turn.
+		unseenLimit = directive.RollerAway
+	}
 	for _, name := range asked.Workloads {
-		outcome := outcomeOf(name, asked.Origin, state, now)
+		outcome := outcomeOf(name, asked.Origin, state, now, unseenLimit)
 		progress.Outcomes = append(progress.Outcomes, outcome)
 		progress.Final = progress.Final && outcome.State.Final()
 		progress.Succeeded = progress.Succeeded && outcome.State == rollout.Done
@@ -26,7 +32,7 @@ func progressOf(asked entry, state *store.State, now time.Time) *api.Progress {
 	return progress
 }
 
-func outcomeOf(name string, origin directive.Origin, state *store.State, now time.Time) api.Outcome {
+func outcomeOf(name string, origin directive.Origin, state *store.State, now time.Time, unseenLimit time.Duration) api.Outcome {
 	if record := state.Workloads[name]; record != nil {
 		if receipt, answered := record.Value.Receipt(origin.ID); answered {
 			return api.Outcome{Workload: name, State: receipt.State, Reason: receipt.Reason}
@@ -35,7 +41,7 @@ func outcomeOf(name string, origin directive.Origin, state *store.State, now tim
 	switch age := now.Sub(origin.At); {
 	case age > 2*rollout.OrderMemory:
 		return api.Outcome{Workload: name, State: api.Forgotten, Reason: "the workload's record no longer says; see the history"}
-	case age > directive.StartWithin:
+	case age > unseenLimit:
 		return api.Outcome{Workload: name, State: rollout.Expired, Reason: "the roller did not see the request in time"}
 	}
 	return api.Outcome{Workload: name, State: rollout.Queued, Reason: "the roller has not seen it yet"}

@@ -83,7 +83,7 @@ func (p *Peers) Claimed(group, except string) bool {
 // UnderWay reports whether some workload has begun to carry out the order.
 func (p *Peers) UnderWay(order string) bool {
 	for _, r := range p.records {
-		if receipt, _ := r.Receipt(order); receipt.State == Running || receipt.State == Done {
+		if r.Began(order) {
 			return true
 		}
 	}

@@ -42,3 +42,9 @@ func (r *Record) Receipt(id string) (Receipt, bool) {
 	}
 	return Receipt{}, false
 }
+
+// Began reports whether the workload is carrying out the order, or has done so.
+func (r *Record) Began(id string) bool {
+	receipt, _ := r.Receipt(id)
+	return receipt.State == Running || receipt.State == Done
+}
