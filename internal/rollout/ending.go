@@ -14,6 +14,10 @@ func (d *Draft) NewRollout() *Rollout {
 	ro := &Rollout{ID: d.Now.UTC().Format("20060102-150405"), Started: d.Now, From: Images{}, Launched: Images{}, To: Images{}}
 	for _, t := range d.Tracks {
 		ro.From[t.Handle], ro.Launched[t.Handle] = cmp.Or(t.Good, t.Feed().Image), t.Feed().Image
+		if order := d.Record.Order; order != nil && !order.Covers(t.Alias) && !t.Launches(t.Good) {
+			// Undoing the order must leave a half-moved alias that it does not name as it is.
+			delete(ro.From, t.Handle)
+		}
 		t.Outside = ""
 	}
 	d.Record.Rollout, d.Record.Refused = ro, nil

@@ -15,7 +15,9 @@ func expire(d *rollout.Draft) {
 		receipt, _ := d.Record.Receipt(order.ID)
 		switch {
 		case receipt.State == rollout.Running:
-		case stalledFor(d, order) > directive.StartWithin || d.Since(order.Seen) > directive.RollerAway:
+		case d.Since(order.Seen) > directive.RollerAway:
+			closeOrder(d, order, rollout.Expired, "it could not start in time: the roller did not run")
+		case stalledFor(d, order) > directive.StartWithin:
 			closeOrder(d, order, rollout.Expired, "it could not start in time: "+cmp.Or(receipt.Reason, "the roller did not run, or could not read the workload"))
 		case d.Since(order.Seen) >= time.Hour:
 			order.Seen = d.Now
@@ -38,7 +40,17 @@ func noteWait(d *rollout.Draft, order *rollout.Order, stalled bool) {
 // waitForTurn stops the clock of the orders that wait only for the running rollout.
 func waitForTurn(d *rollout.Draft) {
 	for _, order := range d.Record.Orders() {
-		noteWait(d, order, !order.Accepted)
+		switch receipt, _ := d.Record.Receipt(order.ID); {
+		case receipt.State == rollout.Running:
+		case !order.Accepted:
+			noteWait(d, order, true)
+		case order.Action == directive.Refresh && d.Paused() != nil:
+			noteWait(d, order, true)
+			answer(d, order, rollout.Queued, d.Paused().Reason)
+		default:
+			noteWait(d, order, false)
+			answer(d, order, rollout.Queued, "waiting its turn: the workload's present rollout must end first")
+		}
 	}
 }
 
@@ -48,10 +60,8 @@ func Wait(d *rollout.Draft, why *rollout.Obstacle) {
 		if receipt, _ := d.Record.Receipt(order.ID); receipt.State == rollout.Running {
 			continue
 		}
-		behindAnother := order.Accepted && order != d.Record.Order
-		if noteWait(d, order, !why.Queue && !behindAnother); !behindAnother {
-			answer(d, order, rollout.Queued, why.Reason)
-		}
+		noteWait(d, order, !why.Queue)
+		answer(d, order, rollout.Queued, why.Reason)
 	}
 }
 

@@ -17,7 +17,10 @@ func Take(d *rollout.Draft) {
 			judge(d, order)
 		}
 	}
-	if d.Record.Serving() && d.Record.Step() == rollout.Baking && next(d) != nil {
+	if d.Policy.Observe {
+		refuseUnstarted(d)
+	}
+	if d.Record.Serving() && d.Record.Step() == rollout.Baking && hasWorkNow(d, next(d)) {
 		closeOrder(d, d.Record.Order, rollout.Done, "its instances are replaced; another request cut the bake short")
 	}
 	promote(d)
@@ -25,20 +28,35 @@ func Take(d *rollout.Draft) {
 	case order == nil || d.Record.Serving():
 	case order.Action == directive.Cancel:
 		cancel(d, order)
-	case d.Policy.Observe:
-		closeOrder(d, order, rollout.Refused, onlyObserves)
 	case d.Record.Rollout == nil || d.Unknown != nil:
 	case order.Action == directive.Rollback:
 		rollBackRunning(d, order)
 	case d.Record.Rollout.Undo == nil && d.Record.Rollout.Stop == nil:
 		refreshRunning(d, order)
 	}
-	if step := d.Record.Step(); step != rollout.AtRest && step != rollout.Failed && d.Paused() == nil {
+	if step := d.Record.Step(); step != rollout.AtRest && step != rollout.Failed {
 		waitForTurn(d)
 	}
 }
 
 const onlyObserves = "the policy only observes"
+
+// refuseUnstarted includes the backlog, whose next order would otherwise start as soon as the rollout ends.
+func refuseUnstarted(d *rollout.Draft) {
+	for _, order := range d.Record.Orders() {
+		if order.Action != directive.Cancel && (order != d.Record.Order || !d.Record.Serving()) {
+			closeOrder(d, order, rollout.Refused, onlyObserves)
+		}
+	}
+}
+
+// hasWorkNow reports whether a waiting order is worth cutting a bake short for.
+func hasWorkNow(d *rollout.Draft, order *rollout.Order) bool {
+	if order == nil || d.Unknown != nil {
+		return false
+	}
+	return order.Action == directive.Rollback || (d.Paused() == nil && replacesAny(d, order))
+}
 
 // enlist puts the orders that have no answer yet in the backlog.
 func enlist(d *rollout.Draft) {
@@ -95,6 +113,10 @@ func judge(d *rollout.Draft, order *rollout.Order) {
 	if order.Action == directive.Cancel {
 		takeCancel(d, order)
 	}
+	if first := d.Record.Order; order.Action == directive.Rollback && first != nil && first.Action == directive.Refresh && !d.Record.Serving() {
+		// What holds the refresh up, a pause say, is nothing to a rollback.
+		stepAside(d)
+	}
 }
 
 func aliasesOf(d *rollout.Draft, order *rollout.Order) []string {
@@ -125,9 +147,13 @@ func isEnding(d *rollout.Draft, later *rollout.Order) bool {
 	return (undoing && later.Action != directive.Rollback) || (stopping && later.Action == directive.Refresh)
 }
 
-// stepAside puts the first order back, to be reconciled next.
+// stepAside puts the first order back, to be served next. A cancellation cannot wait: it is about the rollout that runs now.
 func stepAside(d *rollout.Draft) {
-	if r := d.Record; r.Order != nil {
+	switch r := d.Record; {
+	case r.Order == nil:
+	case r.Order.Action == directive.Cancel:
+		closeOrder(d, r.Order, rollout.Superseded, "a later request took over the rollout that it was stopping")
+	default:
 		answer(d, r.Order, rollout.Queued, "another request goes first")
 		r.Order, r.Backlog = nil, slices.Insert(r.Backlog, 0, r.Order)
 	}
@@ -138,9 +164,14 @@ func takeFirst(d *rollout.Draft, order *rollout.Order) {
 	d.Record.Backlog = slices.DeleteFunc(d.Record.Backlog, func(other *rollout.Order) bool { return other == order })
 }
 
+// next is the oldest accepted rollback, or else refresh. Accepted orders share no alias, so none undoes another by going first.
 func next(d *rollout.Draft) *rollout.Order {
-	if found := slices.IndexFunc(d.Record.Backlog, func(order *rollout.Order) bool { return order.Accepted }); found >= 0 {
-		return d.Record.Backlog[found]
+	for _, action := range []string{directive.Rollback, directive.Refresh} {
+		for _, order := range d.Record.Backlog {
+			if order.Accepted && order.Action == action {
+				return order
+			}
+		}
 	}
 	return nil
 }

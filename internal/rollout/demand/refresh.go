@@ -22,6 +22,13 @@ func judgeRefresh(d *rollout.Draft, order *rollout.Order) (aliases []string, ref
 	return aliases, ""
 }
 
+func replacesAny(d *rollout.Draft, order *rollout.Order) bool {
+	return order.Force || slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
+		image, _ := target.Ordered(d, t, order.Order)
+		return image != "" && !t.SettledOn(image)
+	})
+}
+
 // refreshRunning makes way for a refresh order, or takes over a rollout that is already going where the order wants.
 func refreshRunning(d *rollout.Draft, order *rollout.Order) {
 	if !canJudge(d, order) {
@@ -60,7 +67,11 @@ func Adopt(d *rollout.Draft) {
 		}
 		hold(d, order, ro.To)
 	}
-	d.Record.Setback, order.Stalled, order.StalledSince = nil, 0, time.Time{}
+	// A cancellation goes on holding the aliases that the order does not name.
+	if setback := d.Record.Setback; setback != nil && (setback.Targets != "" || len(aliasesOf(d, order)) == len(d.Record.Subject.Aliases)) {
+		d.Record.Setback = nil
+	}
+	order.Stalled, order.StalledSince = 0, time.Time{}
 	answer(d, order, rollout.Running, "")
 }
 

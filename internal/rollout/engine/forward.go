@@ -197,7 +197,10 @@ func finish(d *rollout.Draft) {
 			prove(d, image)
 		}
 	}
-	d.Record.LastFailed, d.Record.Setback = false, nil
+	if d.Record.LastFailed = false; ro.Origin == nil {
+		// An order has cleared, at its start, the backoff that was its to clear.
+		d.Record.Setback = nil
+	}
 	outcome := rollout.Problemf("finished", "", "now runs %s", ro.To)
 	if left := ro.Progress.Total - ro.Progress.Done; left > 0 {
 		outcome.Reason += ", but for " + wording.Count(left, "instance") + " that the policy leaves alone"

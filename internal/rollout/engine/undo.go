@@ -186,6 +186,9 @@ func leftOnBad(d *rollout.Draft) []string {
 func finishUndo(d *rollout.Draft) {
 	ro := d.Record.Rollout
 	for _, t := range d.Tracks {
+		if _, aimed := ro.From[t.Handle]; !aimed {
+			continue
+		}
 		if d.MakeGood(t, t.Aim(ro.From)); t.Previous == ro.Changed()[t.Handle] {
 			// What was just left is nothing to go back to.
 			t.Previous = ""
