@@ -23,7 +23,7 @@ var signalTraps = map[calls.Trap]struct{ code, message, remedy string }{
 	},
 	calls.HidesFailure: {
 		"signal-hides-failure", `"|| true" lets the script end well whatever has failed; the gate learns only of a failure that the signal itself reports`,
-		`Remove "|| true", as the gate understands a refused signal; or add "set -e".`,
+		`Add "set -e"; or, if the signal is the last command, remove "|| true", as the gate understands a refused signal.`,
 	},
 	calls.AlwaysSuccess: {
 		"signal-hides-failure", `the "|| true" before this signal makes $? zero, so it always reports SUCCESS`,
