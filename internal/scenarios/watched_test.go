@@ -245,3 +245,20 @@ func TestAGateThatCannotDoItsWorkSaysSoInAMetric(t *testing.T) {
 		want(w, "the gate goes on counting errors", strings.Contains(w.metrics.String(), "GateErrors"), true)
 	})
 }
+
+func TestARequestThatASlowBootEndsSaysToSendItAgain(t *testing.T) {
+	w := newWorld(t, web("awaits-balancer"), prod("windows: []"), "images: {ami-new: {boot_time: 14m}}")
+	w.do("set_capacity: {stack: web, desired: 4}")
+	w.runTo("00:13")
+	w.publish(newImage)
+	first := w.order(refreshAll)
+	w.runTo("02:30")
+	w.wantOutcome(first, "failed")
+	w.wantOn("web", oldImage)
+	w.wantMentions("the warnings", problemsText(w.status("web").Warnings), "longer warm-up", "send it again")
+
+	second := w.order(refreshAll)
+	w.runTo("08:00")
+	w.wantOutcome(second, "done")
+	w.wantCurrent("web", newImage)
+}

@@ -80,6 +80,9 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 		return false
 	}
 	ro := d.Record.Rollout
+	if ro.Origin != nil && f.Cause == rollout.Transient {
+		f.Problem.Remedy += " The request ends here: send it again, or the rollout waits for a window."
+	}
 	switch blamed := ro.Culprits(f.Suspects); {
 	case len(blamed) > 0:
 		blame(d, blamed, f.Problem)

@@ -18,7 +18,7 @@ func outrunVerdicts(d *rollout.Draft) *rollout.Failure {
 		}
 		warmup := time.Duration(d.Record.Rollout.Refreshes[member.Name].Preferences.Warmup) * time.Second
 		if warmup == 0 {
-			return rollout.Transient.Failure(rollout.Problemf("now-watched", "None needed: it is tried again, with a warm-up that covers the boot.",
+			return rollout.Transient.Failure(rollout.Problemf("now-watched", "The next attempt has a warm-up that covers the boot.",
 				"launches of %s are no longer held, and its refresh would not wait for their verdicts", member.Name))
 		}
 		for _, instance := range member.Instances {
@@ -27,7 +27,7 @@ func outrunVerdicts(d *rollout.Draft) *rollout.Failure {
 				gate := d.Record.Groups[member.Name]
 				gate.SlowBoots = true
 				d.Record.Groups[member.Name] = gate
-				return rollout.Transient.Failure(rollout.Problemf("boot-unjudged", "None needed, unless the gate is down: it is tried again, with a longer warm-up.",
+				return rollout.Transient.Failure(rollout.Problemf("boot-unjudged", "The next attempt has a longer warm-up. Check that the gate is running.",
 					"%s had no verdict as the warm-up of %s was running out", instance.ID, member.Name))
 			}
 		}
