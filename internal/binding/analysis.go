@@ -35,7 +35,7 @@ type Analysis struct {
 	Sources    []Source             `json:"sources,omitempty"`
 	Groups     []Group              `json:"groups,omitempty"`
 	Children   []Child              `json:"children,omitempty"`
-	Outputs    map[string]Link      `json:"outputs,omitempty"`
+	Outputs    map[string]Reference `json:"outputs,omitempty"`
 	// Inits are by the logical id of the resource that has the AWS::CloudFormation::Init.
 	Inits map[string]calls.Init `json:"inits,omitempty"`
 	// Effects says what changes with a parameter ("Image"), or with a resource's
@@ -72,8 +72,8 @@ const (
 	ViaUnknown    Via = "unknown"
 )
 
-// Link is where a value comes from, within one stack.
-type Link struct {
+// Reference is where a value comes from, within one stack.
+type Reference struct {
 	Via Via `json:"via"`
 	// Name is the parameter, resource or mapping.
 	Name      string `json:"name,omitempty"`
@@ -88,10 +88,10 @@ type Link struct {
 
 // Source is a launch template or launch configuration.
 type Source struct {
-	LogicalID     string `json:"logical_id"`
-	Line          int    `json:"line"`
-	Configuration bool   `json:"configuration,omitempty"`
-	Image         Link   `json:"image"`
+	LogicalID     string    `json:"logical_id"`
+	Line          int       `json:"line"`
+	Configuration bool      `json:"configuration,omitempty"`
+	Image         Reference `json:"image"`
 	// Nodes is "ECS" or "Kubernetes" where its user data joins a cluster.
 	Nodes string `json:"nodes,omitempty"`
 	// Floating are the keys of unversioned dynamic references beside the AMI, which an update reads again.
@@ -123,18 +123,18 @@ type Group struct {
 // Use is one thing that a group launches from.
 type Use struct {
 	// Source is the launch template or configuration. Version is unset for a configuration.
-	Source  Link `json:"source"`
-	Version Link `json:"version,omitzero"`
+	Source  Reference `json:"source"`
+	Version Reference `json:"version,omitzero"`
 	// Image is a mixed-instances override's own ImageId, which takes the place of the template's.
-	Image         Link     `json:"image,omitzero"`
-	InstanceTypes []string `json:"instance_types,omitempty"`
+	Image         Reference `json:"image,omitzero"`
+	InstanceTypes []string  `json:"instance_types,omitempty"`
 }
 
 // Child is a nested stack resource.
 type Child struct {
 	LogicalID string `json:"logical_id"`
 	// Passes holds each parameter that the parent sets.
-	Passes map[string]Link `json:"passes,omitempty"`
+	Passes map[string]Reference `json:"passes,omitempty"`
 }
 
 // Effect is what reads a value.

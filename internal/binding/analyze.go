@@ -52,9 +52,9 @@ func AnalyzeTemplate(template *cfn.Template, env cfn.Env) Analysis {
 // reader reads a template under one set of parameter values.
 type reader struct{ *cfn.Stack }
 
-// structure finds the sources, groups, nested stacks and outputs, and the links between them.
+// structure finds the sources, groups, nested stacks and outputs, and the references between them.
 func (r reader) structure() Analysis {
-	analysis := Analysis{Outputs: map[string]Link{}}
+	analysis := Analysis{Outputs: map[string]Reference{}}
 	for _, resource := range r.Resources {
 		switch resource.Type {
 		case templateType, configurationType:
@@ -67,15 +67,15 @@ func (r reader) structure() Analysis {
 		case groupType:
 			analysis.Groups = append(analysis.Groups, r.group(resource))
 		case stackType, applicationType:
-			child := Child{LogicalID: resource.LogicalID, Passes: map[string]Link{}}
+			child := Child{LogicalID: resource.LogicalID, Passes: map[string]Reference{}}
 			for name, value := range r.Eval(resource.Properties, "Parameters").Fields {
-				child.Passes[name] = r.link(value)
+				child.Passes[name] = r.reference(value)
 			}
 			analysis.Children = append(analysis.Children, child)
 		}
 	}
 	for _, output := range r.Outputs {
-		analysis.Outputs[output.Name] = r.link(r.Eval(output.Value))
+		analysis.Outputs[output.Name] = r.reference(r.Eval(output.Value))
 	}
 	return analysis
 }
@@ -88,12 +88,12 @@ func (r reader) launchData(source cfn.Resource, property string) cfn.Value {
 	return r.Eval(source.Properties, property)
 }
 
-func (r reader) imageOf(source cfn.Resource) Link {
+func (r reader) imageOf(source cfn.Resource) Reference {
 	image := r.launchData(source, "ImageId")
 	if image.Kind == cfn.Absent {
-		return Link{Via: ViaUnknown, Why: "it has no ImageId"}
+		return Reference{Via: ViaUnknown, Why: "it has no ImageId"}
 	}
-	return r.link(image)
+	return r.reference(image)
 }
 
 const launchTimePrefix = "resolve:ssm:"
@@ -103,62 +103,62 @@ var (
 	versionSelector  = regexp.MustCompile(`:\d+$`)
 )
 
-func (r reader) link(value cfn.Value) Link {
+func (r reader) reference(value cfn.Value) Reference {
 	text, origin := strings.TrimSpace(value.Text), value.Origin
-	link := Link{Name: origin.Name, Attribute: origin.Attribute}
+	reference := Reference{Name: origin.Name, Attribute: origin.Attribute}
 	if declared, _ := r.Template.Parameter(origin.Name); declared.NoEcho {
 		text = ""
 	}
 	if fleet.IsImageID(text) {
-		link.Image = text
+		reference.Image = text
 	}
 	switch {
 	case strings.HasPrefix(text, launchTimePrefix):
-		link.Via, link.Key = ViaLaunchTime, strings.TrimPrefix(text, launchTimePrefix)
+		reference.Via, reference.Key = ViaLaunchTime, strings.TrimPrefix(text, launchTimePrefix)
 	case strings.HasPrefix(text, "{{resolve:"):
-		link.Via = ViaDynamic
+		reference.Via = ViaDynamic
 		if found := dynamicReference.FindStringSubmatch(text); found != nil {
-			link.Key = found[1]
+			reference.Key = found[1]
 		}
 	case origin.Kind == cfn.ToParameter:
-		link.Via = ViaParameter
+		reference.Via = ViaParameter
 	case origin.Kind == cfn.ToResource:
-		link.Via = ViaResource
+		reference.Via = ViaResource
 	case origin.Kind == cfn.ToImport:
-		return Link{Via: ViaImport}
+		return Reference{Via: ViaImport}
 	case value.Kind == cfn.Unknown:
 		return r.undecided(value)
 	case origin.Kind == cfn.ToMapping:
-		link.Via = ViaMapping
+		reference.Via = ViaMapping
 	case len(value.Inputs) > 0:
-		link.Via, link.Why = ViaUnknown, "it is cut from or built of "+value.Inputs[0].Name+", and not taken whole"
+		reference.Via, reference.Why = ViaUnknown, "it is cut from or built of "+value.Inputs[0].Name+", and not taken whole"
 	default:
-		link.Via = ViaLiteral
+		reference.Via = ViaLiteral
 	}
-	return link
+	return reference
 }
 
-// undecided links a value whose condition or mapping keys are unknown. They do not matter
+// undecided traces a value whose condition or mapping keys are unknown. They do not matter
 // where every outcome is fixed, or every outcome is a dynamic reference.
-func (r reader) undecided(value cfn.Value) Link {
-	unknown := Link{Via: ViaUnknown, Why: value.Why}
-	outcomes, fixed := value.Possible(), Link{Via: ViaLiteral}
+func (r reader) undecided(value cfn.Value) Reference {
+	unknown := Reference{Via: ViaUnknown, Why: value.Why}
+	outcomes, fixed := value.Possible(), Reference{Via: ViaLiteral}
 	if value.Origin.Kind == cfn.ToMapping {
 		outcomes = cfn.Texts(r.Template.MappingTexts(value.Origin.Name)...).Items
-		fixed = Link{Via: ViaMapping, Name: value.Origin.Name}
+		fixed = Reference{Via: ViaMapping, Name: value.Origin.Name}
 	} else if len(outcomes) == 1 {
 		return unknown
 	}
 	count := map[Via]int{}
 	for _, outcome := range outcomes {
-		count[r.link(outcome).Via]++
+		count[r.reference(outcome).Via]++
 	}
 	switch len(outcomes) {
 	case 0:
 	case count[ViaLiteral] + count[ViaMapping]:
 		return fixed
 	case count[ViaDynamic]:
-		return Link{Via: ViaDynamic}
+		return Reference{Via: ViaDynamic}
 	}
 	return unknown
 }

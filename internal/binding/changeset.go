@@ -40,9 +40,9 @@ func CheckChangeSet(w fleet.Workload, cs fleet.ChangeSet, want map[string]fleet.
 	c := &check{w: w, want: want, members: map[string]fleet.Member{}, sources: map[string]bool{}, changed: map[string]bool{}}
 	for _, member := range w.Members {
 		c.members[member.Path] = member
-		for _, feed := range member.Feeds {
-			if _, driven := want[feed.Parameter]; driven {
-				c.sources[feed.Path] = true
+		for _, ref := range member.ImageRefs {
+			if _, driven := want[ref.Parameter]; driven {
+				c.sources[ref.Path] = true
 			}
 		}
 	}
@@ -128,10 +128,10 @@ func resolvedBelow(cs fleet.ChangeSet, key string) []string {
 // movesSources catches a change set that takes the new value and yet leaves the launch template alone.
 func (c *check) movesSources() *fleet.Problem {
 	for _, member := range c.w.Members {
-		for _, feed := range member.Feeds {
-			want, driven := c.want[feed.Parameter]
-			if image := cmp.Or(want.Resolved, want.Value); driven && feed.Path != "" && feed.Image != image && !c.changed[feed.Path] {
-				return stale("the change set would not move %s to %s", feed.Path, image)
+		for _, ref := range member.ImageRefs {
+			want, driven := c.want[ref.Parameter]
+			if image := cmp.Or(want.Resolved, want.Value); driven && ref.Path != "" && ref.Image != image && !c.changed[ref.Path] {
+				return stale("the change set would not move %s to %s", ref.Path, image)
 			}
 		}
 	}

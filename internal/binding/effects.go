@@ -80,12 +80,12 @@ func (r reader) differences(other reader) []site {
 	return differing
 }
 
-// links gives every link that may carry an image, by a name that is the same under any parameter values.
-func (a *Analysis) links(visit func(at string, link *Link)) {
-	inMap := func(prefix string, links map[string]Link) {
-		for name, link := range links {
-			visit(prefix+name, &link)
-			links[name] = link
+// references gives every reference that may carry an image, by a name that is the same under any parameter values.
+func (a *Analysis) references(visit func(at string, reference *Reference)) {
+	inMap := func(prefix string, references map[string]Reference) {
+		for name, reference := range references {
+			visit(prefix+name, &reference)
+			references[name] = reference
 		}
 	}
 	for i := range a.Sources {
@@ -102,19 +102,19 @@ func (a *Analysis) links(visit func(at string, link *Link)) {
 	inMap("output ", a.Outputs)
 }
 
-// tryImage sets a parameter to an AMI id and notes each link that it would take over.
-// It reports whether the parameter is then behind any link.
+// tryImage sets a parameter to an AMI id and notes each reference that it would take over.
+// It reports whether the parameter is then behind any reference.
 func (a *Analysis) tryImage(name string, trial reader) bool {
 	taken := map[string]bool{}
 	structure := trial.structure()
-	structure.links(func(at string, link *Link) {
-		if link.Via == ViaParameter && link.Name == name {
+	structure.references(func(at string, reference *Reference) {
+		if reference.Via == ViaParameter && reference.Name == name {
 			taken[at] = true
 		}
 	})
-	a.links(func(at string, link *Link) {
-		if taken[at] && (link.Via != ViaParameter || link.Name != name) {
-			link.Overrides = append(link.Overrides, name)
+	a.references(func(at string, reference *Reference) {
+		if taken[at] && (reference.Via != ViaParameter || reference.Name != name) {
+			reference.Overrides = append(reference.Overrides, name)
 		}
 	})
 	return len(taken) > 0
@@ -122,8 +122,8 @@ func (a *Analysis) tryImage(name string, trial reader) bool {
 
 func (r reader) addParameters(analysis *Analysis, env cfn.Env) error {
 	readers, tested := r.readers(), r.ConditionParameters()
-	linked := map[string]bool{}
-	analysis.links(func(_ string, link *Link) { linked[link.Name] = true })
+	referenced := map[string]bool{}
+	analysis.references(func(_ string, reference *Reference) { referenced[reference.Name] = true })
 	analysis.Parameters = map[string]Parameter{}
 	work := 0.0
 	for _, declared := range r.Template.Parameters {
@@ -132,10 +132,10 @@ func (r reader) addParameters(analysis *Analysis, env cfn.Env) error {
 			SSM: declared.FromSSM(), NoEcho: declared.NoEcho, Unused: len(readers[name]) == 0 && !isTested,
 			ImageType: strings.Contains(declared.Type, "AWS::EC2::Image::Id"),
 		}
-		if takesImageID(declared) && (linked[name] || isTested) {
+		if takesImageID(declared) && (referenced[name] || isTested) {
 			trial := r.with(env, name)
 			if analysis.tryImage(name, trial) {
-				linked[name] = true
+				referenced[name] = true
 				// Only through a condition can a parameter change what does not refer to it.
 				if _, given := env.Parameters[name]; isTested && (given || declared.HasDefault && !env.Pending[name]) {
 					readers[name] = append(readers[name], r.differences(trial)...)
@@ -146,10 +146,10 @@ func (r reader) addParameters(analysis *Analysis, env cfn.Env) error {
 				return errors.New("the template is too intricate to try each of its parameters as an AMI; split it into nested stacks")
 			}
 		}
-		if linked[name] && !declared.NoEcho {
+		if referenced[name] && !declared.NoEcho {
 			parameter.AllowedValues, parameter.AllowedPattern = declared.AllowedValues, declared.AllowedPattern
 		}
-		if linked[name] || parameter.SSM || parameter.ImageType {
+		if referenced[name] || parameter.SSM || parameter.ImageType {
 			analysis.Parameters[name] = parameter
 		}
 	}

@@ -116,55 +116,55 @@ func parameterNamed(parameters []fleet.StackParameter, name string) (fleet.Stack
 }
 
 // passed is what the parent gives one of this stack's parameters.
-func (s *relative) passed(parameter string) (Link, bool) {
+func (s *relative) passed(parameter string) (Reference, bool) {
 	if s.parent == nil {
-		return Link{}, false
+		return Reference{}, false
 	}
 	for _, child := range s.parent.Analysis.Children {
 		if child.LogicalID == s.logicalID {
-			link, ok := child.Passes[parameter]
-			return link, ok
+			reference, ok := child.Passes[parameter]
+			return reference, ok
 		}
 	}
-	return Link{}, false
+	return Reference{}, false
 }
 
-// output follows a link to a nested stack's output, where it is one.
-func (s *relative) output(link Link) (*relative, Link, bool) {
-	name, isOutput := strings.CutPrefix(link.Attribute, outputPrefix)
-	child := s.children[link.Name]
-	if link.Via != ViaResource || !isOutput || child == nil {
-		return nil, Link{}, false
+// output follows a reference to a nested stack's output, where it is one.
+func (s *relative) output(reference Reference) (*relative, Reference, bool) {
+	name, isOutput := strings.CutPrefix(reference.Attribute, outputPrefix)
+	child := s.children[reference.Name]
+	if reference.Via != ViaResource || !isOutput || child == nil {
+		return nil, Reference{}, false
 	}
 	output, ok := child.Analysis.Outputs[name]
 	return child, output, ok
 }
 
 // follow passes through parameters and outputs to the stack in which a value begins.
-func (s *relative) follow(link Link) (*relative, Link) {
+func (s *relative) follow(reference Reference) (*relative, Reference) {
 	for range maxHops {
-		if child, output, ok := s.output(link); ok {
-			s, link = child, output
-		} else if passed, ok := s.passed(link.Name); ok && link.Via == ViaParameter {
-			s, link = s.parent, passed
+		if child, output, ok := s.output(reference); ok {
+			s, reference = child, output
+		} else if passed, ok := s.passed(reference.Name); ok && reference.Via == ViaParameter {
+			s, reference = s.parent, passed
 		} else {
 			break
 		}
 	}
-	return s, link
+	return s, reference
 }
 
-// resource gives the path and attribute that a link ends at; the path is empty if that is no resource.
-func (s *relative) resource(link Link) (path, attribute string) {
-	s, link = s.follow(link)
-	if link.Via != ViaResource {
+// resource gives the path and attribute that a reference ends at; the path is empty if that is no resource.
+func (s *relative) resource(reference Reference) (path, attribute string) {
+	s, reference = s.follow(reference)
+	if reference.Via != ViaResource {
 		return "", ""
 	}
-	return s.prefix + link.Name, link.Attribute
+	return s.prefix + reference.Name, reference.Attribute
 }
 
-// tracks reports whether a stack update that changes a source also moves the group onto it.
-func (p *Composition) tracks(groupPath, sourcePath string) bool {
+// movesWith reports whether a stack update that changes a source also moves the group onto it.
+func (p *Composition) movesWith(groupPath, sourcePath string) bool {
 	group, tracked := p.groups[groupPath], false
 	for _, use := range group.item.Uses {
 		source, _ := group.in.resource(use.Source)

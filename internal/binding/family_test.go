@@ -42,8 +42,8 @@ func TestANestedStacksImageIsDrivenFromTheRoot(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			root := nested(t, parent(c.passes, ""), deployed(t, "child", imageID(c.image)))
 			w := filled(root, Rules{Alias: alias, Parameter: c.drive}, live("Cluster/Group", "Cluster/Template"))
-			if feed := w.Members[0].Feeds[0]; feed.Binding != c.binding || feed.Parameter != c.parameter || feed.Key != c.key {
-				t.Errorf("got %+v", feed)
+			if ref := w.Members[0].ImageRefs[0]; ref.Binding != c.binding || ref.Parameter != c.parameter || ref.Key != c.key {
+				t.Errorf("got %+v", ref)
 			}
 			expect(t, w.Problems, c.code, "Cluster")
 		})
@@ -59,8 +59,8 @@ Outputs: {Id: {Value: !Ref Path}}`, ssm("Path", alias, imageA))
 		"@RESOURCE", "Resolver: {Type: AWS::CloudFormation::Stack, Properties: {Parameters: {Path: !Ref Plain}}}"), plain("Plain", alias))
 	root.Children = map[string]*Family{"Resolver": resolver}
 	w := filled(root, Rules{})
-	if feed := w.Members[0].Feeds[0]; feed.Binding != fleet.SSMParameter || feed.Parameter != "Plain" || feed.Alias != alias {
-		t.Errorf("got %+v", feed)
+	if ref := w.Members[0].ImageRefs[0]; ref.Binding != fleet.SSMParameter || ref.Parameter != "Plain" || ref.Alias != alias {
+		t.Errorf("got %+v", ref)
 	}
 	expect(t, w.Problems, "")
 	if moved := MovedParameters(w, map[string]string{alias: imageB}); moved != nil {

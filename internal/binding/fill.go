@@ -45,20 +45,20 @@ func with(list []fleet.Problem, found *fleet.Problem) []fleet.Problem {
 	return append(list, *found)
 }
 
-// Fill sets a named workload's Members, in the order of groups and with a Feed for each Launch, its
+// Fill sets a named workload's Members, in the order of groups and with an image reference for each Launch, its
 // ResubmitTemplate and Unused, and adds to its Problems and Warnings. root is nil where there is no stack.
-// Left to the caller are each Feed's Architectures, BootModes and Volumes, and a launch-time Image.
+// Left to the caller are each image reference's Architectures, BootModes and Volumes, and a launch-time Image.
 func Fill(w *fleet.Workload, root *Family, rules Rules, groups []Live) {
 	composed := Compose(root, rules)
 	found := &Findings{w.Problems, w.Warnings}
 	w.Members = nil
 	for _, live := range groups {
 		found.block(managedElsewhere(live.Group))
-		var feeds []fleet.Feed
+		var refs []fleet.ImageRef
 		for _, launch := range live.Launches {
-			feeds = append(feeds, composed.feed(w.Name, live, launch, found))
+			refs = append(refs, composed.imageRef(w.Name, live, launch, found))
 		}
-		member := composed.Member(live.Group, live.Path, feeds, found)
+		member := composed.Member(live.Group, live.Path, refs, found)
 		member.Boot = composed.Boot(live.Path, live.Launches, live.Group.HasWarmPool)
 		w.Members = append(w.Members, member)
 	}
@@ -79,51 +79,51 @@ func managedElsewhere(group fleet.Group) *fleet.Problem {
 	return nil
 }
 
-func (p *Composition) feed(workload string, live Live, launch Launch, found *Findings) fleet.Feed {
+func (p *Composition) imageRef(workload string, live Live, launch Launch, found *Findings) fleet.ImageRef {
 	image := cmp.Or(launch.Source.Image, launch.ImageID)
-	trace := p.traceLaunch(live, launch, image)
-	feed := fleet.Feed{
-		Source: launch.Source, Path: trace.Path, Binding: trace.Binding, Parameter: trace.Parameter,
-		Key: trace.Key, HomeKey: trace.Key, AllowedValues: trace.AllowedValues, AllowedPattern: trace.AllowedPattern,
+	traced := p.traceLaunch(live, launch, image)
+	ref := fleet.ImageRef{
+		Source: launch.Source, Path: traced.Path, Binding: traced.Binding, Parameter: traced.Parameter,
+		Key: traced.Key, HomeKey: traced.Key, AllowedValues: traced.AllowedValues, AllowedPattern: traced.AllowedPattern,
 	}
-	if feed.Binding != fleet.LaunchTime {
-		feed.Image = image
+	if ref.Binding != fleet.LaunchTime {
+		ref.Image = image
 	}
-	if trace.Problem != nil {
-		found.block(trace.Problem)
-		return feed
+	if traced.Problem != nil {
+		found.block(traced.Problem)
+		return ref
 	}
-	p.chooseAlias(workload, live.Group.Name, &feed, found)
-	return feed
+	p.chooseAlias(workload, live.Group.Name, &ref, found)
+	return ref
 }
 
-func (p *Composition) traceLaunch(live Live, launch Launch, image string) Trace {
+func (p *Composition) traceLaunch(live Live, launch Launch, image string) ImageRef {
 	name := live.Group.Name
 	if key, ok := strings.CutPrefix(image, launchTimePrefix); ok {
-		return Trace{Path: launch.Path, Binding: fleet.LaunchTime, Key: key}
+		return ImageRef{Path: launch.Path, Binding: fleet.LaunchTime, Key: key}
 	}
 	if launch.Source.Image != "" && live.Path != "" {
-		for _, trace := range p.Traces(live.Path) {
-			if trace.Path == live.Path && overlap(trace.InstanceTypes, launch.Source.InstanceTypes) {
-				return trace
+		for _, traced := range p.Traces(live.Path) {
+			if traced.Path == live.Path && overlap(traced.InstanceTypes, launch.Source.InstanceTypes) {
+				return traced
 			}
 		}
 	}
 	if launch.Source.Image != "" || launch.Path == "" {
 		edit := "Give the group a launch template with `ImageId: resolve:ssm:` and a pin under " + fleet.PinPath +
 			" (data type aws:ec2:image), or move its launch template into a stack with an AMI parameter."
-		return Trace{Binding: fleet.Fixed, Problem: problem("fixed-image", edit,
+		return ImageRef{Binding: fleet.Fixed, Problem: problem("fixed-image", edit,
 			"%s launches %s, which no stack of this workload sets", name, cmp.Or(image, "no stated image"))}
 	}
-	trace := p.Source(launch.Path)
-	if trace.Binding == fleet.LaunchTime {
-		trace.Problem = problem("version-not-followed", "Move the group to the launch template's latest version.",
+	traced := p.Source(launch.Path)
+	if traced.Binding == fleet.LaunchTime {
+		traced.Problem = problem("version-not-followed", "Move the group to the launch template's latest version.",
 			"%s uses version %s of %s, from before it read its AMI from SSM", name, launch.Source.Version, launch.Path)
 	}
-	if trace.Problem == nil && launch.Source.Version != "$Latest" {
-		trace.Problem = p.NotFollowed(cmp.Or(live.Path, name), live.Path, launch.Path, launch.Source.Version)
+	if traced.Problem == nil && launch.Source.Version != "$Latest" {
+		traced.Problem = p.NotFollowed(cmp.Or(live.Path, name), live.Path, launch.Path, launch.Source.Version)
 	}
-	return trace
+	return traced
 }
 
 func overlap(a, b []string) bool {
@@ -133,7 +133,7 @@ func overlap(a, b []string) bool {
 // NotFollowed says why a group would stay behind when a stack update changes its source, or is nil.
 // groupPath is empty for a group outside the family, and version where it is not known.
 func (p *Composition) NotFollowed(name, groupPath, sourcePath, version string) *fleet.Problem {
-	if groupPath == sourcePath || p.tracks(groupPath, sourcePath) {
+	if groupPath == sourcePath || p.movesWith(groupPath, sourcePath) {
 		return nil
 	}
 	if _, declared := p.groups[groupPath]; groupPath != "" && !declared {
@@ -160,50 +160,50 @@ func (p *Composition) NotFollowed(name, groupPath, sourcePath, version string) *
 
 func lastID(path string) string { return path[strings.LastIndex(path, "/")+1:] }
 
-// chooseAlias sets a feed's HomeKey, Pin and Alias.
-func (p *Composition) chooseAlias(workload, group string, feed *fleet.Feed, found *Findings) {
-	own := feed.Key
-	switch decoded, borrowed, ok := DecodePin(feed.Key); {
-	case ok && borrowed && feed.Binding == fleet.SSMParameter:
-		own, feed.HomeKey, feed.Pin = decoded, decoded, feed.Key
-		found.warn(problem("borrowed-pin", "Key the stack on a pin for good: set "+feed.Parameter+" to "+PinName(workload, decoded)+".",
-			"amiroll has switched %s from %s to a pin, to hold its image; an outside update of the stack would undo that", feed.Parameter, decoded))
-	case fleet.IsPin(feed.Key):
-		own, feed.Pin = decoded, feed.Key
-	case feed.Binding == fleet.SSMParameter:
-		feed.Pin = BorrowedPinName(workload, feed.Key)
+// chooseAlias sets an image reference's HomeKey, Pin and Alias.
+func (p *Composition) chooseAlias(workload, group string, ref *fleet.ImageRef, found *Findings) {
+	own := ref.Key
+	switch decoded, borrowed, ok := DecodePin(ref.Key); {
+	case ok && borrowed && ref.Binding == fleet.SSMParameter:
+		own, ref.HomeKey, ref.Pin = decoded, decoded, ref.Key
+		found.warn(problem("borrowed-pin", "Key the stack on a pin for good: set "+ref.Parameter+" to "+PinName(workload, decoded)+".",
+			"amiroll has switched %s from %s to a pin, to hold its image; an outside update of the stack would undo that", ref.Parameter, decoded))
+	case fleet.IsPin(ref.Key):
+		own, ref.Pin = decoded, ref.Key
+	case ref.Binding == fleet.SSMParameter:
+		ref.Pin = BorrowedPinName(workload, ref.Key)
 	}
 	if versionSelector.MatchString(own) {
 		own = ""
 	}
-	feed.Alias = cmp.Or(p.rules.Alias, own)
+	ref.Alias = cmp.Or(p.rules.Alias, own)
 	switch {
-	case feed.FollowsOnly() && (own == "" || feed.Alias != own):
-		pin := PinName(workload, cmp.Or(feed.Alias, versionSelector.ReplaceAllString(feed.Key, "")))
-		feed.Alias = ""
+	case ref.FollowsOnly() && (own == "" || ref.Alias != own):
+		pin := PinName(workload, cmp.Or(ref.Alias, versionSelector.ReplaceAllString(ref.Key, "")))
+		ref.Alias = ""
 		found.block(problem("alias-mismatch", "Set the launch template's ImageId to "+launchTimePrefix+pin+", and create that pin with the data type aws:ec2:image.",
-			"%s reads %s at each launch, which does not move with the policy's alias and which amiroll may not write", group, feed.Key))
-	case feed.FollowsOnly():
+			"%s reads %s at each launch, which does not move with the policy's alias and which amiroll may not write", group, ref.Key))
+	case ref.FollowsOnly():
 		found.warn(problem("follows-only", "Set the launch template's ImageId to "+launchTimePrefix+PinName(workload, own)+", and create that pin with the data type aws:ec2:image.",
 			"%s reads %s at each launch, so new instances take a new image at once: no hold and no rollback", group, own))
-	case feed.Alias == "" && feed.Binding == fleet.IDParameter:
+	case ref.Alias == "" && ref.Binding == fleet.IDParameter:
 		found.block(problem("no-alias", "Set `alias` in the policy to the SSM parameter that names the AMI to follow.",
-			"parameter %s holds a plain AMI id, and the policy names no alias", feed.Parameter))
-	case feed.Alias == "":
+			"parameter %s holds a plain AMI id, and the policy names no alias", ref.Parameter))
+	case ref.Alias == "":
 		found.block(problem("no-alias", "Set `alias` in the policy to the SSM parameter that names the AMI to follow.",
-			"%s is read from %q, which names no alias that can move", cmp.Or(feed.Path, group), feed.Key))
+			"%s is read from %q, which names no alias that can move", cmp.Or(ref.Path, group), ref.Key))
 	}
 }
 
-// Member joins a group with its feeds and with what the template at its path declares.
-func (p *Composition) Member(group fleet.Group, path string, feeds []fleet.Feed, found *Findings) fleet.Member {
+// Member joins a group with its image references and with what the template at its path declares.
+func (p *Composition) Member(group fleet.Group, path string, refs []fleet.ImageRef, found *Findings) fleet.Member {
 	declared := p.groups[path].item
-	member := fleet.Member{Group: group, Path: path, RolledBy: fleet.ByAmiroll, Feeds: feeds, Nodes: cmp.Or(nodesOfTags(group.Tags), declared.Nodes)}
+	member := fleet.Member{Group: group, Path: path, RolledBy: fleet.ByAmiroll, ImageRefs: refs, Nodes: cmp.Or(nodesOfTags(group.Tags), declared.Nodes)}
 	updated := false
-	for _, feed := range feeds {
-		member.Nodes = cmp.Or(member.Nodes, p.sources[feed.Path].item.Nodes, nodesOfAlias(feed.HomeKey), nodesOfAlias(feed.Alias))
+	for _, ref := range refs {
+		member.Nodes = cmp.Or(member.Nodes, p.sources[ref.Path].item.Nodes, nodesOfAlias(ref.HomeKey), nodesOfAlias(ref.Alias))
 		// With a launch-time AMI or on $Latest, the stack never updates the group, so its UpdatePolicy never acts.
-		updated = updated || feed.Binding != fleet.LaunchTime && feed.Source.Version != "$Latest"
+		updated = updated || ref.Binding != fleet.LaunchTime && ref.Source.Version != "$Latest"
 	}
 	if !updated || declared.LogicalID == "" {
 		return member

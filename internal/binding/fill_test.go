@@ -41,8 +41,8 @@ func TestEachWayOfNamingAnImageGetsItsBinding(t *testing.T) {
 	} {
 		t.Run(c.expression, func(t *testing.T) {
 			w := filled(deployed(t, "web", imageID(c.expression), plain("Plain", c.value)), Rules{Alias: alias})
-			if feed := w.Members[0].Feeds[0]; feed.Binding != c.binding || feed.Parameter != c.parameter {
-				t.Errorf("got %+v", feed)
+			if ref := w.Members[0].ImageRefs[0]; ref.Binding != c.binding || ref.Parameter != c.parameter {
+				t.Errorf("got %+v", ref)
 			}
 			expect(t, w.Problems, c.code, c.words)
 		})
@@ -74,8 +74,8 @@ func TestKeysPinsAndAliases(t *testing.T) {
 				group.Launches[0].ImageID = "resolve:ssm:" + c.key
 			}
 			w := filled(root, Rules{Alias: c.policyAlias}, group)
-			if feed := w.Members[0].Feeds[0]; [3]string{feed.HomeKey, feed.Pin, feed.Alias} != c.want || feed.Key != c.key {
-				t.Errorf("got %+v", feed)
+			if ref := w.Members[0].ImageRefs[0]; [3]string{ref.HomeKey, ref.Pin, ref.Alias} != c.want || ref.Key != c.key {
+				t.Errorf("got %+v", ref)
 			}
 			expect(t, w.Problems, c.problem)
 			expect(t, w.Warnings, c.warning)
@@ -94,8 +94,8 @@ func TestALoneGroupOnAFixedImageIsBlocked(t *testing.T) {
 func TestThePolicysParameterTakesOverAnEmptyOverride(t *testing.T) {
 	root := deployed(t, "web", imageID(overridable))
 	w := filled(root, Rules{Alias: alias, Parameter: "Plain"})
-	if feed := w.Members[0].Feeds[0]; feed.Binding != fleet.IDParameter || feed.Parameter != "Plain" || feed.Pin != "" || feed.Image != imageA {
-		t.Errorf("got %+v", feed)
+	if ref := w.Members[0].ImageRefs[0]; ref.Binding != fleet.IDParameter || ref.Parameter != "Plain" || ref.Pin != "" || ref.Image != imageA {
+		t.Errorf("got %+v", ref)
 	}
 	expect(t, w.Problems, "")
 	if moved := MovedParameters(w, map[string]string{alias: imageB}); moved != nil {
@@ -213,7 +213,7 @@ Resources:
 	expect(t, filled(root, Rules{}, live("Group", "Config"), live("", "Config")).Problems, "version-not-followed", "another name")
 }
 
-func TestAMixedPolicyHasAFeedForEachArchitecture(t *testing.T) {
+func TestAMixedPolicyHasAnImageRefForEachArchitecture(t *testing.T) {
 	root := deployed(t, "web", edit(
 		"@PARAMETER", `Arm: {Type: "AWS::SSM::Parameter::Value<String>", AllowedPattern: "/golden/.*"}`,
 		"LaunchTemplate: {LaunchTemplateId: !Ref Template, Version: !GetAtt Template.LatestVersionNumber}", `MixedInstancesPolicy:
@@ -230,8 +230,8 @@ func TestAMixedPolicyHasAFeedForEachArchitecture(t *testing.T) {
 		Launch{Source: fleet.SourceRef{Image: imageB, InstanceTypes: []string{"c6g.large"}}, Path: "Template", ImageID: imageA})
 	w := filled(root, Rules{}, group)
 	var got []string
-	for _, feed := range w.Members[0].Feeds {
-		got = append(got, strings.Join([]string{feed.Path, feed.Parameter, feed.Alias, feed.Image, feed.AllowedPattern}, " "))
+	for _, ref := range w.Members[0].ImageRefs {
+		got = append(got, strings.Join([]string{ref.Path, ref.Parameter, ref.Alias, ref.Image, ref.AllowedPattern}, " "))
 	}
 	want := []string{"Template Image /golden/web " + imageA + " ", "ArmTemplate Arm /golden/arm " + imageB + " /golden/.*", "Group Arm /golden/arm " + imageB + " /golden/.*"}
 	if diff := cmp.Diff(want, got); diff != "" {

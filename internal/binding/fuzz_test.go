@@ -18,8 +18,8 @@ func FuzzAnalyze(f *testing.F) {
 			t.Errorf("two analyses differ:\n%s\n%s", first, second)
 		}
 		w := filled(root, Rules{Alias: alias})
-		if feed := w.Members[0].Feeds[0]; feed.Parameter == "" && len(w.Problems) == 0 {
-			t.Errorf("%+v can be neither driven nor explained", feed)
+		if ref := w.Members[0].ImageRefs[0]; ref.Parameter == "" && len(w.Problems) == 0 {
+			t.Errorf("%+v can be neither driven nor explained", ref)
 		}
 		composed := Compose(root, Rules{})
 		for _, path := range composed.GroupPaths {

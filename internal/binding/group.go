@@ -79,9 +79,9 @@ func (r reader) uses(group cfn.Resource) []Use {
 	}
 	each(func(mixed cfn.Value) { uses = r.addMixedUses(uses, mixed) }, "MixedInstancesPolicy", "LaunchTemplate")
 	each(func(template cfn.Value) { uses = addUse(uses, r.templateUse(template)) }, "LaunchTemplate")
-	each(func(name cfn.Value) { uses = addUse(uses, Use{Source: r.link(name)}) }, "LaunchConfigurationName")
+	each(func(name cfn.Value) { uses = addUse(uses, Use{Source: r.reference(name)}) }, "LaunchConfigurationName")
 	if uses == nil {
-		return []Use{{Source: Link{Via: ViaUnknown, Why: "the group names no launch template or configuration"}}}
+		return []Use{{Source: Reference{Via: ViaUnknown, Why: "the group names no launch template or configuration"}}}
 	}
 	return uses
 }
@@ -98,16 +98,16 @@ func addUse(uses []Use, use Use) []Use {
 }
 
 func (r reader) templateUse(specification cfn.Value) Use {
-	use := Use{Version: r.link(specification.Get("Version"))}
+	use := Use{Version: r.reference(specification.Get("Version"))}
 	if id := specification.Get("LaunchTemplateId"); id.Kind != cfn.Absent {
-		use.Source = r.link(id)
+		use.Source = r.reference(id)
 		return use
 	}
 	name := specification.Get("LaunchTemplateName")
-	use.Source = r.link(name)
+	use.Source = r.reference(name)
 	for _, resource := range r.Resources {
 		if resource.Type == templateType && name.Text != "" && name.Equal(r.Eval(resource.Properties, "LaunchTemplateName")) {
-			use.Source = Link{Via: ViaResource, Name: resource.LogicalID}
+			use.Source = Reference{Via: ViaResource, Name: resource.LogicalID}
 		}
 	}
 	return use
@@ -125,7 +125,7 @@ func (r reader) addMixedUses(uses []Use, mixed cfn.Value) []Use {
 			use = r.templateUse(own)
 		}
 		if image := override.Get("ImageId"); override.Kind == cfn.Map && image.Kind != cfn.Absent {
-			use.Image = r.link(image)
+			use.Image = r.reference(image)
 		}
 		if kind := override.Get("InstanceType"); kind.Kind == cfn.String {
 			use.InstanceTypes = []string{kind.Text}

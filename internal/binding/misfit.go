@@ -8,21 +8,21 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
-// Allows reports whether the constraints of the feed's parameter admit a value: an AMI id, or for an SSM type a key.
-func Allows(feed fleet.Feed, value string) bool {
-	if len(feed.AllowedValues) > 0 && !slices.Contains(feed.AllowedValues, value) {
+// Allows reports whether the constraints of the image reference's parameter admit a value: an AMI id, or for an SSM type a key.
+func Allows(ref fleet.ImageRef, value string) bool {
+	if len(ref.AllowedValues) > 0 && !slices.Contains(ref.AllowedValues, value) {
 		return false
 	}
-	if feed.AllowedPattern == "" {
+	if ref.AllowedPattern == "" {
 		return true
 	}
 	// Patterns are Java's. One that Go cannot compile is left to CloudFormation, which refuses the change set.
-	pattern, err := regexp.Compile(`^(?:` + feed.AllowedPattern + `)$`)
+	pattern, err := regexp.Compile(`^(?:` + ref.AllowedPattern + `)$`)
 	return err != nil || pattern.MatchString(value)
 }
 
-// Misfit says why a feed cannot take an image, or is nil. launching is what it boots now, or nil if EC2 no longer lists that.
-func Misfit(feed fleet.Feed, launching *fleet.Image, candidate fleet.Image) *fleet.Problem {
+// Misfit says why an image reference cannot take an image, or is nil. launching is what it boots now, or nil if EC2 no longer lists that.
+func Misfit(ref fleet.ImageRef, launching *fleet.Image, candidate fleet.Image) *fleet.Problem {
 	id := candidate.ID
 	switch {
 	case candidate.State != "available":
@@ -31,21 +31,21 @@ func Misfit(feed fleet.Feed, launching *fleet.Image, candidate fleet.Image) *fle
 	case candidate.Disallowed:
 		return problem("image-not-allowed", "Add its provider to the account's Allowed AMIs criteria, or follow another alias.",
 			"the account's Allowed AMIs criteria exclude %s", id)
-	case feed.Binding == fleet.IDParameter && !Allows(feed, id):
-		return problem("parameter-constraint", "Remove or widen AllowedValues and AllowedPattern of "+feed.Parameter+" in the template.",
-			"the constraints of parameter %s do not allow %s", feed.Parameter, id)
+	case ref.Binding == fleet.IDParameter && !Allows(ref, id):
+		return problem("parameter-constraint", "Remove or widen AllowedValues and AllowedPattern of "+ref.Parameter+" in the template.",
+			"the constraints of parameter %s do not allow %s", ref.Parameter, id)
 	}
 	if launching == nil {
 		launching = &fleet.Image{Windows: candidate.Windows}
 	}
-	if misfit := machineMisfit(feed, *launching, candidate); misfit != nil {
+	if misfit := machineMisfit(ref, *launching, candidate); misfit != nil {
 		return misfit
 	}
-	return volumeMisfit(feed, *launching, candidate)
+	return volumeMisfit(ref, *launching, candidate)
 }
 
-func machineMisfit(feed fleet.Feed, launching, candidate fleet.Image) *fleet.Problem {
-	architectures := feed.Architectures
+func machineMisfit(ref fleet.ImageRef, launching, candidate fleet.Image) *fleet.Problem {
+	architectures := ref.Architectures
 	if len(architectures) == 0 && launching.Architecture != "" {
 		architectures = []string{launching.Architecture}
 	}
@@ -59,9 +59,9 @@ func machineMisfit(feed fleet.Feed, launching, candidate fleet.Image) *fleet.Pro
 	}
 	// An image with no boot mode, or uefi-preferred, takes whichever the instance type has.
 	strict := candidate.BootMode == "uefi" || candidate.BootMode == "legacy-bios"
-	if strict && len(feed.BootModes) > 0 && !slices.Contains(feed.BootModes, candidate.BootMode) {
+	if strict && len(ref.BootModes) > 0 && !slices.Contains(ref.BootModes, candidate.BootMode) {
 		return problem("wrong-boot-mode", "Use instance types that support "+candidate.BootMode+", or an image that is uefi-preferred.",
-			"%s boots only by %s, and the group's instance types support %s", candidate.ID, candidate.BootMode, strings.Join(feed.BootModes, " and "))
+			"%s boots only by %s, and the group's instance types support %s", candidate.ID, candidate.BootMode, strings.Join(ref.BootModes, " and "))
 	}
 	return nil
 }
@@ -73,9 +73,9 @@ func platform(image fleet.Image) string {
 	return "Linux"
 }
 
-func volumeMisfit(feed fleet.Feed, launching, candidate fleet.Image) *fleet.Problem {
-	size, sized := feed.Volumes[candidate.RootDevice]
-	_, sizedBefore := feed.Volumes[launching.RootDevice]
+func volumeMisfit(ref fleet.ImageRef, launching, candidate fleet.Image) *fleet.Problem {
+	size, sized := ref.Volumes[candidate.RootDevice]
+	_, sizedBefore := ref.Volumes[launching.RootDevice]
 	switch {
 	case sized && size > 0 && size < candidate.RootSize:
 		return problem("volume-too-small", "Raise VolumeSize of "+candidate.RootDevice+" in the launch template.",

@@ -32,16 +32,16 @@ const deployMoved = "Update the stack yourself to take the new value, or put the
 
 func masked(value string) bool { return value == "****" }
 
-// isDriven reports whether a feed sets a parameter: the root's by name, a nested stack's by the key passed down to it.
+// isDriven reports whether an image reference sets a parameter: the root's by name, a nested stack's by the key passed down to it.
 func isDriven(w fleet.Workload, stack fleet.Stack, parameter fleet.StackParameter) bool {
 	for _, member := range w.Members {
-		for _, feed := range member.Feeds {
-			driver, _ := parameterNamed(w.Stack.Parameters, feed.Parameter)
+		for _, ref := range member.ImageRefs {
+			driver, _ := parameterNamed(w.Stack.Parameters, ref.Parameter)
 			switch {
-			case feed.Binding != fleet.SSMParameter:
-			case stack.ID == w.Stack.ID && feed.Parameter == parameter.Name:
+			case ref.Binding != fleet.SSMParameter:
+			case stack.ID == w.Stack.ID && ref.Parameter == parameter.Name:
 				return true
-			case stack.ID != w.Stack.ID && driver.Resolved == "" && feed.Key == parameter.Value:
+			case stack.ID != w.Stack.ID && driver.Resolved == "" && ref.Key == parameter.Value:
 				return true
 			}
 		}

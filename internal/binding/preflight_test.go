@@ -9,41 +9,43 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
-func TestAnImageMustFitItsFeed(t *testing.T) {
+func TestAnImageMustFitItsLaunchTemplate(t *testing.T) {
 	now := fleet.Image{ID: imageA, State: "available", Architecture: "x86_64", RootDevice: "/dev/xvda", RootSize: 8}
 	for name, c := range map[string]struct {
-		alter       func(*fleet.Feed, *fleet.Image)
+		alter       func(*fleet.ImageRef, *fleet.Image)
 		code, words string
 	}{
-		"fits":                {func(*fleet.Feed, *fleet.Image) {}, "", ""},
-		"pending":             {func(_ *fleet.Feed, i *fleet.Image) { i.State = "pending" }, "image-unavailable", "pending"},
-		"not allowed":         {func(_ *fleet.Feed, i *fleet.Image) { i.Disallowed = true }, "image-not-allowed", ""},
-		"arm":                 {func(_ *fleet.Feed, i *fleet.Image) { i.Architecture = "arm64" }, "wrong-architecture", "arm64"},
-		"arm, types unknown":  {func(f *fleet.Feed, i *fleet.Image) { f.Architectures, i.Architecture = nil, "arm64" }, "wrong-architecture", "arm64"},
-		"Windows":             {func(_ *fleet.Feed, i *fleet.Image) { i.Windows = true }, "wrong-platform", "Windows"},
-		"uefi":                {func(_ *fleet.Feed, i *fleet.Image) { i.BootMode = "uefi" }, "wrong-boot-mode", "uefi"},
-		"uefi preferred":      {func(_ *fleet.Feed, i *fleet.Image) { i.BootMode = "uefi-preferred" }, "", ""},
-		"large snapshot":      {func(_ *fleet.Feed, i *fleet.Image) { i.RootSize = 21 }, "volume-too-small", "21 GiB"},
-		"other root":          {func(_ *fleet.Feed, i *fleet.Image) { i.RootDevice = "/dev/sda1" }, "wrong-root-device", "/dev/sda1"},
-		"other root, unsized": {func(f *fleet.Feed, i *fleet.Image) { f.Volumes, i.RootDevice = nil, "/dev/sda1" }, "", ""},
-		"listed ids":          {func(f *fleet.Feed, _ *fleet.Image) { f.AllowedValues = []string{imageA} }, "parameter-constraint", "Image"},
-		"listed keys":         {func(f *fleet.Feed, _ *fleet.Image) { f.Binding, f.AllowedValues = fleet.SSMParameter, []string{alias} }, "", ""},
+		"fits":                {func(*fleet.ImageRef, *fleet.Image) {}, "", ""},
+		"pending":             {func(_ *fleet.ImageRef, i *fleet.Image) { i.State = "pending" }, "image-unavailable", "pending"},
+		"not allowed":         {func(_ *fleet.ImageRef, i *fleet.Image) { i.Disallowed = true }, "image-not-allowed", ""},
+		"arm":                 {func(_ *fleet.ImageRef, i *fleet.Image) { i.Architecture = "arm64" }, "wrong-architecture", "arm64"},
+		"arm, types unknown":  {func(ref *fleet.ImageRef, i *fleet.Image) { ref.Architectures, i.Architecture = nil, "arm64" }, "wrong-architecture", "arm64"},
+		"Windows":             {func(_ *fleet.ImageRef, i *fleet.Image) { i.Windows = true }, "wrong-platform", "Windows"},
+		"uefi":                {func(_ *fleet.ImageRef, i *fleet.Image) { i.BootMode = "uefi" }, "wrong-boot-mode", "uefi"},
+		"uefi preferred":      {func(_ *fleet.ImageRef, i *fleet.Image) { i.BootMode = "uefi-preferred" }, "", ""},
+		"large snapshot":      {func(_ *fleet.ImageRef, i *fleet.Image) { i.RootSize = 21 }, "volume-too-small", "21 GiB"},
+		"other root":          {func(_ *fleet.ImageRef, i *fleet.Image) { i.RootDevice = "/dev/sda1" }, "wrong-root-device", "/dev/sda1"},
+		"other root, unsized": {func(ref *fleet.ImageRef, i *fleet.Image) { ref.Volumes, i.RootDevice = nil, "/dev/sda1" }, "", ""},
+		"listed ids":          {func(ref *fleet.ImageRef, _ *fleet.Image) { ref.AllowedValues = []string{imageA} }, "parameter-constraint", "Image"},
+		"listed keys": {func(ref *fleet.ImageRef, _ *fleet.Image) {
+			ref.Binding, ref.AllowedValues = fleet.SSMParameter, []string{alias}
+		}, "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			feed := fleet.Feed{Binding: fleet.IDParameter, Parameter: "Image", Architectures: []string{"x86_64"},
+			ref := fleet.ImageRef{Binding: fleet.IDParameter, Parameter: "Image", Architectures: []string{"x86_64"},
 				BootModes: []string{"legacy-bios"}, Volumes: map[string]int{"/dev/xvda": 20}}
 			candidate := now
 			candidate.ID = imageB
-			c.alter(&feed, &candidate)
-			expect(t, with(nil, Misfit(feed, &now, candidate)), c.code, c.words)
+			c.alter(&ref, &candidate)
+			expect(t, with(nil, Misfit(ref, &now, candidate)), c.code, c.words)
 		})
 	}
-	expect(t, with(nil, Misfit(fleet.Feed{}, nil, fleet.Image{State: "available", Windows: true, Architecture: "arm64"})), "")
+	expect(t, with(nil, Misfit(fleet.ImageRef{}, nil, fleet.Image{State: "available", Windows: true, Architecture: "arm64"})), "")
 }
 
 func TestAPatternMustMatchTheWholeValue(t *testing.T) {
 	for pattern, want := range map[string]bool{"": true, "/golden/.*": true, "/golden": false, "x|/golden/web": true, "(?!x).*": true} {
-		if got := Allows(fleet.Feed{AllowedPattern: pattern}, alias); got != want {
+		if got := Allows(fleet.ImageRef{AllowedPattern: pattern}, alias); got != want {
 			t.Errorf("%q: got %t", pattern, got)
 		}
 	}

@@ -16,10 +16,10 @@ func (p *Composition) Review(members []fleet.Member, found *Findings) (resubmit 
 	ours := map[string]bool{}
 	for _, member := range members {
 		ours[member.Path] = true
-		for _, feed := range member.Feeds {
-			ours[feed.Path] = true
-			if feed.Binding.ThroughStack() && feed.Parameter != "" {
-				driven = append(driven, feed.Parameter)
+		for _, ref := range member.ImageRefs {
+			ours[ref.Path] = true
+			if ref.Binding.ThroughStack() && ref.Parameter != "" {
+				driven = append(driven, ref.Parameter)
 			}
 		}
 	}

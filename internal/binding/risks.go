@@ -39,8 +39,8 @@ func risk(name, edit, reason string, args ...any) *fleet.Problem {
 func nameOf(m fleet.Member) string { return cmp.Or(m.Path, m.Name) }
 
 func updatedByStack(m fleet.Member) bool {
-	for _, feed := range m.Feeds {
-		if feed.Binding != fleet.LaunchTime {
+	for _, ref := range m.ImageRefs {
+		if ref.Binding != fleet.LaunchTime {
 			return m.Path != ""
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
-// Trace is how one AMI is bound, seen from the root stack.
-type Trace struct {
+// ImageRef is how one AMI is bound, seen from the root stack.
+type ImageRef struct {
 	// Path is the launch template or configuration; for an override's own ImageId, the group.
 	Path          string
 	InstanceTypes []string
@@ -33,14 +33,14 @@ func problem(code, remedy, reason string, args ...any) *fleet.Problem {
 	return &fleet.Problem{Code: code, Reason: fmt.Sprintf(reason, args...), Remedy: remedy}
 }
 
-func untraceable(path, why string) Trace {
-	return Trace{Path: path, Binding: fleet.Unknown, Problem: problem("untraceable-image",
+func untraceable(path, why string) ImageRef {
+	return ImageRef{Path: path, Binding: fleet.Unknown, Problem: problem("untraceable-image",
 		"In the template that holds the launch template, "+imageParameterEdit+" and set ImageId to a !Ref of it.",
 		"the AMI of %s cannot be traced: %s", path, why)}
 }
 
 // Source traces the AMI of the launch template or configuration at a path.
-func (p *Composition) Source(path string) Trace {
+func (p *Composition) Source(path string) ImageRef {
 	source, ok := p.sources[path]
 	if ok {
 		return p.traceImage(path, source.in, source.item.Image)
@@ -55,52 +55,52 @@ func (p *Composition) Source(path string) Trace {
 }
 
 // Traces gives the AMIs of the group at a path, from the templates alone.
-func (p *Composition) Traces(groupPath string) []Trace {
+func (p *Composition) Traces(groupPath string) []ImageRef {
 	group := p.groups[groupPath]
-	var traces []Trace
+	var traces []ImageRef
 	for _, use := range group.item.Uses {
-		var trace Trace
+		var traced ImageRef
 		path, _ := group.in.resource(use.Source)
 		if _, declared := p.sources[path]; use.Image.Via != "" {
-			trace = p.traceImage(groupPath, group.in, use.Image)
+			traced = p.traceImage(groupPath, group.in, use.Image)
 		} else if declared {
-			trace = p.Source(path)
+			traced = p.Source(path)
 		} else {
-			_, link := group.in.follow(use.Source)
-			trace = untraceable(groupPath, "what it launches from "+elsewhere(link))
-			trace.Problem.Remedy = "Look at the stack that holds the launch template. In an account, amiroll follows the group to it."
+			_, reference := group.in.follow(use.Source)
+			traced = untraceable(groupPath, "what it launches from "+elsewhere(reference))
+			traced.Problem.Remedy = "Look at the stack that holds the launch template. In an account, amiroll follows the group to it."
 		}
-		trace.InstanceTypes = use.InstanceTypes
-		traces = append(traces, trace)
+		traced.InstanceTypes = use.InstanceTypes
+		traces = append(traces, traced)
 	}
 	return traces
 }
 
-// elsewhere words a link that leads out of the templates at hand.
-func elsewhere(link Link) string {
+// elsewhere words a reference that leads out of the templates at hand.
+func elsewhere(reference Reference) string {
 	switch {
-	case link.Via == ViaParameter:
-		return "is passed in as parameter " + link.Name
-	case link.Via == ViaImport:
+	case reference.Via == ViaParameter:
+		return "is passed in as parameter " + reference.Name
+	case reference.Via == ViaImport:
 		return "is imported from another stack"
-	case link.Via == ViaResource && strings.HasPrefix(link.Attribute, outputPrefix):
-		return "is the output " + strings.TrimPrefix(link.Attribute, outputPrefix) + " of the nested stack " + link.Name + ", whose template is not at hand"
-	case link.Via == ViaResource:
-		return "is worked out by the resource " + link.Name
-	case link.Why != "":
-		return "is not known, as " + link.Why
+	case reference.Via == ViaResource && strings.HasPrefix(reference.Attribute, outputPrefix):
+		return "is the output " + strings.TrimPrefix(reference.Attribute, outputPrefix) + " of the nested stack " + reference.Name + ", whose template is not at hand"
+	case reference.Via == ViaResource:
+		return "is worked out by the resource " + reference.Name
+	case reference.Why != "":
+		return "is not known, as " + reference.Why
 	}
 	return "is not declared in the template"
 }
 
-func (p *Composition) traceImage(path string, in *relative, link Link) Trace {
+func (p *Composition) traceImage(path string, in *relative, reference Reference) ImageRef {
 	t := &tracer{path: path, wanted: p.rules.Parameter}
-	trace := t.trace(in, link)
-	trace.Path, trace.Overrides = path, sortedSet(t.overrides)
-	if trace.Problem != nil && len(trace.Overrides) > 0 {
-		trace.Problem.Remedy += " Or leave the template as it is, and give the policy `parameter: " + trace.Overrides[0] + "` and an `alias`."
+	traced := t.trace(in, reference)
+	traced.Path, traced.Overrides = path, sortedSet(t.overrides)
+	if traced.Problem != nil && len(traced.Overrides) > 0 {
+		traced.Problem.Remedy += " Or leave the template as it is, and give the policy `parameter: " + traced.Overrides[0] + "` and an `alias`."
 	}
-	return trace
+	return traced
 }
 
 // tracer follows one ImageId through the family.
@@ -110,48 +110,48 @@ type tracer struct {
 	hops         int
 }
 
-func (t *tracer) trace(in *relative, link Link) Trace {
+func (t *tracer) trace(in *relative, reference Reference) ImageRef {
 	if t.hops++; t.hops > maxHops*maxHops {
 		return untraceable(t.path, "parameters and outputs lead in a circle")
 	}
-	for _, name := range link.Overrides {
-		if trace := t.parameter(in, name); trace.Problem == nil && trace.Binding == fleet.IDParameter {
-			if trace.Parameter == t.wanted {
-				return trace
+	for _, name := range reference.Overrides {
+		if traced := t.parameter(in, name); traced.Problem == nil && traced.Binding == fleet.IDParameter {
+			if traced.Parameter == t.wanted {
+				return traced
 			}
-			t.overrides = append(t.overrides, trace.Parameter)
+			t.overrides = append(t.overrides, traced.Parameter)
 		}
 	}
-	if child, output, ok := in.output(link); ok {
+	if child, output, ok := in.output(reference); ok {
 		return t.trace(child, output)
 	}
-	switch link.Via {
+	switch reference.Via {
 	case ViaParameter:
-		trace := t.parameter(in, link.Name)
-		trace.Image = link.Image
-		return trace
+		traced := t.parameter(in, reference.Name)
+		traced.Image = reference.Image
+		return traced
 	case ViaLaunchTime:
-		return Trace{Binding: fleet.LaunchTime, Key: link.Key}
+		return ImageRef{Binding: fleet.LaunchTime, Key: reference.Key}
 	case ViaDynamic:
-		edit := "In the template, " + imageParameterEdit + " with the default " + cmp.Or(link.Key, "of your alias") + ", and set ImageId to a !Ref of it."
-		return Trace{Binding: fleet.DynamicReference, Key: link.Key, Problem: problem("dynamic-reference", edit,
+		edit := "In the template, " + imageParameterEdit + " with the default " + cmp.Or(reference.Key, "of your alias") + ", and set ImageId to a !Ref of it."
+		return ImageRef{Binding: fleet.DynamicReference, Key: reference.Key, Problem: problem("dynamic-reference", edit,
 			"%s takes its AMI from a {{resolve:…}} reference, and CloudFormation sees no change when the value behind one moves", t.path)}
 	case ViaLiteral, ViaMapping:
 		where := "written into the template"
-		if link.Via == ViaMapping {
-			where = "fixed in the mapping " + link.Name
+		if reference.Via == ViaMapping {
+			where = "fixed in the mapping " + reference.Name
 		}
 		edit := "In the template, " + imageParameterEdit + " whose value is your alias, and set ImageId to a !Ref of it."
-		return Trace{Binding: fleet.Fixed, Image: link.Image, Problem: problem("fixed-image", edit, "the AMI of %s is %s", t.path, where)}
+		return ImageRef{Binding: fleet.Fixed, Image: reference.Image, Problem: problem("fixed-image", edit, "the AMI of %s is %s", t.path, where)}
 	case ViaUnknown:
-		return untraceable(t.path, link.Why)
+		return untraceable(t.path, reference.Why)
 	}
-	return untraceable(t.path, "it "+elsewhere(link))
+	return untraceable(t.path, "it "+elsewhere(reference))
 }
 
-func (t *tracer) parameter(in *relative, name string) Trace {
+func (t *tracer) parameter(in *relative, name string) ImageRef {
 	declared := in.Analysis.Parameters[name]
-	own := Trace{Binding: fleet.IDParameter, AllowedValues: declared.AllowedValues, AllowedPattern: declared.AllowedPattern}
+	own := ImageRef{Binding: fleet.IDParameter, AllowedValues: declared.AllowedValues, AllowedPattern: declared.AllowedPattern}
 	if declared.SSM {
 		own.Binding = fleet.SSMParameter
 	}
@@ -177,7 +177,7 @@ func (t *tracer) parameter(in *relative, name string) Trace {
 		}
 		own.Parameter, own.Problem = above.Parameter, above.Problem
 		if above.Binding == fleet.SSMParameter {
-			// The root's constraints test the key and this stack's the id; the former are the feed's.
+			// The root's constraints test the key and this stack's the id; the former are the image reference's.
 			own.AllowedValues, own.AllowedPattern = nil, ""
 		}
 		own.AllowedPattern = cmp.Or(above.AllowedPattern, own.AllowedPattern)

@@ -50,11 +50,11 @@ func (c *Client) deployedTexts(ctx context.Context, root *fleet.Stack, member fl
 			texts = append(texts, key, value)
 		}
 	}
-	for _, feed := range member.Feeds {
-		if !inRoot(feed.Path) {
+	for _, ref := range member.ImageRefs {
+		if !inRoot(ref.Path) {
 			continue
 		}
-		source, err := c.source(ctx, feed.Source)
+		source, err := c.source(ctx, ref.Source)
 		if err != nil {
 			return nil, err
 		}

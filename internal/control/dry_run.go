@@ -62,17 +62,17 @@ func ends(record *rollout.Record, order directive.Order) (from, to []string) {
 	leaving, target := rollout.Images{}, rollout.Images{}
 	if order.Action == directive.Rollback {
 		for _, move := range demand.Reversals(record, order) {
-			leaving[move.Handle], target[move.Handle] = move.Leaving, move.Back
+			leaving[move.RefName], target[move.RefName] = move.Leaving, move.Back
 		}
 		return leaving.List(), target.List()
 	}
-	for _, track := range record.Tracks {
-		leaving[track.Handle], target[track.Handle] = track.Launching, track.Target
+	for _, ref := range record.ImageRefs {
+		leaving[ref.Name], target[ref.Name] = ref.Launching, ref.Target
 		switch {
 		case record.Rollout != nil && order.Image != "":
-			target[track.Handle] = order.Image
+			target[ref.Name] = order.Image
 		case record.Rollout != nil:
-			target[track.Handle] = track.Present
+			target[ref.Name] = ref.Present
 		}
 	}
 	return leaving.List(), target.List()

@@ -53,9 +53,9 @@ func launchImages(workloads []fleet.Workload) []string {
 	var ids []string
 	for _, w := range workloads {
 		for _, member := range w.Members {
-			for _, feed := range member.Feeds {
-				if fleet.IsImageID(feed.Image) {
-					ids = append(ids, feed.Image)
+			for _, ref := range member.ImageRefs {
+				if fleet.IsImageID(ref.Image) {
+					ids = append(ids, ref.Image)
 				}
 			}
 		}
@@ -67,25 +67,25 @@ func launchImages(workloads []fleet.Workload) []string {
 // image for each architecture takes it for just that one.
 func misfit(w fleet.Workload, images map[string]fleet.Image, image fleet.Image) *fleet.Problem {
 	var first *fleet.Problem
-	byHandle := map[string]*fleet.Problem{}
+	byRef := map[string]*fleet.Problem{}
 	for _, member := range w.Members {
-		for _, feed := range member.Feeds {
+		for _, ref := range member.ImageRefs {
 			var launching *fleet.Image
-			if found, exists := images[feed.Image]; exists {
+			if found, exists := images[ref.Image]; exists {
 				launching = &found
 			}
-			why := binding.Misfit(feed, launching, image)
-			if why == nil && feed.FollowsOnly() && feed.Image != "" && feed.Image != image.ID {
+			why := binding.Misfit(ref, launching, image)
+			if why == nil && ref.FollowsOnly() && ref.Image != "" && ref.Image != image.ID {
 				why = &fleet.Problem{
-					Reason: "its launch template reads " + feed.Key + " at each launch, so it can take no other image",
+					Reason: "its launch template reads " + ref.Key + " at each launch, so it can take no other image",
 					Remedy: "Move the alias, or point the launch template at a pin.",
 				}
 			}
-			handle := cmp.Or(feed.Parameter, feed.Key)
-			byHandle[handle], first = cmp.Or(byHandle[handle], why), cmp.Or(first, why)
+			refName := cmp.Or(ref.Parameter, ref.Key)
+			byRef[refName], first = cmp.Or(byRef[refName], why), cmp.Or(first, why)
 		}
 	}
-	for _, why := range byHandle {
+	for _, why := range byRef {
 		if why == nil {
 			return nil
 		}

@@ -26,7 +26,7 @@ func recordedWorkloads(state *store.State) knownWorkloads {
 	for _, record := range state.Records() {
 		if record.Left.IsZero() {
 			known.subjects[record.Name] = identified(record.Subject, record.Name, record.Locator)
-			known.unread[record.Name] = record.Trouble != nil && len(record.Tracks) == 0
+			known.unread[record.Name] = record.Trouble != nil && len(record.ImageRefs) == 0
 		}
 	}
 	return known

@@ -24,7 +24,9 @@ func (p *proposal) narrowToLatestMove(state *store.State) error {
 	var moved, spared []string
 	for _, name := range p.Workloads {
 		record := &state.Workloads[name].Value
-		if slices.ContainsFunc(record.Tracks, func(t rollout.Track) bool { return latest[t.Alias] != "" && p.wouldLeave(record, latest[t.Alias]) }) {
+		if slices.ContainsFunc(record.ImageRefs, func(ref rollout.ImageRef) bool {
+			return latest[ref.Alias] != "" && p.wouldLeave(record, latest[ref.Alias])
+		}) {
 			moved = append(moved, name)
 		} else {
 			spared = append(spared, name)
@@ -54,8 +56,8 @@ func latestMoves(state *store.State, workloads []string) map[string]string {
 		for _, move := range demand.LastMoves(record) {
 			note(move.Alias, move.Leaving, move.At)
 		}
-		for _, t := range record.Tracks {
-			note(t.Alias, t.Present, record.Bars[t.Present].At)
+		for _, ref := range record.ImageRefs {
+			note(ref.Alias, ref.Present, record.Bars[ref.Present].At)
 		}
 	}
 	return images

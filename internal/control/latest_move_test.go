@@ -13,7 +13,7 @@ import (
 func TestARollbackInMidWaveSparesThoseThatHaveNotMoved(t *testing.T) {
 	lastWeek, today := time.Date(2027, 1, 3, 0, 0, 0, 0, time.UTC), time.Date(2027, 1, 10, 0, 0, 0, 0, time.UTC)
 	on := func(good, previous string, since time.Time) rollout.Record {
-		return rollout.Record{Tracks: []rollout.Track{{Handle: "Image", Alias: "/golden/web", Present: "new", Good: good, Previous: previous, GoodSince: since}}}
+		return rollout.Record{ImageRefs: []rollout.ImageRef{{Name: "Image", Alias: "/golden/web", Present: "new", Good: good, Previous: previous, GoodSince: since}}}
 	}
 	rolling, undone := on("old", "older", lastWeek), on("old", "older", lastWeek)
 	rolling.Rollout = &rollout.Rollout{Started: today, From: rollout.Images{"Image": "old"}, To: rollout.Images{"Image": "new"}}

@@ -49,7 +49,7 @@ func (h *Handler) prepareRelease(ctx context.Context, p *proposal) error {
 			return ""
 		}
 		note := "its bar is lifted (" + bar.Reason + ")"
-		if slices.ContainsFunc(record.Tracks, func(t rollout.Track) bool { return t.Hold.Image != "" && t.Hold.While == image }) {
+		if slices.ContainsFunc(record.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Chosen.Image != "" && ref.Chosen.While == image }) {
 			note += "; it stays where a person put it until the alias moves, or a refresh request"
 		}
 		return note

@@ -72,9 +72,9 @@ type Locator struct {
 type Member struct {
 	Group
 	// Path is the logical id from the root stack down, such as "Cluster/Group"; empty outside the stacks.
-	Path     string
-	RolledBy RolledBy
-	Feeds    []Feed
+	Path      string
+	RolledBy  RolledBy
+	ImageRefs []ImageRef
 	// Declared is the size that an update of the stack would give the group.
 	Declared Declared
 	// KeptInService is the rolling update's MinInstancesInService, and Batch its MaxBatchSize.
@@ -94,8 +94,8 @@ type Declared struct {
 	Unreadable string `json:"unreadable,omitempty"`
 }
 
-// Feed is one way in which an AMI reaches a group.
-type Feed struct {
+// ImageRef is one way in which an AMI reaches a group.
+type ImageRef struct {
 	Source SourceRef
 	// Path is the logical id of the launch template or configuration, from the root stack down.
 	Path    string
@@ -123,5 +123,5 @@ type Feed struct {
 	Volumes map[string]int
 }
 
-// FollowsOnly reports whether the feed reads an alias at each launch, so cannot be held or rolled back.
-func (f Feed) FollowsOnly() bool { return f.Binding == LaunchTime && f.Pin == "" }
+// FollowsOnly reports whether the image reference reads an alias at each launch, so cannot be held or rolled back.
+func (ref ImageRef) FollowsOnly() bool { return ref.Binding == LaunchTime && ref.Pin == "" }

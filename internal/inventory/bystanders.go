@@ -24,22 +24,22 @@ func (p *pass) checkBystanders(ctx context.Context, w *fleet.Workload, u *unit, 
 		}
 		lives = append(lives, live)
 	}
-	// Without the policy's overrides, each feed shows the parameter that its template really reads.
+	// Without the policy's overrides, each image reference shows the parameter that its template really reads.
 	traced := fleet.Workload{Name: w.Name}
 	binding.Fill(&traced, family, binding.Rules{}, lives)
 	moved := movedBy(w.Members, traced.Members)
 	for _, bystander := range traced.Members[len(members):] {
-		for _, feed := range bystander.Feeds {
-			onLatest := feed.Source.Version == cloud.LatestVersion
-			switch driven := moved.parameters[feed.Parameter] || moved.paths[feed.Path]; {
+		for _, ref := range bystander.ImageRefs {
+			onLatest := ref.Source.Version == cloud.LatestVersion
+			switch driven := moved.parameters[ref.Parameter] || moved.paths[ref.Path]; {
 			case driven && onLatest:
 				w.Problems = addOnce(w.Problems, fleet.Problem{
 					Code:   "unselected-group",
-					Reason: fmt.Sprintf("group %s is in no policy, but launches from the latest version of %s, which a rollout of %s would move", bystander.Name, feed.Path, w.Name),
+					Reason: fmt.Sprintf("group %s is in no policy, but launches from the latest version of %s, which a rollout of %s would move", bystander.Name, ref.Path, w.Name),
 					Remedy: fmt.Sprintf("Add %s to policy %s, or give it a launch template of its own.", bystander.Name, w.Policies[0]),
 				})
-			case !driven && feed.Binding == fleet.SSMParameter && moved.pins[feed.Key] && (onLatest || bystander.Path != ""):
-				w.Problems = addOnce(w.Problems, sharedPin(w.Name, feed.Key, []string{"group " + bystander.Name}))
+			case !driven && ref.Binding == fleet.SSMParameter && moved.pins[ref.Key] && (onLatest || bystander.Path != ""):
+				w.Problems = addOnce(w.Problems, sharedPin(w.Name, ref.Key, []string{"group " + bystander.Name}))
 			}
 		}
 	}
@@ -53,11 +53,11 @@ type changes struct{ parameters, paths, pins map[string]bool }
 func movedBy(members, traced []fleet.Member) changes {
 	moved := changes{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for i, member := range members {
-		for j, feed := range member.Feeds {
-			moved.pins[feed.Pin] = true
-			if feed.Binding.ThroughStack() {
-				moved.parameters[feed.Parameter], moved.parameters[traced[i].Feeds[j].Parameter] = true, true
-				moved.paths[feed.Path] = true
+		for j, ref := range member.ImageRefs {
+			moved.pins[ref.Pin] = true
+			if ref.Binding.ThroughStack() {
+				moved.parameters[ref.Parameter], moved.parameters[traced[i].ImageRefs[j].Parameter] = true, true
+				moved.paths[ref.Path] = true
 			}
 		}
 	}

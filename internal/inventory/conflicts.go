@@ -65,9 +65,9 @@ func (s *survey) checkPins(ctx context.Context) error {
 			w.Unread = unread
 		}
 		for _, member := range w.Members {
-			for _, feed := range member.Feeds {
-				if others := readers.besides(w, feed.Pin); len(others) > 0 {
-					problem := sharedPin(w.Name, feed.Pin, others)
+			for _, ref := range member.ImageRefs {
+				if others := readers.besides(w, ref.Pin); len(others) > 0 {
+					problem := sharedPin(w.Name, ref.Pin, others)
 					w.Problems, w.Locator.Conflicts = addOnce(w.Problems, problem), addOnce(w.Locator.Conflicts, problem)
 				}
 			}
@@ -79,7 +79,7 @@ func (s *survey) checkPins(ctx context.Context) error {
 // livesOnPin reports whether the owner has put the workload on a pin, as opposed to amiroll borrowing one.
 func livesOnPin(w fleet.Workload) bool {
 	return slices.ContainsFunc(w.Members, func(member fleet.Member) bool {
-		return slices.ContainsFunc(member.Feeds, func(feed fleet.Feed) bool { return feed.Pin != "" && feed.Pin == feed.HomeKey })
+		return slices.ContainsFunc(member.ImageRefs, func(ref fleet.ImageRef) bool { return ref.Pin != "" && ref.Pin == ref.HomeKey })
 	})
 }
 

@@ -13,11 +13,11 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
-// feeds sums up how images reach a workload's groups.
-func feeds(w fleet.Workload) (lines []string) {
+// imageRefs sums up how images reach a workload's groups.
+func imageRefs(w fleet.Workload) (lines []string) {
 	for _, member := range w.Members {
-		for _, feed := range member.Feeds {
-			lines = append(lines, strings.Join(strings.Fields(fmt.Sprint(member.Path, " <- ", feed.Path, " ", feed.Binding, " ", feed.Parameter, " ", feed.Alias)), " "))
+		for _, ref := range member.ImageRefs {
+			lines = append(lines, strings.Join(strings.Fields(fmt.Sprint(member.Path, " <- ", ref.Path, " ", ref.Binding, " ", ref.Parameter, " ", ref.Alias)), " "))
 		}
 	}
 	slices.Sort(lines)
@@ -37,8 +37,8 @@ func TestAStackOnAnAlias(t *testing.T) {
 	equal(t, w.Locator, fleet.Locator{Stacks: []string{a.stacks.Stack("web").ID}})
 	member := w.Members[0]
 	equal(t, member.RolledBy, fleet.ByAmiroll)
-	feed := member.Feeds[0]
-	equal(t, feed, fleet.Feed{
+	ref := member.ImageRefs[0]
+	equal(t, ref, fleet.ImageRef{
 		Source: member.Sources[0], Path: "Template", Binding: fleet.SSMParameter, Parameter: "Image",
 		Key: alias, HomeKey: alias, Alias: alias, Pin: binding.BorrowedPinName("web", alias), Image: oldImage,
 		Architectures: []string{"x86_64"}, BootModes: []string{"legacy-bios", "uefi"}, Volumes: map[string]int{"/dev/xvda": 20},
@@ -55,7 +55,7 @@ func TestInstancesKeepTheirOwnImageAfterTheStackHasMoved(t *testing.T) {
 	a.world.Sleep(time.Hour)
 
 	member := a.workload("web").Members[0]
-	equal(t, member.Feeds[0].Image, newImage)
+	equal(t, member.ImageRefs[0].Image, newImage)
 	equal(t, []string{member.Instances[0].Image, member.Instances[1].Image}, []string{oldImage, oldImage})
 }
 
@@ -75,7 +75,7 @@ func TestWhichAliasAStackFollows(t *testing.T) {
 			a.stack("web", document(parameter("Image", c.kind, c.value), webTemplate, groupOn("Group", "Template")))
 			a.policies(`{"select": {"stacks": ["web"]}` + c.policy + `}`)
 			w := a.workload("web")
-			equal(t, w.Members[0].Feeds[0].Alias, c.want)
+			equal(t, w.Members[0].ImageRefs[0].Alias, c.want)
 			if c.problem != "" {
 				only(t, w.Problems, c.problem)
 			} else {
@@ -93,7 +93,7 @@ func TestThePolicysParameterIsDrivenInsteadOfTheTracedOne(t *testing.T) {
 	a.policies(`{"select": {"stacks": ["web"]}, "parameter": "Override", "alias": "/golden/web"}`)
 	w := a.workload("web")
 	equal(t, w.Problems, nil)
-	equal(t, feeds(w), []string{"Group <- Template id-parameter Override /golden/web"})
+	equal(t, imageRefs(w), []string{"Group <- Template id-parameter Override /golden/web"})
 }
 
 func TestSeveralGroupsAndAliasesWithATemplatePerArchitecture(t *testing.T) {
@@ -105,12 +105,12 @@ func TestSeveralGroupsAndAliasesWithATemplatePerArchitecture(t *testing.T) {
 	a.selecting(`"stacks": ["web"]`)
 	w := a.workload("web")
 	equal(t, w.Problems, nil)
-	equal(t, feeds(w), []string{
+	equal(t, imageRefs(w), []string{
 		"Mixed <- Arm ssm-parameter ArmImage /golden/arm",
 		"Mixed <- Template ssm-parameter Image /golden/web",
 		"Workers <- Arm ssm-parameter ArmImage /golden/arm",
 	})
-	both := w.Members[0].Feeds
+	both := w.Members[0].ImageRefs
 	equal(t, [][]string{both[0].Architectures, both[1].Architectures}, [][]string{{"x86_64"}, {"arm64"}})
 }
 
@@ -120,8 +120,8 @@ func TestALaunchConfiguration(t *testing.T) {
 	a.selecting(`"stacks": ["web"]`)
 	w := a.workload("web")
 	equal(t, w.Problems, nil)
-	equal(t, feeds(w), []string{"Group <- Configuration ssm-parameter Image /golden/web"})
-	equal(t, w.Members[0].Feeds[0].Image, oldImage)
+	equal(t, imageRefs(w), []string{"Group <- Configuration ssm-parameter Image /golden/web"})
+	equal(t, w.Members[0].ImageRefs[0].Image, oldImage)
 }
 
 func TestANestedGroupIsMovedThroughTheRoot(t *testing.T) {
@@ -131,7 +131,7 @@ func TestANestedGroupIsMovedThroughTheRoot(t *testing.T) {
 		a.selecting(selection)
 		w := a.workload("web")
 		equal(t, w.Problems, nil)
-		equal(t, feeds(w), []string{"Cluster/Group <- Cluster/Template ssm-parameter Image /golden/web"})
+		equal(t, imageRefs(w), []string{"Cluster/Group <- Cluster/Template ssm-parameter Image /golden/web"})
 		equal(t, w.Locator, fleet.Locator{Stacks: []string{w.Stack.ID, w.Nested[0].ID}})
 	}
 }
@@ -146,7 +146,7 @@ func TestAGroupOutsideItsTemplatesStackFollowsOnlyAtLatest(t *testing.T) {
 			w := a.workload("web")
 			equal(t, w.Locator.Groups, []string{"api"})
 			if version == "$Latest" {
-				equal(t, feeds(w), []string{"<- Template ssm-parameter Image /golden/web"})
+				equal(t, imageRefs(w), []string{"<- Template ssm-parameter Image /golden/web"})
 				equal(t, w.Problems, nil)
 			} else {
 				only(t, w.Problems, "version-not-followed", "api", version, "$Latest")
@@ -164,7 +164,7 @@ func TestLatestIsFollowedAsItMoves(t *testing.T) {
 	a.params.Set(alias, newImage, "")
 	a.check(a.stacks.Apply("web", stacks.Change{Tags: texts{"release": "2"}}))
 	a.world.Sleep(time.Hour)
-	equal(t, a.workload("web").Members[0].Feeds[0].Image, newImage)
+	equal(t, a.workload("web").Members[0].ImageRefs[0].Image, newImage)
 }
 
 // holding is a stack whose group launches from a template that it does not own.
@@ -192,7 +192,7 @@ func TestALookLeavesOutAGroupThatMovesWithAnotherStack(t *testing.T) {
 	a.stack("images", templateOnly)
 	a.stack("web", webStack+strings.TrimPrefix(holding(a.templateOf("images", "1")), "Resources:\n"))
 	a.selecting(`"stacks": ["web", "images"]`)
-	equal(t, feeds(a.workloads("images", "web")[1]), []string{"Group <- Template ssm-parameter Image /golden/web"})
+	equal(t, imageRefs(a.workloads("images", "web")[1]), []string{"Group <- Template ssm-parameter Image /golden/web"})
 }
 
 func TestAGroupInAStackOnATemplateOfNoStack(t *testing.T) {
@@ -201,7 +201,7 @@ func TestAGroupInAStackOnATemplateOfNoStack(t *testing.T) {
 	a.selecting(`"stacks": ["web"]`)
 	w := a.workload("web")
 	equal(t, w.Problems, nil)
-	equal(t, feeds(w), []string{"Guest <- launch-time /golden/web"})
+	equal(t, imageRefs(w), []string{"Guest <- launch-time /golden/web"})
 }
 
 func TestAGroupWithNoStack(t *testing.T) {
@@ -213,15 +213,15 @@ func TestAGroupWithNoStack(t *testing.T) {
 		return a.workload("web")
 	}
 	w := lone("resolve:ssm:"+pin, "")
-	feed := w.Members[0].Feeds[0]
+	ref := w.Members[0].ImageRefs[0]
 	equal(t, w.Problems, nil)
 	equal(t, w.Stack, nil)
 	equal(t, w.Locator, fleet.Locator{Groups: []string{"web"}})
-	equal(t, []string{feed.Key, feed.HomeKey, feed.Pin, feed.Alias, feed.Image}, []string{pin, pin, pin, alias, ""})
+	equal(t, []string{ref.Key, ref.HomeKey, ref.Pin, ref.Alias, ref.Image}, []string{pin, pin, pin, alias, ""})
 
 	w = lone("resolve:ssm:"+alias, "")
 	equal(t, w.Problems, nil)
-	equal(t, w.Members[0].Feeds[0].FollowsOnly(), true)
+	equal(t, w.Members[0].ImageRefs[0].FollowsOnly(), true)
 
 	only(t, lone("resolve:ssm:"+alias, `, "alias": "/proved/web"`).Problems, "alias-mismatch")
 	only(t, lone(oldImage, "").Problems, "fixed-image", "resolve:ssm:", fleet.PinPath)
@@ -267,7 +267,7 @@ func TestBothGroupsAreMembersWhileTheStackReplacesOne(t *testing.T) {
 				equal(t, w.Problems, nil)
 				var seen []string
 				for _, member := range w.Members {
-					seen = append(seen, fmt.Sprint(member.Path, " ", member.RolledBy, " ", member.Feeds[0].Parameter, " ", member.Feeds[0].Image))
+					seen = append(seen, fmt.Sprint(member.Path, " ", member.RolledBy, " ", member.ImageRefs[0].Parameter, " ", member.ImageRefs[0].Image))
 				}
 				slices.Sort(seen)
 				equal(t, seen, []string{"Group replacing-update Image " + oldImage, "Group replacing-update Image " + newImage})

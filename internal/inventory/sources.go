@@ -123,9 +123,9 @@ func factsOf(source *cloud.Source) *sourceFacts {
 }
 
 // describeHardware fills in what an image has to fit.
-func (p *pass) describeHardware(ctx context.Context, member *fleet.Member, feed *fleet.Feed, facts *sourceFacts) error {
-	feed.Volumes = maps.Clone(facts.Volumes)
-	names := feed.Source.InstanceTypes
+func (p *pass) describeHardware(ctx context.Context, member *fleet.Member, ref *fleet.ImageRef, facts *sourceFacts) error {
+	ref.Volumes = maps.Clone(facts.Volumes)
+	names := ref.Source.InstanceTypes
 	if len(names) == 0 && !member.AttributeBased && facts.InstanceType != "" {
 		names = []string{facts.InstanceType}
 	}
@@ -133,8 +133,8 @@ func (p *pass) describeHardware(ctx context.Context, member *fleet.Member, feed 
 	if err != nil {
 		return fmt.Errorf("describing the instance types of group %s: %w", member.Name, err)
 	}
-	feed.Architectures = common(described, func(t cloud.InstanceType) []string { return t.Architectures })
-	feed.BootModes = common(described, func(t cloud.InstanceType) []string { return t.BootModes })
+	ref.Architectures = common(described, func(t cloud.InstanceType) []string { return t.Architectures })
+	ref.BootModes = common(described, func(t cloud.InstanceType) []string { return t.BootModes })
 	member.AttributeBased = member.AttributeBased || facts.AttributeBased
 	member.Nodes = cmp.Or(member.Nodes, facts.Nodes)
 	return nil

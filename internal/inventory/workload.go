@@ -99,7 +99,7 @@ func (p *pass) finishMember(ctx context.Context, w *fleet.Workload, member *flee
 		}
 		ref := member.Sources[i]
 		member.Boot.Sources = append(member.Boot.Sources, fleet.SourceID(ref.Configuration, ref.TemplateID, facts.Version))
-		if err := p.describeHardware(ctx, member, &member.Feeds[i], facts); err != nil {
+		if err := p.describeHardware(ctx, member, &member.ImageRefs[i], facts); err != nil {
 			return err
 		}
 		for _, finding := range facts.Findings {

@@ -31,8 +31,8 @@ func (r *Record) Due(rules policy.Policy, now time.Time) time.Time {
 
 // NeedsAlarms reports whether a decision may depend on the workload's alarms.
 func (r *Record) NeedsAlarms() bool {
-	for _, t := range r.Tracks {
-		if _, proved := r.Proofs[t.Good]; !proved && t.Good != t.Doubted && len(r.Running) > 0 {
+	for _, ref := range r.ImageRefs {
+		if _, proved := r.Proofs[ref.Good]; !proved && ref.Good != ref.Doubted && len(r.Running) > 0 {
 			return true
 		}
 	}
@@ -54,7 +54,7 @@ const keptAfterLeaving = 30 * 24 * time.Hour
 
 // Departed reports whether the workload has left its policy, and amiroll has cleared up after itself.
 func (r *Record) Departed() bool {
-	return !r.Left.IsZero() && r.Rollout == nil && len(r.Groups) == 0 && !r.Looked.Again
+	return !r.Left.IsZero() && r.Rollout == nil && len(r.Groups) == 0 && !r.Reconciled.Again
 }
 
 // Forgettable reports whether the record may be deleted.

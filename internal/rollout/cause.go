@@ -68,12 +68,12 @@ var consequences = map[Cause]Consequence{
 	Retracted: {Undo: UndoAlways},
 
 	UpdateFailed:    {Blames: true, Undo: UndoAlways, Retry: RetrySpaced},
-	UpdateDenied:    {Undo: UndoAlways, Retry: RetryMended},
+	UpdateDenied:    {Undo: UndoAlways, Retry: RetryOnceFixed},
 	UpdateCancelled: {Undo: UndoAlways, Retry: RetryNextWindow},
 
 	Transient:      {Retry: RetrySpaced},
-	NeedsFix:       {Retry: RetryMended},
-	Denied:         {Retry: RetryMended},
+	NeedsFix:       {Retry: RetryOnceFixed},
+	Denied:         {Retry: RetryOnceFixed},
 	NeedsStackEdit: {Retry: RetryEdited},
 
 	CalledOff:    {},
@@ -123,5 +123,5 @@ func CauseOf(fault fleet.FaultKind) Cause {
 // AttemptsPerWindow bounds retries after failures that are no fault of the image.
 const AttemptsPerWindow = 3
 
-// Backoff is the pause after so many failed attempts at anything: a rollout, a rollback or attaching a hook.
-func Backoff(attempts int) time.Duration { return 15 * time.Minute << min(max(attempts-1, 0), 2) }
+// RetryDelay is the pause after so many failed attempts at anything: a rollout, a rollback or attaching a hook.
+func RetryDelay(attempts int) time.Duration { return 15 * time.Minute << min(max(attempts-1, 0), 2) }

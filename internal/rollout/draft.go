@@ -27,7 +27,7 @@ type Draft struct {
 	Soon bool
 
 	// The rest is settled once, before any step runs.
-	Tracks []*LiveTrack
+	ImageRefs []*LiveImageRef
 	// Unknown is why it cannot be told, for now, what new instances would boot. Nothing then starts, moves or ends.
 	Unknown *fleet.Problem
 	// Unreadable is a parameter that AWS will go on refusing to show.
@@ -77,7 +77,7 @@ func (d *Draft) Wait(why fleet.Problem) { d.Record.Why = why }
 func (d *Draft) Do(action Action) {
 	d.Actions = append(d.Actions, action)
 	if ro := d.Record.Rollout; ro != nil && !action.Optional() && !action.OnHook() {
-		ro.Stirred = d.Now
+		ro.LastChange = d.Now
 	}
 }
 
@@ -85,7 +85,7 @@ func (d *Draft) Do(action Action) {
 func (d *Draft) Since(at time.Time) time.Duration { return d.Now.Sub(at) }
 
 // JustChanged reports whether reads may not yet show the rollout's last change.
-func (d *Draft) JustChanged() bool { return d.Since(d.Record.Rollout.Stirred) < StaleReads }
+func (d *Draft) JustChanged() bool { return d.Since(d.Record.Rollout.LastChange) < StaleReads }
 
 // StackUpdated is when the stack last was; zero for a lone group.
 func (d *Draft) StackUpdated() time.Time {

@@ -12,13 +12,13 @@ import (
 // NewRollout begins a rollout with no target yet.
 func (d *Draft) NewRollout() *Rollout {
 	ro := &Rollout{ID: d.Now.UTC().Format("20060102-150405"), Started: d.Now, From: Images{}, Launched: Images{}, To: Images{}}
-	for _, t := range d.Tracks {
-		ro.From[t.Handle], ro.Launched[t.Handle] = cmp.Or(t.Good, t.Feed().Image), t.Feed().Image
-		if order := d.Record.Order; order != nil && !order.Covers(t.Alias) && !t.Launches(t.Good) {
+	for _, ref := range d.ImageRefs {
+		ro.From[ref.Name], ro.Launched[ref.Name] = cmp.Or(ref.Good, ref.AnyUse().Image), ref.AnyUse().Image
+		if order := d.Record.Order; order != nil && !order.Covers(ref.Alias) && !ref.Launches(ref.Good) {
 			// Undoing the order must leave a half-moved alias that it does not name as it is.
-			delete(ro.From, t.Handle)
+			delete(ro.From, ref.Name)
 		}
-		t.Outside = ""
+		ref.Outside = ""
 	}
 	d.Record.Rollout, d.Record.Refused = ro, nil
 	return ro
@@ -57,22 +57,22 @@ func (d *Draft) BackOff(ending Ending) {
 		return
 	}
 	closes, _ := Closing(d.Policy.Calendar, d.Now)
-	setback := Setback{Problem: ending.Problem, Count: 1, Closes: closes, Targets: d.Record.Targets(), NotBefore: closes}
-	if before := d.Record.Setback; before != nil && before.Closes.Equal(closes) {
-		setback.Count += before.Count
+	backoff := Backoff{Problem: ending.Problem, Count: 1, Closes: closes, Targets: d.Record.Targets(), NotBefore: closes}
+	if before := d.Record.Backoff; before != nil && before.Closes.Equal(closes) {
+		backoff.Count += before.Count
 	}
 	switch ending.Retry {
 	case RetryNextWindow:
-		setback.Targets = ""
+		backoff.Targets = ""
 	case RetryEdited:
-		setback.Blocks, setback.StackUpdated = true, d.StackUpdated()
+		backoff.Blocks, backoff.StackUpdated = true, d.StackUpdated()
 	default:
-		setback.Blocks = ending.Retry == RetryMended || setback.Count >= AttemptsPerWindow
-		if setback.Count < AttemptsPerWindow {
-			setback.NotBefore = d.Now.Add(Backoff(setback.Count))
+		backoff.Blocks = ending.Retry == RetryOnceFixed || backoff.Count >= AttemptsPerWindow
+		if backoff.Count < AttemptsPerWindow {
+			backoff.NotBefore = d.Now.Add(RetryDelay(backoff.Count))
 		}
 	}
-	d.Record.Setback = &setback
+	d.Record.Backoff = &backoff
 }
 
 // Bar keeps the images from being tried here again unasked.
@@ -100,9 +100,9 @@ func (r *Rollout) BlamedByBoots() []string {
 }
 
 // Overtaken is the failure of a rollout whose launch template somebody else has moved.
-func Overtaken(t *LiveTrack, cause Cause) *Failure {
+func Overtaken(ref *LiveImageRef, cause Cause) *Failure {
 	return cause.Failure(Problemf("outside-change", "None needed if that was meant.",
-		"new instances now boot %s, by a change that amiroll did not make", t.Feed().Image))
+		"new instances now boot %s, by a change that amiroll did not make", ref.AnyUse().Image))
 }
 
 // CancelledByPerson words a cancellation that did not go through amiroll.

@@ -32,7 +32,7 @@ func (d *Draft) Announce(kind string, problem fleet.Problem) {
 		Workload: d.Record.Name, Policy: d.Record.Subject.Policy, Reason: problem.Reason, Remedy: problem.Remedy,
 	}
 	if ro := d.Record.Rollout; ro != nil {
-		// A track that the rollout leaves alone stays where it was.
+		// An image reference that the rollout leaves alone stays where it was.
 		to := maps.Clone(ro.From)
 		maps.Copy(to, ro.To)
 		event.From, event.To, event.Origin = ro.From.List(), to.List(), ro.Origin

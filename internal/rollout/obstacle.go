@@ -57,24 +57,24 @@ func FirstOf[T any](items []T, check func(T) *Obstacle) *Obstacle {
 	return nil
 }
 
-// Check finds an obstacle, or nil.
-type Check func(*Draft) *Obstacle
+// ObstacleFinder finds an obstacle, or nil.
+type ObstacleFinder func(*Draft) *Obstacle
 
 // Precondition is something that must hold for a rollout to start.
 type Precondition struct {
-	// Check, if set, is asked before the start.
-	Check Check
+	// Before, if set, is asked before the start.
+	Before ObstacleFinder
 	// WaivedByRefresh lets a person's refresh request go past it.
 	WaivedByRefresh bool
 	// Again, if set, is asked up to the rollout's first change, or with Throughout until its instances are replaced.
-	Again      Check
+	Again      ObstacleFinder
 	Throughout bool
 	// Cause is that of a rollout which Again ends; CalledOff by default.
 	Cause Cause
 }
 
 // WhileStackIdle is for a check whose answer means nothing in the middle of an update, which may be amiroll's own.
-func WhileStackIdle(check Check) Check {
+func WhileStackIdle(check ObstacleFinder) ObstacleFinder {
 	return func(d *Draft) *Obstacle {
 		if d.StackBusy() != nil {
 			return nil

@@ -6,9 +6,9 @@ import (
 	"github.com/amiroll/amiroll/internal/directive"
 )
 
-// Order is a person's order as one workload holds it, less its list of workloads.
+// QueuedOrder is a person's order as one workload holds it, less its list of workloads.
 // Its Aliases shrink as later orders take some of them over.
-type Order struct {
+type QueuedOrder struct {
 	directive.Order
 	// Accepted is set once it is known not to be refused. Only then does it take the place of earlier ones.
 	Accepted bool `json:"accepted,omitempty"`
@@ -20,8 +20,8 @@ type Order struct {
 }
 
 // Orders lists those that have no final answer, the one being reconciled first.
-func (r *Record) Orders() []*Order {
-	var orders []*Order
+func (r *Record) Orders() []*QueuedOrder {
+	var orders []*QueuedOrder
 	if r.Order != nil {
 		orders = append(orders, r.Order)
 	}

@@ -46,7 +46,7 @@ func (p *Peers) Set(r *Record) {
 	}
 	testimony := trust.Testimony{Workload: r.Name, Policy: r.Subject.Policy, Bars: r.Bars, Proved: slices.Collect(maps.Keys(r.Proofs))}
 	for _, running := range r.Running {
-		arrived := r.Phase == Baking || slices.ContainsFunc(r.Tracks, func(t Track) bool { return t.Good == running.ID })
+		arrived := r.Phase == Baking || slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Good == running.ID })
 		if _, barred := r.Bars[running.ID]; arrived && !barred && r.Left.IsZero() {
 			testimony.Runs = append(testimony.Runs, running.ID)
 		}
@@ -115,13 +115,13 @@ func (p *Peers) Slot(r *Record, rules policy.Policy) *Obstacle {
 
 // FirstTrial finds that another workload is trying a target that none runs yet.
 func (p *Peers) FirstTrial(r *Record) *Obstacle {
-	return FirstOf(r.Tracks, func(t Track) *Obstacle {
-		if t.Target == "" || t.Target == t.Good || p.Ledger.Running(t.Target) {
+	return FirstOf(r.ImageRefs, func(ref ImageRef) *Obstacle {
+		if ref.Target == "" || ref.Target == ref.Good || p.Ledger.Running(ref.Target) {
 			return nil
 		}
 		for name, other := range p.inFlight {
-			if name != r.Name && other.Rollout != nil && slices.Contains(other.Rollout.To.List(), t.Target) {
-				return queues("first-trial", NoRemedyNeeded, "no workload runs %s yet, so it goes to one at a time", t.Target)
+			if name != r.Name && other.Rollout != nil && slices.Contains(other.Rollout.To.List(), ref.Target) {
+				return queues("first-trial", NoRemedyNeeded, "no workload runs %s yet, so it goes to one at a time", ref.Target)
 			}
 		}
 		return nil
@@ -165,9 +165,9 @@ func (p *Peers) clearedFor(earlier, later *Record) bool {
 		return false
 	}
 	shared := false
-	for _, t := range later.Tracks {
-		if t.Target != "" && t.Target != t.Good && slices.Contains(earlier.Subject.Aliases, t.Alias) {
-			if shared = true; !p.beenThrough(earlier, t.Target) {
+	for _, ref := range later.ImageRefs {
+		if ref.Target != "" && ref.Target != ref.Good && slices.Contains(earlier.Subject.Aliases, ref.Alias) {
+			if shared = true; !p.beenThrough(earlier, ref.Target) {
 				return false
 			}
 		}
@@ -178,7 +178,7 @@ func (p *Peers) clearedFor(earlier, later *Record) bool {
 func (p *Peers) beenThrough(r *Record, image string) bool {
 	_, proved := r.Proofs[image]
 	bar, barred := r.Bars[image]
-	return (!barred || !p.Ledger.Stands(image, bar)) && (proved || slices.ContainsFunc(r.Tracks, func(t Track) bool { return t.Good == image }))
+	return (!barred || !p.Ledger.Stands(image, bar)) && (proved || slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Good == image }))
 }
 
 // PrecededOn reports whether all that go before the workload, and share the alias, have been through the image.
@@ -205,7 +205,7 @@ func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func
 			return 0
 		case r.Order != nil:
 			return 1
-		case r.LastFailed, r.Setback != nil && r.Setback.Blocks:
+		case r.LastFailed, r.Backoff != nil && r.Backoff.Blocks:
 			return 4
 		case len(r.Running) == 0 && r.Phase != "":
 			return 3
@@ -216,7 +216,7 @@ func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func
 	place := func(r *Record) int { return slices.Index(policies[r.Subject.Policy].Order, r.Name) }
 	// The quickest makes an image's first trial, which all wait for. After that the longest go first, while they still fit.
 	length := func(r *Record) time.Duration {
-		if slices.ContainsFunc(r.Tracks, func(t Track) bool { return t.Target != "" && !p.Ledger.Running(t.Target) }) {
+		if slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Target != "" && !p.Ledger.Running(ref.Target) }) {
 			return r.Estimate
 		}
 		return -r.Estimate

@@ -50,16 +50,16 @@ type Record struct {
 	Trouble  *fleet.Problem  `json:"trouble,omitempty"`
 	Warnings []fleet.Problem `json:"warnings,omitempty"`
 
-	Tracks  []Track              `json:"tracks,omitempty"`
-	Groups  map[string]GroupGate `json:"groups,omitempty"`
-	Running []RunningImage       `json:"running,omitempty"`
+	ImageRefs []ImageRef           `json:"tracks,omitempty"`
+	Groups    map[string]GroupGate `json:"groups,omitempty"`
+	Running   []RunningImage       `json:"running,omitempty"`
 
 	BehindSince time.Time `json:"behind_since,omitzero"`
 	Overdue     bool      `json:"overdue,omitempty"`
 	// Estimate is the length of the rollout that is due; zero when none is.
 	Estimate time.Duration `json:"estimate,omitempty"`
-	// Ripe is when the alias's present image will be old enough, if it is not yet.
-	Ripe time.Time `json:"ripe,omitzero"`
+	// EligibleAt is when the alias's present image will be old enough, if it is not yet.
+	EligibleAt time.Time `json:"ripe,omitzero"`
 	// Boots are how long its latest good boots took, from launch to verdict.
 	Boots []time.Duration `json:"boots,omitempty"`
 
@@ -70,18 +70,18 @@ type Record struct {
 	LastFailed bool `json:"last_failed,omitempty"`
 
 	Rollout *Rollout `json:"rollout,omitempty"`
-	Setback *Setback `json:"setback,omitempty"`
-	// Unfitted is the first opening in which the rollout was held back for its length.
-	Unfitted time.Time `json:"unfitted,omitzero"`
-	// Looked is what the last reconcile saw, so that the next is taken only when it could differ.
-	Looked Looked `json:"looked,omitzero"`
+	Backoff *Backoff `json:"setback,omitempty"`
+	// Deferred is the first opening in which the rollout was held back for its length.
+	Deferred time.Time `json:"unfitted,omitzero"`
+	// Reconciled is what the last reconcile saw, so that the next is taken only when it could differ.
+	Reconciled Reconciled `json:"looked,omitzero"`
 	// Refused is the last call, if AWS denied or rejected it.
 	Refused *RefusedCall `json:"refused,omitempty"`
 
 	// Order is the one being reconciled, or next to be. Backlog holds those behind it, and those not yet judged.
-	Order    *Order    `json:"order,omitempty"`
-	Backlog  []*Order  `json:"backlog,omitempty"`
-	Receipts []Receipt `json:"receipts,omitempty"`
+	Order    *QueuedOrder   `json:"order,omitempty"`
+	Backlog  []*QueuedOrder `json:"backlog,omitempty"`
+	Receipts []Receipt      `json:"receipts,omitempty"`
 
 	// Outbox holds events from the moment they are decided until they are in the history and published.
 	Outbox   []Event  `json:"outbox,omitempty"`
@@ -95,10 +95,10 @@ type Record struct {
 	Told  string `json:"told,omitempty"`
 }
 
-// Track is one handle by which the workload's image is moved, and what is known of it.
-type Track struct {
-	// Handle is the stack parameter, or the SSM key that a launch template reads at launch.
-	Handle  string        `json:"handle"`
+// ImageRef is an image reference: a stack parameter or SSM key by which the workload's image is moved, and what is known of it.
+type ImageRef struct {
+	// Name is the stack parameter, or the SSM key that a launch template reads at launch.
+	Name    string        `json:"handle"`
 	Alias   string        `json:"alias"`
 	Binding fleet.Binding `json:"binding"`
 	// Present is the alias's image, and Target the one chosen; Target is empty when there is none.
@@ -115,12 +115,12 @@ type Track struct {
 	// Stray is an image other than Good that some instance runs.
 	Stray string `json:"stray,omitempty"`
 	// Outside is an image that somebody else put in the launch template.
-	Outside string `json:"outside,omitempty"`
-	Hold    Hold   `json:"hold,omitzero"`
+	Outside string      `json:"outside,omitempty"`
+	Chosen  ImageChoice `json:"hold,omitzero"`
 }
 
-// Hold keeps a track on an image that a person chose, while its alias still names While.
-type Hold struct {
+// ImageChoice keeps an image reference on an image that a person chose, while its alias still names While.
+type ImageChoice struct {
 	Image string `json:"image"`
 	While string `json:"while"`
 	Why   string `json:"why"`
@@ -133,16 +133,16 @@ type RunningImage struct {
 	Created time.Time `json:"created,omitzero"`
 }
 
-// Looked is what a reconcile saw.
-type Looked struct {
+// Reconciled is what a reconcile saw.
+type Reconciled struct {
 	StackUpdated time.Time `json:"stack_updated,omitzero"`
 	Targets      string    `json:"targets,omitempty"`
 	// Again is set when it found an obstacle that only another reconcile can find gone.
 	Again bool `json:"again,omitempty"`
 }
 
-// Setback spaces out attempts after a rollout that ended through no fault of its image.
-type Setback struct {
+// Backoff spaces out attempts after a rollout that ended through no fault of its image.
+type Backoff struct {
 	Problem fleet.Problem `json:"problem"`
 	// Blocks is set where a person must change something.
 	Blocks    bool      `json:"blocks,omitempty"`
@@ -158,7 +158,7 @@ type Setback struct {
 // Clone copies all that a decision or a note changes in place.
 func (r *Record) Clone() *Record {
 	copied := *r
-	copied.Tracks = slices.Clone(r.Tracks)
+	copied.ImageRefs = slices.Clone(r.ImageRefs)
 	copied.Groups = maps.Clone(r.Groups)
 	copied.Boots = slices.Clone(r.Boots)
 	copied.Bars = maps.Clone(r.Bars)
@@ -180,8 +180,8 @@ func (r *Record) Clone() *Record {
 // Targets lists the images aimed at, as one comparable text.
 func (r *Record) Targets() string {
 	text := ""
-	for _, track := range r.Tracks {
-		text += track.Target + " "
+	for _, ref := range r.ImageRefs {
+		text += ref.Target + " "
 	}
 	return text
 }
@@ -194,9 +194,9 @@ func SubjectOf(w fleet.Workload, policy string) directive.Subject {
 	}
 	for _, member := range w.Members {
 		subject.Groups = append(subject.Groups, member.Name)
-		for _, feed := range member.Feeds {
-			if feed.Alias != "" && !slices.Contains(subject.Aliases, feed.Alias) {
-				subject.Aliases = append(subject.Aliases, feed.Alias)
+		for _, use := range member.ImageRefs {
+			if use.Alias != "" && !slices.Contains(subject.Aliases, use.Alias) {
+				subject.Aliases = append(subject.Aliases, use.Alias)
 			}
 		}
 	}

@@ -30,8 +30,8 @@ const (
 
 // SkipsMatching reports whether AWS can tell the group's finished instances from the rest.
 func SkipsMatching(member fleet.Member) bool {
-	return !member.AttributeBased && !slices.ContainsFunc(member.Feeds, func(feed fleet.Feed) bool {
-		return feed.Binding == fleet.LaunchTime || feed.Source.Configuration != "" || feed.Source.Image != ""
+	return !member.AttributeBased && !slices.ContainsFunc(member.ImageRefs, func(use fleet.ImageRef) bool {
+		return use.Binding == fleet.LaunchTime || use.Source.Configuration != "" || use.Source.Image != ""
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
-// Images holds an image for each of some tracks, by handle.
+// Images holds an image for each of some image references, by name.
 type Images map[string]string
 
 // List returns the distinct images, sorted.
@@ -40,8 +40,8 @@ type Rollout struct {
 
 	// Begun is set once something is seen to have changed. Until then the rollout may still be called off.
 	Begun bool `json:"begun,omitempty"`
-	// Stirred is when amiroll last asked for a change, or saw one of its own end. Reads soon after may be stale.
-	Stirred time.Time `json:"stirred,omitzero"`
+	// LastChange is when amiroll last asked for a change, or saw one of its own end. Reads soon after may be stale.
+	LastChange time.Time `json:"stirred,omitzero"`
 
 	// Arrived is when the launch templates were first seen on the images that it is heading for.
 	Arrived time.Time `json:"arrived,omitzero"`
@@ -136,8 +136,8 @@ const (
 	RetryFreely Retry = ""
 	// RetrySpaced allows a few more attempts in this window, further and further apart.
 	RetrySpaced Retry = "spaced"
-	// RetryMended is RetrySpaced where a person must first change something.
-	RetryMended Retry = "mended"
+	// RetryOnceFixed is RetrySpaced where a person must first change something.
+	RetryOnceFixed Retry = "mended"
 	// RetryEdited waits for an update of the stack, or the next window.
 	RetryEdited Retry = "edited"
 	// RetryNextWindow follows a person's cancellation.
@@ -194,9 +194,9 @@ func (r *Rollout) Destination() Images {
 // Changed holds the targets that differ from the last good image.
 func (r *Rollout) Changed() Images {
 	changed := Images{}
-	for handle, image := range r.To {
-		if image != r.From[handle] {
-			changed[handle] = image
+	for refName, image := range r.To {
+		if image != r.From[refName] {
+			changed[refName] = image
 		}
 	}
 	return changed

@@ -116,10 +116,10 @@ func TestDailyProofsStillCoverALongMinimumAge(t *testing.T) {
 		proofs[fmt.Sprint(day)] = now
 		ForgetProofs(proofs, now)
 	}
-	ripe := slices.ContainsFunc(inOrderOfTime(proofs, func(at time.Time) time.Time { return at }), func(s Sighting) bool {
+	eligibleAt := slices.ContainsFunc(inOrderOfTime(proofs, func(at time.Time) time.Time { return at }), func(s Sighting) bool {
 		return now.Sub(s.Seen) >= 45*24*time.Hour && now.Sub(s.Seen) < 53*24*time.Hour
 	})
-	if len(proofs) != proofsKept || !ripe {
+	if len(proofs) != proofsKept || !eligibleAt {
 		t.Errorf("%d proofs, none about 45 days old", len(proofs))
 	}
 }

@@ -27,10 +27,10 @@ func (n names) add(more ...string) {
 
 func (n names) list() []string { return slices.Sorted(maps.Keys(n)) }
 
-func eachFeed(w fleet.Workload, visit func(*fleet.Feed)) {
+func eachImageRef(w fleet.Workload, visit func(*fleet.ImageRef)) {
 	for _, member := range w.Members {
-		for i := range member.Feeds {
-			visit(&member.Feeds[i])
+		for i := range member.ImageRefs {
+			visit(&member.ImageRefs[i])
 		}
 	}
 }
@@ -50,13 +50,13 @@ func (s *Session) readValues(ctx context.Context, wanted names) {
 	}
 }
 
-// follow fills in what each feed launches, and records where the workload's aliases point now.
+// follow fills in what each image reference launches, and records where the workload's aliases point now.
 func (s *Session) follow(ctx context.Context, w fleet.Workload) error {
 	var failure error
 	mover.Resolve(w, s.values)
-	eachFeed(w, func(feed *fleet.Feed) {
-		if failure == nil && feed.Alias != "" {
-			failure = s.observeAlias(ctx, feed.Alias)
+	eachImageRef(w, func(ref *fleet.ImageRef) {
+		if failure == nil && ref.Alias != "" {
+			failure = s.observeAlias(ctx, ref.Alias)
 		}
 	})
 	return failure

@@ -133,7 +133,7 @@ func (s *Session) introduce(survey *Survey) {
 		stub := *record
 		stub.Name, stub.Left, stub.Subject.Policy = w.Name, time.Time{}, s.rulesFor(w, record)
 		if len(stub.Subject.Aliases) == 0 && w.Unread == nil {
-			eachFeed(w, func(feed *fleet.Feed) { stub.Subject.Aliases = append(stub.Subject.Aliases, feed.Alias) })
+			eachImageRef(w, func(ref *fleet.ImageRef) { stub.Subject.Aliases = append(stub.Subject.Aliases, ref.Alias) })
 			stub.Subject.Groups = []string{w.Name}
 		}
 		s.Peers.Set(&stub)
@@ -166,7 +166,7 @@ func (s *Session) sort(workloads []fleet.Workload) {
 			ranks[i].record.Subject.Policy = s.rulesFor(w, record)
 		} else if unanswered := s.unanswered(record); unanswered >= 0 {
 			ranks[i].record = new(*record)
-			ranks[i].record.Order = &rollout.Order{Order: s.orders[w.Name][unanswered]}
+			ranks[i].record.Order = &rollout.QueuedOrder{Order: s.orders[w.Name][unanswered]}
 		}
 	}
 	slices.SortFunc(ranks, func(a, b ranked) int { return byUrgency(a.record, b.record) })

@@ -128,7 +128,7 @@
   promise: 5
   draws: warm
   edits:
-    - {old: 't != nil && !instance.Leaving() {', new: 't != nil && !instance.Leaving() && instance.State[:4] != "Warm" {'}
+    - {old: 'ref != nil && !instance.Leaving() {', new: 'ref != nil && !instance.Leaving() && instance.State[:4] != "Warm" {'}
 
 - name: finishes-without-refreshing
   promise: 5
@@ -157,7 +157,7 @@
   promise: 7
   draws: '"alarms".*set_alarm'
   edits:
-    - {old: 'suspects = append(suspects, ro.To[t.Handle])', new: ''}
+    - {old: 'suspects = append(suspects, ro.To[ref.Name])', new: ''}
 
 - name: skips-the-bake
   promise: 7
@@ -187,7 +187,7 @@
   promise: 7
   draws: '"alarms".*set_alarm'
   edits:
-    - {old: 'return aimed && instance.Image == target && target != ro.From[t.Handle]', new: 'return false'}
+    - {old: 'return aimed && instance.Image == target && target != ro.From[ref.Name]', new: 'return false'}
 
 - name: cancels-any-refresh
   promise: 8

@@ -31,40 +31,40 @@ func resourceSnippet(path string, lines ...string) string {
 	return "Resources:\n  " + id + ":\n    " + strings.Join(lines, "\n    ") + "\n"
 }
 
-func bindingSnippet(composed *binding.Composition, group string, trace binding.Trace, code string) string {
+func bindingSnippet(composed *binding.Composition, group string, traced binding.ImageRef, code string) string {
 	key := "/your/alias"
-	if trace.Key != "" && !strings.Contains(trace.Key, "${") {
-		key, _, _ = strings.Cut(trace.Key, ":")
+	if traced.Key != "" && !strings.Contains(traced.Key, "${") {
+		key, _, _ = strings.Cut(traced.Key, ":")
 	}
 	parameter := "Parameters:\n  AmiAlias:\n    Type: AWS::SSM::Parameter::Value<AWS::EC2::Image::Id>\n    Default: " + strconv.Quote(key) + "\n"
 	switch {
-	case trace.Path == group || code == "not-passed" || code == "hidden-parameter":
+	case traced.Path == group || code == "not-passed" || code == "hidden-parameter":
 		return ""
 	case code == "version-not-followed":
-		if composed.IsConfiguration(trace.Path) || strings.Contains(trace.Path+group, "/") {
+		if composed.IsConfiguration(traced.Path) || strings.Contains(traced.Path+group, "/") {
 			return ""
 		}
-		return "# where " + group + " names its launch template\nVersion: !GetAtt " + trace.Path + ".LatestVersionNumber\n"
-	case composed.IsConfiguration(trace.Path):
-		return parameter + resourceSnippet(trace.Path, "Properties:", "  ImageId: !Ref AmiAlias")
+		return "# where " + group + " names its launch template\nVersion: !GetAtt " + traced.Path + ".LatestVersionNumber\n"
+	case composed.IsConfiguration(traced.Path):
+		return parameter + resourceSnippet(traced.Path, "Properties:", "  ImageId: !Ref AmiAlias")
 	}
-	return parameter + resourceSnippet(trace.Path, "Properties:", "  LaunchTemplateData:", "    ImageId: !Ref AmiAlias")
+	return parameter + resourceSnippet(traced.Path, "Properties:", "  LaunchTemplateData:", "    ImageId: !Ref AmiAlias")
 }
 
 // bindingAdvice is for a binding that works as it is.
-func bindingAdvice(trace binding.Trace) (advice, bool) {
-	alias := cmp.Or(trace.Key, "/your/alias")
+func bindingAdvice(traced binding.ImageRef) (advice, bool) {
+	alias := cmp.Or(traced.Key, "/your/alias")
 	pin := binding.PinName("STACK-NAME", alias)
 	switch {
-	case trace.Binding == fleet.IDParameter:
+	case traced.Binding == fleet.IDParameter:
 		return advice{fleet.Problem{
 			Code:   "needs-alias",
-			Reason: "parameter " + trace.Parameter + " holds a plain AMI id, which an outside deployment that sets it would put back",
-			Remedy: "Name the alias to follow in the policy, and keep other tools from setting " + trace.Parameter + ".",
-		}, "# in the policy\nalias: /your/alias\nparameter: " + trace.Parameter + "\n"}, true
-	case fleet.IsPin(trace.Key) || strings.Contains(trace.Key, "${"):
+			Reason: "parameter " + traced.Parameter + " holds a plain AMI id, which an outside deployment that sets it would put back",
+			Remedy: "Name the alias to follow in the policy, and keep other tools from setting " + traced.Parameter + ".",
+		}, "# in the policy\nalias: /your/alias\nparameter: " + traced.Parameter + "\n"}, true
+	case fleet.IsPin(traced.Key) || strings.Contains(traced.Key, "${"):
 		return advice{}, false
-	case trace.Binding == fleet.LaunchTime:
+	case traced.Binding == fleet.LaunchTime:
 		return advice{fleet.Problem{
 			Code:   "follows-only",
 			Reason: "each launch reads " + alias + ", so a new image arrives at once, with no hold and no rollback",
@@ -73,9 +73,9 @@ func bindingAdvice(trace binding.Trace) (advice, bool) {
 	}
 	return advice{fleet.Problem{
 		Code:   "use-a-pin",
-		Reason: "any update of the stack reads " + cmp.Or(trace.Key, "the alias") + " again, and may move the AMI outside a window",
+		Reason: "any update of the stack reads " + cmp.Or(traced.Key, "the alias") + " again, and may move the AMI outside a window",
 		Remedy: "Create a pin, which only amiroll writes, and key the stack on it.",
-	}, "# among the stack's parameter values\n" + trace.Parameter + ": " + pin + "\n"}, true
+	}, "# among the stack's parameter values\n" + traced.Parameter + ": " + pin + "\n"}, true
 }
 
 func hookAdvice(member fleet.Member) advice {

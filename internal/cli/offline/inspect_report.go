@@ -49,12 +49,12 @@ type inspectedSource struct {
 	UserData []userdata.Finding `json:"user_data,omitempty"`
 }
 
-func sourceOf(trace binding.Trace, texts templateUserData) inspectedSource {
-	return inspectedSource{trace.Path, trace.Binding, trace.Parameter, trace.Key, trace.Image, trace.InstanceTypes, trace.Overrides, texts.lint(trace.Path)}
+func sourceOf(traced binding.ImageRef, texts templateUserData) inspectedSource {
+	return inspectedSource{traced.Path, traced.Binding, traced.Parameter, traced.Key, traced.Image, traced.InstanceTypes, traced.Overrides, texts.lint(traced.Path)}
 }
 
-func feedOf(trace binding.Trace) fleet.Feed {
-	return fleet.Feed{Path: trace.Path, Binding: trace.Binding, Parameter: trace.Parameter, Key: trace.Key, HomeKey: trace.Key}
+func imageRefOf(traced binding.ImageRef) fleet.ImageRef {
+	return fleet.ImageRef{Path: traced.Path, Binding: traced.Binding, Parameter: traced.Parameter, Key: traced.Key, HomeKey: traced.Key}
 }
 
 // inspectFamily reports on every group as if one policy selected them all.
@@ -67,16 +67,16 @@ func inspectFamily(root *binding.Family, rules binding.Rules, texts templateUser
 	for _, path := range composed.GroupPaths {
 		group, member := inspectGroup(composed, path, texts)
 		report.Groups, members = append(report.Groups, group), append(members, member)
-		for _, feed := range member.Feeds {
-			attached[feed.Path] = true
+		for _, ref := range member.ImageRefs {
+			attached[ref.Path] = true
 		}
 	}
 	for _, path := range composed.SourcePaths {
-		if trace := composed.Source(path); !attached[path] {
-			report.Unattached = append(report.Unattached, sourceOf(trace, texts))
+		if traced := composed.Source(path); !attached[path] {
+			report.Unattached = append(report.Unattached, sourceOf(traced, texts))
 			// With no group in the stack at all, its templates are there for groups outside.
 			if len(composed.GroupPaths) == 0 {
-				members = append(members, fleet.Member{Feeds: []fleet.Feed{feedOf(trace)}})
+				members = append(members, fleet.Member{ImageRefs: []fleet.ImageRef{imageRefOf(traced)}})
 			}
 		}
 	}
@@ -88,25 +88,25 @@ func inspectFamily(root *binding.Family, rules binding.Rules, texts templateUser
 func inspectGroup(composed *binding.Composition, path string, texts templateUserData) (inspectedGroup, fleet.Member) {
 	declared := composed.Group(path)
 	group := inspectedGroup{LogicalID: path, Line: declared.Line, Problems: []advice{}, Risks: []advice{}, Advice: []advice{}}
-	var feeds []fleet.Feed
-	for _, trace := range composed.Traces(path) {
-		group.Sources, feeds = append(group.Sources, sourceOf(trace, texts)), append(feeds, feedOf(trace))
-		blocked := trace.Problem
-		if blocked == nil && trace.Binding.ThroughStack() {
-			blocked = composed.NotFollowed(path, path, trace.Path, "")
+	var refs []fleet.ImageRef
+	for _, traced := range composed.Traces(path) {
+		group.Sources, refs = append(group.Sources, sourceOf(traced, texts)), append(refs, imageRefOf(traced))
+		blocked := traced.Problem
+		if blocked == nil && traced.Binding.ThroughStack() {
+			blocked = composed.NotFollowed(path, path, traced.Path, "")
 		}
 		if blocked != nil {
-			group.Problems = addAdvice(group.Problems, advice{*blocked, bindingSnippet(composed, path, trace, blocked.Code)})
-		} else if safer, ok := bindingAdvice(trace); ok {
+			group.Problems = addAdvice(group.Problems, advice{*blocked, bindingSnippet(composed, path, traced, blocked.Code)})
+		} else if safer, ok := bindingAdvice(traced); ok {
 			group.Advice = addAdvice(group.Advice, safer)
 		}
 	}
-	group.Binding = feeds[0].Binding
-	if feeds[0].Parameter != "" {
-		group.Parameter = &feeds[0].Parameter
+	group.Binding = refs[0].Binding
+	if refs[0].Parameter != "" {
+		group.Parameter = &refs[0].Parameter
 	}
 	var found binding.Findings
-	member := composed.Member(fleet.Group{Name: path, Capacity: declaredCapacity(declared.Declared)}, path, feeds, &found)
+	member := composed.Member(fleet.Group{Name: path, Capacity: declaredCapacity(declared.Declared)}, path, refs, &found)
 	group.RolledBy = member.RolledBy
 	for _, problem := range found.Problems {
 		group.Problems = append(group.Problems, advice{Problem: problem})

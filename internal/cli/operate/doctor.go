@@ -27,7 +27,7 @@ func doctorCommand(env *term.Env) *cobra.Command {
 	command := report(env, &cobra.Command{
 		Use:   "doctor [WORKLOAD]...",
 		Short: "Check an install and each workload",
-		Long: `Check that the roller runs, that the gate tends held launches, that no messages are dead-lettered, that each
+		Long: `Check that the roller runs, that the gate answers held launches, that no messages are dead-lettered, that each
 policy can be read, selects something and has a window to come, and each workload's hooks, permissions and deadline.
 It exits with 1 if a check ends in an error; warnings do not count.`,
 		Example: "  amiroll doctor\n  amiroll doctor web --output json",

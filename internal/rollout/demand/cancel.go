@@ -7,7 +7,7 @@ import (
 )
 
 // concerns reports whether there is a rollout, and it is about any of the order's aliases.
-func concerns(d *rollout.Draft, order *rollout.Order) bool {
+func concerns(d *rollout.Draft, order *rollout.QueuedOrder) bool {
 	ro := d.Record.Rollout
 	if ro == nil || len(order.Aliases) == 0 {
 		return ro != nil
@@ -16,14 +16,14 @@ func concerns(d *rollout.Draft, order *rollout.Order) bool {
 	if len(moved) == 0 {
 		moved = ro.To
 	}
-	return slices.ContainsFunc(d.Record.Tracks, func(t rollout.Track) bool { return moved[t.Handle] != "" && order.Covers(t.Alias) })
+	return slices.ContainsFunc(d.Record.ImageRefs, func(ref rollout.ImageRef) bool { return moved[ref.Name] != "" && order.Covers(ref.Alias) })
 }
 
 const undoGoesOn = "it is being rolled back, which a request does not cancel"
 
-func judgeCancel(d *rollout.Draft, order *rollout.Order) (aliases []string, refusal string) {
+func judgeCancel(d *rollout.Draft, order *rollout.QueuedOrder) (aliases []string, refusal string) {
 	orders := d.Record.Orders()
-	dropsOne := slices.ContainsFunc(orders[:slices.Index(orders, order)], func(earlier *rollout.Order) bool {
+	dropsOne := slices.ContainsFunc(orders[:slices.Index(orders, order)], func(earlier *rollout.QueuedOrder) bool {
 		return (earlier != d.Record.Order || !d.Record.Serving()) && slices.ContainsFunc(aliasesOf(d, earlier), order.Covers)
 	})
 	if concerns(d, order) && d.Record.Rollout.Undo != nil && !dropsOne {
@@ -33,7 +33,7 @@ func judgeCancel(d *rollout.Draft, order *rollout.Order) (aliases []string, refu
 }
 
 // takeCancel answers at once a cancellation that has no rollout to stop, and otherwise puts it first.
-func takeCancel(d *rollout.Draft, order *rollout.Order) {
+func takeCancel(d *rollout.Draft, order *rollout.QueuedOrder) {
 	switch ro := d.Record.Rollout; {
 	case concerns(d, order) && ro.Undo == nil:
 		if d.Record.Order != order {
@@ -49,7 +49,7 @@ func takeCancel(d *rollout.Draft, order *rollout.Order) {
 	}
 }
 
-func cancel(d *rollout.Draft, order *rollout.Order) {
+func cancel(d *rollout.Draft, order *rollout.QueuedOrder) {
 	ending := rollout.Cancelled.Ending(rollout.Problemf("cancelled", "None needed: it goes on in the next window. A refresh request goes on now.",
 		"cancelled %s", rollout.Asked(order.Origin)))
 	switch ro := d.Record.Rollout; {
@@ -61,9 +61,9 @@ func cancel(d *rollout.Draft, order *rollout.Order) {
 	case ro.Undo != nil:
 		closeOrder(d, order, rollout.Refused, undoGoesOn)
 	default:
-		for _, t := range d.Tracks {
-			if t.Hold.Image == ro.Changed()[t.Handle] {
-				t.Hold = rollout.Hold{}
+		for _, ref := range d.ImageRefs {
+			if ref.Chosen.Image == ro.Changed()[ref.Name] {
+				ref.Chosen = rollout.ImageChoice{}
 			}
 		}
 		if ro.Stop == nil || ro.Stop.Cause != rollout.Cancelled {

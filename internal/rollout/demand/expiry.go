@@ -25,11 +25,11 @@ func expire(d *rollout.Draft) {
 	}
 }
 
-func stalledFor(d *rollout.Draft, order *rollout.Order) time.Duration {
+func stalledFor(d *rollout.Draft, order *rollout.QueuedOrder) time.Duration {
 	return order.Stalled + d.Since(cmp.Or(order.StalledSince, d.Now))
 }
 
-func noteWait(d *rollout.Draft, order *rollout.Order, stalled bool) {
+func noteWait(d *rollout.Draft, order *rollout.QueuedOrder, stalled bool) {
 	if stalled {
 		order.StalledSince = cmp.Or(order.StalledSince, d.Now)
 	} else {

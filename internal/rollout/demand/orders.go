@@ -51,7 +51,7 @@ func refuseUnstarted(d *rollout.Draft) {
 }
 
 // hasWorkNow reports whether a waiting order is worth cutting a bake short for.
-func hasWorkNow(d *rollout.Draft, order *rollout.Order) bool {
+func hasWorkNow(d *rollout.Draft, order *rollout.QueuedOrder) bool {
 	if order == nil || d.Unknown != nil {
 		return false
 	}
@@ -65,7 +65,7 @@ func enlist(d *rollout.Draft) {
 			continue
 		}
 		order.Workloads = nil
-		taken := &rollout.Order{Order: order, StalledSince: order.At, Seen: order.At}
+		taken := &rollout.QueuedOrder{Order: order, StalledSince: order.At, Seen: order.At}
 		if d.Unread == nil && d.Peers.UnderWay(order.ID) {
 			// In a large fleet the roller may take hours to reach it: it has only waited its turn.
 			taken.StalledSince = d.Now
@@ -76,16 +76,16 @@ func enlist(d *rollout.Draft) {
 }
 
 // canJudge reports whether enough is known to accept or refuse the order.
-func canJudge(d *rollout.Draft, order *rollout.Order) bool {
+func canJudge(d *rollout.Draft, order *rollout.QueuedOrder) bool {
 	if order.Action == directive.Cancel || d.Policy.Observe {
 		return true
 	}
-	fit := len(d.Tracks) > 0 && d.Unreadable == nil && (d.Record.Rollout != nil || d.Unfit == nil)
+	fit := len(d.ImageRefs) > 0 && d.Unreadable == nil && (d.Record.Rollout != nil || d.Unfit == nil)
 	return d.Unknown == nil && fit && (d.BadAlias == nil || order.Action == directive.Rollback)
 }
 
 // judge refuses an order, which then touches nothing, or lets it take the place of the earlier ones for its aliases.
-func judge(d *rollout.Draft, order *rollout.Order) {
+func judge(d *rollout.Draft, order *rollout.QueuedOrder) {
 	var aliases []string
 	var refusal string
 	switch {
@@ -119,12 +119,12 @@ func judge(d *rollout.Draft, order *rollout.Order) {
 	}
 }
 
-func aliasesOf(d *rollout.Draft, order *rollout.Order) []string {
+func aliasesOf(d *rollout.Draft, order *rollout.QueuedOrder) []string {
 	return slices.DeleteFunc(slices.Clone(d.Record.Subject.Aliases), func(alias string) bool { return !order.Covers(alias) })
 }
 
 // supersede takes a later order's aliases from an earlier one.
-func supersede(d *rollout.Draft, earlier, later *rollout.Order) {
+func supersede(d *rollout.Draft, earlier, later *rollout.QueuedOrder) {
 	r, before := d.Record, aliasesOf(d, earlier)
 	left := slices.DeleteFunc(slices.Clone(before), later.Covers)
 	switch first := earlier == r.Order; {
@@ -140,7 +140,7 @@ func supersede(d *rollout.Draft, earlier, later *rollout.Order) {
 }
 
 // isEnding reports whether the first order's work is already being undone or stopped, which the later one will not change.
-func isEnding(d *rollout.Draft, later *rollout.Order) bool {
+func isEnding(d *rollout.Draft, later *rollout.QueuedOrder) bool {
 	r := d.Record
 	undoing := r.Serving() && r.Rollout.Undo != nil
 	stopping := r.Step() == rollout.Stopping && (r.Serving() || r.Order.Action == directive.Cancel)
@@ -159,13 +159,13 @@ func stepAside(d *rollout.Draft) {
 	}
 }
 
-func takeFirst(d *rollout.Draft, order *rollout.Order) {
+func takeFirst(d *rollout.Draft, order *rollout.QueuedOrder) {
 	d.Record.Order = order
-	d.Record.Backlog = slices.DeleteFunc(d.Record.Backlog, func(other *rollout.Order) bool { return other == order })
+	d.Record.Backlog = slices.DeleteFunc(d.Record.Backlog, func(other *rollout.QueuedOrder) bool { return other == order })
 }
 
 // next is the oldest accepted rollback, or else refresh. Accepted orders share no alias, so none undoes another by going first.
-func next(d *rollout.Draft) *rollout.Order {
+func next(d *rollout.Draft) *rollout.QueuedOrder {
 	for _, action := range []string{directive.Rollback, directive.Refresh} {
 		for _, order := range d.Record.Backlog {
 			if order.Accepted && order.Action == action {

@@ -8,7 +8,7 @@ import (
 )
 
 // answer writes the order's receipt, unless it says the same already.
-func answer(d *rollout.Draft, order *rollout.Order, state rollout.ReceiptState, reason string) {
+func answer(d *rollout.Draft, order *rollout.QueuedOrder, state rollout.ReceiptState, reason string) {
 	old, _ := d.Record.Receipt(order.ID)
 	receipt := rollout.Receipt{ID: order.ID, Action: order.Action, State: state, Reason: reason, At: old.At}
 	if receipt == old {
@@ -21,10 +21,10 @@ func answer(d *rollout.Draft, order *rollout.Order, state rollout.ReceiptState, 
 }
 
 // closeOrder gives an order its final answer.
-func closeOrder(d *rollout.Draft, order *rollout.Order, state rollout.ReceiptState, reason string) {
+func closeOrder(d *rollout.Draft, order *rollout.QueuedOrder, state rollout.ReceiptState, reason string) {
 	r := d.Record
 	answer(d, order, state, reason)
-	if r.Backlog = slices.DeleteFunc(r.Backlog, func(other *rollout.Order) bool { return other == order }); r.Order == order {
+	if r.Backlog = slices.DeleteFunc(r.Backlog, func(other *rollout.QueuedOrder) bool { return other == order }); r.Order == order {
 		r.Order = nil
 	}
 	if state == rollout.Refused || state == rollout.Expired {

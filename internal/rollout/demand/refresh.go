@@ -9,39 +9,39 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/target"
 )
 
-func judgeRefresh(d *rollout.Draft, order *rollout.Order) (aliases []string, refusal string) {
-	for _, t := range d.Tracks {
-		image, objection := target.Ordered(d, t, order.Order)
+func judgeRefresh(d *rollout.Draft, order *rollout.QueuedOrder) (aliases []string, refusal string) {
+	for _, ref := range d.ImageRefs {
+		image, objection := target.Ordered(d, ref, order.Order)
 		if objection != nil {
 			return nil, objection.Reason
 		}
-		if image != "" && !slices.Contains(aliases, t.Alias) {
-			aliases = append(aliases, t.Alias)
+		if image != "" && !slices.Contains(aliases, ref.Alias) {
+			aliases = append(aliases, ref.Alias)
 		}
 	}
 	return aliases, ""
 }
 
-func replacesAny(d *rollout.Draft, order *rollout.Order) bool {
-	return order.Force || slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		image, _ := target.Ordered(d, t, order.Order)
-		return image != "" && !t.SettledOn(image)
+func replacesAny(d *rollout.Draft, order *rollout.QueuedOrder) bool {
+	return order.Force || slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+		image, _ := target.Ordered(d, ref, order.Order)
+		return image != "" && !ref.SettledOn(image)
 	})
 }
 
 // refreshRunning makes way for a refresh order, or takes over a rollout that is already going where the order wants.
-func refreshRunning(d *rollout.Draft, order *rollout.Order) {
+func refreshRunning(d *rollout.Draft, order *rollout.QueuedOrder) {
 	if !canJudge(d, order) {
 		return
 	}
 	same := !order.Force
-	for _, t := range d.Tracks {
-		image, objection := target.Ordered(d, t, order.Order)
+	for _, ref := range d.ImageRefs {
+		image, objection := target.Ordered(d, ref, order.Order)
 		if objection != nil {
 			closeOrder(d, order, rollout.Refused, objection.Reason)
 			return
 		}
-		same = same && (image == "" || image == d.Record.Rollout.To[t.Handle])
+		same = same && (image == "" || image == d.Record.Rollout.To[ref.Name])
 	}
 	switch {
 	case same:
@@ -53,7 +53,7 @@ func refreshRunning(d *rollout.Draft, order *rollout.Order) {
 	}
 }
 
-func giveWay(d *rollout.Draft, order *rollout.Order) {
+func giveWay(d *rollout.Draft, order *rollout.QueuedOrder) {
 	d.Stop(rollout.GaveWay.Ending(rollout.Problemf("superseded", rollout.NoRemedyNeeded, "superseded %s", rollout.Asked(order.Origin))))
 }
 
@@ -68,18 +68,18 @@ func Adopt(d *rollout.Draft) {
 		hold(d, order, ro.To)
 	}
 	// A cancellation goes on holding the aliases that the order does not name.
-	if setback := d.Record.Setback; setback != nil && (setback.Targets != "" || len(aliasesOf(d, order)) == len(d.Record.Subject.Aliases)) {
-		d.Record.Setback = nil
+	if backoff := d.Record.Backoff; backoff != nil && (backoff.Targets != "" || len(aliasesOf(d, order)) == len(d.Record.Subject.Aliases)) {
+		d.Record.Backoff = nil
 	}
 	order.Stalled, order.StalledSince = 0, time.Time{}
 	answer(d, order, rollout.Running, "")
 }
 
-// hold keeps the order's tracks on their images until their aliases move.
-func hold(d *rollout.Draft, order *rollout.Order, images rollout.Images) {
-	for _, t := range d.Tracks {
-		if image := images[t.Handle]; image != "" && order.Covers(t.Alias) {
-			t.Hold = rollout.Hold{Image: image, While: t.Present, Why: rollout.Asked(order.Origin)}
+// hold keeps the order's image references on their images until their aliases move.
+func hold(d *rollout.Draft, order *rollout.QueuedOrder, images rollout.Images) {
+	for _, ref := range d.ImageRefs {
+		if image := images[ref.Name]; image != "" && order.Covers(ref.Alias) {
+			ref.Chosen = rollout.ImageChoice{Image: image, While: ref.Present, Why: rollout.Asked(order.Origin)}
 		}
 	}
 }
@@ -93,9 +93,9 @@ func CloseIdle(d *rollout.Draft, objection *rollout.Obstacle) {
 		return
 	}
 	images := rollout.Images{}
-	for _, t := range d.Tracks {
-		images[t.Handle] = t.Target
-		delete(d.Record.Bars, t.Target)
+	for _, ref := range d.ImageRefs {
+		images[ref.Name] = ref.Target
+		delete(d.Record.Bars, ref.Target)
 	}
 	hold(d, order, images)
 	closeOrder(d, order, rollout.Done, "nothing to replace: it already runs "+images.String())

@@ -9,10 +9,10 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
-// Reversal is what a rollback would do to one track.
+// Reversal is what a rollback would do to one image reference.
 type Reversal struct {
-	Handle, Alias string
-	Leaving, Back string
+	RefName, Alias string
+	Leaving, Back  string
 	// At is when the move to Leaving began or ended; zero for one that was left half made.
 	At   time.Time
 	kind moveKind
@@ -27,22 +27,22 @@ const (
 	finishedMove
 )
 
-// LastMoves gives each track's latest move, where amiroll knows of an image before it.
+// LastMoves gives each image reference's latest move, where amiroll knows of an image before it.
 func LastMoves(record *rollout.Record) []Reversal {
 	var moves []Reversal
-	for _, t := range record.Tracks {
-		move := Reversal{Handle: t.Handle, Alias: t.Alias}
-		other := cmp.Or(t.Launching, t.Good)
-		if other == t.Good {
-			other = cmp.Or(t.Stray, t.Good)
+	for _, ref := range record.ImageRefs {
+		move := Reversal{RefName: ref.Name, Alias: ref.Alias}
+		other := cmp.Or(ref.Launching, ref.Good)
+		if other == ref.Good {
+			other = cmp.Or(ref.Stray, ref.Good)
 		}
 		switch ro := record.Rollout; {
-		case ro != nil && ro.Changed()[t.Handle] != "":
-			move.Leaving, move.Back, move.At, move.kind = ro.To[t.Handle], ro.From[t.Handle], ro.Started, runningMove
-		case t.Good != "" && other != t.Good && other != t.Previous:
-			move.Leaving, move.Back, move.kind = other, t.Good, halfMadeMove
-		case t.Previous != "":
-			move.Leaving, move.Back, move.At, move.kind = t.Good, t.Previous, t.GoodSince, finishedMove
+		case ro != nil && ro.Changed()[ref.Name] != "":
+			move.Leaving, move.Back, move.At, move.kind = ro.To[ref.Name], ro.From[ref.Name], ro.Started, runningMove
+		case ref.Good != "" && other != ref.Good && other != ref.Previous:
+			move.Leaving, move.Back, move.kind = other, ref.Good, halfMadeMove
+		case ref.Previous != "":
+			move.Leaving, move.Back, move.At, move.kind = ref.Good, ref.Previous, ref.GoodSince, finishedMove
 		default:
 			continue
 		}

@@ -13,11 +13,11 @@ import (
 func isRunning(move Reversal) bool { return move.kind == runningMove }
 
 // replacesOnly reports whether the order is about a rollout that changes no image, which there is only stopping.
-func replacesOnly(d *rollout.Draft, order *rollout.Order) bool {
+func replacesOnly(d *rollout.Draft, order *rollout.QueuedOrder) bool {
 	return concerns(d, order) && len(d.Record.Rollout.Changed()) == 0 && order.Image == ""
 }
 
-func judgeRollback(d *rollout.Draft, order *rollout.Order) (aliases []string, refusal string) {
+func judgeRollback(d *rollout.Draft, order *rollout.QueuedOrder) (aliases []string, refusal string) {
 	moves := Reversals(d.Record, order.Order)
 	switch {
 	case replacesOnly(d, order):
@@ -42,24 +42,24 @@ func judgeRollback(d *rollout.Draft, order *rollout.Order) (aliases []string, re
 }
 
 // cannotGoBack never refuses to turn a running rollout round: that stops it, and then says what is in the way.
-func cannotGoBack(d *rollout.Draft, order *rollout.Order, move Reversal) (refusal string) {
-	t := d.Track(move.Handle)
+func cannotGoBack(d *rollout.Draft, order *rollout.QueuedOrder, move Reversal) (refusal string) {
+	ref := d.ImageRef(move.RefName)
 	switch {
 	case isRunning(move):
 		return ""
-	case d.Barred(move.Back) || (order.Image == "" && d.Barred(t.Present) && move.kind == finishedMove):
-		return fmt.Sprintf("it has already been rolled back to %s; to go further, send a refresh request with an image", t.Good)
-	case t.Feed().FollowsOnly() && t.Feed().Image != move.Back:
-		return t.FollowsOnly().Reason
+	case d.Barred(move.Back) || (order.Image == "" && d.Barred(ref.Present) && move.kind == finishedMove):
+		return fmt.Sprintf("it has already been rolled back to %s; to go further, send a refresh request with an image", ref.Good)
+	case ref.AnyUse().FollowsOnly() && ref.AnyUse().Image != move.Back:
+		return ref.FollowsOnly().Reason
 	}
-	if why := cmp.Or(target.Quarantined(d, move.Back), target.Unlaunchable(d, t, move.Back, false)); why != nil {
+	if why := cmp.Or(target.Quarantined(d, move.Back), target.Unlaunchable(d, ref, move.Back, false)); why != nil {
 		return why.Reason
 	}
 	return ""
 }
 
 // rollBackRunning turns the rollout round, or stops one that is about another alias.
-func rollBackRunning(d *rollout.Draft, order *rollout.Order) {
+func rollBackRunning(d *rollout.Draft, order *rollout.QueuedOrder) {
 	switch ro, moves := d.Record.Rollout, Reversals(d.Record, order.Order); {
 	case replacesOnly(d, order):
 		d.Stop(rollout.Cancelled.Ending(rollout.Problemf("cancelled", rollout.NoRemedyNeeded, "cancelled %s", rollout.Asked(order.Origin))))
@@ -71,12 +71,12 @@ func rollBackRunning(d *rollout.Draft, order *rollout.Order) {
 	}
 }
 
-func beginUndo(d *rollout.Draft, order *rollout.Order, moves []Reversal) {
+func beginUndo(d *rollout.Draft, order *rollout.QueuedOrder, moves []Reversal) {
 	ro := d.Record.Rollout
 	why := rollout.Problemf("rollback-requested", rollout.NoRemedyNeeded, "a rollback was asked for %s", rollout.AskedBy(order.Origin))
 	back := rollout.Images{}
 	for _, move := range moves {
-		if back[move.Handle] = move.Back; !d.Barred(move.Leaving) {
+		if back[move.RefName] = move.Back; !d.Barred(move.Leaving) {
 			d.Bar([]string{move.Leaving}, trust.Bar{Reason: why.Reason, Asked: true})
 		}
 	}
@@ -105,7 +105,7 @@ func RollBack(d *rollout.Draft) *rollout.Obstacle {
 	moves := Reversals(d.Record, order.Order)
 	ro := d.NewRollout()
 	for _, move := range moves {
-		ro.From[move.Handle], ro.To[move.Handle] = move.Back, move.Leaving
+		ro.From[move.RefName], ro.To[move.RefName] = move.Back, move.Leaving
 	}
 	ro.Begun = true
 	beginUndo(d, order, moves)

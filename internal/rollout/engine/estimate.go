@@ -39,9 +39,9 @@ func estimate(d *rollout.Draft) time.Duration {
 
 func batches(d *rollout.Draft, member fleet.Member) int {
 	replaced := 0
-	for _, t := range d.Tracks {
-		for _, instance := range t.Instances {
-			if instance.Group == member.Name && (instance.Image != t.Target || d.Forced() || !rollout.SkipsMatching(member)) {
+	for _, ref := range d.ImageRefs {
+		for _, instance := range ref.Instances {
+			if instance.Group == member.Name && (instance.Image != ref.Target || d.Forced() || !rollout.SkipsMatching(member)) {
 				replaced++
 			}
 		}

@@ -118,9 +118,9 @@ func mayStillReplace(d *rollout.Draft) bool {
 
 // servesTarget reports whether an image that the rollout has brought in is in service.
 func servesTarget(d *rollout.Draft) bool {
-	return slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		image, changes := d.Record.Rollout.Changed()[t.Handle]
-		return changes && t.Serves(image)
+	return slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+		image, changes := d.Record.Rollout.Changed()[ref.Name]
+		return changes && ref.Serves(image)
 	})
 }
 
@@ -144,13 +144,13 @@ func stillLaunching(d *rollout.Draft) (steady bool, _ *rollout.Failure) {
 		d.AnnounceOnce(rollout.EventBlocked, d.Unreadable.Problem())
 		return false, nil
 	}
-	for _, t := range d.Tracks {
-		switch image := t.Aim(ro.To); {
-		case t.Launches(image):
-		case t.Feed().Image == ro.Launched[t.Handle]:
-			return false, rollout.Overtaken(t, rollout.RevertedOutside)
+	for _, ref := range d.ImageRefs {
+		switch image := ref.Aim(ro.To); {
+		case ref.Launches(image):
+		case ref.AnyUse().Image == ro.Launched[ref.Name]:
+			return false, rollout.Overtaken(ref, rollout.RevertedOutside)
 		default:
-			return false, rollout.Overtaken(t, rollout.MovedOutside)
+			return false, rollout.Overtaken(ref, rollout.MovedOutside)
 		}
 	}
 	if busy := d.StackBusy(); busy != nil {
@@ -187,22 +187,22 @@ func beginBake(d *rollout.Draft) {
 
 func finish(d *rollout.Draft) {
 	ro := d.Record.Rollout
-	for _, t := range d.Tracks {
-		image, aimed := ro.To[t.Handle]
+	for _, ref := range d.ImageRefs {
+		image, aimed := ro.To[ref.Name]
 		if !aimed {
 			continue
 		}
-		d.MakeGood(t, image)
+		d.MakeGood(ref, image)
 		delete(d.Record.Bars, image)
 		if ro.Waived {
-			t.Doubted = image
-		} else if t.Serves(image) && len(d.Firing()) == 0 {
+			ref.Doubted = image
+		} else if ref.Serves(image) && len(d.Firing()) == 0 {
 			prove(d, image)
 		}
 	}
 	if d.Record.LastFailed = false; ro.Origin == nil {
 		// An order has cleared, at its start, the backoff that was its to clear.
-		d.Record.Setback = nil
+		d.Record.Backoff = nil
 	}
 	outcome := rollout.Problemf("finished", "", "now runs %s", ro.To)
 	if left := ro.Progress.Total - ro.Progress.Done; left > 0 {

@@ -144,12 +144,12 @@ func TestRefreshing(t *testing.T) {
 		{name: "spaces out another try after a shortage", arrange: settled(func(s *scene) { halfway(s); s.refresh("Failed") }),
 			phase: rollout.Waiting, code: "refresh-failed", actions: do(rollout.AttachHook), events: stopped,
 			also: func(s *scene, d Decision) bool {
-				return barsNone(s, d) && s.record.Setback.NotBefore.Equal(s.Now.Add(15*time.Minute))
+				return barsNone(s, d) && s.record.Backoff.NotBefore.Equal(s.Now.Add(15*time.Minute))
 			}},
 		{name: "and blocks after the third", arrange: settled(func(s *scene) {
 			halfway(s)
 			s.refresh("Failed")
-			s.record.Setback = &rollout.Setback{Count: 2, Closes: sunday.Add(4 * time.Hour)}
+			s.record.Backoff = &rollout.Backoff{Count: 2, Closes: sunday.Add(4 * time.Hour)}
 		}), phase: rollout.Blocked, code: "refresh-failed", actions: do(rollout.AttachHook), events: tell(rollout.EventStopped, rollout.EventBlocked)},
 		{name: "gives way to an outside update", arrange: func(s *scene) { s.launch(imageC) }, phase: rollout.Refreshing, code: "stopping", says: imageC, actions: cancels},
 	})
@@ -160,8 +160,8 @@ func TestBaking(t *testing.T) {
 	runTable(t, (*scene).toBaking, []row{
 		{name: "waits", arrange: func(s *scene) { s.after(14 * time.Minute) }, phase: rollout.Baking, code: "baking"},
 		{name: "proves the image", arrange: func(s *scene) { s.after(15 * time.Minute) }, phase: rollout.Current, events: tell(rollout.EventFinished), also: func(s *scene, _ Decision) bool {
-			track := s.record.Tracks[0]
-			return s.record.Proofs[imageB].Equal(s.Now) && track.Good == imageB && track.Previous == imageA && s.record.BehindSince.IsZero()
+			ref := s.record.ImageRefs[0]
+			return s.record.Proofs[imageB].Equal(s.Now) && ref.Good == imageB && ref.Previous == imageA && s.record.BehindSince.IsZero()
 		}},
 		{name: "proves nothing that a waiver let in", arrange: func(s *scene) {
 			s.verdict(fleet.Verdict{Instance: "i-b0", Image: imageB, Waived: true})

@@ -32,7 +32,7 @@ func leave(d *rollout.Draft) {
 		return
 	}
 	d.Show(rollout.Waiting, rollout.Problemf("left", rollout.NoRemedyNeeded, "in no policy any more"))
-	d.Record.BehindSince, d.Record.Overdue, d.Record.Estimate, d.Record.Setback, d.Record.Looked = time.Time{}, false, 0, nil, rollout.Looked{}
+	d.Record.BehindSince, d.Record.Overdue, d.Record.Estimate, d.Record.Backoff, d.Record.Reconciled = time.Time{}, false, 0, nil, rollout.Reconciled{}
 	hooks.DropDepartedGroups(d)
 	heedRefusal(d)
 	mover.TidyChangeSets(d)

@@ -17,17 +17,17 @@ func observe(d *rollout.Draft) {
 	w := d.Workload
 	d.Record.Left, d.Record.Locator = time.Time{}, w.Locator
 	d.Record.Subject = rollout.SubjectOf(w, d.Policy.Name)
-	gatherTracks(d)
-	for _, t := range d.Tracks {
-		if d.HistoryFaults[t.Alias] == nil {
-			t.Present = d.Histories[t.Alias].Present
+	gatherImageRefs(d)
+	for _, ref := range d.ImageRefs {
+		if d.HistoryFaults[ref.Alias] == nil {
+			ref.Present = d.Histories[ref.Alias].Present
 		}
-		if t.Hold.While != t.Present {
-			t.Hold = rollout.Hold{}
+		if ref.Chosen.While != ref.Present {
+			ref.Chosen = rollout.ImageChoice{}
 		}
 	}
 	noteRunning(d)
-	settleView(d)
+	classifyView(d)
 	if d.Unfit, d.BadAlias = unfit(d), badAlias(d); d.Record.Rollout == nil && d.Unknown == nil && d.Unfit == nil {
 		// An order is judged before any step, and by what is so now.
 		noteOutsideChanges(d)
@@ -36,77 +36,77 @@ func observe(d *rollout.Draft) {
 
 // noteOutsideChanges keeps the record true to what launches and runs, between rollouts.
 func noteOutsideChanges(d *rollout.Draft) {
-	for _, t := range d.Tracks {
-		noteLaunching(d, t)
-		noteGood(d, t)
-		t.Stray = ""
-		if found := slices.IndexFunc(t.Instances, func(i rollout.Instance) bool { return i.Image != "" && i.Image != t.Good }); found >= 0 {
-			t.Stray = t.Instances[found].Image
+	for _, ref := range d.ImageRefs {
+		noteLaunching(d, ref)
+		noteGood(d, ref)
+		ref.Stray = ""
+		if found := slices.IndexFunc(ref.Instances, func(i rollout.Instance) bool { return i.Image != "" && i.Image != ref.Good }); found >= 0 {
+			ref.Stray = ref.Instances[found].Image
 		}
 	}
 }
 
-func gatherTracks(d *rollout.Draft) {
-	byHandle := map[string]*rollout.LiveTrack{}
+func gatherImageRefs(d *rollout.Draft) {
+	byRef := map[string]*rollout.LiveImageRef{}
 	for _, member := range d.Workload.Members {
-		for _, feed := range member.Feeds {
-			if handle := mover.Handle(feed); handle != "" {
-				if byHandle[handle] == nil {
-					byHandle[handle] = &rollout.LiveTrack{}
+		for _, use := range member.ImageRefs {
+			if refName := mover.RefName(use); refName != "" {
+				if byRef[refName] == nil {
+					byRef[refName] = &rollout.LiveImageRef{}
 				}
-				byHandle[handle].Feeds = append(byHandle[handle].Feeds, feed)
+				byRef[refName].Uses = append(byRef[refName].Uses, use)
 			}
 		}
 		for _, instance := range member.Instances {
-			if t := byHandle[mover.Handle(feedOf(d, member, instance))]; t != nil && !instance.Leaving() {
-				t.Instances = append(t.Instances, rollout.Instance{Instance: instance, Group: member.Name})
+			if ref := byRef[mover.RefName(useOf(d, member, instance))]; ref != nil && !instance.Leaving() {
+				ref.Instances = append(ref.Instances, rollout.Instance{Instance: instance, Group: member.Name})
 			}
 		}
 	}
-	stored := d.Record.Tracks
+	stored := d.Record.ImageRefs
 	// What is remembered must outlast a spell in which the AMI cannot be traced.
-	var untraced []rollout.Track
-	if (len(byHandle) == 0 && len(d.Workload.Problems) > 0) || d.Workload.SourceMissing || d.Record.Rollout != nil {
-		untraced = slices.DeleteFunc(slices.Clone(stored), func(t rollout.Track) bool { return byHandle[t.Handle] != nil })
+	var untraced []rollout.ImageRef
+	if (len(byRef) == 0 && len(d.Workload.Problems) > 0) || d.Workload.SourceMissing || d.Record.Rollout != nil {
+		untraced = slices.DeleteFunc(slices.Clone(stored), func(ref rollout.ImageRef) bool { return byRef[ref.Name] != nil })
 	}
-	d.Record.Tracks = append(make([]rollout.Track, len(byHandle)), untraced...)
-	for i, handle := range slices.Sorted(maps.Keys(byHandle)) {
-		t := byHandle[handle]
-		t.Track = &d.Record.Tracks[i]
-		if known := slices.IndexFunc(stored, func(s rollout.Track) bool { return s.Handle == handle }); known >= 0 {
-			*t.Track = stored[known]
+	d.Record.ImageRefs = append(make([]rollout.ImageRef, len(byRef)), untraced...)
+	for i, refName := range slices.Sorted(maps.Keys(byRef)) {
+		ref := byRef[refName]
+		ref.ImageRef = &d.Record.ImageRefs[i]
+		if known := slices.IndexFunc(stored, func(s rollout.ImageRef) bool { return s.Name == refName }); known >= 0 {
+			*ref.ImageRef = stored[known]
 		}
-		t.Handle, t.Alias, t.Binding = handle, t.Feed().Alias, t.Feed().Binding
-		d.Tracks = append(d.Tracks, t)
+		ref.Name, ref.Alias, ref.Binding = refName, ref.AnyUse().Alias, ref.AnyUse().Binding
+		d.ImageRefs = append(d.ImageRefs, ref)
 	}
 }
 
-// feedOf tells a mixed group's instances apart by their architecture.
-func feedOf(d *rollout.Draft, member fleet.Member, instance fleet.Instance) fleet.Feed {
-	if len(member.Feeds) == 0 {
-		return fleet.Feed{}
+// useOf tells a mixed group's instances apart by their architecture.
+func useOf(d *rollout.Draft, member fleet.Member, instance fleet.Instance) fleet.ImageRef {
+	if len(member.ImageRefs) == 0 {
+		return fleet.ImageRef{}
 	}
-	if len(member.Feeds) > 1 {
-		for _, belongs := range []func(fleet.Feed) bool{
-			func(feed fleet.Feed) bool { return feed.Image == instance.Image },
-			func(feed fleet.Feed) bool { return remembered(d, mover.Handle(feed), instance.Image) },
-			func(feed fleet.Feed) bool {
-				return d.Images[feed.Image].Architecture == d.Images[instance.Image].Architecture
+	if len(member.ImageRefs) > 1 {
+		for _, belongs := range []func(fleet.ImageRef) bool{
+			func(use fleet.ImageRef) bool { return use.Image == instance.Image },
+			func(use fleet.ImageRef) bool { return remembered(d, mover.RefName(use), instance.Image) },
+			func(use fleet.ImageRef) bool {
+				return d.Images[use.Image].Architecture == d.Images[instance.Image].Architecture
 			},
 		} {
-			if found := slices.IndexFunc(member.Feeds, belongs); found >= 0 {
-				return member.Feeds[found]
+			if found := slices.IndexFunc(member.ImageRefs, belongs); found >= 0 {
+				return member.ImageRefs[found]
 			}
 		}
 	}
-	return member.Feeds[0]
+	return member.ImageRefs[0]
 }
 
-func remembered(d *rollout.Draft, handle, image string) bool {
-	if ro := d.Record.Rollout; ro != nil && ro.To[handle] == image {
+func remembered(d *rollout.Draft, refName, image string) bool {
+	if ro := d.Record.Rollout; ro != nil && ro.To[refName] == image {
 		return true
 	}
-	return slices.ContainsFunc(d.Record.Tracks, func(t rollout.Track) bool { return t.Handle == handle && t.Good == image })
+	return slices.ContainsFunc(d.Record.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Name == refName && ref.Good == image })
 }
 
 func noteRunning(d *rollout.Draft) {
@@ -134,36 +134,36 @@ func noteRunning(d *rollout.Draft) {
 }
 
 // noteGood keeps the last good image true to what runs.
-func noteGood(d *rollout.Draft, t *rollout.LiveTrack) {
+func noteGood(d *rollout.Draft, ref *rollout.LiveImageRef) {
 	tally := map[string]int{}
-	for _, instance := range t.Instances {
+	for _, instance := range ref.Instances {
 		if instance.Image != "" && !instance.Starting() && !d.Barred(instance.Image) {
 			tally[instance.Image]++
 		}
 	}
-	if len(t.Instances) == 0 && t.Feed().Image != "" && !d.Barred(t.Feed().Image) {
-		tally[t.Feed().Image]++
+	if len(ref.Instances) == 0 && ref.AnyUse().Image != "" && !d.Barred(ref.AnyUse().Image) {
+		tally[ref.AnyUse().Image]++
 	}
-	if tally[t.Good] > 0 || len(tally) == 0 {
+	if tally[ref.Good] > 0 || len(tally) == 0 {
 		return
 	}
 	if len(tally) > 1 {
 		// In a half-moved group, the image being left is the one to return to.
-		delete(tally, t.Present)
+		delete(tally, ref.Present)
 	}
-	d.MakeGood(t, slices.MaxFunc(slices.Sorted(maps.Keys(tally)), func(a, b string) int { return tally[a] - tally[b] }))
+	d.MakeGood(ref, slices.MaxFunc(slices.Sorted(maps.Keys(tally)), func(a, b string) int { return tally[a] - tally[b] }))
 }
 
 // noteLaunching reports an image that somebody else has put in the launch template.
-func noteLaunching(d *rollout.Draft, t *rollout.LiveTrack) {
-	before, image := t.Launching, t.Feed().Image
+func noteLaunching(d *rollout.Draft, ref *rollout.LiveImageRef) {
+	before, image := ref.Launching, ref.AnyUse().Image
 	if image == "" || image == before {
 		return
 	}
-	t.Launching, t.Outside = image, ""
-	if before == "" || t.Feed().FollowsOnly() {
+	ref.Launching, ref.Outside = image, ""
+	if before == "" || ref.AnyUse().FollowsOnly() {
 		return
 	}
-	t.Outside = image
-	d.Announce(rollout.EventOutsideChange, status.OutsideChange(d, t))
+	ref.Outside = image
+	d.Announce(rollout.EventOutsideChange, status.OutsideChange(d, ref))
 }

@@ -16,29 +16,29 @@ import (
 // What needs a person is asked first, so that it shows days before the window. The movers' own come between the two lists.
 var (
 	needingAPerson = []rollout.Precondition{
-		{Check: hooks.Blocked},
+		{Before: hooks.Blocked},
 		{Again: rollout.WhileStackIdle(workloadProblem)},
-		{Check: suspended, Again: rollout.WhileStackIdle(suspended)},
-		{Check: undrainedNodes, Again: rollout.WhileStackIdle(undrainedNodes)},
-		{Check: evidence.MissingAlarm},
+		{Before: suspended, Again: rollout.WhileStackIdle(suspended)},
+		{Before: undrainedNodes, Again: rollout.WhileStackIdle(undrainedNodes)},
+		{Before: evidence.MissingAlarm},
 	}
 	needingTime = []rollout.Precondition{
-		{Check: retired, Again: retired, Throughout: true, Cause: rollout.GaveWay},
-		{Check: (*rollout.Draft).Paused, Again: (*rollout.Draft).Paused},
-		{Check: backingOff, WaivedByRefresh: true},
-		{Check: outOfHours, WaivedByRefresh: true, Again: windowMissed, Cause: rollout.TooLate},
+		{Before: retired, Again: retired, Throughout: true, Cause: rollout.GaveWay},
+		{Before: (*rollout.Draft).Paused, Again: (*rollout.Draft).Paused},
+		{Before: backingOff, WaivedByRefresh: true},
+		{Before: outOfHours, WaivedByRefresh: true, Again: windowMissed, Cause: rollout.TooLate},
 		{Again: requestStalled, Cause: rollout.TooLate},
-		{Check: (*rollout.Draft).AnyRefresh},
-		{Check: standingBy, Again: rollout.WhileStackIdle(standingBy)},
+		{Before: (*rollout.Draft).AnyRefresh},
+		{Before: standingBy, Again: rollout.WhileStackIdle(standingBy)},
 		// The new image may be the cure.
-		{Check: firingAlarm, WaivedByRefresh: true},
-		{Check: hooks.Pending},
+		{Before: firingAlarm, WaivedByRefresh: true},
+		{Before: hooks.Pending},
 		// The order comes before the fit, which would promise the next window to a workload whose predecessor is stuck.
-		{Check: inOrder, WaivedByRefresh: true},
-		{Check: tooLong, WaivedByRefresh: true},
-		{Check: firstTrial, WaivedByRefresh: true},
-		{Check: freeSlot},
-		{Check: observing, Again: observing, Throughout: true, Cause: rollout.GaveWay},
+		{Before: inOrder, WaivedByRefresh: true},
+		{Before: tooLong, WaivedByRefresh: true},
+		{Before: firstTrial, WaivedByRefresh: true},
+		{Before: freeSlot},
+		{Before: observing, Again: observing, Throughout: true, Cause: rollout.GaveWay},
 	}
 )
 
@@ -50,13 +50,13 @@ func preconditions() []rollout.Precondition {
 func mayStart(d *rollout.Draft) *rollout.Obstacle {
 	ordered := d.Record.Order != nil
 	why := rollout.FirstOf(preconditions(), func(p rollout.Precondition) *rollout.Obstacle {
-		if p.Check == nil || (ordered && p.WaivedByRefresh) {
+		if p.Before == nil || (ordered && p.WaivedByRefresh) {
 			return nil
 		}
-		return p.Check(d)
+		return p.Before(d)
 	})
-	if setback := d.Record.Setback; why != nil && why.Phase == rollout.Waiting && !why.Queue && setback != nil && setback.Blocks && !ordered {
-		return rollout.BlockedBy(setback.Problem)
+	if backoff := d.Record.Backoff; why != nil && why.Phase == rollout.Waiting && !why.Queue && backoff != nil && backoff.Blocks && !ordered {
+		return rollout.BlockedBy(backoff.Problem)
 	}
 	return why
 }
@@ -130,8 +130,8 @@ func retired(d *rollout.Draft) *rollout.Obstacle {
 }
 
 func backingOff(d *rollout.Draft) *rollout.Obstacle {
-	if setback := d.Record.Setback; setback != nil && d.Now.Before(setback.NotBefore) {
-		return rollout.Waits(setback.Problem.Code, setback.Problem.Remedy, "%s; not tried again before %s", setback.Problem.Reason, wording.Timestamp(setback.NotBefore))
+	if backoff := d.Record.Backoff; backoff != nil && d.Now.Before(backoff.NotBefore) {
+		return rollout.Waits(backoff.Problem.Code, backoff.Problem.Remedy, "%s; not tried again before %s", backoff.Problem.Reason, wording.Timestamp(backoff.NotBefore))
 	}
 	return nil
 }

@@ -16,8 +16,8 @@ import (
 func Reads(w fleet.Workload, record *rollout.Record, detailed bool) rollout.Reads {
 	var reads rollout.Reads
 	for _, member := range w.Members {
-		for _, feed := range member.Feeds {
-			reads.Parameters = append(reads.Parameters, feed.Alias)
+		for _, use := range member.ImageRefs {
+			reads.Parameters = append(reads.Parameters, use.Alias)
 		}
 	}
 	mover.Reads(&reads, w, record, detailed)
@@ -44,18 +44,18 @@ func Reads(w fleet.Workload, record *rollout.Record, detailed bool) rollout.Read
 func Images(w fleet.Workload, record *rollout.Record, histories map[string]trust.History, orders []directive.Order) []string {
 	var ids []string
 	for _, member := range w.Members {
-		for _, feed := range member.Feeds {
-			ids = append(ids, feed.Image, histories[feed.Alias].Present)
-			if !slices.ContainsFunc(record.Tracks, func(t rollout.Track) bool { return t.Alias == feed.Alias && t.Good != "" }) {
-				ids = append(ids, target.Candidates(histories[feed.Alias], rollout.Track{Good: feed.Image})...)
+		for _, use := range member.ImageRefs {
+			ids = append(ids, use.Image, histories[use.Alias].Present)
+			if !slices.ContainsFunc(record.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Alias == use.Alias && ref.Good != "" }) {
+				ids = append(ids, target.Candidates(histories[use.Alias], rollout.ImageRef{Good: use.Image})...)
 			}
 		}
 		for _, instance := range member.Instances {
 			ids = append(ids, instance.Image)
 		}
 	}
-	for _, t := range record.Tracks {
-		ids = append(append(ids, t.Hold.Image), target.Candidates(histories[t.Alias], t)...)
+	for _, ref := range record.ImageRefs {
+		ids = append(append(ids, ref.Chosen.Image), target.Candidates(histories[ref.Alias], ref)...)
 	}
 	if ro := record.Rollout; ro != nil {
 		ids = slices.Concat(ids, ro.From.List(), ro.To.List())

@@ -133,7 +133,7 @@ func closeRefresh(d *rollout.Draft, group string) {
 	ro := d.Record.Rollout
 	intent := ro.Refreshes[group]
 	intent.Over = true
-	ro.Refreshes[group], ro.Stirred = intent, d.Now
+	ro.Refreshes[group], ro.LastChange = intent, d.Now
 }
 
 func followRefresh(d *rollout.Draft, member fleet.Member, refresh fleet.Refresh) (over bool, _ *rollout.Failure) {
@@ -168,21 +168,21 @@ func refreshFailed(d *rollout.Draft, member fleet.Member, refresh fleet.Refresh)
 }
 
 // outdated reports whether the rollout, in its present direction, wants the instance gone.
-func outdated(d *rollout.Draft, t *rollout.LiveTrack, instance rollout.Instance) bool {
+func outdated(d *rollout.Draft, ref *rollout.LiveImageRef, instance rollout.Instance) bool {
 	ro := d.Record.Rollout
-	target, aimed := ro.To[t.Handle]
+	target, aimed := ro.To[ref.Name]
 	if ro.Undo != nil {
-		return aimed && instance.Image == target && target != ro.From[t.Handle]
+		return aimed && instance.Image == target && target != ro.From[ref.Name]
 	}
 	return aimed && (instance.Image != target || (ro.Force && instance.Launched.Before(ro.Started)))
 }
 
 // stale lists the group's instances that a refresh must replace, and those about which it is too early to say.
 func stale(d *rollout.Draft, member fleet.Member) (stale []rollout.Instance, unsettled []string) {
-	for _, t := range d.Tracks {
-		for _, instance := range t.Instances {
+	for _, ref := range d.ImageRefs {
+		for _, instance := range ref.Instances {
 			switch {
-			case instance.Group != member.Name || (instance.Image != "" && !outdated(d, t, instance)):
+			case instance.Group != member.Name || (instance.Image != "" && !outdated(d, ref, instance)):
 			case instance.Image == "" || instance.Starting():
 				unsettled = append(unsettled, instance.ID)
 			case !d.Ignored(instance.Instance):
@@ -201,14 +201,14 @@ func noteProgress(d *rollout.Draft) {
 		})
 	}
 	ro.Progress = rollout.Progress{}
-	for _, t := range d.Tracks {
-		for _, instance := range t.Instances {
-			ro.Booted = ro.Booted || (instance.Image == ro.To[t.Handle] && !instance.Launched.Before(ro.Started))
+	for _, ref := range d.ImageRefs {
+		for _, instance := range ref.Instances {
+			ro.Booted = ro.Booted || (instance.Image == ro.To[ref.Name] && !instance.Launched.Before(ro.Started))
 			switch {
 			case instance.Held():
 				ro.Progress.Held++
 			case instance.Starting():
-			case outdated(d, t, instance):
+			case outdated(d, ref, instance):
 				ro.Progress.Total++
 			default:
 				ro.Progress.Total++

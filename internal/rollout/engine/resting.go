@@ -17,7 +17,7 @@ import (
 // resting serves current, waiting, blocked and rolled-back: no rollout exists, and one may start.
 func resting(d *rollout.Draft) {
 	if d.Detailed {
-		d.Record.Looked.StackUpdated, d.Record.Looked.Again = d.StackUpdated(), false
+		d.Record.Reconciled.StackUpdated, d.Record.Reconciled.Again = d.StackUpdated(), false
 	}
 	if why := consider(d); why != nil {
 		demand.Rest(d, why)
@@ -30,8 +30,8 @@ func consider(d *rollout.Draft) *rollout.Obstacle {
 		return cannotChoose(d, d.Unfit)
 	}
 	noteOutsideChanges(d)
-	for _, t := range d.Tracks {
-		proveByRunning(d, t)
+	for _, ref := range d.ImageRefs {
+		proveByRunning(d, ref)
 	}
 	if order := d.Record.Order; order != nil && order.Action == directive.Rollback {
 		if why := demand.RollBack(d); why != nil || d.Record.Rollout != nil {
@@ -48,9 +48,9 @@ func consider(d *rollout.Draft) *rollout.Obstacle {
 		return consider(d)
 	}
 	noteBehind(d)
-	dropCuredSetback(d)
+	dropCuredBackoff(d)
 	if !target.Due(d) {
-		d.Record.Estimate, d.Record.Unfitted = 0, time.Time{}
+		d.Record.Estimate, d.Record.Deferred = 0, time.Time{}
 		return cmp.Or(hooks.Blocked(d), passedOver, leftBehind(d), &rollout.Obstacle{Phase: rollout.Current})
 	}
 	return startIfAllowed(d, passedOver)
@@ -60,7 +60,7 @@ func cannotChoose(d *rollout.Draft, why *rollout.Obstacle) *rollout.Obstacle {
 	if why.Phase == rollout.Blocked {
 		// Whether it is behind cannot be known, so its deadline runs.
 		d.Record.BehindSince = cmp.Or(d.Record.BehindSince, d.Now)
-	} else if d.Unreadable == nil && len(d.Tracks) > 0 {
+	} else if d.Unreadable == nil && len(d.ImageRefs) > 0 {
 		noteBehind(d)
 	}
 	return why
@@ -68,7 +68,7 @@ func cannotChoose(d *rollout.Draft, why *rollout.Obstacle) *rollout.Obstacle {
 
 func startIfAllowed(d *rollout.Draft, passedOver *rollout.Obstacle) *rollout.Obstacle {
 	if d.Record.Estimate = estimate(d); d.Detailed {
-		d.Record.Looked.Targets = d.Record.Targets()
+		d.Record.Reconciled.Targets = d.Record.Targets()
 	}
 	why := mayStart(d)
 	if why == nil {
@@ -79,24 +79,24 @@ func startIfAllowed(d *rollout.Draft, passedOver *rollout.Obstacle) *rollout.Obs
 	return why
 }
 
-func dropCuredSetback(d *rollout.Draft) {
-	setback := d.Record.Setback
-	if setback == nil {
+func dropCuredBackoff(d *rollout.Draft) {
+	backoff := d.Record.Backoff
+	if backoff == nil {
 		return
 	}
-	newTarget := setback.Targets != "" && setback.Targets != d.Record.Targets()
-	edited := !setback.StackUpdated.IsZero() && !setback.StackUpdated.Equal(d.StackUpdated())
-	if newTarget || edited || (!target.Due(d) && !d.Now.Before(setback.NotBefore)) {
-		d.Record.Setback = nil
+	newTarget := backoff.Targets != "" && backoff.Targets != d.Record.Targets()
+	edited := !backoff.StackUpdated.IsZero() && !backoff.StackUpdated.Equal(d.StackUpdated())
+	if newTarget || edited || (!target.Due(d) && !d.Now.Before(backoff.NotBefore)) {
+		d.Record.Backoff = nil
 	}
 }
 
 // leftBehind names instances on another image that the policy tells refreshes to pass by.
 func leftBehind(d *rollout.Draft) *rollout.Obstacle {
 	var left []string
-	for _, t := range d.Tracks {
-		for _, instance := range t.Instances {
-			if instance.Image != t.Target && (instance.Image != "" || !instance.Starting()) {
+	for _, ref := range d.ImageRefs {
+		for _, instance := range ref.Instances {
+			if instance.Image != ref.Target && (instance.Image != "" || !instance.Starting()) {
 				left = append(left, instance.ID)
 			}
 		}
@@ -111,11 +111,11 @@ func leftBehind(d *rollout.Draft) *rollout.Obstacle {
 
 func noteBehind(d *rollout.Draft) {
 	var since time.Time
-	for _, t := range d.Tracks {
-		if t.SettledOn(t.Present) {
+	for _, ref := range d.ImageRefs {
+		if ref.SettledOn(ref.Present) {
 			continue
 		}
-		from := cmp.Or(d.Histories[t.Alias].Superseded(t.Good), d.Record.BehindSince, d.Now)
+		from := cmp.Or(d.Histories[ref.Alias].Superseded(ref.Good), d.Record.BehindSince, d.Now)
 		if since.IsZero() || from.Before(since) {
 			since = from
 		}
@@ -135,14 +135,14 @@ func watchDeadline(d *rollout.Draft) {
 
 // proveByRunning credits an image that got here without a rollout, such as the one found at install.
 // Otherwise a later wave would wait for ever for an image that the earlier one already runs.
-func proveByRunning(d *rollout.Draft, t *rollout.LiveTrack) {
-	if _, proved := d.Record.Proofs[t.Good]; proved || d.Policy.Observe || t.Good == t.Doubted || d.Barred(t.Good) {
+func proveByRunning(d *rollout.Draft, ref *rollout.LiveImageRef) {
+	if _, proved := d.Record.Proofs[ref.Good]; proved || d.Policy.Observe || ref.Good == ref.Doubted || d.Barred(ref.Good) {
 		return
 	}
 	if _, troubled := d.Record.TroubleAtRest(); troubled {
 		return
 	}
-	if !t.Serves(t.Good) || !t.SettledOn(t.Good) || d.Since(t.GoodSince) < d.Policy.Bake || hooks.Pending(d) != nil {
+	if !ref.Serves(ref.Good) || !ref.SettledOn(ref.Good) || d.Since(ref.GoodSince) < d.Policy.Bake || hooks.Pending(d) != nil {
 		return
 	}
 	for _, name := range d.Policy.AlarmNames(d.Record.Name) {
@@ -150,7 +150,7 @@ func proveByRunning(d *rollout.Draft, t *rollout.LiveTrack) {
 			return
 		}
 	}
-	prove(d, t.Good)
+	prove(d, ref.Good)
 }
 
 func prove(d *rollout.Draft, image string) {
@@ -160,9 +160,9 @@ func prove(d *rollout.Draft, image string) {
 
 func start(d *rollout.Draft) {
 	ro := d.NewRollout()
-	for _, t := range d.Tracks {
-		if t.Target != "" {
-			ro.To[t.Handle] = t.Target
+	for _, ref := range d.ImageRefs {
+		if ref.Target != "" {
+			ro.To[ref.Name] = ref.Target
 		}
 	}
 	why := "its window is open"
@@ -172,7 +172,7 @@ func start(d *rollout.Draft) {
 	} else {
 		ro.Closes, _ = rollout.Closing(d.Policy.Calendar, d.Now)
 	}
-	d.Record.Unfitted = time.Time{}
+	d.Record.Deferred = time.Time{}
 	d.Show(rollout.Updating, fleet.Problem{})
 	d.Announce(rollout.EventStarted, rollout.Problemf("started", "", "rolling to %s: %s", ro.To, why))
 }

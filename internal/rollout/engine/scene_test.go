@@ -57,7 +57,7 @@ func newScene(t *testing.T) *scene {
 			Members: []fleet.Member{{
 				Group: fleet.Group{Name: group, Capacity: fleet.Capacity{Min: 2, Max: 9, Desired: 2}},
 				Path:  "Group", RolledBy: fleet.ByAmiroll,
-				Feeds: []fleet.Feed{{Path: "Template", Binding: fleet.SSMParameter, Parameter: "Image", Key: alias, HomeKey: alias, Pin: borrow, Alias: alias}},
+				ImageRefs: []fleet.ImageRef{{Path: "Template", Binding: fleet.SSMParameter, Parameter: "Image", Key: alias, HomeKey: alias, Pin: borrow, Alias: alias}},
 			}},
 		},
 		Values: map[string]string{}, ValueFaults: map[string]*fleet.Fault{}, Alarms: map[string]fleet.Alarm{},
@@ -81,7 +81,7 @@ func newScene(t *testing.T) *scene {
 
 func (s *scene) member() *fleet.Member { return &s.Workload.Members[0] }
 
-func (s *scene) feed() *fleet.Feed { return &s.member().Feeds[0] }
+func (s *scene) use() *fleet.ImageRef { return &s.member().ImageRefs[0] }
 
 func (s *scene) after(d time.Duration) { s.Now = s.Now.Add(d) }
 
@@ -91,14 +91,14 @@ func (s *scene) publish(image string) {
 }
 
 func (s *scene) launch(image string) {
-	s.feed().Image = image
-	s.Workload.Stack.Parameters = []fleet.StackParameter{{Name: "Image", Value: s.feed().Key, Resolved: image}}
+	s.use().Image = image
+	s.Workload.Stack.Parameters = []fleet.StackParameter{{Name: "Image", Value: s.use().Key, Resolved: image}}
 }
 
 func (s *scene) onPin() {
-	s.feed().Key, s.feed().HomeKey, s.feed().Pin = ownPin, ownPin, ownPin
-	s.Values[ownPin] = s.feed().Image
-	s.launch(s.feed().Image)
+	s.use().Key, s.use().HomeKey, s.use().Pin = ownPin, ownPin, ownPin
+	s.Values[ownPin] = s.use().Image
+	s.launch(s.use().Image)
 }
 
 func (s *scene) hook(defaultResult string) {
@@ -208,7 +208,7 @@ func (s *scene) toUpdating() {
 	s.step()
 	s.hook(fleet.Abandon)
 	if s.record.Rollout.Move == nil {
-		s.Values[s.feed().Pin] = imageB
+		s.Values[s.use().Pin] = imageB
 		s.step()
 	}
 	s.after(5 * time.Second)
@@ -216,7 +216,7 @@ func (s *scene) toUpdating() {
 
 func (s *scene) toExecuted() {
 	s.toUpdating()
-	s.changeSet(s.feed().Key, imageB)
+	s.changeSet(s.use().Key, imageB)
 	s.step()
 	s.after(20 * time.Second)
 }
@@ -260,7 +260,7 @@ func (s *scene) toMovedBack() {
 	s.step()
 	s.changeSet(borrow, imageA)
 	s.step()
-	s.feed().Key = borrow
+	s.use().Key = borrow
 	s.update("UPDATE_COMPLETE", "")
 	s.launch(imageA)
 	s.step()
@@ -316,7 +316,7 @@ func do(kinds ...rollout.ActionKind) []rollout.ActionKind { return kinds }
 func tell(kinds ...string) []string { return kinds }
 
 func targets(image string) func(*scene, Decision) bool {
-	return func(s *scene, _ Decision) bool { return s.record.Tracks[0].Target == image }
+	return func(s *scene, _ Decision) bool { return s.record.ImageRefs[0].Target == image }
 }
 
 func barsB(s *scene, _ Decision) bool { return s.record.Bars[imageB].Witness }
@@ -334,7 +334,7 @@ func answers(state rollout.ReceiptState) func(*scene, Decision) bool {
 func (s *scene) peer(name, policyName string, change func(*rollout.Record)) {
 	record := &rollout.Record{
 		Name: name, Phase: rollout.Waiting, Subject: directive.Subject{Policy: policyName, Groups: []string{name}, Aliases: []string{alias}},
-		Tracks: []rollout.Track{{Handle: "Image", Alias: alias, Good: imageA, Target: imageB}},
+		ImageRefs: []rollout.ImageRef{{Name: "Image", Alias: alias, Good: imageA, Target: imageB}},
 	}
 	change(record)
 	s.others = append(s.others, record)
@@ -345,7 +345,7 @@ func rollingToB(r *rollout.Record) {
 }
 
 func onB(r *rollout.Record) {
-	r.Phase, r.Tracks[0].Good, r.Running, r.Proofs = rollout.Current, imageB, []rollout.RunningImage{{ID: imageB}}, map[string]time.Time{imageB: tuesday}
+	r.Phase, r.ImageRefs[0].Good, r.Running, r.Proofs = rollout.Current, imageB, []rollout.RunningImage{{ID: imageB}}, map[string]time.Time{imageB: tuesday}
 }
 
 func failedOnB(r *rollout.Record) {

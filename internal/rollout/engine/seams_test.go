@@ -27,7 +27,7 @@ func TestANewPreconditionHoldsAStartAndCallsOffARollout(t *testing.T) {
 		}
 		return nil
 	}
-	listed(t, &needingTime, rollout.Precondition{Check: check, Again: check, WaivedByRefresh: true})
+	listed(t, &needingTime, rollout.Precondition{Before: check, Again: check, WaivedByRefresh: true})
 	ignite := func(*scene) { onFire = true }
 	runTable(t, func(*scene) { onFire = false }, []row{
 		{name: "holds the start", arrange: ignite, phase: rollout.Waiting, code: "on-fire"},
@@ -59,21 +59,21 @@ type byTag struct{}
 
 const retag rollout.ActionKind = "retag"
 
-func (byTag) Handle(feed fleet.Feed) string                             { return feed.Path }
-func (byTag) Reads(*rollout.Reads, fleet.Feed, bool)                    {}
-func (byTag) Launches(feed fleet.Feed, _ map[string]string) string      { return feed.Image }
-func (byTag) Preconditions() []rollout.Precondition                     { return nil }
-func (byTag) BlocksUndo(*rollout.Draft, mover.Tracks) *rollout.Obstacle { return nil }
-func (byTag) Effects(*rollout.Draft, mover.Tracks) rollout.Effects      { return nil }
+func (byTag) RefName(use fleet.ImageRef) string                            { return use.Path }
+func (byTag) Reads(*rollout.Reads, fleet.ImageRef, bool)                   {}
+func (byTag) Launches(use fleet.ImageRef, _ map[string]string) string      { return use.Image }
+func (byTag) Preconditions() []rollout.Precondition                        { return nil }
+func (byTag) BlocksUndo(*rollout.Draft, mover.ImageRefs) *rollout.Obstacle { return nil }
+func (byTag) Effects(*rollout.Draft, mover.ImageRefs) rollout.Effects      { return nil }
 
-func (byTag) Follow(*rollout.Draft, mover.Tracks, rollout.Images) (bool, *rollout.Failure) {
+func (byTag) Follow(*rollout.Draft, mover.ImageRefs, rollout.Images) (bool, *rollout.Failure) {
 	return true, nil
 }
 
-func (byTag) Step(d *rollout.Draft, tracks mover.Tracks, to rollout.Images) (bool, *rollout.Failure) {
-	for _, t := range tracks {
-		if !t.Launches(t.Aim(to)) {
-			d.Do(rollout.Action{Kind: retag, On: t.Handle, Value: t.Aim(to)})
+func (byTag) Step(d *rollout.Draft, refs mover.ImageRefs, to rollout.Images) (bool, *rollout.Failure) {
+	for _, ref := range refs {
+		if !ref.Launches(ref.Aim(to)) {
+			d.Do(rollout.Action{Kind: retag, On: ref.Name, Value: ref.Aim(to)})
 			return false, nil
 		}
 	}
@@ -83,7 +83,7 @@ func (byTag) Step(d *rollout.Draft, tracks mover.Tracks, to rollout.Images) (boo
 func TestANewMoverRollsForwardAndBack(t *testing.T) {
 	listed[mover.Mover](t, &mover.All, byTag{})
 	s := newScene(t)
-	*s.feed() = fleet.Feed{Path: "Template", Binding: "tag", Alias: alias, Image: imageA}
+	*s.use() = fleet.ImageRef{Path: "Template", Binding: "tag", Alias: alias, Image: imageA}
 	lastCall := func(kind rollout.ActionKind, value string) {
 		t.Helper()
 		if calls := s.step().Actions; len(calls) == 0 || calls[len(calls)-1].Kind != kind || calls[len(calls)-1].Value != value {
@@ -92,7 +92,7 @@ func TestANewMoverRollsForwardAndBack(t *testing.T) {
 	}
 	lastCall(retag, imageB)
 	s.hook(fleet.Abandon)
-	s.feed().Image = imageB
+	s.use().Image = imageB
 	lastCall(rollout.StartRefresh, "")
 	s.refresh("InProgress")
 	s.after(5 * time.Minute)
@@ -100,7 +100,7 @@ func TestANewMoverRollsForwardAndBack(t *testing.T) {
 	lastCall(rollout.CancelRefresh, "")
 	s.refresh("Cancelled")
 	lastCall(retag, imageA)
-	s.feed().Image = imageA
+	s.use().Image = imageA
 	s.after(2 * time.Minute)
 	if s.step(); s.record.Phase != rollout.RolledBack {
 		t.Errorf("it is %s: %s", s.record.Phase, s.record.Why.Reason)

@@ -20,7 +20,7 @@ func withDatabase(s *scene) {
 	s.Workload.Members = append(s.Workload.Members, fleet.Member{
 		Group: fleet.Group{Name: "db", Instances: []fleet.Instance{{ID: "i-db", Image: imageD, State: "InService"}}},
 		Path:  "Db", RolledBy: fleet.ByAmiroll,
-		Feeds: []fleet.Feed{{Binding: fleet.LaunchTime, Key: ownPin, HomeKey: ownPin, Pin: ownPin, Alias: "/golden/db", Image: imageD}},
+		ImageRefs: []fleet.ImageRef{{Binding: fleet.LaunchTime, Key: ownPin, HomeKey: ownPin, Pin: ownPin, Alias: "/golden/db", Image: imageD}},
 	})
 	s.Values[ownPin], s.Detail.Hooks["db"] = imageD, []fleet.Hook{{Name: fleet.HookName, Launching: true}}
 }
@@ -57,7 +57,7 @@ func TestNothingLoopsOrStarves(t *testing.T) {
 		}, phase: rollout.RolledBack, code: "barred", also: targets(imageA)},
 		{name: "a held image that is quarantined is let go", arrange: func(s *scene) {
 			s.publish(imageA)
-			s.record.Tracks[0].Hold = rollout.Hold{Image: imageC, While: imageA}
+			s.record.ImageRefs[0].Chosen = rollout.ImageChoice{Image: imageC, While: imageA}
 			for _, name := range []string{"api", "db"} {
 				s.peer(name, "prod", func(r *rollout.Record) { r.Bars = map[string]trust.Bar{imageC: failed} })
 			}
@@ -118,7 +118,7 @@ func TestNothingLoopsOrStarves(t *testing.T) {
 
 func TestTheQuickestMakesTheFirstTrialAndThenTheLongestGoes(t *testing.T) {
 	due := func(name string, estimate time.Duration) *rollout.Record {
-		return &rollout.Record{Name: name, Estimate: estimate, Tracks: []rollout.Track{{Target: imageB}}}
+		return &rollout.Record{Name: name, Estimate: estimate, ImageRefs: []rollout.ImageRef{{Target: imageB}}}
 	}
 	quick, long, peers := due("z", time.Minute), due("a", time.Hour), rollout.NewPeers(directive.Overrides{})
 	if peers.ByUrgency(nil, sunday)(quick, long) >= 0 {

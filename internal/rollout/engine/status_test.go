@@ -25,7 +25,7 @@ func TestForecast(t *testing.T) {
 		{"never while paused", func(s *scene, _ map[string]policy.Policy) { s.pause() }, time.Time{}, true},
 		{"behind one that fills the window", func(s *scene, _ map[string]policy.Policy) {
 			s.peer("api", "prod", func(r *rollout.Record) {
-				r.Running, r.BehindSince, r.Estimate, r.Tracks[0].Present = s.record.Running, tuesday.Add(-time.Hour), 235*time.Minute, imageB
+				r.Running, r.BehindSince, r.Estimate, r.ImageRefs[0].Present = s.record.Running, tuesday.Add(-time.Hour), 235*time.Minute, imageB
 			})
 		}, sunday.Add(week + 14*time.Minute), false},
 		{"after an earlier wave's bake", func(s *scene, policies map[string]policy.Policy) {
@@ -73,7 +73,7 @@ func TestTheMostOverdueGoFirst(t *testing.T) {
 		record("empty", 80*time.Hour, func(r *rollout.Record) { r.Running = nil }),
 		record("recent", time.Hour, func(*rollout.Record) {}),
 		record("overdue", 70*time.Hour, func(*rollout.Record) {}),
-		record("ordered", 0, func(r *rollout.Record) { r.Order = &rollout.Order{} }),
+		record("ordered", 0, func(r *rollout.Record) { r.Order = &rollout.QueuedOrder{} }),
 		record("in flight", 0, rollingToB),
 	}
 	want := slices.Clone(records)

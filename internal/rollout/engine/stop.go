@@ -33,9 +33,9 @@ func stopping(d *rollout.Draft) {
 		return
 	}
 	// A launch template left on an image that nobody has seen boot would spoil the next scale-out.
-	unproved := slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		image, changes := ro.Changed()[t.Handle]
-		return changes && image != ro.Launched[t.Handle] && t.Launches(image) && (unjudged || !t.Serves(image))
+	unproved := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+		image, changes := ro.Changed()[ref.Name]
+		return changes && image != ro.Launched[ref.Name] && ref.Launches(image) && (unjudged || !ref.Serves(image))
 	})
 	if blamed := ro.Culprits(ro.BlamedByBoots()); ending.Cause == rollout.WindowClosed && len(blamed) > 0 && (unproved || !servesTarget(d)) {
 		// A window too short for max_failures bad boots would otherwise see the image tried again for ever.
@@ -50,11 +50,11 @@ func stopping(d *rollout.Draft) {
 	if d.JustChanged() || !effects(d).Revert() || (holdsTarget(d) && verdictsDue(d)) {
 		return
 	}
-	for _, t := range d.Tracks {
-		if image := ro.To[t.Handle]; t.Launches(image) {
-			t.Launching = image
+	for _, ref := range d.ImageRefs {
+		if image := ro.To[ref.Name]; ref.Launches(image) {
+			ref.Launching = image
 			if len(ro.BadBoots) > 0 || ro.Waived || unjudged {
-				t.Doubted = image
+				ref.Doubted = image
 			}
 		}
 	}
@@ -64,13 +64,13 @@ func stopping(d *rollout.Draft) {
 
 // verdictsDue reports whether a working gate may yet judge what the rollout has launched.
 func verdictsDue(d *rollout.Draft) bool {
-	return d.Since(d.Record.Rollout.Stirred) < d.Policy.Gate.LongestWait()+fleet.HookTimeout
+	return d.Since(d.Record.Rollout.LastChange) < d.Policy.Gate.LongestWait()+fleet.HookTimeout
 }
 
 // holdsTarget reports whether an instance of the target is still starting, for which the hook must stay strict.
 func holdsTarget(d *rollout.Draft) bool {
-	return slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		image, changes := d.Record.Rollout.Changed()[t.Handle]
-		return changes && slices.ContainsFunc(t.Instances, func(i rollout.Instance) bool { return i.Starting() && (i.Image == image || i.Image == "") })
+	return slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+		image, changes := d.Record.Rollout.Changed()[ref.Name]
+		return changes && slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool { return i.Starting() && (i.Image == image || i.Image == "") })
 	})
 }

@@ -22,7 +22,7 @@ func surveyWillDo(d *rollout.Draft) bool {
 	case r.Rollout != nil:
 		return r.Step() == rollout.Baking && d.Now.Before(r.Rollout.BakeEnds)
 	}
-	return !r.Looked.Again && r.Looked.StackUpdated.Equal(d.StackUpdated())
+	return !r.Reconciled.Again && r.Reconciled.StackUpdated.Equal(d.StackUpdated())
 }
 
 // surveyStands reports whether its decision may be stored: it changes nothing, and the Detail could not have made it another.
@@ -35,7 +35,7 @@ func surveyStands(d *rollout.Draft, before *rollout.Record) bool {
 		return true
 	}
 	// One detailed read for each new target finds, days ahead, what only that can.
-	newTarget := r.Looked.Targets != r.Targets()
+	newTarget := r.Reconciled.Targets != r.Targets()
 	// A block that has gone may have hidden a denied launch.
 	unblocked := before.Phase == rollout.Blocked && r.Phase != rollout.Blocked && d.UpdatesAsRoller() && mover.UpdatesStack(d)
 	return !newTarget && !unblocked && d.Alarms != nil

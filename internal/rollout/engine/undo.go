@@ -79,13 +79,13 @@ func cannotUndo(d *rollout.Draft) *rollout.Obstacle {
 	if d.Record.Rollout.Updating() {
 		return nil
 	}
-	return rollout.FirstOf([]rollout.Check{goodImageGone, stuck, mover.BlocksUndo}, func(check rollout.Check) *rollout.Obstacle { return check(d) })
+	return rollout.FirstOf([]rollout.ObstacleFinder{goodImageGone, stuck, mover.BlocksUndo}, func(check rollout.ObstacleFinder) *rollout.Obstacle { return check(d) })
 }
 
 func goodImageGone(d *rollout.Draft) *rollout.Obstacle {
-	return rollout.FirstOf(d.Tracks, func(t *rollout.LiveTrack) *rollout.Obstacle {
-		good := t.Aim(d.Record.Rollout.From)
-		needed := !t.Launches(good) || slices.ContainsFunc(t.Instances, func(i rollout.Instance) bool { return outdated(d, t, i) && !i.Starting() })
+	return rollout.FirstOf(d.ImageRefs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
+		good := ref.Aim(d.Record.Rollout.From)
+		needed := !ref.Launches(good) || slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool { return outdated(d, ref, i) && !i.Starting() })
 		if !needed || d.Images[good].State == "available" {
 			return nil
 		}
@@ -127,7 +127,7 @@ func getStuck(d *rollout.Draft, ending rollout.Ending) {
 	cancelled := ending.Retry == rollout.RetryNextWindow
 	harmless := !cancelled && ending.Cause.Consequence().Undo != rollout.UndoAlways
 	if harmless && (ending.Cause == rollout.Denied || ro.Undo.Tries < rollout.AttemptsPerWindow) {
-		stuck.RetryAt = d.Now.Add(rollout.Backoff(ro.Undo.Tries))
+		stuck.RetryAt = d.Now.Add(rollout.RetryDelay(ro.Undo.Tries))
 	} else {
 		if cancelled {
 			why.Remedy = "See why it was cancelled."
@@ -151,13 +151,13 @@ func stayFailed(d *rollout.Draft, why fleet.Problem) {
 
 func whatIsLeft(d *rollout.Draft) string {
 	var left []string
-	for _, t := range d.Tracks {
-		feed := t.Feed()
-		if feed.Image != "" {
-			left = append(left, "new instances boot "+feed.Image)
+	for _, ref := range d.ImageRefs {
+		use := ref.AnyUse()
+		if use.Image != "" {
+			left = append(left, "new instances boot "+use.Image)
 		}
-		if feed.Pin != "" && feed.Key == feed.Pin {
-			left = append(left, fmt.Sprintf("the pin %s holds %s", feed.Pin, d.Values[feed.Pin]))
+		if use.Pin != "" && use.Key == use.Pin {
+			left = append(left, fmt.Sprintf("the pin %s holds %s", use.Pin, d.Values[use.Pin]))
 		}
 	}
 	if bad, images := leftOnBad(d), d.Record.Rollout.Changed(); len(bad) > 0 {
@@ -168,13 +168,13 @@ func whatIsLeft(d *rollout.Draft) string {
 	return strings.Join(left, "; ")
 }
 
-// leftOnBad goes by group, not by track, so that it is true of a workload whose AMI can no longer be traced.
+// leftOnBad goes by group, not by image reference, so that it is true of a workload whose AMI can no longer be traced.
 func leftOnBad(d *rollout.Draft) []string {
 	var left []string
 	for _, member := range d.Workload.Members {
 		for _, instance := range member.Instances {
-			t := d.Track(mover.Handle(feedOf(d, member, instance)))
-			bad := t == nil && slices.Contains(d.Record.Rollout.Changed().List(), instance.Image) || t != nil && outdated(d, t, rollout.Instance{Instance: instance})
+			ref := d.ImageRef(mover.RefName(useOf(d, member, instance)))
+			bad := ref == nil && slices.Contains(d.Record.Rollout.Changed().List(), instance.Image) || ref != nil && outdated(d, ref, rollout.Instance{Instance: instance})
 			if bad && !instance.Starting() && !instance.Leaving() {
 				left = append(left, instance.ID)
 			}
@@ -185,13 +185,13 @@ func leftOnBad(d *rollout.Draft) []string {
 
 func finishUndo(d *rollout.Draft) {
 	ro := d.Record.Rollout
-	for _, t := range d.Tracks {
-		if _, aimed := ro.From[t.Handle]; !aimed {
+	for _, ref := range d.ImageRefs {
+		if _, aimed := ro.From[ref.Name]; !aimed {
 			continue
 		}
-		if d.MakeGood(t, t.Aim(ro.From)); t.Previous == ro.Changed()[t.Handle] {
+		if d.MakeGood(ref, ref.Aim(ro.From)); ref.Previous == ro.Changed()[ref.Name] {
 			// What was just left is nothing to go back to.
-			t.Previous = ""
+			ref.Previous = ""
 		}
 	}
 	state := rollout.Unfinished
@@ -240,8 +240,8 @@ func hasWayForward(d *rollout.Draft) bool {
 		_, wasBarred := d.Record.Bars[image]
 		return wasBarred && !d.Barred(image)
 	})
-	another := slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		return t.Target != "" && t.Target != ro.From[t.Handle] && t.Target != ro.To[t.Handle]
+	another := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+		return ref.Target != "" && ref.Target != ro.From[ref.Name] && ref.Target != ro.To[ref.Name]
 	})
 	return released || (another && why == nil)
 }

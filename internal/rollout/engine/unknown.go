@@ -14,16 +14,16 @@ import (
 
 var awaitingRead = rollout.Problemf("verifying", rollout.NoRemedyNeeded, "waiting for AWS to show the group and its launch template")
 
-// settleView decides, once, whether the view can be acted on. No step asks that again.
-func settleView(d *rollout.Draft) {
+// classifyView decides, once, whether the view can be acted on. No step asks that again.
+func classifyView(d *rollout.Draft) {
 	var fault, aliasFault *fleet.Fault
-	for _, t := range d.Tracks {
-		for _, name := range mover.Parameters(t.Feed()) {
+	for _, ref := range d.ImageRefs {
+		for _, name := range mover.Parameters(ref.AnyUse()) {
 			fault = cmp.Or(fault, d.ValueFaults[name])
 		}
 		// Where the alias points is nothing to a rollback.
 		if ro := d.Record.Rollout; ro == nil || ro.Undo == nil || d.Record.Phase == rollout.Failed {
-			aliasFault = cmp.Or(aliasFault, d.ValueFaults[t.Alias], d.HistoryFaults[t.Alias])
+			aliasFault = cmp.Or(aliasFault, d.ValueFaults[ref.Alias], d.HistoryFaults[ref.Alias])
 		}
 	}
 	fault = cmp.Or(fault, aliasFault)
@@ -42,7 +42,7 @@ func settleView(d *rollout.Draft) {
 // fellApart reports whether a group, a launch template or the way from one to the other has gone from the view.
 func fellApart(d *rollout.Draft) bool {
 	ro := d.Record.Rollout
-	untracked := func(handle string) bool { return d.Track(handle) == nil }
+	untracked := func(refName string) bool { return d.ImageRef(refName) == nil }
 	return d.Workload.SourceMissing || (ro != nil && slices.ContainsFunc(slices.Collect(maps.Keys(ro.To)), untracked))
 }
 
@@ -63,7 +63,7 @@ func contradictsArrival(d *rollout.Draft) bool {
 	if ro == nil || d.Since(ro.Arrived) >= rollout.StaleReads {
 		return false
 	}
-	return slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool { return !t.Launches(t.Aim(ro.Destination())) })
+	return slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return !ref.Launches(ref.Aim(ro.Destination())) })
 }
 
 // waitForView stands in for any step while the view is unknown.
@@ -103,21 +103,21 @@ func unfit(d *rollout.Draft) *rollout.Obstacle {
 		return rollout.BlockedBy(d.Workload.Problems[0])
 	case d.Unreadable != nil:
 		return rollout.FaultObstacle(d.Unreadable)
-	case len(d.Tracks) == 0:
+	case len(d.ImageRefs) == 0:
 		return rollout.Blocks("no-group", "Add a group to the stack, or take the stack out of the policy.", "amiroll found no group to roll")
 	}
 	return nil
 }
 
 func badAlias(d *rollout.Draft) *rollout.Obstacle {
-	return rollout.FirstOf(d.Tracks, func(t *rollout.LiveTrack) *rollout.Obstacle {
-		value, exists := d.Values[t.Alias]
+	return rollout.FirstOf(d.ImageRefs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
+		value, exists := d.Values[ref.Alias]
 		if !exists {
 			return rollout.Blocks("alias-missing", "Create the parameter, or name the right one as the policy's alias.",
-				"the alias %s does not exist", t.Alias)
+				"the alias %s does not exist", ref.Alias)
 		}
 		if _, ok := fleet.ImageOfAlias(value); !ok {
-			return rollout.Blocks("alias-unreadable", `Store an AMI id in it, or JSON with "image_id".`, "the alias %s does not name an AMI", t.Alias)
+			return rollout.Blocks("alias-unreadable", `Store an AMI id in it, or JSON with "image_id".`, "the alias %s does not name an AMI", ref.Alias)
 		}
 		return nil
 	})

@@ -52,13 +52,13 @@ func tooLong(d *rollout.Draft) *rollout.Obstacle {
 	r := d.Record
 	opening, _ := d.Policy.Calendar.Open(d.Now)
 	closes, _ := rollout.Closing(d.Policy.Calendar, d.Now)
-	starving := !r.Unfitted.IsZero() && r.Unfitted.Before(opening.Opens)
+	starving := !r.Deferred.IsZero() && r.Deferred.Before(opening.Opens)
 	// One that can never fit, and has queued since the opening, would gain nothing by another week.
 	queued := r.Queued && r.Estimate > closes.Sub(opening.Opens)
 	if starving || queued || rollout.Fits(r.Estimate, d.Now, opening.Opens, closes) {
 		return nil
 	}
-	r.Unfitted = opening.Opens
+	r.Deferred = opening.Opens
 	return rollout.Waits("does-not-fit", "None needed: it goes in the next window. A longer window or a higher max_parallel lets more through.",
 		"the rollout would take about %s, and the window closes at %s", window.FormatDuration(r.Estimate), wording.Timestamp(closes))
 }

@@ -38,10 +38,10 @@ func alarms(d *rollout.Draft) *rollout.Failure {
 			continue
 		}
 		var suspects []string
-		for _, t := range d.Tracks {
+		for _, ref := range d.ImageRefs {
 			// An image that has yet to serve cannot have caused it.
-			if t.Serves(ro.To[t.Handle]) {
-				suspects = append(suspects, ro.To[t.Handle])
+			if ref.Serves(ro.To[ref.Name]) {
+				suspects = append(suspects, ro.To[ref.Name])
 			}
 		}
 		return rollout.InstancesFailed.Failure(rollout.Problemf("alarm", "Find out why it fired.", "the alarm %s fired", name), suspects...)

@@ -72,10 +72,10 @@ func unjudged(d *rollout.Draft) []fleet.BootCheck {
 		return nil
 	}
 	var checks []fleet.BootCheck
-	for _, t := range d.Tracks {
-		for _, instance := range t.Instances {
+	for _, ref := range d.ImageRefs {
+		for _, instance := range ref.Instances {
 			verdicts, read := d.Verdicts(instance.Group)
-			isNew := instance.InService() && instance.Image == ro.To[t.Handle] && instance.Launched.After(ro.Started)
+			isNew := instance.InService() && instance.Image == ro.To[ref.Name] && instance.Launched.After(ro.Started)
 			if read && isNew && !slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID }) {
 				checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: instance.Group, NotBefore: ro.Started})
 			}

@@ -9,12 +9,12 @@ import (
 
 // retraction finds a target that has been quarantined or withdrawn since the start.
 func retraction(d *rollout.Draft) *rollout.Failure {
-	for _, t := range d.Tracks {
-		image, changes := d.Record.Rollout.Changed()[t.Handle]
+	for _, ref := range d.ImageRefs {
+		image, changes := d.Record.Rollout.Changed()[ref.Name]
 		if !changes {
 			continue
 		}
-		if why := cmp.Or(target.Quarantined(d, image), target.Withdrawn(d, t, image)); why != nil {
+		if why := cmp.Or(target.Quarantined(d, image), target.Withdrawn(d, ref, image)); why != nil {
 			return rollout.Retracted.Failure(why.Problem)
 		}
 	}

@@ -163,7 +163,7 @@ func attachAfterTrial(d *rollout.Draft, member fleet.Member, gate *rollout.Group
 func blockGate(d *rollout.Draft, gate *rollout.GroupGate, why fleet.Problem) {
 	gate.Trial, gate.Block = rollout.Trial{}, why
 	gate.Tries = min(gate.Tries+1, rollout.AttemptsPerWindow)
-	gate.RetryAt = d.Now.Add(rollout.Backoff(gate.Tries))
+	gate.RetryAt = d.Now.Add(rollout.RetryDelay(gate.Tries))
 	if d.Record.Rollout == nil && len(d.Workload.Problems) == 0 && !d.Bypassed() {
 		d.Block(why)
 	}

@@ -45,7 +45,7 @@ func unworkableInlineHook(d *rollout.Draft, member fleet.Member, gate rollout.Gr
 func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate, verdicts []fleet.Verdict) rollout.GroupTrouble {
 	launches := func(image string) bool {
 		// A denied call can keep the gate from learning the image, and a stack's refresh launches one that the group does not show yet.
-		return image == "" || d.StackBusy() != nil || slices.ContainsFunc(member.Feeds, func(feed fleet.Feed) bool { return feed.Image == image || feed.Image == "" })
+		return image == "" || d.StackBusy() != nil || slices.ContainsFunc(member.ImageRefs, func(use fleet.ImageRef) bool { return use.Image == image || use.Image == "" })
 	}
 	standing := gate.Trouble
 	if standing.Kind != rollout.LaunchesRefused || !launches(standing.Image) {

@@ -11,7 +11,7 @@ import (
 func Move(d *rollout.Draft, to rollout.Images) (arrived bool, _ *rollout.Failure) {
 	ro := d.Record.Rollout
 	for _, m := range All {
-		if idle, failure := m.Follow(d, tracksOf(d, m), to); !idle || failure != nil {
+		if idle, failure := m.Follow(d, refsOf(d, m), to); !idle || failure != nil {
 			return false, failure
 		}
 	}
@@ -26,12 +26,12 @@ func Move(d *rollout.Draft, to rollout.Images) (arrived bool, _ *rollout.Failure
 		return false, failure
 	}
 	for _, m := range All {
-		if arrived, failure := m.Step(d, tracksOf(d, m), to); !arrived {
+		if arrived, failure := m.Step(d, refsOf(d, m), to); !arrived {
 			return false, failure
 		}
 	}
-	for _, t := range d.Tracks {
-		t.Launching = t.Aim(to)
+	for _, ref := range d.ImageRefs {
+		ref.Launching = ref.Aim(to)
 	}
 	ro.Arrived = cmp.Or(ro.Arrived, d.Now)
 	return true, nil
@@ -39,13 +39,13 @@ func Move(d *rollout.Draft, to rollout.Images) (arrived bool, _ *rollout.Failure
 
 // IsBack reports whether a rollback has nothing left to move.
 func IsBack(d *rollout.Draft) bool {
-	return Tracks(d.Tracks).launch(d.Record.Rollout.From) && pinsRestored(d)
+	return ImageRefs(d.ImageRefs).launch(d.Record.Rollout.From) && pinsRestored(d)
 }
 
-// traced reports whether each of the images still has its track, and each group its launch template.
+// traced reports whether each of the images still has its image reference, and each group its launch template.
 func traced(d *rollout.Draft, images rollout.Images) bool {
-	for handle := range images {
-		if d.Track(handle) == nil {
+	for refName := range images {
+		if d.ImageRef(refName) == nil {
 			return false
 		}
 	}
@@ -66,9 +66,9 @@ func untraceable(d *rollout.Draft, to rollout.Images) *rollout.Failure {
 // movedByOthers finds a launch template on an image that is no part of this rollout.
 func movedByOthers(d *rollout.Draft, to rollout.Images) *rollout.Failure {
 	ro := d.Record.Rollout
-	for _, t := range d.Tracks {
-		if !slices.Contains([]string{"", t.Aim(to), ro.Launched[t.Handle], ro.To[t.Handle], ro.From[t.Handle]}, t.Feed().Image) {
-			return rollout.Overtaken(t, rollout.MovedOutside)
+	for _, ref := range d.ImageRefs {
+		if !slices.Contains([]string{"", ref.Aim(to), ro.Launched[ref.Name], ro.To[ref.Name], ro.From[ref.Name]}, ref.AnyUse().Image) {
+			return rollout.Overtaken(ref, rollout.MovedOutside)
 		}
 	}
 	return nil

@@ -14,20 +14,20 @@ import (
 // is an SSM key that does not name the image, the stack is given a pin that does.
 type stack struct{}
 
-func (stack) Handle(feed fleet.Feed) string {
-	if feed.Binding.ThroughStack() {
-		return feed.Parameter
+func (stack) RefName(use fleet.ImageRef) string {
+	if use.Binding.ThroughStack() {
+		return use.Parameter
 	}
 	return ""
 }
 
-func (stack) Reads(reads *rollout.Reads, feed fleet.Feed, detailed bool) {
+func (stack) Reads(reads *rollout.Reads, use fleet.ImageRef, detailed bool) {
 	if detailed {
-		reads.Parameters = append(reads.Parameters, feed.HomeKey, feed.Pin)
+		reads.Parameters = append(reads.Parameters, use.HomeKey, use.Pin)
 	}
 }
 
-// stackReads is by workload, as a change set outlasts the feed that it was made for.
+// stackReads is by workload, as a change set outlasts the image reference that it was made for.
 func stackReads(reads *rollout.Reads, w fleet.Workload, record *rollout.Record, detailed bool) {
 	ro := record.Rollout
 	mayStart := ro == nil || record.Phase == rollout.Failed
@@ -43,7 +43,7 @@ func stackReads(reads *rollout.Reads, w fleet.Workload, record *rollout.Record, 
 		}
 	}
 	onlyReplacing := record.Step() == rollout.Refreshing && ro.Begun && ro.Move == nil && w.Stack != nil
-	reads.PendingChangeSets = record.Looked.Again || (!onlyReplacing && (w.Stack != nil || ro != nil))
+	reads.PendingChangeSets = record.Reconciled.Again || (!onlyReplacing && (w.Stack != nil || ro != nil))
 }
 
 // otherKeys are those that an update of the stack would read again.
@@ -59,12 +59,12 @@ func otherKeys(w fleet.Workload) []string {
 	return keys
 }
 
-func (stack) Launches(feed fleet.Feed, _ map[string]string) string { return feed.Image }
+func (stack) Launches(use fleet.ImageRef, _ map[string]string) string { return use.Image }
 
-func (stack) BlocksUndo(d *rollout.Draft, tracks Tracks) *rollout.Obstacle {
+func (stack) BlocksUndo(d *rollout.Draft, refs ImageRefs) *rollout.Obstacle {
 	ro, root := d.Record.Rollout, *d.Workload.Stack
-	moves := !tracks.launch(ro.From)
-	if why := pinNotAllowed(d, tracks, ro.From); moves && why != nil && !root.Busy() {
+	moves := !refs.launch(ro.From)
+	if why := pinNotAllowed(d, refs, ro.From); moves && why != nil && !root.Busy() {
 		return why
 	}
 	switch {
@@ -80,10 +80,10 @@ func (stack) BlocksUndo(d *rollout.Draft, tracks Tracks) *rollout.Obstacle {
 	return nil
 }
 
-func (stack) Follow(d *rollout.Draft, tracks Tracks, to rollout.Images) (idle bool, failure *rollout.Failure) {
+func (stack) Follow(d *rollout.Draft, refs ImageRefs, to rollout.Images) (idle bool, failure *rollout.Failure) {
 	idle = true
 	if update := OurUpdate(d); update != nil {
-		idle, failure = followUpdate(d, tracks, *update, to)
+		idle, failure = followUpdate(d, refs, *update, to)
 	}
 	if d.Record.Rollout.Undo != nil {
 		restoreCapacity(d)
@@ -91,27 +91,27 @@ func (stack) Follow(d *rollout.Draft, tracks Tracks, to rollout.Images) (idle bo
 	return idle, failure
 }
 
-func (stack) Step(d *rollout.Draft, tracks Tracks, to rollout.Images) (arrived bool, _ *rollout.Failure) {
-	ro, needsUpdate := d.Record.Rollout, !tracks.launch(to)
+func (stack) Step(d *rollout.Draft, refs ImageRefs, to rollout.Images) (arrived bool, _ *rollout.Failure) {
+	ro, needsUpdate := d.Record.Rollout, !refs.launch(to)
 	if busy := d.StackBusy(); busy != nil && needsUpdate {
 		waitForStack(d, busy)
 		return false, nil
 	}
-	if why := pinNotAllowed(d, tracks, to); why != nil && needsUpdate {
+	if why := pinNotAllowed(d, refs, to); why != nil && needsUpdate {
 		return false, rollout.NeedsStackEdit.Failure(why.Problem)
 	}
-	pinned := slices.DeleteFunc(slices.Clone(tracks), func(t *rollout.LiveTrack) bool {
-		key := t.Feed().Key
+	pinned := slices.DeleteFunc(slices.Clone(refs), func(ref *rollout.LiveImageRef) bool {
+		key := ref.AnyUse().Key
 		if needsUpdate {
-			key = keyFor(d, t, t.Aim(to))
+			key = keyFor(d, ref, ref.Aim(to))
 		}
-		return t.Feed().Pin == "" || (key != t.Feed().Pin && (ro.Undo == nil || !written(d, t)))
+		return ref.AnyUse().Pin == "" || (key != ref.AnyUse().Pin && (ro.Undo == nil || !written(d, ref)))
 	})
 	if held, failure := writePins(d, pinned, to); !held {
 		return false, failure
 	}
 	if needsUpdate {
-		return false, updateStack(d, tracks, to)
+		return false, updateStack(d, refs, to)
 	}
 	if justExecuted(d) {
 		// The update's events have yet to show, and it may still be replacing instances.
@@ -135,31 +135,31 @@ func waitForStack(d *rollout.Draft, busy *rollout.Obstacle) {
 }
 
 // keyFor is the SSM key that gives a stack the image: its own where that names it now, else a pin.
-func keyFor(d *rollout.Draft, t *rollout.LiveTrack, image string) string {
-	if feed := t.Feed(); !fleet.IsPin(feed.HomeKey) && d.Values[feed.HomeKey] != image {
-		return feed.Pin
+func keyFor(d *rollout.Draft, ref *rollout.LiveImageRef, image string) string {
+	if use := ref.AnyUse(); !fleet.IsPin(use.HomeKey) && d.Values[use.HomeKey] != image {
+		return use.Pin
 	}
-	return t.Feed().HomeKey
+	return ref.AnyUse().HomeKey
 }
 
-func pinNotAllowed(d *rollout.Draft, tracks Tracks, to rollout.Images) *rollout.Obstacle {
-	return rollout.FirstOf(tracks, func(t *rollout.LiveTrack) *rollout.Obstacle {
-		feed, image := t.Feed(), t.Aim(to)
-		borrows := t.Binding == fleet.SSMParameter && keyFor(d, t, image) == feed.Pin && feed.Key != feed.Pin
-		if !borrows || d.Unreadable != nil || (feed.Pin != "" && binding.Allows(feed, feed.Pin)) {
+func pinNotAllowed(d *rollout.Draft, refs ImageRefs, to rollout.Images) *rollout.Obstacle {
+	return rollout.FirstOf(refs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
+		use, image := ref.AnyUse(), ref.Aim(to)
+		borrows := ref.Binding == fleet.SSMParameter && keyFor(d, ref, image) == use.Pin && use.Key != use.Pin
+		if !borrows || d.Unreadable != nil || (use.Pin != "" && binding.Allows(use, use.Pin)) {
 			return nil
 		}
-		return rollout.Blocks("pin-not-allowed", "Let the parameter take keys under "+fleet.PinPath+", or point "+feed.HomeKey+" at that image.",
-			"%s does not name %s, and the parameter %s cannot be switched to a pin", feed.HomeKey, image, feed.Parameter)
+		return rollout.Blocks("pin-not-allowed", "Let the parameter take keys under "+fleet.PinPath+", or point "+use.HomeKey+" at that image.",
+			"%s does not name %s, and the parameter %s cannot be switched to a pin", use.HomeKey, image, use.Parameter)
 	})
 }
 
-func (stack) Effects(d *rollout.Draft, tracks Tracks) rollout.Effects {
+func (stack) Effects(d *rollout.Draft, refs ImageRefs) rollout.Effects {
 	ro := d.Record.Rollout
 	var effects rollout.Effects
-	for _, t := range tracks {
-		if written(d, t) {
-			effects = append(effects, rollout.Effect{Stage: rollout.Requested, Revert: func() bool { return matchPinToStack(d, t) }})
+	for _, ref := range refs {
+		if written(d, ref) {
+			effects = append(effects, rollout.Effect{Stage: rollout.Requested, Revert: func() bool { return matchPinToStack(d, ref) }})
 		}
 	}
 	if ro.Move != nil {
@@ -182,18 +182,18 @@ func (stack) Effects(d *rollout.Draft, tracks Tracks) rollout.Effects {
 }
 
 // matchPinToStack keeps a later update from taking the target by surprise.
-func matchPinToStack(d *rollout.Draft, t *rollout.LiveTrack) (matches bool) {
-	feed := t.Feed()
+func matchPinToStack(d *rollout.Draft, ref *rollout.LiveImageRef) (matches bool) {
+	use := ref.AnyUse()
 	// A launch template that cannot be read shows no image.
-	image := cmp.Or(feed.Image, d.Record.Rollout.Pins[feed.Pin])
+	image := cmp.Or(use.Image, d.Record.Rollout.Pins[use.Pin])
 	if d.Unreadable != nil {
 		d.Wait(rollout.Problemf("stopping", d.Unreadable.Problem().Remedy, "stopping: %s; the pin must still be checked, but %s",
 			d.Record.Rollout.Stop.Problem.Reason, d.Unreadable.Problem().Reason))
 		return false
 	}
-	if neverMade := feed.Key != feed.Pin && d.Values[feed.Pin] == ""; neverMade || d.Values[feed.Pin] == image {
+	if neverMade := use.Key != use.Pin && d.Values[use.Pin] == ""; neverMade || d.Values[use.Pin] == image {
 		return true
 	}
-	d.Do(rollout.Action{Kind: rollout.WritePin, On: feed.Pin, Value: image})
+	d.Do(rollout.Action{Kind: rollout.WritePin, On: use.Pin, Value: image})
 	return false
 }

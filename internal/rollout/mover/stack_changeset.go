@@ -18,20 +18,20 @@ var stackUpdating = rollout.Problemf("stack-updating", rollout.NoRemedyNeeded, "
 // parameters are the values, by name, that give a stack some images.
 type parameters map[string]fleet.StackParameter
 
-func parametersFor(d *rollout.Draft, tracks Tracks, to rollout.Images) parameters {
+func parametersFor(d *rollout.Draft, refs ImageRefs, to rollout.Images) parameters {
 	want := parameters{}
-	for _, t := range tracks {
-		image := t.Aim(to)
-		want[t.Handle] = fleet.StackParameter{Name: t.Handle, Value: image}
-		if t.Binding == fleet.SSMParameter {
-			want[t.Handle] = fleet.StackParameter{Name: t.Handle, Value: keyFor(d, t, image), Resolved: image}
+	for _, ref := range refs {
+		image := ref.Aim(to)
+		want[ref.Name] = fleet.StackParameter{Name: ref.Name, Value: image}
+		if ref.Binding == fleet.SSMParameter {
+			want[ref.Name] = fleet.StackParameter{Name: ref.Name, Value: keyFor(d, ref, image), Resolved: image}
 		}
 	}
 	return want
 }
 
-func updateStack(d *rollout.Draft, tracks Tracks, to rollout.Images) *rollout.Failure {
-	ro, set, want := d.Record.Rollout, d.Detail.ChangeSet, parametersFor(d, tracks, to)
+func updateStack(d *rollout.Draft, refs ImageRefs, to rollout.Images) *rollout.Failure {
+	ro, set, want := d.Record.Rollout, d.Detail.ChangeSet, parametersFor(d, refs, to)
 	if why := stackStuck(d); why != nil {
 		return rollout.NeedsStackEdit.Failure(why.Problem)
 	}
@@ -136,7 +136,7 @@ func TidyChangeSets(d *rollout.Draft) {
 		inHand := ro != nil && ro.Move != nil && ro.Move.ChangeSet == set.Name
 		if unexecuted(set) && !inHand && !strings.HasPrefix(set.Status, "DELETE_") {
 			d.Do(rollout.Action{Kind: rollout.DeleteChangeSet, On: set.Name})
-			d.Record.Looked.Again = true
+			d.Record.Reconciled.Again = true
 		}
 	}
 }

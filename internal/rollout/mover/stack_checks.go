@@ -10,11 +10,11 @@ import (
 
 func (stack) Preconditions() []rollout.Precondition {
 	return []rollout.Precondition{
-		{Check: stackStuck},
-		{Check: updateRisk, Again: rollout.WhileStackIdle(updateRisk)},
-		{Check: movedParameter},
-		{Check: foreignChangeSet, Again: rollout.WhileStackIdle(foreignChangeSet)},
-		{Check: launchDenied},
+		{Before: stackStuck},
+		{Before: updateRisk, Again: rollout.WhileStackIdle(updateRisk)},
+		{Before: movedParameter},
+		{Before: foreignChangeSet, Again: rollout.WhileStackIdle(foreignChangeSet)},
+		{Before: launchDenied},
 	}
 }
 
@@ -51,7 +51,7 @@ func movedParameter(d *rollout.Draft) *rollout.Obstacle {
 
 func foreignChangeSet(d *rollout.Draft) *rollout.Obstacle {
 	why := pendingChangeSet(d)
-	d.Record.Looked.Again = d.Record.Looked.Again || why != nil
+	d.Record.Reconciled.Again = d.Record.Reconciled.Again || why != nil
 	return why
 }
 
@@ -75,9 +75,9 @@ func NeedsDryRun(view *rollout.View, record *rollout.Record) bool {
 	}
 	unsettled := len(view.Orders) > 0 || (record.Phase != "" && record.Phase != rollout.Current)
 	return slices.ContainsFunc(w.Members, func(member fleet.Member) bool {
-		return slices.ContainsFunc(member.Feeds, func(feed fleet.Feed) bool {
-			present, _ := fleet.ImageOfAlias(view.Values[feed.Alias])
-			return feed.Binding.ThroughStack() && (unsettled || feed.Image != present)
+		return slices.ContainsFunc(member.ImageRefs, func(use fleet.ImageRef) bool {
+			present, _ := fleet.ImageOfAlias(view.Values[use.Alias])
+			return use.Binding.ThroughStack() && (unsettled || use.Image != present)
 		})
 	})
 }
@@ -88,7 +88,7 @@ func launchDenied(d *rollout.Draft) *rollout.Obstacle {
 	if fault == nil {
 		return nil
 	}
-	d.Record.Looked.Again = true
+	d.Record.Reconciled.Again = true
 	if fault.Kind == fleet.Transient {
 		return rollout.FaultObstacle(fault)
 	}

@@ -26,21 +26,21 @@ func isLatest(d *rollout.Draft, update fleet.Update) bool {
 	return d.Detail.Updates[len(d.Detail.Updates)-1].Token == update.Token
 }
 
-func followUpdate(d *rollout.Draft, tracks Tracks, update fleet.Update, to rollout.Images) (over bool, _ *rollout.Failure) {
+func followUpdate(d *rollout.Draft, refs ImageRefs, update fleet.Update, to rollout.Images) (over bool, _ *rollout.Failure) {
 	ro := d.Record.Rollout
 	if running(update) {
 		d.Wait(rollout.Problemf("stack-updating", rollout.NoRemedyNeeded, "the stack is being updated (%s)", update.Status))
 		return false, nil
 	}
 	if ro.Move.Ended.IsZero() {
-		ro.Move.Ended, ro.Stirred = d.Now, d.Now
+		ro.Move.Ended, ro.LastChange = d.Now, d.Now
 	}
 	if update.Status != "UPDATE_COMPLETE" {
 		ro.Move = nil
 		return true, updateFailed(d, update)
 	}
-	for _, t := range tracks {
-		if t.Launches(t.Aim(to)) {
+	for _, ref := range refs {
+		if ref.Launches(ref.Aim(to)) {
 			continue
 		}
 		if d.Since(ro.Move.Ended) < rollout.StaleReads {
@@ -48,11 +48,11 @@ func followUpdate(d *rollout.Draft, tracks Tracks, update fleet.Update, to rollo
 			return false, nil
 		}
 		if ro.Move = nil; !isLatest(d, update) {
-			t.Launching = t.Aim(to)
-			return true, rollout.Overtaken(t, rollout.RevertedOutside)
+			ref.Launching = ref.Aim(to)
+			return true, rollout.Overtaken(ref, rollout.RevertedOutside)
 		}
 		return true, rollout.NeedsStackEdit.Failure(rollout.Problemf("image-did-not-move", "Check that the group's launch template version follows the template's latest.",
-			"the stack's update finished, but new instances boot %s", t.Feed().Image))
+			"the stack's update finished, but new instances boot %s", ref.AnyUse().Image))
 	}
 	ro.Move = nil
 	return true, nil
@@ -102,7 +102,7 @@ func haltUpdate(d *rollout.Draft) rollout.Activity {
 		}
 		return rollout.Active
 	case update != nil:
-		ro.Stirred = d.Now
+		ro.LastChange = d.Now
 	case justExecuted(d), ro.Updating() && set != nil && executed(*set) && d.Since(ro.Move.Executed) < rollout.LostAfter:
 		return rollout.Active
 	}

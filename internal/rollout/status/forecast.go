@@ -64,8 +64,8 @@ func (f *forecaster) play(name string) {
 		lane := slices.Index(lanes, slices.MinFunc(lanes, time.Time.Compare))
 		if end := f.end(r, rules, lanes[lane]); !end.IsZero() {
 			f.ends[r.Name], lanes[lane] = end, end
-			for _, t := range r.Tracks {
-				f.firstRun[t.Present] = cmp.Or(f.firstRun[t.Present], end)
+			for _, ref := range r.ImageRefs {
+				f.firstRun[ref.Present] = cmp.Or(f.firstRun[ref.Present], end)
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func (f *forecaster) end(r *rollout.Record, rules policy.Policy, laneFree time.T
 	ready := rollout.Later(f.now, laneFree)
 	if ro := r.Rollout; ro != nil {
 		finish := rollout.Later(ro.Started.Add(r.Estimate), f.now.Add(time.Minute))
-		if !slices.ContainsFunc(r.Tracks, func(t rollout.Track) bool { return ro.To[t.Handle] != t.Present }) {
+		if !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return ro.To[ref.Name] != ref.Present }) {
 			return finish
 		}
 		ready = rollout.Later(ro.BakeEnds, finish.Add(rules.Bake))
@@ -100,14 +100,14 @@ func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Ti
 	if paused || rules.Observe || slices.Contains(needsPerson, r.Why.Code) {
 		return at, false
 	}
-	at = r.Ripe
-	if r.Setback != nil {
-		at = rollout.Later(at, r.Setback.NotBefore)
+	at = r.EligibleAt
+	if r.Backoff != nil {
+		at = rollout.Later(at, r.Backoff.NotBefore)
 	}
-	for _, t := range r.Tracks {
-		at = rollout.Later(at, f.firstRun[t.Present])
+	for _, ref := range r.ImageRefs {
+		at = rollout.Later(at, f.firstRun[ref.Present])
 		for _, earlier := range rules.After {
-			proved, possible := f.proved(earlier, t)
+			proved, possible := f.proved(earlier, ref)
 			if at = rollout.Later(at, proved); !possible {
 				return at, false
 			}
@@ -120,22 +120,22 @@ func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Ti
 		}
 		if end, known := f.ends[other.Name]; known {
 			at = rollout.Later(at, end.Add(rules.Bake))
-		} else if other.Estimate > 0 || slices.ContainsFunc(r.Tracks, func(t rollout.Track) bool { return slices.Contains(other.Subject.Aliases, t.Alias) }) {
+		} else if other.Estimate > 0 || slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return slices.Contains(other.Subject.Aliases, ref.Alias) }) {
 			return at, false
 		}
 	}
 	return at, true
 }
 
-// proved is when the first workload of an earlier policy will have proved the track's present image.
-func (f *forecaster) proved(earlier string, t rollout.Track) (at time.Time, possible bool) {
+// proved is when the first workload of an earlier policy will have proved the image reference's present image.
+func (f *forecaster) proved(earlier string, ref rollout.ImageRef) (at time.Time, possible bool) {
 	followed := false
 	for _, other := range f.queues[earlier] {
-		if !slices.Contains(other.Subject.Aliases, t.Alias) {
+		if !slices.Contains(other.Subject.Aliases, ref.Alias) {
 			continue
 		}
 		followed = true
-		when, done := other.Proofs[t.Present]
+		when, done := other.Proofs[ref.Present]
 		switch end, behind := f.ends[other.Name]; {
 		case done:
 		case behind:

@@ -69,15 +69,15 @@ func describe(r *rollout.Record, rules policy.Policy, overrides directive.Overri
 		})
 	}
 	targets := rollout.Images{}
-	for _, t := range r.Tracks {
+	for _, ref := range r.ImageRefs {
 		if ro := r.Rollout; ro != nil && ro.Undo != nil {
-			t.Target = ro.From[t.Handle]
+			ref.Target = ro.From[ref.Name]
 		} else if ro != nil {
-			t.Target = cmp.Or(ro.To[t.Handle], t.Target)
+			ref.Target = cmp.Or(ro.To[ref.Name], ref.Target)
 		}
-		targets[t.Handle] = t.Target
+		targets[ref.Name] = ref.Target
 		status.Images = append(status.Images, rollout.ImageStatus{
-			Alias: t.Alias, Binding: t.Binding, Present: t.Present, Target: t.Target, Launching: t.Launching, LastGood: t.Good, Previous: t.Previous,
+			Alias: ref.Alias, Binding: ref.Binding, Present: ref.Present, Target: ref.Target, Launching: ref.Launching, LastGood: ref.Good, Previous: ref.Previous,
 		})
 	}
 	status.Target = targets.String()

@@ -26,11 +26,11 @@ func Warnings(d *rollout.Draft) []fleet.Problem {
 			}
 		}
 	}
-	if setback := d.Record.Setback; setback != nil && d.Record.Rollout == nil && setback.Problem.Code != d.Record.Why.Code {
-		warnings = append(warnings, rollout.Problemf(setback.Problem.Code, setback.Problem.Remedy, "the last attempt ended early: %s", setback.Problem.Reason))
+	if backoff := d.Record.Backoff; backoff != nil && d.Record.Rollout == nil && backoff.Problem.Code != d.Record.Why.Code {
+		warnings = append(warnings, rollout.Problemf(backoff.Problem.Code, backoff.Problem.Remedy, "the last attempt ended early: %s", backoff.Problem.Reason))
 	}
-	for _, t := range d.Tracks {
-		warnings = append(warnings, trackWarnings(d, t)...)
+	for _, ref := range d.ImageRefs {
+		warnings = append(warnings, imageRefWarnings(d, ref)...)
 	}
 	for _, member := range d.Workload.Members {
 		warnings = append(warnings, groupWarnings(d, member)...)
@@ -48,18 +48,18 @@ func risks(d *rollout.Draft) []fleet.Problem {
 	return d.Unaccepted(all)
 }
 
-func trackWarnings(d *rollout.Draft, t *rollout.LiveTrack) []fleet.Problem {
+func imageRefWarnings(d *rollout.Draft, ref *rollout.LiveImageRef) []fleet.Problem {
 	var warnings []fleet.Problem
-	if t.Outside != "" {
-		warnings = append(warnings, OutsideChange(d, t))
+	if ref.Outside != "" {
+		warnings = append(warnings, OutsideChange(d, ref))
 	}
-	if image, listed := d.Images[t.Present]; listed && d.Policy.StaleAfter > 0 && d.Since(image.Created) > d.Policy.StaleAfter {
+	if image, listed := d.Images[ref.Present]; listed && d.Policy.StaleAfter > 0 && d.Since(image.Created) > d.Policy.StaleAfter {
 		warnings = append(warnings, rollout.Problemf("alias-stopped", "Check the pipeline that publishes to it, or raise the policy's stale_after.",
-			"%s seems to have stopped moving: its image was made on %s", t.Alias, image.Created.UTC().Format("2006-01-02")))
+			"%s seems to have stopped moving: its image was made on %s", ref.Alias, image.Created.UTC().Format("2006-01-02")))
 	}
-	if _, listed := d.Images[t.Good]; t.Good != "" && !listed {
+	if _, listed := d.Images[ref.Good]; ref.Good != "" && !listed {
 		warnings = append(warnings, rollout.Problemf("good-image-gone", "Keep each image registered until no workload runs it.",
-			"%s can no longer be launched, so a failed rollout could not be undone", t.Good))
+			"%s can no longer be launched, so a failed rollout could not be undone", ref.Good))
 	}
 	return warnings
 }
@@ -103,13 +103,13 @@ func windowWarnings(d *rollout.Draft) []fleet.Problem {
 }
 
 // OutsideChange words an image that somebody else has put in the launch template.
-func OutsideChange(d *rollout.Draft, t *rollout.LiveTrack) fleet.Problem {
-	if d.Barred(t.Outside) {
+func OutsideChange(d *rollout.Draft, ref *rollout.LiveImageRef) fleet.Problem {
+	if d.Barred(ref.Outside) {
 		return rollout.Problemf("rollback-undone",
 			"Send a rollback request to move it back now; otherwise amiroll does in the next window. Put the stack on a pin so that it cannot recur.",
-			"an outside update undid the rollback: new instances boot %s again, which failed here", t.Outside)
+			"an outside update undid the rollback: new instances boot %s again, which failed here", ref.Outside)
 	}
 	return rollout.Problemf("outside-change",
 		"None needed if that was meant. A stack on a pin takes a new AMI only from amiroll.",
-		"an outside update changed the image of new instances to %s", t.Outside)
+		"an outside update changed the image of new instances to %s", ref.Outside)
 }

@@ -15,16 +15,16 @@ import (
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-// Choose sets each track's target, and says why an alias's present image is passed over, if one is.
+// Choose sets each image reference's target, and says why an alias's present image is passed over, if one is.
 func Choose(d *rollout.Draft) *rollout.Obstacle {
-	d.Record.Ripe = time.Time{}
+	d.Record.EligibleAt = time.Time{}
 	var passedOver *rollout.Obstacle
-	for _, t := range d.Tracks {
+	for _, ref := range d.ImageRefs {
 		var why *rollout.Obstacle
 		if order := d.Record.Order; order != nil && order.Action == directive.Refresh {
-			t.Target, why = Ordered(d, t, order.Order)
+			ref.Target, why = Ordered(d, ref, order.Order)
 		} else {
-			t.Target, why = target(d, t)
+			ref.Target, why = target(d, ref)
 		}
 		if why != nil && (passedOver == nil || why.Phase != rollout.Waiting) {
 			passedOver = why
@@ -33,26 +33,26 @@ func Choose(d *rollout.Draft) *rollout.Obstacle {
 	return passedOver
 }
 
-func target(d *rollout.Draft, t *rollout.LiveTrack) (string, *rollout.Obstacle) {
-	if held := t.Hold.Image; held != "" && standing(d, t, held) == nil && (held == t.Present || !t.Feed().FollowsOnly()) {
-		if held == t.Present {
+func target(d *rollout.Draft, ref *rollout.LiveImageRef) (string, *rollout.Obstacle) {
+	if held := ref.Chosen.Image; held != "" && standing(d, ref, held) == nil && (held == ref.Present || !ref.AnyUse().FollowsOnly()) {
+		if held == ref.Present {
 			return held, nil
 		}
 		why := rollout.Waits("held", "Send a refresh request with no image to return to the alias now.",
-			"held on %s %s, until the alias moves on from %s", held, t.Hold.Why, t.Present)
-		if d.Barred(t.Present) {
+			"held on %s %s, until the alias moves on from %s", held, ref.Chosen.Why, ref.Present)
+		if d.Barred(ref.Present) {
 			why.Phase = rollout.RolledBack
 		}
 		return held, why
 	}
-	passedOver := objection(d, t, t.Present)
-	eligible := eligible(d, t)
+	passedOver := objection(d, ref, ref.Present)
+	eligible := eligible(d, ref)
 	if len(eligible) == 0 {
 		return "", passedOver
 	}
 	// Waiting for those before it to take each newer image could keep a workload from ever taking one.
 	ready := slices.IndexFunc(eligible, func(image string) bool {
-		return image != t.Good && d.Peers.PrecededOn(d.Record.Name, d.Policy, t.Alias, image)
+		return image != ref.Good && d.Peers.PrecededOn(d.Record.Name, d.Policy, ref.Alias, image)
 	})
 	return eligible[max(ready, 0)], passedOver
 }
@@ -61,15 +61,15 @@ func target(d *rollout.Draft, t *rollout.LiveTrack) (string, *rollout.Obstacle) 
 const failuresInARow = 2
 
 // eligible lists, best first, the images that nothing holds against.
-func eligible(d *rollout.Draft, t *rollout.LiveTrack) []string {
+func eligible(d *rollout.Draft, ref *rollout.LiveImageRef) []string {
 	var images []string
-	keepsGood, failures := t.Good != "" && unwanted(d, t, t.Good) == nil, 0
-	for _, image := range Candidates(d.Histories[t.Alias], *t.Track) {
+	keepsGood, failures := ref.Good != "" && unwanted(d, ref, ref.Good) == nil, 0
+	for _, image := range Candidates(d.Histories[ref.Alias], *ref.ImageRef) {
 		// Falling back must never mean going back, from an image that is still wanted.
-		older := keepsGood && image != t.Present && d.Images[image].Created.Before(d.Images[t.Good].Created)
-		reachable := image == t.Present || !t.Feed().FollowsOnly()
-		deadEnd := image != t.Present && image != t.Good && d.Peers.FailedBefore(d.Record.Name, d.Policy, image)
-		if reachable && !older && !deadEnd && (failures < failuresInARow || image == t.Good) && objection(d, t, image) == nil {
+		older := keepsGood && image != ref.Present && d.Images[image].Created.Before(d.Images[ref.Good].Created)
+		reachable := image == ref.Present || !ref.AnyUse().FollowsOnly()
+		deadEnd := image != ref.Present && image != ref.Good && d.Peers.FailedBefore(d.Record.Name, d.Policy, image)
+		if reachable && !older && !deadEnd && (failures < failuresInARow || image == ref.Good) && objection(d, ref, image) == nil {
 			if images = append(images, image); len(d.Policy.Order) == 0 {
 				break
 			}
@@ -77,27 +77,27 @@ func eligible(d *rollout.Draft, t *rollout.LiveTrack) []string {
 		if d.Barred(image) {
 			failures++
 		}
-		if keepsGood && image == t.Good {
+		if keepsGood && image == ref.Good {
 			break
 		}
 	}
 	return images
 }
 
-// Candidates lists, best first, the images that could become the track's target.
-func Candidates(history trust.History, t rollout.Track) []string {
+// Candidates lists, best first, the images that could become the image reference's target.
+func Candidates(history trust.History, ref rollout.ImageRef) []string {
 	var images []string
 	const pastGood = 3
 	left := len(history.Sightings)
 	for _, sighting := range slices.Backward(history.Sightings) {
-		if sighting.Image == t.Good {
+		if sighting.Image == ref.Good {
 			left = min(left, 1+pastGood)
 		}
 		if left--; left >= 0 && !sighting.Withdrawn {
 			images = append(images, sighting.Image)
 		}
 	}
-	for _, image := range []string{t.Good, t.Previous} {
+	for _, image := range []string{ref.Good, ref.Previous} {
 		if image != "" && !slices.Contains(images, image) {
 			images = append(images, image)
 		}
@@ -106,14 +106,14 @@ func Candidates(history trust.History, t rollout.Track) []string {
 }
 
 // Ordered goes past age, waves and this workload's bar: the person has asked.
-func Ordered(d *rollout.Draft, t *rollout.LiveTrack, order directive.Order) (string, *rollout.Obstacle) {
-	image := cmp.Or(order.Image, t.Present)
-	if meant, ambiguous := meantFor(d, order); !slices.Contains(meant, t) {
+func Ordered(d *rollout.Draft, ref *rollout.LiveImageRef, order directive.Order) (string, *rollout.Obstacle) {
+	image := cmp.Or(order.Image, ref.Present)
+	if meant, ambiguous := meantFor(d, order); !slices.Contains(meant, ref) {
 		return "", ambiguous
 	}
-	why := cmp.Or(Quarantined(d, image), Unlaunchable(d, t, image, order.Force))
-	if why == nil && t.Feed().FollowsOnly() && image != t.Present {
-		why = &rollout.Obstacle{Problem: t.FollowsOnly(), Phase: rollout.Blocked}
+	why := cmp.Or(Quarantined(d, image), Unlaunchable(d, ref, image, order.Force))
+	if why == nil && ref.AnyUse().FollowsOnly() && image != ref.Present {
+		why = &rollout.Obstacle{Problem: ref.FollowsOnly(), Phase: rollout.Blocked}
 	}
 	if why != nil {
 		return "", why
@@ -121,42 +121,42 @@ func Ordered(d *rollout.Draft, t *rollout.LiveTrack, order directive.Order) (str
 	return image, nil
 }
 
-// meantFor picks the tracks that an order is about. An image goes to those whose alias has named it, else to those that it fits.
-func meantFor(d *rollout.Draft, order directive.Order) ([]*rollout.LiveTrack, *rollout.Obstacle) {
-	keep := func(tracks []*rollout.LiveTrack, wanted func(*rollout.LiveTrack) bool) []*rollout.LiveTrack {
-		return slices.DeleteFunc(slices.Clone(tracks), func(t *rollout.LiveTrack) bool { return !wanted(t) })
+// meantFor picks the image references that an order is about. An image goes to those whose alias has named it, else to those that it fits.
+func meantFor(d *rollout.Draft, order directive.Order) ([]*rollout.LiveImageRef, *rollout.Obstacle) {
+	keep := func(refs []*rollout.LiveImageRef, wanted func(*rollout.LiveImageRef) bool) []*rollout.LiveImageRef {
+		return slices.DeleteFunc(slices.Clone(refs), func(ref *rollout.LiveImageRef) bool { return !wanted(ref) })
 	}
-	covered := keep(d.Tracks, func(t *rollout.LiveTrack) bool { return order.Covers(t.Alias) })
+	covered := keep(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return order.Covers(ref.Alias) })
 	if order.Image == "" {
 		return covered, nil
 	}
-	named := keep(covered, func(t *rollout.LiveTrack) bool {
-		return slices.ContainsFunc(d.Histories[t.Alias].Sightings, func(s trust.Sighting) bool { return s.Image == order.Image })
+	named := keep(covered, func(ref *rollout.LiveImageRef) bool {
+		return slices.ContainsFunc(d.Histories[ref.Alias].Sightings, func(s trust.Sighting) bool { return s.Image == order.Image })
 	})
-	fitting := keep(covered, func(t *rollout.LiveTrack) bool { return Unlaunchable(d, t, order.Image, order.Force) == nil })
+	fitting := keep(covered, func(ref *rollout.LiveImageRef) bool { return Unlaunchable(d, ref, order.Image, order.Force) == nil })
 	switch {
 	case len(named) > 0:
 		return named, nil
 	case len(fitting) == 0:
 		return covered, nil
-	case slices.ContainsFunc(fitting, func(t *rollout.LiveTrack) bool { return t.Alias != fitting[0].Alias }):
+	case slices.ContainsFunc(fitting, func(ref *rollout.LiveImageRef) bool { return ref.Alias != fitting[0].Alias }):
 		return nil, rollout.Blocks("ambiguous-image", "", `%s could stand in for any of %s; name the one meant in the request's "aliases"`,
 			order.Image, rollout.Listed(d.Record.Subject.Aliases))
 	}
 	return fitting, nil
 }
 
-// objection says why the image may not be the track's target.
-func objection(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
-	if why := standing(d, t, image); why != nil || image == t.Good {
+// objection says why the image may not be the image reference's target.
+func objection(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
+	if why := standing(d, ref, image); why != nil || image == ref.Good {
 		return why
 	}
-	return cmp.Or(tooYoung(d, t, image), unproved(d, t, image))
+	return cmp.Or(tooYoung(d, ref, image), unproved(d, ref, image))
 }
 
 // standing is the part of an objection that holds against an image that a person chose, too.
-func standing(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
-	if why := cmp.Or(unwanted(d, t, image), Unlaunchable(d, t, image, false)); why != nil || image == t.Good {
+func standing(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
+	if why := cmp.Or(unwanted(d, ref, image), Unlaunchable(d, ref, image, false)); why != nil || image == ref.Good {
 		return why
 	}
 	return Quarantined(d, image)
@@ -164,7 +164,7 @@ func standing(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obs
 
 // unwanted holds against an image even where it already runs. Failures elsewhere do not:
 // a workload that runs it well keeps its patches.
-func unwanted(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
+func unwanted(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
 	if d.Barred(image) {
 		return &rollout.Obstacle{Problem: rollout.Problemf("barred",
 			"Publish a fixed image to the alias. To try this one again, send a release request for it.",
@@ -173,13 +173,13 @@ func unwanted(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obs
 	if quarantine, found := d.Peers.Ledger.Quarantine(image); found && quarantine.Origin != nil {
 		return Quarantined(d, image)
 	}
-	return Withdrawn(d, t, image)
+	return Withdrawn(d, ref, image)
 }
 
 // Withdrawn finds that the alias has gone back from the image.
-func Withdrawn(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
-	if d.Histories[t.Alias].Withdrawn(image) && image != t.Hold.Image {
-		return rollout.Waits("withdrawn", rollout.NoRemedyNeeded, "%s has gone back from %s", t.Alias, image)
+func Withdrawn(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
+	if d.Histories[ref.Alias].Withdrawn(image) && image != ref.Chosen.Image {
+		return rollout.Waits("withdrawn", rollout.NoRemedyNeeded, "%s has gone back from %s", ref.Alias, image)
 	}
 	return nil
 }
@@ -204,8 +204,8 @@ func QuarantineProblem(image string, quarantine trust.Quarantine) fleet.Problem 
 }
 
 // Unlaunchable finds why the image cannot boot here. That is no matter where it runs already, unless the rollout is forced.
-func Unlaunchable(d *rollout.Draft, t *rollout.LiveTrack, id string, forced bool) *rollout.Obstacle {
-	if t.SettledOn(id) && !forced {
+func Unlaunchable(d *rollout.Draft, ref *rollout.LiveImageRef, id string, forced bool) *rollout.Obstacle {
+	if ref.SettledOn(id) && !forced {
 		return nil
 	}
 	image, listed := d.Images[id]
@@ -216,37 +216,37 @@ func Unlaunchable(d *rollout.Draft, t *rollout.LiveTrack, id string, forced bool
 	if image.State == "pending" {
 		return rollout.Waits("image-pending", rollout.NoRemedyNeeded, "%s is still being created", id)
 	}
-	for _, feed := range t.Feeds {
+	for _, use := range ref.Uses {
 		var launching *fleet.Image
-		if found, listed := d.Images[cmp.Or(t.Good, feed.Image)]; listed {
+		if found, listed := d.Images[cmp.Or(ref.Good, use.Image)]; listed {
 			launching = &found
 		}
-		if misfit := binding.Misfit(feed, launching, image); misfit != nil {
+		if misfit := binding.Misfit(use, launching, image); misfit != nil {
 			return &rollout.Obstacle{Problem: *misfit, Phase: rollout.Blocked}
 		}
 	}
 	return nil
 }
 
-func tooYoung(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
-	ripe := d.Images[image].Created.Add(d.Policy.MinImageAge)
-	if d.Policy.MinImageAge == 0 || !d.Now.Before(ripe) {
+func tooYoung(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
+	eligibleAt := d.Images[image].Created.Add(d.Policy.MinImageAge)
+	if d.Policy.MinImageAge == 0 || !d.Now.Before(eligibleAt) {
 		return nil
 	}
-	if image == t.Present && ripe.After(d.Record.Ripe) {
-		d.Record.Ripe = ripe
+	if image == ref.Present && eligibleAt.After(d.Record.EligibleAt) {
+		d.Record.EligibleAt = eligibleAt
 	}
 	return rollout.Waits("too-young", "None needed. A refresh request takes it now.",
-		"%s reaches the minimum age of %s at %s", image, window.FormatDuration(d.Policy.MinImageAge), wording.Timestamp(ripe))
+		"%s reaches the minimum age of %s at %s", image, window.FormatDuration(d.Policy.MinImageAge), wording.Timestamp(eligibleAt))
 }
 
-func unproved(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obstacle {
+func unproved(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
 	for _, earlier := range d.Policy.After {
 		if failed := d.Peers.Ledger.FailedIn(earlier, image); len(failed) > 0 {
 			return rollout.Waits("failed-earlier", "Publish a fixed image to the alias, or send a release request for this one.",
 				"%s failed in %s, of the earlier policy %s", image, rollout.Listed(failed), earlier)
 		}
-		if d.Peers.Follows(earlier, t.Alias) && !d.Peers.Ledger.ProvedIn(earlier, image) {
+		if d.Peers.Follows(earlier, ref.Alias) && !d.Peers.Ledger.ProvedIn(earlier, image) {
 			return rollout.Waits("unproved", "None needed while that policy's workloads are moving. A refresh request takes it now.",
 				"%s is not yet proved in the policy %s", image, earlier)
 		}
@@ -256,12 +256,12 @@ func unproved(d *rollout.Draft, t *rollout.LiveTrack, image string) *rollout.Obs
 
 // Due reports whether a rollout would change anything.
 func Due(d *rollout.Draft) bool {
-	return slices.ContainsFunc(d.Tracks, func(t *rollout.LiveTrack) bool {
-		if t.Target == "" {
+	return slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+		if ref.Target == "" {
 			return false
 		}
-		return !t.Launches(t.Target) || slices.ContainsFunc(t.Instances, func(i rollout.Instance) bool {
-			return i.Image != "" && (i.Image != t.Target || d.Forced()) && !d.Ignored(i.Instance)
+		return !ref.Launches(ref.Target) || slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool {
+			return i.Image != "" && (i.Image != ref.Target || d.Forced()) && !d.Ignored(i.Instance)
 		})
 	})
 }

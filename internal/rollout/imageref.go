@@ -1,0 +1,68 @@
+package rollout
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+)
+
+// LiveImageRef joins a stored image reference to what was just observed of it.
+type LiveImageRef struct {
+	*ImageRef
+	// Uses has one for each group and launch template that reads it.
+	Uses      []fleet.ImageRef
+	Instances []Instance
+}
+
+// Instance is one that was launched through an image reference.
+type Instance struct {
+	fleet.Instance
+	Group string
+}
+
+// ImageRef finds the one with the name; nil if the workload has none now.
+func (d *Draft) ImageRef(refName string) *LiveImageRef {
+	if found := slices.IndexFunc(d.ImageRefs, func(ref *LiveImageRef) bool { return ref.Name == refName }); found >= 0 {
+		return d.ImageRefs[found]
+	}
+	return nil
+}
+
+// Aim is the image reference's image among some. One with none stays where it is: an update would otherwise take its alias's newest value.
+func (ref *LiveImageRef) Aim(images Images) string {
+	return cmp.Or(images[ref.Name], ref.AnyUse().Image)
+}
+
+// FollowsOnly words why the image of a launch template that reads an alias cannot be chosen.
+func (ref *LiveImageRef) FollowsOnly() fleet.Problem {
+	return Problemf("follows-only", "Point the launch template at a pin (terraform/modules/pin), which amiroll can hold and move back.",
+		"the launch template reads %s at each launch, so amiroll can neither hold it back nor roll it back", ref.Alias)
+}
+
+// AnyUse stands for all of its Uses, which read the same parameter or key.
+func (ref *LiveImageRef) AnyUse() fleet.ImageRef { return ref.Uses[0] }
+
+// Launches reports whether every new instance would boot the image.
+func (ref *LiveImageRef) Launches(image string) bool {
+	return !slices.ContainsFunc(ref.Uses, func(use fleet.ImageRef) bool { return use.Image != image })
+}
+
+// SettledOn reports whether the launch templates and all instances have the image.
+// One that EC2 does not list yet has only just been launched, from those templates.
+func (ref *LiveImageRef) SettledOn(image string) bool {
+	return ref.Launches(image) &&
+		!slices.ContainsFunc(ref.Instances, func(i Instance) bool { return i.Image != image && (i.Image != "" || !i.Starting()) })
+}
+
+// Serves reports whether an instance of the image is in service.
+func (ref *LiveImageRef) Serves(image string) bool {
+	return slices.ContainsFunc(ref.Instances, func(i Instance) bool { return i.Image == image && i.InService() })
+}
+
+// MakeGood makes the image the one to return to.
+func (d *Draft) MakeGood(ref *LiveImageRef, image string) {
+	if ref.Good != image {
+		ref.Previous, ref.Good, ref.GoodSince = ref.Good, image, d.Now
+	}
+}
