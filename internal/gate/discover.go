@@ -123,7 +123,7 @@ func (v *visit) discoverReport(ctx context.Context) (early bool, err error) {
 		return false, err
 	}
 	if rules.Unreadable != nil {
-		return v.msg.receives <= pendingReceives, nil
+		return v.msg.receives <= pendingReceives, nil //nolint:nilerr // Not a failure: a later delivery may find the policy.
 	}
 	if !v.trustsReport(ctx, rules.Gate, member.Group) {
 		return false, nil
