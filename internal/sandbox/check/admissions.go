@@ -75,6 +75,9 @@ func (a *admissions) admitted(g *group, fact compute.HookAnswered) {
 	held := a.now.Add(-fact.Held)
 	gates := a.gatesOf(g, a.rulesSeen(held))
 	ended := !fact.Finished.IsZero() || fact.Boots > 1 && !a.account.Compute.Instance(fact.Instance).Interrupted
+	blind := slices.ContainsFunc(gates, func(gate policy.Gate) bool {
+		return gate.WhenBlind == policy.AdmitKnown && a.mayBeBlind(g, fact, gate)
+	})
 	switch {
 	case a.passed[fact.Instance]:
 		// User data runs once, so the verdict on entering the warm pool stands on leaving it.
@@ -82,13 +85,13 @@ func (a *admissions) admitted(g *group, fact compute.HookAnswered) {
 		return ended && a.bootsWell(fact.Subject, gate) && (a.reached[fact.Instance] || gate.Mode == policy.GateReport)
 	}):
 		a.passed[fact.Instance] = true
+	case blind && g.known[fact.Image]:
+		// The hook held it for as long as it should, so this does not make the group a watched one.
 	case a.mayWatch(g, held):
 		a.watched.letIn(g.instances[fact.Instance])
 	case !g.known[fact.Image]:
 		a.report("%s: the gate admits %s, of the new image %s, without a good verdict", g.Label(), fact.Instance, fact.Image)
-	case !slices.ContainsFunc(gates, func(gate policy.Gate) bool {
-		return gate.WhenBlind == policy.AdmitKnown && a.mayBeBlind(g, fact, gate)
-	}):
+	default:
 		a.report("%s: the gate admits %s, whose boot had failed or not finished", g.Label(), fact.Instance)
 	}
 }

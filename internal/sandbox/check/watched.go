@@ -16,10 +16,12 @@ type watching struct {
 	unjudged []dated[*instance]
 	// unheld is when each group last let a launch in unjudged.
 	unheld map[*group]time.Time
+	// unhooked holds the groups whose gate hook has been taken off.
+	unhooked map[*group]bool
 }
 
 func newWatching(r *replay, report reporter) *watching {
-	return &watching{replay: r, report: report, unheld: map[*group]time.Time{}}
+	return &watching{replay: r, report: report, unheld: map[*group]time.Time{}, unhooked: map[*group]bool{}}
 }
 
 // letIn notes a launch that needed a verdict, and that has none only because its group may be watched.
@@ -36,6 +38,15 @@ func (w *watching) take(fact any) {
 		if i := g.instances[fact.Instance]; i != nil && i.held.IsZero() && w.knownWatched(g, i.launched) {
 			w.unjudged = append(w.unjudged, dated[*instance]{w.now, i})
 		}
+	case compute.HookPut:
+		// What was let in before a hook came back says nothing of whether launches are held now.
+		if g := w.groups[fact.Group]; isGate(fact.Hook) && w.unhooked[g] {
+			delete(w.unheld, g)
+			delete(w.unhooked, g)
+		}
+	case compute.HookDeleted:
+		g := w.groups[fact.Group]
+		w.unhooked[g] = g.hook == nil
 	case compute.InstanceTerminated:
 		w.demandProbes()
 		if g := w.groups[fact.Group]; fact.Was == compute.InService && w.endedByRollout(g, fact) {
