@@ -126,10 +126,10 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 // keep stores a record, with the gate configs that follow from it, and sends what it has to announce.
 func (p *pass) keep(ctx context.Context, record *rollout.Record) error {
 	stored := p.State.Workload(record.Name)
-	before := stored.Value
-	if err := p.writeGateConfigs(ctx, &before, record); err != nil {
+	if err := p.writeGateConfigs(ctx, stored, record); err != nil {
 		return err
 	}
+	before := stored.Value
 	stored.Value = *record
 	if err := store.Save(ctx, p.table, stored); err != nil {
 		// If the write happened all the same, the revision in hand is stale, and later writes in this pass fail too.

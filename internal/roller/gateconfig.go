@@ -9,30 +9,31 @@ import (
 	"strconv"
 
 	"github.com/amiroll/amiroll/internal/cloud"
+	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
 // writeGateConfigs tells the gate each group's rules, whenever they change. They are written before the record
 // that notes them, so a crash only repeats the work.
-func (p *pass) writeGateConfigs(ctx context.Context, before, record *rollout.Record) error {
-	for _, group := range slices.Sorted(maps.Keys(before.Groups)) {
-		// A hook may outlast its workload's policy, whose ready_command went with the policy's document.
-		if _, stays := record.Groups[group]; !stays || !record.Left.IsZero() && record.GateConfigs != "" {
+func (p *pass) writeGateConfigs(ctx context.Context, stored *store.Record[rollout.Record], record *rollout.Record) error {
+	for _, group := range slices.Sorted(maps.Keys(stored.Value.Groups)) {
+		if _, stays := record.Groups[group]; !stays {
 			if err := p.deleteGateConfig(ctx, group, record.Name); err != nil {
 				return fmt.Errorf("deleting the gate config of %s: %w", group, err)
 			}
 		}
 	}
 	rules, known := p.Policies.Policies[record.Subject.Policy]
-	if !record.Left.IsZero() {
-		record.GateConfigs = ""
-	}
-	if !known || !record.Left.IsZero() {
+	groups, left := record.Subject.Groups, !record.Left.IsZero()
+	if left {
+		// Until an attached hook is off, its probation still applies. The policy's ready_command went with its document.
+		rules, groups = policy.Policy{Gate: policy.DefaultGate()}, slices.Sorted(maps.Keys(record.Groups))
+	} else if !known {
 		return nil
 	}
-	configs := make([]store.GateConfig, len(record.Subject.Groups))
-	for i, group := range record.Subject.Groups {
+	configs := make([]store.GateConfig, len(groups))
+	for i, group := range groups {
 		gate := record.Groups[group]
 		configs[i] = store.GateConfig{
 			Workload: record.Name, Subject: record.Subject, Gate: gate.Settings(rules), Known: record.Known(group), Probation: gate.ProbationTerms(rules),
@@ -42,9 +43,16 @@ func (p *pass) writeGateConfigs(ctx context.Context, before, record *rollout.Rec
 	if digest == record.GateConfigs {
 		return nil
 	}
-	for i, group := range record.Subject.Groups {
+	if stored.Value.GateConfigs != "" {
+		// Otherwise, if the pass ended here and the rules then changed back, the old digest would vouch for the new configs.
+		stored.Value.GateConfigs = ""
+		if err := store.Save(ctx, p.table, stored); err != nil {
+			return fmt.Errorf("storing its record: %w", err)
+		}
+	}
+	for i, group := range groups {
 		config, err := p.table.GateConfig(ctx, group)
-		if err == nil {
+		if err == nil && (!left || config.Value.Workload == record.Name) {
 			config.Value = configs[i]
 			err = store.Save(ctx, p.table, config)
 		}
