@@ -41,6 +41,7 @@ func (b *Boot) OpenHold(hold Hold, launch Launch, seen Instance) bool {
 		b.Verdict = nil
 	}
 	b.describe(launch.Group, seen)
+	b.Evaluation.Started = seen.Launched
 	b.Hold, b.Pooled = &hold, b.Pooled || hold.Warm || launch.FromPool
 	return true
 }

@@ -65,6 +65,8 @@ type Evaluation struct {
 	// Resumed is set where that verdict is on the first boot, and Restarted where EC2 has started the instance since.
 	Resumed   bool `json:"resumed,omitempty"`
 	Restarted bool `json:"restarted,omitempty"`
+	// Started is when EC2 last started the instance, which for one from a running warm pool is long before its hold.
+	Started time.Time `json:"started,omitzero"`
 	// Unruled is set while the group's policy cannot be read. Since is then the end of the wait for it.
 	Unruled bool `json:"unruled,omitempty"`
 

@@ -49,7 +49,8 @@ func (b *Boot) ReleaseDue(rules Rules, now time.Time) Release {
 		return KeepHolding
 	case rules.Failed.Since.Equal(rules.Probation.Since) && (len(rules.Probation.Passed) == 0 || rules.Failed.Source == b.Source):
 		return ProbationLost
-	case booting && (ended.Outcome != "" || now.Sub(b.Launched) >= rules.Probation.Limit-Poll):
+	case booting && (ended.Outcome != "" || (now.Sub(b.Launched) >= rules.Probation.Limit-Poll && now.Sub(eval.Since) >= leastLook)):
+		// A gate that has only just come back may be reading old reports.
 		return OutOfTime
 	}
 	return KeepHolding
@@ -75,6 +76,8 @@ func (b *Boot) probationResult(verdict fleet.Verdict, rules Rules) string {
 	case b.Evaluation.FailedProbation:
 		return fleet.ProbationFailed
 	case !rules.Probation.Covers(b.Source) || !firstBoot:
+		return ""
+	case verdict.Good() && b.Evaluation.Started.Before(rules.Probation.Since):
 		return ""
 	case verdict.Good():
 		return fleet.ProbationPassed
