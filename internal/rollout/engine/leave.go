@@ -41,7 +41,7 @@ func leave(d *rollout.Draft) {
 func abandonRollout(d *rollout.Draft) (over bool) {
 	ro := d.Record.Rollout
 	for _, group := range slices.Sorted(maps.Keys(ro.Refreshes)) {
-		if refresh := d.OurRefresh(group); refresh != nil && refresh.Active() && refresh.Status != "Cancelling" && ro.Undo == nil {
+		if refresh := d.OurRefresh(group); refresh != nil && refresh.Active() && refresh.Status != "Cancelling" && !ro.Refreshes[group].Back {
 			d.Do(rollout.Action{Kind: rollout.CancelRefresh, On: group})
 		}
 	}

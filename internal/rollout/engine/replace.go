@@ -62,6 +62,14 @@ func replaceIn(d *rollout.Draft, member fleet.Member, mayStart bool) (done bool,
 	if !mayStart {
 		return false, lateToReplace(d)
 	}
+	// A group that stopped being watched in mid-rollout has neither the hook nor a warm-up yet.
+	if why := hooks.Blocked(d); why != nil && !back {
+		return false, rollout.NeedsFix.Failure(why.Problem)
+	}
+	if why := hooks.Pending(d); why != nil && !back {
+		d.Wait(why.Problem)
+		return false, nil
+	}
 	return false, startRefresh(d, member, intent, stale)
 }
 

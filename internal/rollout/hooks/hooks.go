@@ -69,11 +69,21 @@ func needsTrial(d *rollout.Draft, member fleet.Member) bool {
 
 // defaultResult is what happens to a launch if the gate does not answer.
 func defaultResult(d *rollout.Draft) string {
-	strict := d.Record.Phase.InFlight() || d.Policy.Gate.WhenBlind == policy.Abandon
+	strict := d.Record.Phase.InFlight() || holdsRolloutLaunch(d) || d.Policy.Gate.WhenBlind == policy.Abandon
 	if strict && d.Policy.Gate.Enforce && !d.Bypassed() {
 		return fleet.Abandon
 	}
 	return fleet.Continue
+}
+
+// holdsRolloutLaunch reports whether a strict hook still holds an untried image that the last rollout launched.
+func holdsRolloutLaunch(d *rollout.Draft) bool {
+	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		gate := d.Record.Groups[member.Name]
+		return gate.Hook == rollout.HookAttached && gate.Default == fleet.Abandon && slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+			return i.Held() && i.Launched.Before(gate.RestingSince) && !slices.Contains(d.Record.Known(member.Name), i.Image)
+		})
+	})
 }
 
 // Keep puts its actions first: a hook must be strict before anything moves.
