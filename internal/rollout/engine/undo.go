@@ -61,11 +61,20 @@ func rollingBack(d *rollout.Draft) {
 		getStuck(d, failure.Ending)
 	case done && d.JustChanged():
 		d.Wait(rollout.Problemf("verifying", rollout.NoRemedyNeeded, "checking that all is back"))
+	case done && stackRefreshing(d):
+		d.Wait(d.StackBusy().Problem)
 	case done && len(leftOnBad(d)) > 0:
 		stayFailed(d, rollout.Problemf("left-behind", rollout.KeptRemedy, "the policy tells refreshes to pass by protected or standby instances"))
 	case done:
 		finishUndo(d)
 	}
+}
+
+// stackRefreshing reports whether a stack's own refresh is launching from a launch template that its group does not show yet.
+func stackRefreshing(d *rollout.Draft) bool {
+	return d.StackBusy() != nil && slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		return slices.ContainsFunc(d.Detail.Refreshes[member.Name], func(refresh fleet.Refresh) bool { return refresh.Active() && refresh.Reconfigures })
+	})
 }
 
 func explainRollback(d *rollout.Draft) {

@@ -29,9 +29,10 @@ func (launchAlias) BlocksUndo(d *rollout.Draft, refs ImageRefs) *rollout.Obstacl
 	})
 }
 
-func (launchAlias) Step(_ *rollout.Draft, refs ImageRefs, to rollout.Images) (arrived bool, _ *rollout.Failure) {
+func (launchAlias) Step(d *rollout.Draft, refs ImageRefs, to rollout.Images) (arrived bool, _ *rollout.Failure) {
 	for _, ref := range refs {
-		if !ref.Launches(ref.Aim(to)) {
+		// One that the rollout left alone must not end the rollback of another.
+		if _, aimed := d.Record.Rollout.To[ref.Name]; aimed && !ref.Launches(ref.Aim(to)) {
 			return false, rollout.Overtaken(ref, rollout.MovedOutside)
 		}
 	}
