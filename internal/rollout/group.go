@@ -22,7 +22,7 @@ const (
 // GroupGate is what is known of the gate on one group.
 type GroupGate struct {
 	HookState
-	// Ran lists images that have reconciled in the group, newest last.
+	// Ran lists images that have served in the group, newest last.
 	Ran   []string `json:"ran,omitempty"`
 	Trial Trial    `json:"trial,omitzero"`
 	// Block is why the hook cannot be attached. It is tried again at RetryAt.

@@ -19,7 +19,7 @@ type QueuedOrder struct {
 	Seen time.Time `json:"seen,omitzero"`
 }
 
-// Orders lists those that have no final answer, the one being reconciled first.
+// Orders lists those that have no final answer, the one being served first.
 func (r *Record) Orders() []*QueuedOrder {
 	var orders []*QueuedOrder
 	if r.Order != nil {

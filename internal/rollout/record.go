@@ -78,7 +78,7 @@ type Record struct {
 	// Refused is the last call, if AWS denied or rejected it.
 	Refused *RefusedCall `json:"refused,omitempty"`
 
-	// Order is the one being reconciled, or next to be. Backlog holds those behind it, and those not yet judged.
+	// Order is the one being served, or next to be. Backlog holds those behind it, and those not yet judged.
 	Order    *QueuedOrder   `json:"order,omitempty"`
 	Backlog  []*QueuedOrder `json:"backlog,omitempty"`
 	Receipts []Receipt      `json:"receipts,omitempty"`

@@ -1,4 +1,4 @@
-// Package demand holds what people have asked of a workload: which order is reconciled, and what becomes of the others.
+// Package demand holds what people have asked of a workload: which order is served, and what becomes of the others.
 package demand
 
 import (
