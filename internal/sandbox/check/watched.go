@@ -16,12 +16,12 @@ type watching struct {
 	unjudged []dated[*instance]
 	// unheld is when each group last let a launch in unjudged.
 	unheld map[*group]time.Time
-	// unhooked holds the groups whose gate hook has been taken off.
-	unhooked map[*group]bool
+	// hooked holds the groups on which the gate's hook has been put.
+	hooked map[*group]bool
 }
 
 func newWatching(r *replay, report reporter) *watching {
-	return &watching{replay: r, report: report, unheld: map[*group]time.Time{}, unhooked: map[*group]bool{}}
+	return &watching{replay: r, report: report, unheld: map[*group]time.Time{}, hooked: map[*group]bool{}}
 }
 
 // letIn notes a launch that needed a verdict, and that has none only because its group may be watched.
@@ -39,14 +39,15 @@ func (w *watching) take(fact any) {
 			w.unjudged = append(w.unjudged, dated[*instance]{w.now, i})
 		}
 	case compute.HookPut:
-		// What was let in before a hook came back says nothing of whether launches are held now.
-		if g := w.groups[fact.Group]; isGate(fact.Hook) && w.unhooked[g] {
+		// What was let in before a hook went on says nothing of whether launches are held now.
+		if g := w.groups[fact.Group]; isGate(fact.Hook) && !w.hooked[g] {
 			delete(w.unheld, g)
-			delete(w.unhooked, g)
+			w.hooked[g] = true
 		}
 	case compute.HookDeleted:
-		g := w.groups[fact.Group]
-		w.unhooked[g] = g.hook == nil
+		if isGate(fact.Hook) {
+			delete(w.hooked, w.groups[fact.Group])
+		}
 	case compute.InstanceTerminated:
 		w.demandProbes()
 		if g := w.groups[fact.Group]; fact.Was == compute.InService && w.endedByRollout(g, fact) {
