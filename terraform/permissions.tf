@@ -78,7 +78,7 @@ locals {
       DeleteItem = ["card", "state"]
     }
     gate = {
-      GetItem = ["boot#*", "card", "orders"]
+      GetItem = ["boot#*", "card", "orders", "verdict#*"]
       PutItem = ["boot#*", "verdict#*"]
     }
     control = {
