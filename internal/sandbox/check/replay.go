@@ -41,70 +41,6 @@ type replay struct {
 	written params.Written
 }
 
-// workload is a root stack with its groups, or a lone group.
-type workload struct {
-	name    string
-	isStack bool
-	created time.Time
-	groups  []*group
-	tags    []dated[map[string]string]
-	// given are its stack's parameters, as of the last time that it was at rest.
-	given map[string]string
-	// run holds each image that it has run or launched from.
-	run map[string]bool
-	// update is the stack update under way, if any.
-	update *stacks.UpdateStarted
-	// rollout is the last of its rollouts, if it has had any.
-	rollout  *rollout
-	rollouts []*rollout
-	causes   []cause
-	// launched is when it last launched an instance.
-	launched time.Time
-	// meddled is when somebody else last changed its images or replaced its instances, and stirred when anything happened.
-	meddled, stirred time.Time
-}
-
-type group struct {
-	compute.Where
-	workload *workload
-	created  time.Time
-	deleted  bool
-	// tags are its own, without its stack's.
-	tags     map[string]string
-	capacity fleet.Capacity
-	// images are those that it launches, since aimed.
-	images    []string
-	aimed     time.Time
-	aliases   []string
-	instances map[string]*instance
-	// known holds the images that have served here, or in a group that this one replaced.
-	known   map[string]bool
-	hook    *compute.Hook
-	refresh *compute.RefreshStarted
-	// entered is when an instance last entered service, and refused when one was last abandoned.
-	entered, refused time.Time
-	// resized is when its capacity last changed.
-	resized time.Time
-	// listed is when status was first seen to show it, and calledWatched since when it has said that.
-	listed, calledWatched time.Time
-	probation
-	// ruledOut is set once it has had an instance whose boot rules a hook out.
-	ruledOut bool
-}
-
-// instance is one that has not begun to terminate.
-type instance struct {
-	id, image string
-	group     *group
-	launched  time.Time
-	cause     compute.Cause
-	serving   bool
-	// held is when the gate's hook last took it; zero if it never has.
-	held time.Time
-	// probed is set once it has been sent a command, whether or not it could answer.
-	probed bool
-}
-
 type dated[T any] struct {
 	at    time.Time
 	value T
@@ -178,41 +114,6 @@ func (r *replay) addGroup(where compute.Where, capacity fleet.Capacity, images [
 	r.groups[where.Group], w.groups = g, append(w.groups, g)
 	return g
 }
-
-// groupAt returns the newest group at a place in the stack that still exists, or nil.
-func (w *workload) groupAt(path string) *group {
-	for _, g := range slices.Backward(w.groups) {
-		if g.Path == path {
-			return g
-		}
-	}
-	return nil
-}
-
-// busy reports whether anybody is updating its stack or refreshing its groups.
-func (w *workload) busy() bool {
-	return w.update != nil || slices.ContainsFunc(w.groups, func(g *group) bool { return g.refresh != nil })
-}
-
-// replacing reports whether amiroll is updating its stack or refreshing its groups.
-func (w *workload) replacing() bool {
-	return w.update != nil && ours(w.update.By) || slices.ContainsFunc(w.groups, func(g *group) bool { return g.refresh != nil && ours(g.refresh.By) })
-}
-
-// find returns the first instance, by id, that passes the test.
-func (g *group) find(test func(*instance) bool) *instance {
-	var found *instance
-	for _, i := range g.instances {
-		if test(i) && (found == nil || i.id < found.id) {
-			found = i
-		}
-	}
-	return found
-}
-
-func isGate(hook compute.Hook) bool { return hook.Name == fleet.HookName }
-
-func isAttached(hook compute.Hook) bool { return isGate(hook) && hook.Metadata == fleet.AttachedMark }
 
 // changed is told after each fact about a workload's groups, once the replay has taken all of it in.
 type changed struct{ workload *workload }
