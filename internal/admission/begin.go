@@ -1,6 +1,10 @@
 package admission
 
-import "time"
+import (
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+)
 
 // recent is the longest that a boot's start may precede the hook that holds it.
 const recent = 15 * time.Minute
@@ -80,7 +84,7 @@ func (b *Boot) OpenEvaluation(seen Instance, now time.Time) {
 	if b.Image != seen.Image {
 		b.Verdict = nil
 	}
-	b.Launched = later(b.Launched, seen.Launched)
+	b.Launched = fleet.Later(b.Launched, seen.Launched)
 	b.describe(seen.Group, seen)
 	b.Pooled = b.Pooled || seen.Warm
 }

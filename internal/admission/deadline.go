@@ -3,6 +3,7 @@ package admission
 import (
 	"time"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 )
 
@@ -40,38 +41,24 @@ func (b *Boot) Deadline(gate policy.Gate) time.Time {
 		// EC2Launch starts the SSM agent only after the user data, so silence is what a slow boot sounds like.
 		allowed = max(allowed, gate.Timeout)
 	}
-	due := later(later(b.Launched, eval.Released).Add(allowed), eval.Since.Add(min(leastLook, allowed)))
+	due := fleet.Later(fleet.Later(b.Launched, eval.Released).Add(allowed), eval.Since.Add(min(leastLook, allowed)))
 	utmost := due.Add(gate.ReachTimeout)
 	switch {
 	case eval.Trouble == nil:
 		return due
 	case !eval.Failing():
-		return later(due, earlier(eval.Recovered.Add(leastLook), utmost))
+		return fleet.Later(due, fleet.Earlier(eval.Recovered.Add(leastLook), utmost))
 	case eval.Throttled:
 		return utmost
 	case eval.Finding != nil:
 		// One failed call does not make a hung boot unreachable, which might admit it.
-		return later(due, eval.Heard.Add(gate.ReachTimeout))
+		return fleet.Later(due, eval.Heard.Add(gate.ReachTimeout))
 	}
 	return due
 }
 
 // LastChance is later than any deadline, with time to act on it.
 func (b *Boot) LastChance(gate policy.Gate) time.Time {
-	due := later(later(b.Launched, b.Evaluation.Released).Add(gate.LongestWait()), b.Evaluation.Since.Add(leastLook))
+	due := fleet.Later(fleet.Later(b.Launched, b.Evaluation.Released).Add(gate.LongestWait()), b.Evaluation.Since.Add(leastLook))
 	return due.Add(gate.ReachTimeout + probeSlack + LateAllowance)
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
-func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
 }

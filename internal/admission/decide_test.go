@@ -19,7 +19,7 @@ func found(boot cloudinit.Boot) *cloudinit.Finding {
 }
 
 func heldBoot(eval Evaluation) *Boot {
-	eval.Since = later(eval.Since, launched)
+	eval.Since = fleet.Later(eval.Since, launched)
 	return &Boot{Launched: launched, Evaluation: &eval, Hold: &Hold{Timeout: fleet.HookTimeout}}
 }
 

@@ -3,6 +3,8 @@ package page
 import (
 	"fmt"
 	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
 )
 
 // chart is lanes along one axis of time. Positions are percentages, so that it fits any width and its text stays crisp.
@@ -38,7 +40,7 @@ type shape struct {
 func percent(part float64) string { return fmt.Sprintf("%.2f%%", 100*part) }
 
 func newChart(from, until time.Time, words Words) chart {
-	c := chart{from: from, until: later(until, from.Add(time.Minute))}
+	c := chart{from: from, until: fleet.Later(until, from.Add(time.Minute))}
 	const mostTicks, lastLabel = 12, 0.95
 	span := c.until.Sub(from)
 	step := 60 * day
@@ -83,7 +85,7 @@ func (c chart) holds(at time.Time) bool { return !at.Before(c.from) && !at.After
 
 // place gives a shape its position, cut to the axis.
 func (c chart) place(s shape, from, until time.Time) shape {
-	left, right := c.part(from), c.part(later(from, until))
+	left, right := c.part(from), c.part(fleet.Later(from, until))
 	s.X, s.End, s.Width = percent(left), percent(right), percent(right-left)
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
 
@@ -76,7 +77,7 @@ func (r Report) events() (found events) {
 	}
 	for _, workload := range r.Status.Workloads {
 		if running := open[workload.Name]; running != nil && api.UrgencyOf(workload) == api.Rolling {
-			running.Until, running.Outcome, running.Tone = later(r.Status.Now, running.From), spaced(string(workload.Phase)), Busy
+			running.Until, running.Outcome, running.Tone = fleet.Later(r.Status.Now, running.From), spaced(string(workload.Phase)), Busy
 			running.Standing = strings.Join(append([]string{r.Words.Text(workload.Reason)}, progressOf(workload)...), "; ")
 		}
 	}

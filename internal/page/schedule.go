@@ -3,6 +3,7 @@ package page
 import (
 	"time"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/window"
 )
 
@@ -24,7 +25,7 @@ func (s Schedule) With(calendar window.Calendar, from, until time.Time) Schedule
 			break
 		}
 		at = opening.Closes
-		opening = window.Opening{Opens: later(opening.Opens, from), Closes: earlier(opening.Closes, until)}
+		opening = window.Opening{Opens: fleet.Later(opening.Opens, from), Closes: fleet.Earlier(opening.Closes, until)}
 		if last := len(s.Windows) - 1; last >= 0 && !opening.Opens.After(s.Windows[last].Closes) {
 			s.Windows[last].Closes = opening.Closes
 		} else {
@@ -33,7 +34,7 @@ func (s Schedule) With(calendar window.Calendar, from, until time.Time) Schedule
 	}
 	for _, freeze := range calendar.Freezes {
 		if freeze.Until.After(from) && freeze.From.Before(until) {
-			freeze.From, freeze.Until = later(freeze.From, from), earlier(freeze.Until, until)
+			freeze.From, freeze.Until = fleet.Later(freeze.From, from), fleet.Earlier(freeze.Until, until)
 			s.Freezes = append(s.Freezes, freeze)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/wording"
 )
@@ -86,7 +87,7 @@ func (r Report) horizon() time.Time {
 	until, behind := now, now.Sub(r.From)
 	reach := func(at *time.Time, ahead time.Duration) {
 		if at != nil && at.Before(now.Add(ahead)) {
-			until = later(until, *at)
+			until = fleet.Later(until, *at)
 		}
 	}
 	for _, w := range r.Status.Workloads {
@@ -94,7 +95,7 @@ func (r Report) horizon() time.Time {
 		reach(w.Forecast, 3*behind/2)
 		reach(w.Deadline, behind/2)
 	}
-	return earlier(until.Add(until.Sub(r.From)/25), now.Add(LookAhead))
+	return fleet.Earlier(until.Add(until.Sub(r.From)/25), now.Add(LookAhead))
 }
 
 func (r Report) addMarks(view *timelineView, fruitless []api.Entry) {

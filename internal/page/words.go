@@ -78,20 +78,6 @@ func Length(from, until time.Time) string {
 
 func spaced(word string) string { return strings.ReplaceAll(word, "-", " ") }
 
-func earlier(a, b time.Time) time.Time {
-	if b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
 // firstOf splits a list into its first few and the rest.
 func firstOf[T any](all []T, few int) (first, rest []T) {
 	few = min(few, len(all))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
@@ -79,7 +80,7 @@ func bursts(rollouts []*attempt) [][]*attempt {
 		if len(all) == 0 || ro.From.Sub(until) > time.Hour {
 			all = append(all, nil)
 		}
-		all[len(all)-1], until = append(all[len(all)-1], ro), later(until, ro.Until)
+		all[len(all)-1], until = append(all[len(all)-1], ro), fleet.Later(until, ro.Until)
 	}
 	return all
 }
@@ -158,7 +159,7 @@ func (r Report) rolloutChart(ro *attempt) chart {
 	var settled time.Time
 	for _, step := range ro.Steps {
 		add(step.Label, r.Words.Text(step.Outcome), shape{Tone: Plain}, step.From, step.Until)
-		settled = later(settled, cmp.Or(step.Until, ro.Until))
+		settled = fleet.Later(settled, cmp.Or(step.Until, ro.Until))
 	}
 	if len(ro.Boots) > mostBootLanes {
 		c.Lanes = append(c.Lanes, r.packedBoots(c, ro.Boots)...)

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -25,12 +24,4 @@ func AskedBy(origin directive.Origin) string {
 		return fmt.Sprintf("(%s)", origin.Reason)
 	}
 	return fmt.Sprintf("by %s (%s)", origin.By, origin.Reason)
-}
-
-// Later is the later of two times.
-func Later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

@@ -30,7 +30,7 @@ func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.Grou
 	gate.Awaited = nil
 	var checks []fleet.BootCheck
 	for _, instance := range member.Instances {
-		gate.NotedUpTo = rollout.Later(gate.NotedUpTo, instance.Launched)
+		gate.NotedUpTo = fleet.Later(gate.NotedUpTo, instance.Launched)
 		wait, awaited := before[instance.ID]
 		judged := slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID })
 		// Only the latest verdicts are read, so one may never show.
@@ -39,7 +39,7 @@ func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.Grou
 		if !awaited && !isNew || (judged && !instance.Warm()) || givenUp || instance.Leaving() || len(gate.Awaited) >= mostAwaited {
 			continue
 		}
-		if read && instance.InService() && d.Since(rollout.Later(instance.Launched, wait.Asked)) >= askAgain {
+		if read && instance.InService() && d.Since(fleet.Later(instance.Launched, wait.Asked)) >= askAgain {
 			if wait.Asked = d.Now; wait.Since.IsZero() {
 				wait.Since = d.Now
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/directive"
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
@@ -76,13 +77,13 @@ func (f *forecaster) end(r *rollout.Record, rules policy.Policy, laneFree time.T
 		return time.Time{}
 	}
 	length := cmp.Or(r.Estimate, UsualRollout)
-	ready := rollout.Later(f.now, laneFree)
+	ready := fleet.Later(f.now, laneFree)
 	if ro := r.Rollout; ro != nil {
-		finish := rollout.Later(ro.Started.Add(r.Estimate), f.now.Add(time.Minute))
+		finish := fleet.Later(ro.Started.Add(r.Estimate), f.now.Add(time.Minute))
 		if !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return ro.To[ref.Name] != ref.Present }) {
 			return finish
 		}
-		ready = rollout.Later(ro.BakeEnds, finish.Add(rules.Bake))
+		ready = fleet.Later(ro.BakeEnds, finish.Add(rules.Bake))
 	} else if r.Order != nil && r.Queued {
 		return ready.Add(length)
 	}
@@ -90,7 +91,7 @@ func (f *forecaster) end(r *rollout.Record, rules policy.Policy, laneFree time.T
 	if !possible {
 		return time.Time{}
 	}
-	return fitted(rules, rollout.Later(ready, allowed), length)
+	return fitted(rules, fleet.Later(ready, allowed), length)
 }
 
 // allowed is when nothing but the windows will hold the workload back, unless it needs a person.
@@ -102,13 +103,13 @@ func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Ti
 	}
 	at = r.EligibleAt
 	if r.Backoff != nil {
-		at = rollout.Later(at, r.Backoff.NotBefore)
+		at = fleet.Later(at, r.Backoff.NotBefore)
 	}
 	for _, ref := range r.ImageRefs {
-		at = rollout.Later(at, f.firstRun[ref.Present])
+		at = fleet.Later(at, f.firstRun[ref.Present])
 		for _, earlier := range rules.After {
 			proved, possible := f.proved(earlier, ref)
-			if at = rollout.Later(at, proved); !possible {
+			if at = fleet.Later(at, proved); !possible {
 				return at, false
 			}
 		}
@@ -119,7 +120,7 @@ func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Ti
 			continue
 		}
 		if end, known := f.ends[other.Name]; known {
-			at = rollout.Later(at, end.Add(rules.Bake))
+			at = fleet.Later(at, end.Add(rules.Bake))
 		} else if other.Estimate > 0 || slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return slices.Contains(other.Subject.Aliases, ref.Alias) }) {
 			return at, false
 		}
