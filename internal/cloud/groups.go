@@ -141,6 +141,10 @@ func groupOf(described *types.AutoScalingGroup) fleet.Group {
 	if warmup := described.DefaultInstanceWarmup; warmup != nil && *warmup >= 0 {
 		group.Warmup = seconds(warmup)
 	}
+	// So do percentages of -1.
+	if bounds := described.InstanceMaintenancePolicy; bounds != nil && whole(bounds.MaxHealthyPercentage) > 0 {
+		group.Maintenance = &fleet.HealthyRange{Min: whole(bounds.MinHealthyPercentage), Max: whole(bounds.MaxHealthyPercentage)}
+	}
 	for _, tag := range described.Tags {
 		group.Tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
 	}

@@ -25,6 +25,14 @@ type Group struct {
 	// AttributeBased groups choose instance types by requirements, which rules out skip matching.
 	AttributeBased bool
 	Deleting       bool
+	// Maintenance is its instance maintenance policy, if it has one.
+	Maintenance *HealthyRange
+}
+
+// HealthyRange bounds a group while its instances are replaced, in percent of its desired capacity.
+type HealthyRange struct {
+	Min int `json:"min"`
+	Max int `json:"max"`
 }
 
 // Capacity is a group's size.

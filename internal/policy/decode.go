@@ -186,13 +186,13 @@ func readAlarms(v value) []string {
 func readAccept(v value) []string {
 	var risks []string
 	for _, item := range v.items() {
-		risks = append(risks, item.oneOf(DeclaredCapacity, Downtime, UndrainedNodes))
+		risks = append(risks, item.oneOf(CannotOverlap, DeclaredCapacity, Downtime, UndrainedNodes))
 	}
 	return risks
 }
 
 func readRefresh(v value) Refresh {
-	v.allow("min_healthy", "max_healthy", "checkpoints", "checkpoint_delay", "protected", "standby")
+	v.allow("strategy", "min_healthy", "max_healthy", "checkpoints", "checkpoint_delay", "protected", "standby")
 	r := Refresh{
 		MinHealthy:      v.get("min_healthy").number(100, 0, 100),
 		MaxHealthy:      v.get("max_healthy").number(110, 100, 200),
@@ -201,6 +201,11 @@ func readRefresh(v value) Refresh {
 		Protected:       v.get("protected").choice("wait", "ignore", "refresh"),
 		Standby:         v.get("standby").choice("wait", "ignore", "terminate"),
 	}
+	if strategy := v.get("strategy"); !strategy.absent() {
+		r.Strategy = strategy.oneOf(LaunchFirst, TerminateFirst)
+	}
+	r.StatesPercentages = !v.get("min_healthy").absent() || !v.get("max_healthy").absent()
+	r.StatesProtected = !v.get("protected").absent()
 	if r.MaxHealthy-r.MinHealthy > 100 && !v.get("min_healthy").failed() {
 		v.get("max_healthy").fail("%d is more than 100 above min_healthy, which Auto Scaling refuses: use at most %d, or raise min_healthy",
 			r.MaxHealthy, r.MinHealthy+100)

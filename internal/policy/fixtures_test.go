@@ -55,7 +55,7 @@ var faultyFields = map[string]string{
 	"order": "order", "alarm": "alarms[0]",
 	"min-healthy": "refresh.min_healthy", "max-healthy": "refresh.max_healthy", "healthy-gap": "refresh.max_healthy",
 	"checkpoints": "refresh.checkpoints", "checkpoint-delay": "refresh.checkpoint_delay",
-	"protected": "refresh.protected", "standby": "refresh.standby",
+	"protected": "refresh.protected", "standby": "refresh.standby", "strategy": "refresh.strategy",
 	"gate-unknown-key": "gate.time_out", "gate-mode": "gate.mode", "gate-enforce": "gate.enforce",
 	"gate-timeout": "gate.timeout", "gate-reach": "gate.reach_timeout", "gate-timeouts": "gate.reach_timeout",
 	"gate-when-blind": "gate.when_blind", "gate-on-degraded": "gate.on_degraded", "gate-max-failures": "gate.max_failures",

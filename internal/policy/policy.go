@@ -41,6 +41,11 @@ type Select struct {
 
 // Refresh shapes the instance refreshes that amiroll starts.
 type Refresh struct {
+	// Strategy is LaunchFirst, TerminateFirst or empty. Pace combines it with the percentages.
+	Strategy string
+	// StatesPercentages and StatesProtected are set where the policy gives them, and so outranks what the group shows.
+	StatesPercentages, StatesProtected bool
+
 	MinHealthy      int
 	MaxHealthy      int
 	Checkpoints     []int

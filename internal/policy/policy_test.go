@@ -60,7 +60,7 @@ func TestEveryFieldIsRead(t *testing.T) {
 		Bake: 90 * time.Minute, MaxParallel: 2, StopAtClose: true, Alarms: []string{"{workload}-5xx", "checkout-latency"},
 		Accept: []string{"declared-capacity", "downtime", "undrained-nodes"},
 		Refresh: Refresh{MinHealthy: 90, MaxHealthy: 150, Checkpoints: []int{10, 50, 100}, CheckpointDelay: 10 * time.Minute,
-			Protected: "refresh", Standby: "terminate"},
+			Protected: "refresh", Standby: "terminate", StatesPercentages: true, StatesProtected: true},
 		Gate: Gate{Mode: "report", Hold: "auto", Timeout: 45 * time.Minute, ReachTimeout: 5 * time.Minute, WhenBlind: "abandon", OnDegraded: "abandon",
 			MaxFailures: 3, ReadyCommand: "systemctl is-active web", ReportRoles: []string{"AROAEXAMPLEWEBSERVER1"}},
 	}

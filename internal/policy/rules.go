@@ -7,6 +7,7 @@ import (
 
 // Risks that block a workload until its policy accepts them.
 const (
+	CannotOverlap    = "cannot-overlap"
 	DeclaredCapacity = "declared-capacity"
 	Downtime         = "downtime"
 	UndrainedNodes   = "undrained-nodes"

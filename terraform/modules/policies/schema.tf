@@ -42,7 +42,7 @@ locals {
       max_parallel    = local.count
       on_window_close = { pattern = "finish|stop", want = "finish or stop" }
       alarms          = { list = true, pattern = "\\S(\\PC{0,253}\\S)?", except = "^arn:", want = "a CloudWatch alarm's name, not its ARN, with no blanks around it" }
-      accept          = { list = true, pattern = "declared-capacity|downtime|undrained-nodes", want = "declared-capacity, downtime or undrained-nodes" }
+      accept          = { list = true, pattern = "cannot-overlap|declared-capacity|downtime|undrained-nodes", want = "cannot-overlap, declared-capacity, downtime or undrained-nodes" }
     }
     select = {
       stacks = { list = true, pattern = "[a-zA-Z][a-zA-Z0-9-]{0,127}", want = "a stack's exact name (letters, digits and -), not a pattern or an ARN" }
@@ -61,6 +61,7 @@ locals {
       reason   = { want = "a string" }
     }
     refresh = {
+      strategy         = { pattern = "launch-first|terminate-first", want = "launch-first or terminate-first" }
       min_healthy      = { numbers = [0, 100], want = "a whole number from 0 to 100" }
       max_healthy      = { numbers = [100, 200], want = "a whole number from 100 to 200" }
       checkpoints      = { list = true, numbers = [1, 100], want = "a whole number from 1 to 100" }
