@@ -6,6 +6,7 @@ import (
 	"github.com/amiroll/amiroll/internal/cloudinit"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // Circumstances are what is known of the group, where the ending needs it.
@@ -20,7 +21,7 @@ type Circumstances struct {
 func (b *Boot) Weigh(instance string, ended Ending, rules Rules, around Circumstances, now time.Time) fleet.Verdict {
 	verdict := fleet.Verdict{
 		Instance: instance, Decided: now, Group: b.Group, Image: b.Image, Launched: b.Launched, Held: b.Held(),
-		Outcome: ended.Outcome, Cause: ended.Cause, Reason: ended.Reason, Remedy: ended.Remedy,
+		Outcome: ended.Outcome, Cause: ended.Cause, Reason: ended.Reason, Remedy: wording.ForWorkload(ended.Remedy, rules.Workload),
 		Module: ended.Module, Detail: ended.Detail, Tail: ended.Tail, BootTime: ended.BootTime,
 	}
 	gate := rules.Gate

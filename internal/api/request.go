@@ -146,6 +146,27 @@ func moment(field, text string, now time.Time, intoDay time.Duration) (time.Time
 	return time.Time{}, Invalid("%q is %q: give a time (2027-01-04T09:00:00Z), a date in UTC (2027-01-04) or how long ago (7d)", field, text)
 }
 
+// Flags are the command's flags for a selector.
+func Flags(s directive.Selector) (flags []string) {
+	if s.All {
+		return []string{"--all"}
+	}
+	add := func(flag string, names []string) {
+		for _, name := range names {
+			// The flag's value is a list in CSV.
+			if strings.ContainsAny(name, `,"`) {
+				name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+			}
+			flags = append(flags, flag, name)
+		}
+	}
+	add("--stack", s.Stacks)
+	add("--group", s.Groups)
+	add("--policy", s.Policies)
+	add("--alias", s.Aliases)
+	return flags
+}
+
 // Selected words a selector.
 func Selected(s directive.Selector) string {
 	if s.All {

@@ -42,7 +42,7 @@ var (
 		"Name an interpreter that the image has, or add it to the image."}
 	scriptFailed = cause{fleet.Failed, "script-failed",
 		"a user data script failed",
-		"Fix the command that failed. Its output is at the end of /var/log/cloud-init-output.log, kept as the verdict's tail."}
+		"Fix the command that failed. Its output is at the end of /var/log/cloud-init-output.log, which `amiroll status WORKLOAD` shows."}
 	otherScriptFailed = scriptFailed.orElse(tolerateModule)
 	boothookFailed    = cause{fleet.Failed, "boothook-failed",
 		"a boothook in the user data failed",
@@ -80,21 +80,21 @@ var (
 		"Read `journalctl -u cloud-final` on an instance of this image. Look for lack of memory or disk, or a changed system Python."}
 	launchFailed = cause{fleet.Failed, "ec2launch-failed",
 		"EC2Launch reports that a task or the user data failed",
-		`Read C:\ProgramData\Amazon\EC2Launch\log\agent.log, whose end is kept as the verdict's tail.`}
+		`Read C:\ProgramData\Amazon\EC2Launch\log\agent.log` + ", whose end `amiroll status WORKLOAD` shows."}
 )
 
 // Boots that CloudFormation's helpers show to have failed.
 var (
 	signalledFailure = cause{fleet.Failed, "signalled-failure",
 		"the boot reported its own failure with cfn-signal",
-		"Fix the step before the signal. Read the verdict's tail, or cfn-init.log on an instance of this image."}
+		"Fix the step before the signal. Read the end of the boot log in `amiroll status WORKLOAD`, or cfn-init.log on an instance of this image."}
 	initFailed = cause{fleet.Failed, "cfn-init-failed",
 		"cfn-init failed",
 		"Read cfn-init.log and cfn-init-cmd.log on an instance of this image. If one of its commands calls cfn-signal, " +
 			"which a stack at rest refuses, give that command ignoreErrors: true."}
 	signalNotLast = cause{fleet.Failed, CauseSignalNotLast,
 		"a stack at rest refused cfn-signal, and a script failed that does not end there: it was cut short, or something else failed",
-		"Make cfn-signal the script's last command, or add `|| true` to it, so that set -e skips nothing. Then fix what else the verdict's tail shows."}
+		"Make cfn-signal the script's last command, or add `|| true` to it, so that set -e skips nothing. Then fix what else the boot log shows, in `amiroll status WORKLOAD`."}
 )
 
 // unreadSignal is added to the remedy where only the boot's output shows a refused signal.
@@ -118,7 +118,7 @@ var (
 var (
 	stillRunning = cause{"", "still-running",
 		"the boot has not finished",
-		"See in the verdict's tail where it stands. Raise gate.timeout if it is only slow."}
+		"See where it stands in the boot log, whose end `amiroll status WORKLOAD` shows. Raise gate.timeout if it is only slow."}
 	notStarted = cause{"", "not-started",
 		"cloud-init has not started",
 		"Check that its units are enabled in the image, and with `systemctl list-jobs` that nothing holds them up."}
@@ -143,10 +143,10 @@ var (
 		"Find what stops it: usually a reboot or a restart of cloud-final from the user data."}
 	unknownState = cause{"", "unknown-state",
 		"the launch agent cannot say how the boot went",
-		"Read the agent's log on an instance of this image; its end is kept as the verdict's tail."}
+		"Read the agent's log on an instance of this image; `amiroll status WORKLOAD` shows its end."}
 	notReady = cause{"", "not-ready",
 		"ready_command has not succeeded",
-		"Read its output in the verdict's tail. User data runs in /, so a service started with a relative path dies unnoticed."}
+		"Read its output in `amiroll status WORKLOAD`. User data runs in /, so a service started with a relative path dies unnoticed."}
 	noReport = cause{"", "no-report",
 		"the probe ended without a report",
 		"Read the command's output in Run Command's history. Look for a reboot, a full disk, or a platform other than Linux and Windows."}

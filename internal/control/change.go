@@ -112,7 +112,7 @@ func fingerprint(r api.Request) string {
 func (h *Handler) carryOut(ctx context.Context, record *store.Record[entry], accepted entry, apply applyFunc) error {
 	origin := accepted.Origin
 	if h.clock.Now().Sub(origin.At) > resumeWithin {
-		return api.Refused("the request %s was cut short at %s, which is too long ago to finish it now: see status, and send it with a new id if it is still wanted",
+		return api.Refused("the request %s was cut short at %s, which is too long ago to finish it now: see `amiroll status`, and ask with a new id if it is still wanted",
 			origin.ID, wording.Timestamp(origin.At))
 	}
 	key := store.Key{Partition: store.RequestsPartition, Sort: byTime + store.SortableTime(origin.At) + "#" + origin.ID}

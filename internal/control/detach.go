@@ -119,7 +119,7 @@ func rolloutsInFlight(state *store.State) []string {
 	var obstacles []string
 	for _, record := range state.Records() {
 		if record.Phase.InFlight() {
-			obstacles = append(obstacles, fmt.Sprintf("the workload %s is %s: let it finish, or send a cancel request", record.Name, record.Phase))
+			obstacles = append(obstacles, fmt.Sprintf("the workload %s is %s: let it finish, or run %s", record.Name, record.Phase, record.Command("cancel")))
 		}
 	}
 	return obstacles

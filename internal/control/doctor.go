@@ -174,7 +174,7 @@ func (e *doctorRun) checkOverrides(kept records) {
 		if e.now.Before(bypass.Until) {
 			e.add(api.Warning, "", fleet.Problem{
 				Code: "bypassed", Reason: fmt.Sprintf("the gate is bypassed for %s until %s: %s", api.Selected(bypass.Selector), wording.Timestamp(bypass.Until), bypass.Reason),
-				Remedy: "Once the gate works again: amiroll bypass --end",
+				Remedy: "Once the gate works again, run " + wording.Change("bypass", "", append(api.Flags(bypass.Selector), "--end")...) + ".",
 			})
 		}
 	}

@@ -49,7 +49,7 @@ func (e *doctorRun) checkWorkloads(ctx context.Context, kept records, known know
 	}
 	if len(skipped) > 0 {
 		e.add(api.Warning, "", fleet.Problem{
-			Code: "out-of-time", Reason: "there was no time to check the hooks of " + listed(skipped), Remedy: "Run doctor for one policy at a time.",
+			Code: "out-of-time", Reason: "there was no time to check the hooks of " + listed(skipped), Remedy: "Run `amiroll doctor --policy NAME` for one policy at a time.",
 		})
 	}
 }
@@ -83,7 +83,7 @@ func (e *doctorRun) checkStatus(status rollout.Status, reported []fleet.Problem)
 		})
 	}
 	if status.Paused {
-		e.add(api.Warning, status.Name, fleet.Problem{Code: "paused", Reason: "it is paused, so no rollout starts", Remedy: "Send a resume request."})
+		e.add(api.Warning, status.Name, fleet.Problem{Code: "paused", Reason: "it is paused, so no rollout starts", Remedy: "Run " + wording.Change("resume", status.Name) + "."})
 	}
 	for _, warning := range status.Warnings {
 		switch {
@@ -149,11 +149,12 @@ func (e *doctorRun) checkGate(ctx context.Context, names []string) {
 		e.unread(api.Error, "", "the held instances", err)
 	case len(unanswered) > 0:
 		e.add(api.Error, "", fleet.Problem{
-			Code: "gate-silent", Reason: "the gate is not tending instances that its hook holds: " + listed(unanswered),
-			Remedy: "Read the log group /aws/lambda/" + e.settings.Prefix + "-gate, and check that the queue's mapping is enabled. A bypass request lets launches through meanwhile.",
+			Code: "gate-silent", Reason: "the gate is not checking these instances, which its hook holds: " + listed(unanswered),
+			Remedy: "Read the log group /aws/lambda/" + e.settings.Prefix + "-gate, and check that the queue's mapping is enabled. To let launches through meanwhile, run " +
+				wording.Change("bypass", "", "--all", "--for", "1h") + ".",
 		})
 	default:
-		e.ok("gate", "no launch is waiting on a silent gate")
+		e.ok("gate", "no held launch is going unchecked by the gate")
 	}
 }
 

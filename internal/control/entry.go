@@ -52,7 +52,7 @@ func (h *Handler) knownRequest(ctx context.Context, id string) (entry, error) {
 		return entry{}, err
 	}
 	if !record.Exists() {
-		return entry{}, api.Invalid("no request has the id %q: a history request lists them", id)
+		return entry{}, api.Invalid("no request has the id %q: `amiroll history` lists them", id)
 	}
 	err = h.loadWorkloads(ctx, &record.Value)
 	return record.Value, err

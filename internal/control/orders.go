@@ -27,7 +27,7 @@ func (h *Handler) storeOrder(ctx context.Context, accepted entry) error {
 func (p *proposal) pickSome(known knownWorkloads) error {
 	picked, err := known.pick(p.Request)
 	if err == nil && len(picked.names) == 0 {
-		err = api.Invalid("the selector matches no workload: a doctor request says what each policy selects")
+		err = api.Invalid("the selector matches no workload: `amiroll doctor` says what each policy selects")
 	}
 	p.Workloads, p.warnings = picked.names, append(p.warnings, known.unmatchable(p.Request)...)
 	return err
@@ -161,11 +161,12 @@ func (p *proposal) narrowToImage(state *store.State) error {
 		}
 	}
 	if len(stranded) > 0 {
-		p.warnings = append(p.warnings, fmt.Sprintf("left on %s, as amiroll knows of no earlier image there: %s. Send a refresh request with the image that you want.",
-			image, listed(stranded)))
+		p.warnings = append(p.warnings, fmt.Sprintf("left on %s, as amiroll knows of no earlier image there: %s. Run %s with the image that you want.",
+			image, listed(stranded), wording.Change("refresh", stranded[0], "--image", "AMI")))
 	}
 	if len(moved) == 0 {
-		message := fmt.Sprintf(`no selected workload last moved to %s: on a rollback, "image" is the one to leave. To go to an image, send a refresh request`, image)
+		message := fmt.Sprintf(`no selected workload last moved to %s: on a rollback, "image" is the one to leave. To go to an image, run %s`,
+			image, wording.Change("refresh", "WORKLOAD", "--image", image))
 		if len(stranded) > 0 {
 			message += "; these run it, but have no earlier image: " + listed(stranded)
 		}

@@ -63,7 +63,7 @@ func (p *proposal) overrideNote(kept records, name string, subject directive.Sub
 	rolling := record != nil && record.Value.Phase.InFlight()
 	switch r := p.Request; {
 	case r.Action == api.ActionPause && rolling:
-		return "it is " + string(record.Value.Phase) + ", which goes on: a cancel request stops a rollout"
+		return "it is " + string(record.Value.Phase) + ", which goes on: " + record.Value.Command("cancel") + " stops it"
 	case r.Action == api.ActionPause && paused:
 		return "it was paused already"
 	case r.Action == api.ActionResume && !paused:

@@ -22,7 +22,7 @@ func (h *Handler) prepareQuarantine(ctx context.Context, p *proposal) error {
 	p.describeImageChange(kept, func(record *rollout.Record) string {
 		switch {
 		case runs(record, image):
-			return "it runs the image: a rollback request takes it off now"
+			return "it runs the image: " + record.Command("rollback", "--image", image) + " takes it off now"
 		case record.Rollout != nil && slices.Contains(record.Rollout.To.List(), image):
 			return "it is rolling to the image"
 		}
@@ -50,7 +50,7 @@ func (h *Handler) prepareRelease(ctx context.Context, p *proposal) error {
 		}
 		note := "its bar is lifted (" + bar.Reason + ")"
 		if slices.ContainsFunc(record.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Chosen.Image != "" && ref.Chosen.While == image }) {
-			note += "; it stays where a person put it until the alias moves, or a refresh request"
+			note += "; it stays where a person put it until the alias moves, or you run " + record.Command("refresh")
 		}
 		return note
 	})

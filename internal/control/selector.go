@@ -121,7 +121,7 @@ func (k knownWorkloads) hint(name string, known []string) string {
 		return `; it is a workload's name, so give it under "workloads"`
 	}
 	if len(k.subjects) == 0 && len(known) == 0 {
-		return "; amiroll knows of no workload yet, and a doctor request says why"
+		return "; amiroll knows of no workload yet, and `amiroll doctor` says why"
 	}
 	return api.Hint(name, known)
 }

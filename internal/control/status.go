@@ -85,7 +85,7 @@ func (h *Handler) installStatus(kept records, now time.Time) api.Status {
 
 var detachedProblem = fleet.Problem{
 	Code: "detached", Reason: "amiroll has been detached: it attaches no hook and starts no rollout",
-	Remedy: "Finish with terraform destroy, or go back with: amiroll detach --undo",
+	Remedy: "Finish with terraform destroy, or go back with " + wording.Change("detach", "", "--undo") + ".",
 }
 
 // staleRoller says that the roller has not surveyed the fleet lately, if it has not.

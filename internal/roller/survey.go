@@ -93,7 +93,7 @@ func (p *pass) keepProblems(problems []fleet.Problem) {
 	p.schedule.Problems = problems[:min(len(problems), problemsKept)]
 	if more := len(problems) - problemsKept; more > 0 {
 		p.schedule.Problems = append(slices.Clone(p.schedule.Problems), fleet.Problem{
-			Code: "more-problems", Reason: fmt.Sprintf("and %d more", more), Remedy: "A plan request lists them all.",
+			Code: "more-problems", Reason: fmt.Sprintf("and %d more", more), Remedy: "`amiroll plan` lists them all.",
 		})
 	}
 }

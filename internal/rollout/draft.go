@@ -106,7 +106,7 @@ func (d *Draft) StackBusy() *Obstacle {
 // Paused finds a person's pause.
 func (d *Draft) Paused() *Obstacle {
 	if pause, found := d.Overrides.Paused(d.Record.Subject); found {
-		return Waits("paused", "Send a resume request.", "paused %s", Asked(pause.Origin))
+		return Waits("paused", "Run "+d.Record.Command("resume")+".", "paused %s", Asked(pause.Origin))
 	}
 	return nil
 }

@@ -106,6 +106,11 @@ func Overtaken(ref *LiveImageRef, cause Cause) *Failure {
 }
 
 // CancelledByPerson words a cancellation that did not go through amiroll.
-func CancelledByPerson(what string) fleet.Problem {
-	return Problemf("cancelled", "None needed: it goes on in the next window. A refresh request goes on now.", "somebody cancelled %s", what)
+func (d *Draft) CancelledByPerson(what string) fleet.Problem {
+	return Problemf("cancelled", d.Record.CancelledRemedy(), "somebody cancelled %s", what)
+}
+
+// CancelledRemedy is the remedy for a rollout that a person has stopped.
+func (r *Record) CancelledRemedy() string {
+	return "None needed: it goes on in the next window. To go on now, run " + r.Command("refresh") + "."
 }

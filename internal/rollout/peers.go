@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/trust"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // Peers is what one workload's decision may know of the others, all from their records.
@@ -147,7 +148,7 @@ func (p *Peers) Predecessor(r *Record, rules policy.Policy) *Obstacle {
 	}
 	for _, earlier := range p.inOrder(rules.Order[:place], rules) {
 		if !p.clearedFor(earlier, r) {
-			return queues("in-order", "None needed unless "+earlier.Name+" is stuck: see its status. A refresh request goes past the order.",
+			return queues("in-order", "None needed unless "+earlier.Name+" is stuck: see "+wording.Command("status", earlier.Name)+". To go past the order, run "+r.Command("refresh")+".",
 				"%s goes first, by the policy's order", earlier.Name)
 		}
 	}

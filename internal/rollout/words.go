@@ -10,6 +10,34 @@ import (
 // Listed keeps a reason short however large the group.
 func Listed(names []string) string { return wording.Listed(names, 5) }
 
+// Command words a change to this workload as the command to run, for a remedy.
+func (r *Record) Command(action string, flags ...string) string {
+	return wording.Change(action, r.Name, flags...)
+}
+
+// Repeat is the Command that asks again what an order asked of this workload.
+func (r *Record) Repeat(order directive.Order) string {
+	var flags []string
+	for _, alias := range order.Aliases {
+		flags = append(flags, "--alias", alias)
+	}
+	if order.Image != "" {
+		flags = append(flags, "--image", order.Image)
+	}
+	if order.Force {
+		flags = append(flags, "--force")
+	}
+	return r.Command(order.Action, flags...)
+}
+
+// RepeatRefresh is Repeat for the refresh that started the rollout.
+func (r *Record) RepeatRefresh() string {
+	if !r.Serving() {
+		return r.Command(directive.Refresh)
+	}
+	return r.Repeat(r.Order.Order)
+}
+
 // Asked words a request's origin, as in "at the request of X (why)".
 func Asked(origin directive.Origin) string {
 	if origin.By == "" {

@@ -141,7 +141,7 @@ func TestARollbackToADeregisteredImageFailsAndSaysWhatIsLeft(t *testing.T) {
 		w.do("set_image: {id: ami-old, state: deregistered}")
 		w.alarm("web-errors", "ALARM")
 		w.runTo("04:30")
-		phrases := []string{oldImage, "new instances boot " + newImage, "refresh request"}
+		phrases := []string{oldImage, "new instances boot " + newImage, "`amiroll refresh web --image AMI --reason WHY`"}
 		for _, instance := range w.group("web").Instances {
 			if instance.Image.ID == newImage {
 				phrases = append(phrases, instance.ID)

@@ -255,7 +255,7 @@ func TestARequestThatASlowBootEndsSaysToSendItAgain(t *testing.T) {
 	w.runTo("02:30")
 	w.wantOutcome(first, "failed")
 	w.wantOn("web", oldImage)
-	w.wantMentions("the warnings", problemsText(w.status("web").Warnings), "longer warm-up", "send it again")
+	w.wantMentions("the warnings", problemsText(w.status("web").Warnings), "longer warm-up", "run `amiroll refresh web --reason WHY` again")
 
 	second := w.order(refreshAll)
 	w.runTo("08:00")

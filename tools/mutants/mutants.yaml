@@ -246,7 +246,7 @@
 - name: waits-without-a-remedy
   promise: 10
   edits:
-    - {old: 'const remedy = "None needed. A refresh request rolls it now."', new: 'const remedy = ""'}
+    - {old: 'remedy := "None needed. To roll it now, run " + d.Record.Command("refresh") + "."', new: 'remedy := ""'}
 
 - name: status-hides-blocked-workloads
   promise: 10

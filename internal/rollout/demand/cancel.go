@@ -50,7 +50,7 @@ func takeCancel(d *rollout.Draft, order *rollout.QueuedOrder) {
 }
 
 func cancel(d *rollout.Draft, order *rollout.QueuedOrder) {
-	ending := rollout.Cancelled.Ending(rollout.Problemf("cancelled", "None needed: it goes on in the next window. A refresh request goes on now.",
+	ending := rollout.Cancelled.Ending(rollout.Problemf("cancelled", d.Record.CancelledRemedy(),
 		"cancelled %s", rollout.Asked(order.Origin)))
 	switch ro := d.Record.Rollout; {
 	case ro == nil:

@@ -29,7 +29,7 @@ func closeOrder(d *rollout.Draft, order *rollout.QueuedOrder, state rollout.Rece
 	}
 	if state == rollout.Refused || state == rollout.Expired {
 		// Whoever asked may not be watching, and must not take it as done.
-		d.Announce(rollout.EventStopped, rollout.Problemf(string(state), "Remove the cause, and send the request again.",
+		d.Announce(rollout.EventStopped, rollout.Problemf(string(state), "Remove the cause, and run "+r.Repeat(order.Order)+" again.",
 			"a %s request was not carried out: %s", order.Action, reason))
 		event := &r.Outbox[len(r.Outbox)-1]
 		event.From, event.To, event.Origin = nil, nil, &order.Origin

@@ -24,7 +24,7 @@ func judgeRollback(d *rollout.Draft, order *rollout.QueuedOrder) (aliases []stri
 		return nil, ""
 	case len(moves) > 0:
 	case order.Image == "":
-		return nil, "amiroll knows of no earlier image here; send a refresh request with the image that you want"
+		return nil, "amiroll knows of no earlier image here; run " + d.Record.Command("refresh", "--image", "AMI") + " with the image that you want"
 	case d.Record.Rollout != nil:
 		return nil, "its rollout is not to " + order.Image
 	default:
@@ -48,7 +48,7 @@ func cannotGoBack(d *rollout.Draft, order *rollout.QueuedOrder, move Reversal) (
 	case isRunning(move):
 		return ""
 	case d.Barred(move.Back) || (order.Image == "" && d.Barred(ref.Present) && move.kind == finishedMove):
-		return fmt.Sprintf("it has already been rolled back to %s; to go further, send a refresh request with an image", ref.Good)
+		return fmt.Sprintf("it has already been rolled back to %s; to go further, run %s", ref.Good, d.Record.Command("refresh", "--image", "AMI"))
 	case ref.AnyUse().FollowsOnly() && ref.AnyUse().Image != move.Back:
 		return ref.FollowsOnly().Reason
 	}

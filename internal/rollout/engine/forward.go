@@ -81,7 +81,7 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 	}
 	ro := d.Record.Rollout
 	if ro.Origin != nil && f.Cause == rollout.Transient {
-		f.Problem.Remedy += " The request ends here: send it again, or the rollout waits for a window."
+		f.Problem.Remedy += " The request ends here: run " + d.Record.RepeatRefresh() + " again, or the rollout waits for a window."
 	}
 	switch blamed := ro.Culprits(f.Suspects); {
 	case len(blamed) > 0:

@@ -156,7 +156,7 @@ func followRefresh(d *rollout.Draft, member fleet.Member, refresh fleet.Refresh)
 	case "Failed":
 		return true, refreshFailed(d, member, refresh)
 	}
-	return true, rollout.Cancelled.Failure(rollout.CancelledByPerson("the instance refresh of " + member.Name))
+	return true, rollout.Cancelled.Failure(d.CancelledByPerson("the instance refresh of " + member.Name))
 }
 
 // refreshFailed goes by what was seen of the instances. AWS's reason is only passed on.

@@ -98,7 +98,7 @@ func goodImageGone(d *rollout.Draft) *rollout.Obstacle {
 		if !needed || d.Images[good].State == "available" {
 			return nil
 		}
-		return rollout.Blocks("good-image-gone", "Send a refresh request with an image that works, or publish one to the alias.",
+		return rollout.Blocks("good-image-gone", "Publish an image that works to the alias, or run "+d.Record.Command("refresh", "--image", "AMI")+" with one.",
 			"the last good image, %s, can no longer be launched", good)
 	})
 }
@@ -121,7 +121,7 @@ func stuck(d *rollout.Draft) *rollout.Obstacle {
 func giveWay(d *rollout.Draft, why fleet.Problem) {
 	why.Reason = fmt.Sprintf("the rollback gave way: %s. Left: %s", why.Reason, whatIsLeft(d))
 	if len(leftOnBad(d)) > 0 {
-		why.Remedy = "Those instances are replaced in the next window. A refresh request replaces them now."
+		why.Remedy = "Those instances are replaced in the next window. To replace them now, run " + d.Record.Command("refresh") + "."
 	}
 	end(d, rollout.EventStopped, rollout.Stopped, why)
 }
@@ -141,7 +141,7 @@ func getStuck(d *rollout.Draft, ending rollout.Ending) {
 		if cancelled {
 			why.Remedy = "See why it was cancelled."
 		}
-		stuck.Problem.Remedy = why.Remedy + " Then send a rollback request, or a refresh request with a good image."
+		stuck.Problem.Remedy = why.Remedy + " Then run " + d.Record.Command("rollback") + ", or " + d.Record.Command("refresh", "--image", "AMI") + " with a good image."
 	}
 	if ro.Move != nil && ro.Move.Back && mover.OurUpdate(d) == nil {
 		ro.Move = nil

@@ -21,10 +21,10 @@ func outOfHours(d *rollout.Draft) *rollout.Obstacle {
 	if inWindow(d) {
 		return nil
 	}
-	const remedy = "None needed. A refresh request rolls it now."
+	remedy := "None needed. To roll it now, run " + d.Record.Command("refresh") + "."
 	next, found := d.Policy.Calendar.Next(d.Now)
 	if !found {
-		return rollout.Waits("no-window", "Add a window to the policy, or send a refresh request.", "the policy has no window to come")
+		return rollout.Waits("no-window", "Add a window to the policy, or run "+d.Record.Command("refresh")+".", "the policy has no window to come")
 	}
 	if freeze, frozen := d.Policy.Calendar.Frozen(d.Now); frozen {
 		return rollout.Waits("frozen", remedy, "frozen (%s) until %s; the next window opens at %s", freeze.Reason, wording.Timestamp(freeze.Until), wording.Timestamp(next.Opens))
@@ -43,7 +43,7 @@ func requestStalled(d *rollout.Draft) *rollout.Obstacle {
 	if ro := d.Record.Rollout; ro.Origin == nil || d.Since(ro.Started) <= directive.StartWithin {
 		return nil
 	}
-	return rollout.Waits("too-late", "Send the request again.", "the request could not get under way in time")
+	return rollout.Waits("too-late", "Run "+d.Record.RepeatRefresh()+" again.", "the request could not get under way in time")
 }
 
 // tooLong starts only what fits the rest of the window. What can never fit starts at the opening, and what

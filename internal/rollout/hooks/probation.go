@@ -72,7 +72,7 @@ func failProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGat
 	if barred := slices.DeleteFunc(slices.Sorted(maps.Keys(d.Record.Bars)), func(image string) bool {
 		return !d.Barred(image) || d.Record.Bars[image].Asked || d.Record.Bars[image].At.Before(gate.Probation.Since)
 	}); len(barred) > 0 {
-		notice.Remedy += " The hook may also be why " + rollout.Listed(barred) + " failed here: a release request tries it again."
+		notice.Remedy += " The hook may also be why " + rollout.Listed(barred) + " failed here. To try again, run " + wording.Change("release", barred[0]) + "."
 	}
 	d.Announce(rollout.EventHookRemoved, notice)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // Move takes the launch templates one step towards the images. It serves a rollout and its rollback alike.
@@ -59,7 +60,7 @@ func untraceable(d *rollout.Draft, to rollout.Images) *rollout.Failure {
 	case len(d.Workload.Problems) > 0 && (d.Workload.SourceMissing || d.Record.Rollout.Undo != nil):
 		return rollout.NeedsFix.Failure(d.Workload.Problems[0])
 	}
-	return rollout.MovedOutside.Failure(rollout.Problemf("outside-change", "See the workload's status.",
+	return rollout.MovedOutside.Failure(rollout.Problemf("outside-change", "See "+wording.Command("status", d.Record.Name)+".",
 		"the workload no longer takes its AMI as it did when the rollout started"))
 }
 

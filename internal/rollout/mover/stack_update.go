@@ -70,9 +70,9 @@ func updateFailed(d *rollout.Draft, update fleet.Update) *rollout.Failure {
 		why.Remedy = fleet.DeniedRemedy(update.Failure, "Grant that action to the stack's service role, or to amiroll's role if the stack has none.")
 		return rollout.UpdateDenied.Failure(why)
 	case update.Fault == fleet.UpdateCancelled:
-		return rollout.UpdateCancelled.Failure(rollout.CancelledByPerson("the stack's update"))
+		return rollout.UpdateCancelled.Failure(d.CancelledByPerson("the stack's update"))
 	case cancelled != "":
-		return rollout.UpdateCancelled.Failure(rollout.CancelledByPerson("the stack's instance refresh of " + cancelled))
+		return rollout.UpdateCancelled.Failure(d.CancelledByPerson("the stack's instance refresh of " + cancelled))
 	case (update.Fault == fleet.UpdateUnsignalled || ro.Unhealthy) && len(ro.BadBoots) == 0 && ro.Booted:
 		return rollout.UpdateFailed.Failure(why, ro.To.List()...)
 	}

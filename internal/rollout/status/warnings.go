@@ -106,7 +106,7 @@ func windowWarnings(d *rollout.Draft) []fleet.Problem {
 func OutsideChange(d *rollout.Draft, ref *rollout.LiveImageRef) fleet.Problem {
 	if d.Barred(ref.Outside) {
 		return rollout.Problemf("rollback-undone",
-			"Send a rollback request to move it back now; otherwise amiroll does in the next window. Put the stack on a pin so that it cannot recur.",
+			"To move it back now, run "+d.Record.Command("rollback")+"; otherwise amiroll does in the next window. Put the stack on a pin so that it cannot recur.",
 			"an outside update undid the rollback: new instances boot %s again, which failed here", ref.Outside)
 	}
 	return rollout.Problemf("outside-change",

@@ -38,7 +38,7 @@ func target(d *rollout.Draft, ref *rollout.LiveImageRef) (string, *rollout.Obsta
 		if held == ref.Present {
 			return held, nil
 		}
-		why := rollout.Waits("held", "Send a refresh request with no image to return to the alias now.",
+		why := rollout.Waits("held", "To return to the alias now, run "+d.Record.Command("refresh")+".",
 			"held on %s %s, until the alias moves on from %s", held, ref.Chosen.Why, ref.Present)
 		if d.Barred(ref.Present) {
 			why.Phase = rollout.RolledBack
@@ -140,7 +140,7 @@ func meantFor(d *rollout.Draft, order directive.Order) ([]*rollout.LiveImageRef,
 	case len(fitting) == 0:
 		return covered, nil
 	case slices.ContainsFunc(fitting, func(ref *rollout.LiveImageRef) bool { return ref.Alias != fitting[0].Alias }):
-		return nil, rollout.Blocks("ambiguous-image", "", `%s could stand in for any of %s; name the one meant in the request's "aliases"`,
+		return nil, rollout.Blocks("ambiguous-image", "", `%s could stand in for any of %s; name the one meant with --alias, or in the request's "aliases"`,
 			order.Image, rollout.Listed(d.Record.Subject.Aliases))
 	}
 	return fitting, nil
@@ -167,13 +167,17 @@ func standing(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollou
 func unwanted(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
 	if d.Barred(image) {
 		return &rollout.Obstacle{Problem: rollout.Problemf("barred",
-			"Publish a fixed image to the alias. To try this one again, send a release request for it.",
+			fixOrRelease(image),
 			"%s was rolled back here: %s", image, d.Record.Bars[image].Reason), Phase: rollout.RolledBack}
 	}
 	if quarantine, found := d.Peers.Ledger.Quarantine(image); found && quarantine.Origin != nil {
 		return Quarantined(d, image)
 	}
 	return Withdrawn(d, ref, image)
+}
+
+func fixOrRelease(image string) string {
+	return "Publish a fixed image to the alias. To try this one again, run " + wording.Change("release", image) + "."
 }
 
 // Withdrawn finds that the alias has gone back from the image.
@@ -199,7 +203,7 @@ func QuarantineProblem(image string, quarantine trust.Quarantine) fleet.Problem 
 	if quarantine.Origin != nil {
 		why = rollout.Asked(*quarantine.Origin)
 	}
-	return rollout.Problemf("quarantined", "Publish a fixed image to the alias, or send a release request for this one.",
+	return rollout.Problemf("quarantined", fixOrRelease(image),
 		"%s is quarantined %s", image, why)
 }
 
@@ -236,18 +240,18 @@ func tooYoung(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollou
 	if image == ref.Present && eligibleAt.After(d.Record.EligibleAt) {
 		d.Record.EligibleAt = eligibleAt
 	}
-	return rollout.Waits("too-young", "None needed. A refresh request takes it now.",
+	return rollout.Waits("too-young", "None needed. To take it now, run "+d.Record.Command("refresh")+".",
 		"%s reaches the minimum age of %s at %s", image, window.FormatDuration(d.Policy.MinImageAge), wording.Timestamp(eligibleAt))
 }
 
 func unproved(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
 	for _, earlier := range d.Policy.After {
 		if failed := d.Peers.Ledger.FailedIn(earlier, image); len(failed) > 0 {
-			return rollout.Waits("failed-earlier", "Publish a fixed image to the alias, or send a release request for this one.",
+			return rollout.Waits("failed-earlier", fixOrRelease(image),
 				"%s failed in %s, of the earlier policy %s", image, rollout.Listed(failed), earlier)
 		}
 		if d.Peers.Follows(earlier, ref.Alias) && !d.Peers.Ledger.ProvedIn(earlier, image) {
-			return rollout.Waits("unproved", "None needed while that policy's workloads are moving. A refresh request takes it now.",
+			return rollout.Waits("unproved", "None needed while that policy's workloads are moving. To take it now, run "+d.Record.Command("refresh")+".",
 				"%s is not yet proved in the policy %s", image, earlier)
 		}
 	}
