@@ -16,6 +16,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
@@ -36,6 +38,8 @@ type Client struct {
 	// These are built on first use, so that the linker leaves them out of the gate.
 	builtCloudFormation *cloudformation.Client
 	builtCloudWatch     *cloudwatch.Client
+	builtELB            *elb.Client
+	builtELBv2          *elbv2.Client
 }
 
 // New returns a client that calls, and retries, as cfg says.

@@ -34,6 +34,8 @@ var (
 
 // iamNames are the calls whose IAM action has another name.
 var iamNames = map[string]string{
+	"elasticloadbalancingv2:DescribeTargetHealth": "elasticloadbalancing:DescribeTargetHealth",
+
 	"lambda:Invoke":                    "lambda:InvokeFunction",
 	"sqs:SendMessageBatch":             "sqs:SendMessage",
 	"sqs:ChangeMessageVisibilityBatch": "sqs:ChangeMessageVisibility",

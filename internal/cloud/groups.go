@@ -137,6 +137,8 @@ func groupOf(described *types.AutoScalingGroup) fleet.Group {
 		LoadBalanced: len(described.LoadBalancerNames)+len(described.TargetGroupARNs)+len(described.TrafficSources) > 0,
 		Deleting:     strings.Contains(strings.ToLower(aws.ToString(described.Status)), "delet"),
 	}
+	group.Balancers, group.Grace = balancersOf(described), seconds(described.HealthCheckGracePeriod)
+	group.HeedsBalancers = strings.Contains(aws.ToString(described.HealthCheckType), "ELB")
 	// A default warm-up of -1 means that there is none.
 	if warmup := described.DefaultInstanceWarmup; warmup != nil && *warmup >= 0 {
 		group.Warmup = seconds(warmup)

@@ -22,6 +22,11 @@ type Group struct {
 	Warmup       time.Duration
 	HasWarmPool  bool
 	LoadBalanced bool
+	// Balancers are those whose health can be read. With HeedsBalancers, Auto Scaling replaces an instance
+	// that they find unhealthy once it has been in service for Grace, and a refresh waits for them.
+	Balancers      []Balancer
+	HeedsBalancers bool
+	Grace          time.Duration
 	// AttributeBased groups choose instance types by requirements, which rules out skip matching.
 	AttributeBased bool
 	Deleting       bool

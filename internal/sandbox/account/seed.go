@@ -69,9 +69,13 @@ func (a *Account) seedImages() {
 			ID: id, Name: image.Name, Architecture: image.Architecture, BootMode: image.BootMode,
 			RootDevice: image.RootDevice, RootSize: image.RootSize, Created: image.Created, Deprecated: image.Deprecated,
 			Windows: image.Windows, Disallowed: image.Disallowed, Boot: compute.Boot(image.Boot), BootTime: image.BootTime,
+			DiesAtLaunch: isFalse(image.Launches), NeverServes: isFalse(image.Serves), ServesAfter: image.ServesAfter, ServesFor: image.ServesFor,
 		})
 	}
 }
+
+// isFalse reads a key that is true by default.
+func isFalse(given *bool) bool { return given != nil && !*given }
 
 func (a *Account) seedParameters() {
 	a.dataTypes = map[string]string{}
@@ -153,6 +157,13 @@ func (a *Account) seedGroup(name string, group scenario.Group) error {
 		Name: name, Capacity: fleet.Capacity{Min: least, Desired: desired, Max: most}, Tags: maps.Clone(group.Tags),
 		Launch:     compute.Launch{Template: template.Ref(cmp.Or(group.Version, "$Latest"))},
 		ProtectNew: group.ProtectNew, Suspended: append([]string(nil), group.Suspended...),
+	}
+	spec.LoadBalancers, spec.HeedsBalancers, spec.Grace = group.LoadBalancers, group.HealthCheck == "ELB", group.Grace
+	for _, target := range group.TargetGroups {
+		if !strings.HasPrefix(target, "arn:") {
+			target = compute.TargetGroupARN(target)
+		}
+		spec.TargetGroups = append(spec.TargetGroups, target)
 	}
 	for _, hook := range group.Hooks {
 		spec.Hooks = append(spec.Hooks, a.hook(hook))

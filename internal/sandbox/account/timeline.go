@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 	"github.com/amiroll/amiroll/internal/sandbox/transport"
@@ -80,6 +81,12 @@ func (a *Account) act(step scenario.Step) (err error) {
 		a.Gateway.StartOutage(step.Outage.Service, step.Outage.For)
 	case step.CapacityShortage != nil:
 		a.Compute.Shortage(step.CapacityShortage.For)
+	case step.FailLaunches != nil:
+		a.Compute.FailLaunches(compute.Hindrance(step.FailLaunches.Because), step.FailLaunches.For)
+	case step.FailBoots != nil:
+		a.Compute.FailBoots(step.FailBoots.For)
+	case step.FailTargets != nil:
+		a.Compute.FailTargets(step.FailTargets.For)
 	case step.Deny != nil:
 		denial := transport.Denial{Actions: step.Deny.Actions, Function: step.Deny.Function}
 		if step.Deny.For > 0 {

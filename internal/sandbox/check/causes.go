@@ -28,7 +28,7 @@ type cause struct {
 type causeKind int
 
 const (
-	// badBoot is a launch that does not satisfy the gate, and withdrawn an image that its alias has gone back from.
+	// badBoot is a launch that dies, or does not satisfy the gate or a load balancer, and withdrawn an image that its alias has gone back from.
 	badBoot causeKind = iota
 	withdrawn
 	// alarmed is one of the workload's alarms firing, or missing.
@@ -78,6 +78,15 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 		if !r.sound(g, fact.Subject) {
 			r.noteCause(w, badBoot, fact.Image)
 		}
+	case compute.BootSpoilt:
+		r.noteCause(w, badBoot, fact.Image)
+	case compute.TargetChanged:
+		// A target may be unhealthy for a while only because it is still booting.
+		image := r.account.Compute.Image(fact.Image)
+		if fact.Is == compute.TargetUnhealthy && (fact.Was == compute.TargetHealthy || r.targetsFailUntil.After(r.now.Add(-Grace))) ||
+			fact.Is == compute.TargetInitial && (image.NeverServes || image.ServesAfter > slowToServe) {
+			r.noteCause(w, badBoot, fact.Image)
+		}
 	case compute.NeedUnmet:
 		if len(fact.Hooks) > 0 || fact.Need == compute.NeedsToBeAlone {
 			r.noteCause(w, badBoot, fact.Image)
@@ -120,8 +129,14 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 		if r.noteStanding(w, kept, fact.Instance, false); fact.Why == compute.ByHand && ours(fact.By) && r.verdictIsLate(g) {
 			r.noteCause(w, unreplaced, "")
 		}
+		if fact.Why == compute.DiedAtLaunch || fact.Why == compute.FailedChecks {
+			r.noteCause(w, badBoot, fact.Image)
+		}
 	}
 }
+
+// slowToServe is the longest that a target may take to pass its checks after its boot, and still be sure to be waited for.
+const slowToServe = time.Minute
 
 // verdictIsLate reports whether a refresh of a watched group has put an instance in service whose verdict a slow boot,
 // or trouble in amiroll's way, may have held up for as long as the warm-up allows.

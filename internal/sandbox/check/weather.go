@@ -22,8 +22,10 @@ type weather struct {
 	unsettled time.Time
 	// throttlingEnd is the end of the faults that make single calls fail.
 	throttlingEnd time.Time
-	outages       []transport.Outage
-	denials       []transport.Denial
+	// targetsFailUntil is the end of the last spell in which no target of any image is healthy.
+	targetsFailUntil time.Time
+	outages          []transport.Outage
+	denials          []transport.Denial
 }
 
 func (w *weather) take(entry sim.Entry) {
@@ -43,6 +45,11 @@ func (w *weather) take(entry sim.Entry) {
 			fact.Until = forever
 		}
 		w.denials, w.outageEnd = append(w.denials, fact), latest(w.outageEnd, fact.Until)
+	case account.StepTaken:
+		if spell := fact.Step.FailTargets; spell != nil {
+			w.targetsFailUntil = latest(w.targetsFailUntil, entry.At.Add(spell.For))
+		}
+		return
 	default:
 		return
 	}

@@ -114,6 +114,7 @@ func (a *action) finish(result, principal string, how Answer) {
 		i.nextHooks()
 	default:
 		g.tally.abandoned++
+		i.launchAbandoned(a.token, how)
 		cause, _ := g.replacing()
 		g.Terminate(i, Cause{Why: Abandoned, By: principal, Refresh: cause.Refresh, Update: cause.Update})
 		g.launchFailed("Lifecycle Action with token " + a.token + " was abandoned")

@@ -72,7 +72,14 @@ func (i *Instance) boot() {
 	i.LastBoot = i.cloud.world.Now()
 	if i.Boots++; i.Boots == 1 {
 		i.FirstBoot = i.LastBoot
+		if i.FirstBoot.Before(i.cloud.bootsFailUntil) && i.Boot.Works() {
+			i.Boot = BootFails
+			i.cloud.world.Note(BootSpoilt{i.subject()})
+		}
 		i.cloud.world.After(i.BootTime, i.runLastCommands)
+	} else if at, _ := i.Finished(); i.registered() {
+		i.recheck()
+		i.cloud.world.After(at.Sub(i.LastBoot), i.recheck)
 	}
 	if i.cloud.OnBoot != nil {
 		i.cloud.OnBoot(i)
@@ -160,6 +167,7 @@ func (i *Instance) endBoot(ending Ending) {
 	if i.Outcome.Ending == "" {
 		i.Outcome.Ending, i.Outcome.Ended = ending, i.cloud.world.Now()
 		i.cloud.world.Note(BootEnded{i.subject(), i.Outcome})
+		i.planChecks()
 	}
 }
 

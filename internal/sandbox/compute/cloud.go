@@ -18,9 +18,10 @@ type Lookup func(name string) (value string, ok bool)
 
 // Cloud is the account's compute.
 type Cloud struct {
-	// EC2 and AutoScaling are the services, with the SDK's signatures.
-	EC2         *EC2
-	AutoScaling *AutoScaling
+	// EC2, AutoScaling and LoadBalancing are the services, with the SDK's signatures.
+	EC2           *EC2
+	AutoScaling   *AutoScaling
+	LoadBalancing *LoadBalancing
 
 	// DefaultImages makes any well-formed image id exist, with defaults, once something launches from it.
 	DefaultImages bool
@@ -52,7 +53,11 @@ type Cloud struct {
 	tagged    map[string][]*Instance
 	tallies   index[*tally]
 
-	shortUntil time.Time
+	// balancers are those that a group has ever named.
+	balancers map[Balancer]bool
+
+	hinderedUntil                    map[Hindrance]time.Time
+	bootsFailUntil, targetsFailUntil time.Time
 }
 
 // New returns an account with nothing in it.
@@ -63,8 +68,10 @@ func New(world *sim.World, lookup Lookup) *Cloud {
 		templateNames: map[string]*Template{},
 		launched:      map[string]*Instance{},
 		tagged:        map[string][]*Instance{},
+		balancers:     map[Balancer]bool{},
+		hinderedUntil: map[Hindrance]time.Time{},
 	}
-	c.EC2, c.AutoScaling = &EC2{c}, &AutoScaling{c}
+	c.EC2, c.AutoScaling, c.LoadBalancing = &EC2{c}, &AutoScaling{c}, &LoadBalancing{c}
 	return c
 }
 
@@ -75,7 +82,7 @@ type EC2 struct{ cloud *Cloud }
 type AutoScaling struct{ cloud *Cloud }
 
 // Shortage leaves EC2 with no capacity for a time.
-func (c *Cloud) Shortage(d time.Duration) { c.shortUntil = c.world.Now().Add(d) }
+func (c *Cloud) Shortage(d time.Duration) { c.FailLaunches(NoCapacity, d) }
 
 // The ages of what is seeded.
 const (

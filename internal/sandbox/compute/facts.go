@@ -50,6 +50,8 @@ const (
 	StackUpdate   Why = "stack update"
 	Abandoned     Why = "abandoned"
 	Unhealthy     Why = "unhealthy"
+	FailedChecks  Why = "failed its load balancer's checks"
+	DiedAtLaunch  Why = "died at launch"
 	GroupDeletion Why = "group deleted"
 	ByHand        Why = "on request"
 )
@@ -151,6 +153,11 @@ func (f NeedUnmet) String() string {
 	}
 	return f.says("cannot finish its boot until it is in service")
 }
+
+// BootSpoilt is a first boot that would have worked, starting at a time when all boots fail.
+type BootSpoilt struct{ Subject }
+
+func (f BootSpoilt) String() string { return f.says("starts its boot while all boots fail") }
 
 // BootEnded is the end of an instance's first boot. Each instance launched in a run has at most one.
 type BootEnded struct {

@@ -31,6 +31,9 @@ type GroupSpec struct {
 	ProtectNew                  bool
 	Suspended                   []string
 	TargetGroups, LoadBalancers []string
+	TrafficSources              []Balancer
+	// HeedsBalancers is HealthCheckType ELB.
+	HeedsBalancers bool
 }
 
 // Healthy bounds a group's size during replacements, in percent of its desired capacity.
@@ -60,7 +63,9 @@ type Group struct {
 	tally    *tally
 	past     reads.Past[GroupSpec]
 	steering *Steering
-	awake    bool
+	// activities are its history of launches and terminations, oldest first.
+	activities []*activity
+	awake      bool
 	// wakeups holds the instants at which a timer will already wake it.
 	wakeups map[int64]bool
 	// images are the launch images last journalled.
@@ -130,6 +135,7 @@ func (c *Cloud) newGroup(spec GroupSpec) (*Group, error) {
 	g.ARN = sim.ARN("autoscaling", "autoScalingGroup:"+c.world.UUID()+":autoScalingGroupName/"+spec.Name)
 	g.images, g.floats = c.launchImages(spec.Launch)
 	g.tally = c.tallyFor(g)
+	c.noteBalancers(g)
 	c.groups.add(g.Name, g)
 	return g, nil
 }
@@ -175,6 +181,7 @@ func (g *Group) Update(cause Cause, change func(*GroupSpec)) error {
 	}
 	g.noteLaunchImages(cause.By)
 	g.noteHooks(cause, before.Hooks)
+	g.followBalancers(before)
 	g.wake()
 	return nil
 }

@@ -81,6 +81,12 @@ func (g *Group) describe(then time.Time) types.AutoScalingGroup {
 		WarmPoolConfiguration:            spec.WarmPool.describe(),
 	}
 	described.LaunchTemplate, described.MixedInstancesPolicy = g.cloud.describeLaunch(spec.Launch)
+	if spec.HeedsBalancers {
+		described.HealthCheckType = new("ELB")
+	}
+	for _, b := range spec.Balancers() {
+		described.TrafficSources = append(described.TrafficSources, types.TrafficSourceIdentifier{Identifier: new(b.ID), Type: new(b.Type)})
+	}
 	if spec.WarmPool != nil {
 		described.WarmPoolSize = new(int32(g.Count((*Instance).pooled)))
 	}

@@ -67,7 +67,7 @@ func TestNewBoundsMoveTheDesiredCapacity(t *testing.T) {
 func TestWhatCannotLaunchSaysWhy(t *testing.T) {
 	for words, spoil := range map[string]func(*account){
 		"architecture 'arm64'": func(a *account) { a.AddImage(compute.Image{ID: imageA, Architecture: "arm64"}) },
-		"is deregistered":      func(a *account) { a.OK(a.SetImageState(imageA, "deregistered")) },
+		"does not exist":       func(a *account) { a.OK(a.SetImageState(imageA, "deregistered")) },
 		"is disabled":          func(a *account) { a.OK(a.SetImageState(imageA, "disabled")) },
 		"sufficient t3.small":  func(a *account) { a.Shortage(time.Hour) },
 		"/missing does not":    func(a *account) { a.moveTo("resolve:ssm:/missing") },

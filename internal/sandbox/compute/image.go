@@ -27,6 +27,11 @@ type Image struct {
 	Disallowed, Hidden bool
 	Boot               Boot
 	BootTime           time.Duration
+	// DiesAtLaunch is an image whose snapshot's key the account cannot use.
+	DiesAtLaunch bool
+	// Unless it NeverServes, an instance passes load balancer checks from ServesAfter its boot, for ServesFor or for good.
+	NeverServes            bool
+	ServesAfter, ServesFor time.Duration
 
 	deregistered time.Time
 }
@@ -84,8 +89,10 @@ func (c *Cloud) Launchable(id string) (*Image, error) {
 	switch {
 	case image == nil || image.Hidden:
 		return nil, missingImages(id)
+	case image.State == "deregistered":
+		return nil, sim.Refuse("InvalidAMIID.Unavailable", "The image id '[%s]' does not exist", id)
 	case image.State != "available":
-		return nil, sim.Refuse("InvalidAMIID.Unavailable", "The image id '[%s]' is %s and cannot be launched", id, image.State)
+		return nil, sim.Refuse("InvalidAMIID.Unavailable", "AMI '%s' is %s, and cannot be run", id, image.State)
 	}
 	return image, nil
 }

@@ -40,8 +40,12 @@ type Instance struct {
 	Created, Launched time.Time
 	// Entered is when it last entered service.
 	Entered time.Time
+	// Target is what its load balancers have made of it since TargetSince. Unhealthy is Auto Scaling's own word.
+	Target      TargetState
+	TargetSince time.Time
+	Unhealthy   bool
 
-	// Boot turns to BootFails when one of its Needs fails it.
+	// Boot turns to BootFails when one of its Needs fails it, or if it starts while all boots fail.
 	Boot     Boot
 	BootTime time.Duration
 	Needs    Needs
@@ -60,6 +64,11 @@ type Instance struct {
 	ec2Tags []types.Tag
 	// seenInService is when a boot that waits for service learns of it.
 	seenInService time.Time
+	checks        healthChecks
+	// activity is the launch or termination that it is in.
+	activity *activity
+	// death is the state reason of an instance that does not survive its launch.
+	death string
 	// fromPool is set once it has left the warm pool.
 	fromPool bool
 	// actions hold it now, and queued are the hooks whose turn is still to come.
@@ -74,9 +83,10 @@ type Instance struct {
 type standing struct {
 	state, lifecycle string
 	launched         time.Time
+	target           TargetState
 }
 
-func (i *Instance) standing() standing { return standing{i.State, i.Lifecycle, i.Launched} }
+func (i *Instance) standing() standing { return standing{i.State, i.Lifecycle, i.Launched, i.Target} }
 
 func (i *Instance) standingAt(then time.Time) standing { return i.past.At(then, i.standing()) }
 
@@ -127,14 +137,14 @@ func (c *Cloud) newInstance(from source, g *Group) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.world.Now().Before(c.shortUntil) {
-		return nil, sim.Refuse("InsufficientInstanceCapacity", "We currently do not have sufficient %s capacity in the Availability Zone you requested.", instanceType)
+	if err := c.refusal(instanceType); err != nil {
+		return nil, err
 	}
 	i := &Instance{
 		serial: c.next(), ID: c.world.ID("i"), Image: image, Type: instanceType,
 		Profile: from.data.Profile, UserData: from.data.UserData, Tags: map[string]string{},
 		State: "pending", Created: c.world.Now(), Launched: c.world.Now(), Boot: image.Boot, BootTime: image.BootTime,
-		Needs: c.needsOf(g, from.data), cloud: c, group: g, origin: from.origin,
+		Needs: c.needsOf(g, from.data), cloud: c, group: g, origin: from.origin, death: c.deathOf(image),
 	}
 	maps.Copy(i.Tags, from.data.Tags)
 	if from.template != nil {
@@ -162,7 +172,7 @@ func (c *Cloud) newInstance(from source, g *Group) (*Instance, error) {
 func (i *Instance) backdate() {
 	then := i.cloud.world.Now().Add(-seededInstanceAge)
 	i.Created, i.Launched, i.FirstBoot, i.LastBoot, i.Entered = then, then, then, then, then
-	i.State, i.Boots, i.Seeded = "running", 1, true
+	i.State, i.Boots, i.Seeded, i.death = "running", 1, true, ""
 	if i.Boot != BootHangs {
 		i.Outcome = Outcome{Ending: EndedWell, Ended: then.Add(i.BootTime)}
 	}
@@ -189,6 +199,10 @@ func (i *Instance) start(boots bool, running func()) {
 	i.Launched = world.Now()
 	world.After(world.Latency("instance-start", 10*time.Second), func() {
 		if i.State != "pending" {
+			return
+		}
+		if i.death != "" {
+			i.die()
 			return
 		}
 		i.setState("running")

@@ -120,6 +120,9 @@ func (i *Instance) describe(then time.Time) types.Instance {
 	if i.Image.Windows {
 		described.Platform, described.PlatformDetails = windows, new("Windows")
 	}
+	if code, _, died := strings.Cut(i.death, ":"); died && was.state != "pending" {
+		described.StateReason = &types.StateReason{Code: &code, Message: &i.death}
+	}
 	if i.Profile != "" {
 		described.IamInstanceProfile = &types.IamInstanceProfile{Arn: new(IAMARN("instance-profile/" + i.Profile))}
 	}

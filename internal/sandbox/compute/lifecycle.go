@@ -18,6 +18,7 @@ func (i *Instance) move(state string) {
 		i.Entered = i.cloud.world.Now()
 		g.tally.enter(i.Image.ID)
 		i.releaseBoot()
+		i.register()
 	}
 	g.wake()
 }
@@ -38,7 +39,7 @@ func (i *Instance) awaitHooks(state string) {
 		return
 	}
 	for _, hook := range i.group.Hooks {
-		if hook.Terminating == i.Leaving() {
+		if hook.Terminating == i.Leaving() && i.death == "" {
 			i.queued = append(i.queued, hook.Name)
 		}
 	}
@@ -67,6 +68,7 @@ func (i *Instance) nextHooks() {
 	case i.Leaving():
 		i.shutDown(func() {
 			i.move(Terminated)
+			i.activitySucceeded()
 			i.group.forget(i)
 		})
 	case i.Warm():
@@ -78,6 +80,7 @@ func (i *Instance) nextHooks() {
 
 func (i *Instance) enterService() {
 	i.move(InService)
+	i.activitySucceeded()
 	i.cloud.world.Note(InstanceInService{i.subject(), i.group.InService(), i.booted()})
 	i.group.launchSucceeded()
 }
@@ -92,6 +95,7 @@ func (i *Instance) enterPool() {
 		i.setState("stopped")
 	}
 	i.move(warmed + state)
+	i.activitySucceeded()
 	i.cloud.world.Note(InstanceWarmed{i.subject(), booted})
 	i.group.launchSucceeded()
 }
@@ -100,6 +104,7 @@ func (i *Instance) leavePool(cause Cause) {
 	hibernated := i.Lifecycle == warmed+"Hibernated"
 	i.move("Pending")
 	i.fromPool = true
+	i.beginLaunch(cause)
 	i.cloud.world.Note(InstanceLeftPool{i.subject(), cause})
 	if i.State == "running" {
 		i.awaitHooks("Pending")
@@ -108,7 +113,7 @@ func (i *Instance) leavePool(cause Cause) {
 	i.start(!hibernated, func() { i.awaitHooks("Pending") })
 }
 
-// Terminate takes an instance out of the group, through its termination hooks. The desired capacity stays.
+// Terminate takes an instance off its load balancers, then out of the group through its termination hooks. The desired capacity stays.
 func (g *Group) Terminate(i *Instance, cause Cause) {
 	if i.Leaving() {
 		return
@@ -120,5 +125,6 @@ func (g *Group) Terminate(i *Instance, cause Cause) {
 	i.actions, i.queued = nil, nil
 	i.move(state)
 	g.cloud.world.Note(InstanceTerminated{i.subject(), cause, was, g.InService(), g.Capacity.Desired})
-	i.awaitHooks(state)
+	i.beginTermination(cause)
+	i.drain(func() { i.awaitHooks(state) })
 }

@@ -29,6 +29,9 @@ func (i *Instance) describeMember(then time.Time) types.Instance {
 		LaunchConfigurationName: optional(i.origin.configuration),
 		ImageId:                 optional(i.origin.imageOverride),
 	}
+	if i.Unhealthy {
+		described.HealthStatus = new("Unhealthy")
+	}
 	if t := i.origin.template; t != nil {
 		described.LaunchTemplate = &types.LaunchTemplateSpecification{
 			LaunchTemplateId: &t.ID, LaunchTemplateName: &t.Name, Version: new(strconv.Itoa(i.origin.version)),
@@ -63,7 +66,7 @@ func (s *AutoScaling) DescribeAutoScalingInstances(_ context.Context, in *autosc
 		member := i.describeMember(then)
 		out.AutoScalingInstances = append(out.AutoScalingInstances, types.AutoScalingInstanceDetails{
 			AutoScalingGroupName: new(i.Group), InstanceId: member.InstanceId, InstanceType: member.InstanceType,
-			AvailabilityZone: member.AvailabilityZone, HealthStatus: new("HEALTHY"), ImageId: member.ImageId,
+			AvailabilityZone: member.AvailabilityZone, HealthStatus: new(strings.ToUpper(*member.HealthStatus)), ImageId: member.ImageId,
 			LifecycleState: new(string(member.LifecycleState)), ProtectedFromScaleIn: member.ProtectedFromScaleIn,
 			LaunchConfigurationName: member.LaunchConfigurationName, LaunchTemplate: member.LaunchTemplate,
 		})

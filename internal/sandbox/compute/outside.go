@@ -31,6 +31,7 @@ func (c *Cloud) SetStandby(i *Instance, standby bool) {
 	case standby && i.Lifecycle == InService:
 		step = -1
 		i.move(Standby)
+		i.drain(func() {})
 	case !standby && i.Lifecycle == Standby:
 		step = 1
 		i.move(InService)

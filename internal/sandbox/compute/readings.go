@@ -7,6 +7,7 @@ const (
 	HookChangeReachesHeld         = "hook-change-reaches-held-instances"
 	HooksRunInTurn                = "hooks-run-in-turn"
 	InstanceListingHasWarmPool    = "instance-listing-has-warm-pool"
+	KeyFailureIsNamed             = "key-failure-is-named"
 	MaxHealthyRoundsUp            = "max-healthy-rounds-up"
 	PendingRefreshHasStartTime    = "pending-refresh-has-start-time"
 	RefreshChecksPermissions      = "refresh-checks-launch-permissions"
@@ -18,7 +19,7 @@ const (
 // Readings lists them all.
 var Readings = []string{
 	DeregisteredImageIsAnError, FailingGroupIsSuspended, HookChangeReachesHeld, HooksRunInTurn,
-	InstanceListingHasWarmPool, MaxHealthyRoundsUp,
+	InstanceListingHasWarmPool, KeyFailureIsNamed, MaxHealthyRoundsUp,
 	PendingRefreshHasStartTime, RefreshChecksPermissions, RefreshEchoesDefaults, RetryHourStartsAtFirstFailure,
 	SuspensionFailsRefresh,
 }

@@ -188,7 +188,7 @@ type work struct {
 	live, standby, warm []*Instance
 	// waiting are protected or in standby, until a person frees them.
 	waiting []string
-	// ready counts those in service, less new ones that are still warming up.
+	// ready counts those in service, less new ones that are still warming up, and any that the group's health checks do not pass.
 	ready int
 }
 
@@ -199,7 +199,7 @@ func (r *Refresh) remainingWork() work {
 		if i.Lifecycle == InService {
 			if warming := i.Entered.Add(prefs.Warmup).Sub(r.now()); warming > 0 && i.Entered.After(r.Started) {
 				r.group.WakeAfter(warming)
-			} else {
+			} else if i.countsAsHealthy() {
 				w.ready++
 			}
 		}

@@ -44,6 +44,7 @@ func (g *Group) reconcile() {
 		g.steering.Step()
 	}
 	if !g.Deleting {
+		g.replaceUnhealthy()
 		g.scaleOut()
 		g.scaleIn()
 		g.sizePool()
@@ -159,12 +160,14 @@ func (g *Group) launchInstance(state string, cause Cause) {
 	i, err := g.newInstance()
 	if err != nil {
 		world.Note(LaunchFailed{g.Where(), cause, g.LaunchImage(), Message(err)})
+		g.launchRefused(cause, Message(err))
 		g.launchFailed(Message(err))
 		return
 	}
 	i.Lifecycle = state
 	g.tally.launch(world.Now())
 	world.Note(InstanceLaunched{i.subject(), cause, i.Warm()})
+	i.beginLaunch(cause)
 	i.start(true, func() { i.awaitHooks(state) })
 }
 
@@ -190,7 +193,8 @@ func (g *Group) launchFailed(reason string) {
 
 func (g *Group) launchSucceeded() {
 	g.failures, g.retryAt = 0, time.Time{}
-	if refresh := g.ActiveRefresh(); refresh != nil {
+	// Where it heeds load balancers, a refresh has got somewhere only once a new target is healthy.
+	if refresh := g.ActiveRefresh(); refresh != nil && (!g.HeedsBalancers || !g.Balanced()) {
 		refresh.progress()
 	}
 }

@@ -32,6 +32,7 @@ func (g *Group) seedInstances() error {
 		if g.Count((*Instance).Active) < g.Capacity.Desired {
 			i.Lifecycle = InService
 			g.tally.seed(i.Image.ID)
+			i.seedTarget()
 			continue
 		}
 		if i.Lifecycle = warmed + g.WarmPool.state(); g.WarmPool.state() != "Running" {

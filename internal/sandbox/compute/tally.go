@@ -21,6 +21,8 @@ type Tally struct {
 	Abandoned     int        `json:"abandoned"`
 	FirstLaunch   *time.Time `json:"first_launch"`
 	LastLaunch    *time.Time `json:"last_launch"`
+	// MinServing is the fewest healthy targets; nil for a group behind no load balancer.
+	MinServing *int `json:"min_serving"`
 	// BootNeeds are those of an instance launched now.
 	BootNeeds []string `json:"boot_needs"`
 }
@@ -33,6 +35,9 @@ type tally struct {
 	total, least        int
 	launched, abandoned int
 	first, last         *time.Time
+	// serving counts healthy targets.
+	serving, leastServing int
+	balanced              bool
 }
 
 func (c *Cloud) tallyFor(g *Group) *tally {
@@ -65,6 +70,16 @@ func (t *tally) leave(image string) {
 	t.least = min(t.least, t.total)
 }
 
+func (t *tally) countTargets(change int) {
+	t.serving += change
+	t.leastServing = min(t.leastServing, t.serving)
+}
+
+func (t *tally) seedTarget() {
+	t.serving++
+	t.leastServing = t.serving
+}
+
 func (t *tally) launch(at time.Time) {
 	t.launched++
 	if t.last = new(at.UTC()); t.first == nil {
@@ -76,6 +91,7 @@ func (t *tally) launch(at time.Time) {
 func (c *Cloud) ResetTallies() {
 	for _, t := range c.tallies.all {
 		t.least, t.launched, t.abandoned, t.first, t.last = t.total, 0, 0, nil, nil
+		t.leastServing = t.serving
 		maps.DeleteFunc(t.ever, func(image string, _ bool) bool { return t.inService[image] == 0 })
 	}
 }
@@ -88,6 +104,9 @@ func (c *Cloud) Tallies() []Tally {
 			Stack: optional(t.groups[0].Stack), LogicalID: t.groups[0].Path,
 			InService: maps.Clone(t.inService), EverInService: append([]string{}, slices.Sorted(maps.Keys(t.ever))...),
 			MinInService: t.least, Launched: t.launched, Abandoned: t.abandoned, FirstLaunch: t.first, LastLaunch: t.last, BootNeeds: []string{},
+		}
+		if t.balanced {
+			tallies[at].MinServing = new(t.leastServing)
 		}
 		for _, g := range t.groups {
 			if !g.Deleting {

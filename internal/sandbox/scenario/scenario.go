@@ -43,6 +43,12 @@ type Image struct {
 	ReadyTime time.Duration `key:"ready_time"`
 	// Silent keeps its instances from reporting on themselves under gate mode report.
 	Silent bool `key:"silent"`
+	// Launches, true by default, is whether its instances survive their launch.
+	Launches *bool `key:"launches"`
+	// Serves, true by default, is whether they pass load balancer checks: from ServesAfter their boot, for ServesFor or for good.
+	Serves      *bool         `key:"serves"`
+	ServesAfter time.Duration `key:"serves_after"`
+	ServesFor   time.Duration `key:"serves_for"`
 
 	Name         string    `key:"name"`
 	Created      time.Time `key:"created"`
@@ -98,6 +104,11 @@ type Group struct {
 	Version  string    `key:"version" oneof:"$Latest $Default 1"`
 	Hooks    []Hook    `key:"hooks"`
 	WarmPool *WarmPool `key:"warm_pool"`
+	// TargetGroups are names or ARNs, and LoadBalancers the names of classic ones.
+	TargetGroups  []string      `key:"target_groups"`
+	LoadBalancers []string      `key:"load_balancers"`
+	HealthCheck   string        `key:"health_check" oneof:"EC2 ELB"`
+	Grace         time.Duration `key:"grace"`
 	// Protected and Standby count instances that start so. ProtectNew protects every launch.
 	Protected  int      `key:"protected"`
 	Standby    int      `key:"standby"`

@@ -41,10 +41,14 @@ type Step struct {
 	Reboot         *Some        `key:"reboot"`
 	LaunchInstance *NewInstance `key:"launch_instance"`
 
-	Outage           *Outage   `key:"outage"`
-	CapacityShortage *Shortage `key:"capacity_shortage"`
-	Deny             *Denial   `key:"deny"`
-	SetFaults        *Faults   `key:"set_faults"`
+	Outage           *Outage    `key:"outage"`
+	CapacityShortage *Shortage  `key:"capacity_shortage"`
+	FailLaunches     *Hindrance `key:"fail_launches"`
+	// FailBoots and FailTargets strike every image alike.
+	FailBoots   *Spell  `key:"fail_boots"`
+	FailTargets *Spell  `key:"fail_targets"`
+	Deny        *Denial `key:"deny"`
+	SetFaults   *Faults `key:"set_faults"`
 }
 
 // Actions returns the keys of the actions that the step has.
@@ -161,13 +165,24 @@ type Some struct {
 
 // Outage takes down a service, one of amiroll's functions, or all three.
 type Outage struct {
-	Service string        `key:"service" required:"yes" oneof:"amiroll roller gate control autoscaling cloudformation cloudwatch dynamodb ec2 events lambda sns sqs ssm"`
+	Service string        `key:"service" required:"yes" oneof:"amiroll roller gate control autoscaling cloudformation cloudwatch dynamodb ec2 elasticloadbalancing events lambda sns sqs ssm"`
 	For     time.Duration `key:"for" required:"yes"`
 }
 
 // Shortage is a time in which EC2 has no capacity.
 type Shortage struct {
 	For time.Duration `key:"for" required:"yes"`
+}
+
+// Spell is a time for which something lasts.
+type Spell struct {
+	For time.Duration `key:"for" required:"yes"`
+}
+
+// Hindrance is a time in which no launch works.
+type Hindrance struct {
+	Because string        `key:"because" required:"yes" oneof:"no-capacity vcpu-quota instance-quota full-subnet denied volume-quota disabled-key"`
+	For     time.Duration `key:"for" required:"yes"`
 }
 
 // Denial takes IAM actions from amiroll: from one function or all, for a time or for good.

@@ -182,6 +182,10 @@ func (s *step) apply(then func(error)) {
 		err = s.applyHook()
 	case warmPoolType:
 		err = s.applyWarmPool()
+	case "AWS::ElasticLoadBalancingV2::TargetGroup":
+		if s.creates {
+			s.next.physicalID = compute.TargetGroupARN(s.name("Name"))
+		}
 	default:
 		if s.creates {
 			kind := s.next.kind

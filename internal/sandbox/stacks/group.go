@@ -3,6 +3,7 @@ package stacks
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/cfn"
@@ -87,6 +88,10 @@ func (s *step) declare(spec *compute.GroupSpec, launch compute.Launch) {
 	}
 	spec.Grace, spec.ProtectNew = seconds(properties.Get("HealthCheckGracePeriod")), truth(properties.Get("NewInstancesProtectedFromScaleIn"))
 	spec.TargetGroups, spec.LoadBalancers = texts(properties.Get("TargetGroupARNs")), texts(properties.Get("LoadBalancerNames"))
+	spec.TrafficSources, spec.HeedsBalancers = nil, strings.Contains(properties.Get("HealthCheckType").Text, "ELB")
+	for _, source := range properties.Get("TrafficSources").Items {
+		spec.TrafficSources = append(spec.TrafficSources, compute.Balancer{ID: source.Get("Identifier").Text, Type: source.Get("Type").Text})
+	}
 	spec.Warmup, spec.Maintenance = nil, nil
 	if warmup := properties.Get("DefaultInstanceWarmup"); wholeOr(warmup, -1) >= 0 {
 		spec.Warmup = new(seconds(warmup))

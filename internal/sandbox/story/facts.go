@@ -63,6 +63,13 @@ func (t *teller) tellGroup(at time.Time, fact any) bool {
 		say(f.Where, Line{Text: ownWords(f, f.Label()), detail: true})
 	case compute.LaunchFailed:
 		say(f.Where, Line{Text: ownWords(f, f.Label()), Tone: page.Warn})
+	case compute.TargetChanged:
+		// A target that comes and goes as it should is no news.
+		if f.Is == compute.TargetUnhealthy {
+			say(f.Where, Line{Text: ownWords(f, f.Label()), Tone: page.Warn})
+		} else if f.Is == compute.TargetHealthy {
+			say(f.Where, Line{Text: ownWords(f, f.Label()), detail: f.Was == compute.TargetInitial})
+		}
 	case compute.BootEnded:
 		// The timeline tells what came of a boot instead.
 	case compute.NeedUnmet:
@@ -160,6 +167,12 @@ func (t *teller) tellOutside(at time.Time, fact any) bool {
 			mark(page.Warn, image.ID+" is now "+image.State)
 		} else if shortage := f.Step.CapacityShortage; shortage != nil {
 			mark(page.Warn, "EC2 has no capacity for "+window.FormatDuration(shortage.For))
+		} else if hindrance := f.Step.FailLaunches; hindrance != nil {
+			mark(page.Warn, "every launch fails for "+window.FormatDuration(hindrance.For)+": "+hindrance.Because)
+		} else if spell := f.Step.FailBoots; spell != nil {
+			mark(page.Warn, "every boot fails for "+window.FormatDuration(spell.For))
+		} else if spell := f.Step.FailTargets; spell != nil {
+			mark(page.Warn, "every target fails its load balancer's checks for "+window.FormatDuration(spell.For))
 		}
 	case alarms.Changed, transport.Outage, transport.Denial, account.PolicyRemoved:
 		mark(page.Warn, fmt.Sprint(f))

@@ -80,6 +80,7 @@ func isInput(t reflect.Type) bool {
 
 func describe(input reflect.Type) *Operation {
 	service, name := path.Base(input.PkgPath()), strings.TrimSuffix(input.Name(), "Input")
+	service = strings.TrimSuffix(service, "v2") // both of Elastic Load Balancing's APIs have one IAM prefix
 	action := service + ":" + name
 	switch service {
 	case "sqs":
