@@ -4,7 +4,13 @@ locals {
   # A ready_command is fixed in its policy's own document, so that the gate can never choose what runs on an instance.
   ready_commands = merge(
     { (local.probe_document) = "" },
-    { for name, needs in local.needs : "${local.probe_document}-${name}" => needs.ready_command if needs.has_command },
+    { for name in keys(var.policies) : "${local.probe_document}-${name}" => local.needs[name].ready_command if local.needs[name].has_command },
+    # A workload's name may hold characters that a document's may not.
+    {
+      for path, override in local.overrides :
+      "${local.probe_document}-${override.policy}.${substr(sha256(override.workload), 0, 12)}" => local.needs[path].ready_command
+      if override.own_command && local.needs[path].has_command
+    },
   )
 
   # A checkout on Windows may have changed the line ends.

@@ -51,7 +51,7 @@ output "queue_url" {
 }
 
 output "self_report_cloud_config" {
-  description = "For each policy whose gate.mode is report: a text/cloud-config part that makes an instance report its own boot. Make it the last cloud-config part of the user data."
+  description = "For each policy whose gate.mode is report, and as POLICY.overrides.WORKLOAD for each such override: a text/cloud-config part that makes an instance report its own boot. Make it the last cloud-config part of the user data."
   value       = local.self_report_parts
 
   depends_on = [aws_lambda_invocation.detach_on_destroy]

@@ -1,13 +1,33 @@
 # The roller's changes to stacks and groups, held to those that the policies select. A role's inline policies
 # have room for few names, so these are managed policies, each with a share of the names.
 locals {
-  writable_stacks = concat(flatten(local.rolling[*].stacks), lookup(var.also_writable, "stacks", []))
-  writable_tags   = [for needs in local.rolling : needs.tags if length(needs.tags) > 0]
-  writable_groups = concat(
-    # In a policy a group's name is exact, even if it holds one of IAM's wildcards.
-    [for name in flatten(local.rolling[*].groups) : replace(name, "/([*?$])/", join("", ["$$", "{$1}"]))],
-    lookup(var.also_writable, "groups", []),
+  # An override selects nothing. In a policy a name is exact, even if it holds one of IAM's wildcards.
+  selections = [
+    for name in keys(var.policies) : merge(local.needs[name], {
+      for list in ["groups", "except"] : list => [for each in local.needs[name][list] : replace(each, "/([*?$])/", join("", ["$$", "{$1}"]))]
+    }) if local.needs[name].rolls
+  ]
+
+  writable_stacks = concat(
+    flatten([for selection in local.selections : [for name in selection.stacks : { name = name, except = jsonencode(selection.except) }]]),
+    [for name in lookup(var.also_writable, "stacks", []) : { name = name, except = "[]" }],
   )
+  writable_tags   = [for selection in local.selections : { tags = tomap(selection.tags), except = jsonencode(selection.except) } if length(selection.tags) > 0]
+  writable_groups = concat(flatten(local.selections[*].groups), lookup(var.also_writable, "groups", []))
+
+  # What a statement reaches, by its policy's exceptions. They narrow that policy's own statements, where a Deny
+  # would also bind another policy that selects what this one leaves out.
+  reach = {
+    for except in distinct(concat(["[]"], [for selection in local.selections : jsonencode(selection.except)])) : except => [
+      { stacks = { Resource = "${local.arn.cloudformation}:stack/*" }, groups = { Resource = local.any_group_arn }, region = {}, outside = {} },
+      {
+        stacks  = { NotResource = [for name in jsondecode(except) : "${local.arn.cloudformation}:stack/${name}/*"] }
+        groups  = { NotResource = [for name in jsondecode(except) : "${trimsuffix(local.any_group_arn, "*")}${name}"] }
+        region  = local.in_region.StringEquals
+        outside = { StringNotEquals = { "aws:ResourceTag/aws:cloudformation:stack-name" = jsondecode(except) } }
+      },
+    ][except == "[]" ? 0 : 1]
+  }
 
   change_stack = {
     Effect = "Allow"
@@ -25,19 +45,20 @@ locals {
 
   writes = merge(
     {
-      for index, names in chunklist(local.writable_stacks, 25) : "stacks-${index}" => [
+      for index, stacks in chunklist(local.writable_stacks, 25) : "stacks-${index}" => flatten([
         merge(local.change_stack, {
           Sid       = "ChangeStacks"
-          Resource  = [for name in names : "${local.arn.cloudformation}:stack/${name}/*"]
+          Resource  = [for stack in stacks : "${local.arn.cloudformation}:stack/${stack.name}/*"]
           Condition = local.own_change_sets
         }),
         # A stack's groups have generated names, but carry its name as a tag. A nested stack is ROOT-LOGICALID-RANDOM.
-        merge(local.change_group, {
-          Sid       = "ChangeGroupsOfStacks"
-          Resource  = local.any_group_arn
-          Condition = { StringLike = { "aws:ResourceTag/aws:cloudformation:stack-name" = flatten([for name in names : [name, "${name}-*-???????????*"]]) } }
-        }),
-      ]
+        [for place, except in distinct(stacks[*].except) : merge(local.change_group, local.reach[except].groups, {
+          Sid = "ChangeGroupsOfStacks${place == 0 ? "" : place}"
+          Condition = merge(local.reach[except].outside, { for operator, region in { StringEquals = local.reach[except].region } : operator => region if except != "[]" }, {
+            StringLike = { "aws:ResourceTag/aws:cloudformation:stack-name" = flatten([for stack in stacks : [stack.name, "${stack.name}-*-???????????*"] if stack.except == except]) }
+          })
+        })],
+      ])
     },
     {
       for index, names in chunklist(local.writable_groups, 40) : "groups-${index}" => [
@@ -45,10 +66,12 @@ locals {
       ]
     },
     {
-      for index, selectors in chunklist([for tags in local.writable_tags : tomap(tags)], 6) : "tags-${index}" => flatten([
-        for place, tagged in [for tags in selectors : { StringEquals = { for key, value in tags : "aws:ResourceTag/${key}" => value } }] : [
-          merge(local.change_stack, { Sid = "ChangeTaggedStacks${place}", Resource = "${local.arn.cloudformation}:stack/*", Condition = merge(tagged, local.own_change_sets) }),
-          merge(local.change_group, { Sid = "ChangeTaggedGroups${place}", Resource = local.any_group_arn, Condition = tagged }),
+      for index, selectors in chunklist(local.writable_tags, 6) : "tags-${index}" => flatten([
+        for place, selector in selectors : [
+          for tagged in [{ StringEquals = merge(local.reach[selector.except].region, { for key, value in selector.tags : "aws:ResourceTag/${key}" => value }) }] : [
+            merge(local.change_stack, local.reach[selector.except].stacks, { Sid = "ChangeTaggedStacks${place}", Condition = merge(tagged, local.own_change_sets) }),
+            merge(local.change_group, local.reach[selector.except].groups, { Sid = "ChangeTaggedGroups${place}", Condition = merge(tagged, local.reach[selector.except].outside) }),
+          ]
         ]
       ])
     },

@@ -5,14 +5,25 @@ module "policies" {
 }
 
 locals {
-  needs = module.policies.needs
+  needs     = module.policies.needs
+  overrides = module.policies.overrides
 
   # The gate knows a sender by its role's id, where a person knows the role's name.
+  role_ids = { for name, needs in local.needs : name => [for role in needs.report_roles : data.aws_iam_role.reporter[role].unique_id] }
+
+  overrides_with_role_ids = {
+    for name, policy in module.policies.checked : name => {
+      for path, override in local.overrides : override.workload => merge(policy.overrides[override.workload], {
+        gate = merge(policy.overrides[override.workload].gate, { report_roles = local.role_ids[path] })
+      }) if override.policy == name && override.own_roles
+    }
+  }
+
   stored_policies = {
-    for name, policy in module.policies.checked : name => merge(policy, [
-      for roles in [local.needs[name].report_roles] :
-      { gate = merge(policy.gate, { report_roles = [for role in roles : data.aws_iam_role.reporter[role].unique_id] }) } if length(roles) > 0
-    ]...)
+    for name, policy in module.policies.checked : name => merge(policy, concat(
+      [for ids in [local.role_ids[name]] : { gate = merge(policy.gate, { report_roles = ids }) } if length(ids) > 0],
+      [for changed in [local.overrides_with_role_ids[name]] : { overrides = merge(policy.overrides, changed) } if length(keys(changed)) > 0],
+    )...)
   }
 }
 

@@ -24,8 +24,5 @@ type Rules struct {
 
 // Document names the SSM document that probes the group's instances.
 func (r Rules) Document(prefix string) string {
-	if r.Gate.ReadyCommand != "" {
-		return prefix + "-probe-" + r.Subject.Policy
-	}
-	return prefix + "-probe"
+	return r.Gate.ProbeDocument(prefix, r.Subject.Policy)
 }

@@ -130,7 +130,7 @@ func (b *rulebook) lookUp(ctx context.Context, name string) admission.Rules {
 		return fallback
 	}
 	return policies.choose(fallback, func(s policy.Select) bool {
-		return s.MatchesGroup(name, group.Tags) || (root != nil && s.MatchesStack(root.Name, root.Tags))
+		return s.Selects(root, name, group.Tags)
 	})
 }
 
@@ -161,7 +161,7 @@ type policyTexts struct {
 func (p policyTexts) choose(fallback admission.Rules, selects func(policy.Select) bool) admission.Rules {
 	found := fallback
 	for _, name := range p.set.Names() {
-		candidate := p.set.Policies[name]
+		candidate := p.set.For(name, fallback.Workload)
 		if !selects(candidate.Select) {
 			continue
 		}

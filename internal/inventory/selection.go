@@ -17,7 +17,7 @@ type unit struct {
 	foreign   []string
 	conflicts []fleet.Problem
 
-	// choose sets the rest.
+	// choose sets the rest. The policies are as they hold for this workload.
 	policies            []*policy.Policy
 	members, bystanders []*fleet.Group
 }
@@ -32,16 +32,19 @@ func (p *pass) selectsGroup(group *fleet.Group) bool {
 
 // choose finds the policies that select any of a unit, and sorts its groups into selected and not.
 func (p *pass) choose(u *unit) {
+	var root *fleet.Stack
+	if u.root != nil {
+		root = &u.root.Stack
+	}
 	for i := range p.policies {
-		selection := p.policies[i].Select
-		if (u.root != nil && selection.MatchesStack(u.root.Name, u.root.Tags)) ||
-			slices.ContainsFunc(u.groups, func(group *fleet.Group) bool { return selection.MatchesGroup(group.Name, group.Tags) }) {
-			u.policies = append(u.policies, &p.policies[i])
+		rules := &p.policies[i]
+		if (root != nil && len(u.groups) == 0 && rules.Select.MatchesStack(root.Name, root.Tags)) ||
+			slices.ContainsFunc(u.groups, func(group *fleet.Group) bool { return rules.Select.Selects(root, group.Name, group.Tags) }) {
+			u.policies = append(u.policies, new(rules.For(u.name)))
 		}
 	}
-	all := p.selectsStack(u.root)
 	for _, group := range u.groups {
-		if all || p.selectsGroup(group) {
+		if slices.ContainsFunc(u.policies, func(rules *policy.Policy) bool { return rules.Select.Selects(root, group.Name, group.Tags) }) {
 			u.members = append(u.members, group)
 		} else {
 			u.bystanders = append(u.bystanders, group)

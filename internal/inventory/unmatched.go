@@ -52,6 +52,7 @@ func (s *survey) reportUnmatched() {
 		if len(rules.Select.Tags) > 0 && !s.anyTagged(rules.Select.Tags) {
 			report("no-such-tags", "by tags that no group, and no stack that feeds one, has all of", "Correct `select.tags`: keys and values are case-sensitive.")
 		}
+		s.reportIdleExceptions(rules, stacks, groups)
 		for _, root := range s.roots {
 			if reason, remedy, idle := s.feedsNothing(root, rules.Select, groups); idle {
 				report("no-groups", "stack "+root.Name+", "+reason, remedy)

@@ -26,6 +26,7 @@ func Decode(name string, text []byte) (Policy, error) {
 	}
 	root := value{raw: raw, err: &Error{Policy: name}}
 	policy := readPolicy(name, root)
+	policy.Overrides = readOverrides(name, root)
 	if root.failed() {
 		return Policy{}, root.err
 	}
@@ -33,7 +34,7 @@ func Decode(name string, text []byte) (Policy, error) {
 }
 
 func readPolicy(name string, v value) Policy {
-	v.allow("select", "windows", "freezes", "alias", "parameter", "publish_to", "mode", "min_image_age", "deadline",
+	v.allow("select", "overrides", "keep_capacity", "windows", "freezes", "alias", "parameter", "publish_to", "mode", "min_image_age", "deadline",
 		"stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate")
 	alias := readAlias(v.get("alias"))
 	return Policy{
@@ -56,12 +57,20 @@ func readPolicy(name string, v value) Policy {
 		Accept:      readAccept(v.get("accept")),
 		Refresh:     readRefresh(v.get("refresh")),
 		Gate:        readGate(v.get("gate")),
+
+		KeepCapacity: v.get("keep_capacity").flag(false),
 	}
 }
 
 func readSelect(v value) Select {
-	v.allow("stacks", "groups", "tags")
+	v.allow("stacks", "groups", "tags", "except")
 	s := Select{Stacks: v.get("stacks").names(stackName), Groups: v.get("groups").names(groupName)}
+	s.Except = v.get("except").names(exceptedName)
+	for _, name := range s.Except {
+		if slices.Contains(s.Stacks, name) || slices.Contains(s.Groups, name) {
+			v.get("except").fail("%q is also selected by name: keep it in one of the lists", name)
+		}
+	}
 	tags := v.get("tags")
 	for _, key := range tags.keys() {
 		if s.Tags == nil {

@@ -34,6 +34,7 @@ var (
 	groupName = form{regexp.MustCompile(`^[^\s:](?:[^:\pC]{0,253}[^\s:])?$`),
 		"an Auto Scaling group's exact name, not an ARN, with no blanks around it"}
 	workloadName = form{groupName.pattern, "the exact name of a workload: its root stack, or its group if it has no stack"}
+	exceptedName = form{groupName.pattern, "the exact name of a stack or group, not an ARN, with no blanks around it"}
 	alarmName    = form{regexp.MustCompile(`^\S(?:\PC{0,253}\S)?$`),
 		"a CloudWatch alarm's name of at most 255 characters, with no blanks around it"}
 	parameterName = form{regexp.MustCompile(`^[a-zA-Z0-9]{1,255}$`),

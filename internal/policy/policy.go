@@ -30,6 +30,10 @@ type Policy struct {
 	Accept      []string
 	Refresh     Refresh
 	Gate        Gate
+	// KeepCapacity passes a group's live size through the stack parameter that declares it.
+	KeepCapacity bool
+	// Overrides holds, by workload, the whole policy of each that differs. For reads it.
+	Overrides map[string]*Policy
 }
 
 // Select chooses a listed stack or group, or one that has all of the tags.
@@ -37,6 +41,8 @@ type Select struct {
 	Stacks []string          `json:"stacks,omitempty"`
 	Groups []string          `json:"groups,omitempty"`
 	Tags   map[string]string `json:"tags,omitempty"`
+	// Except names stacks and groups that are left out, whatever else selects them.
+	Except []string `json:"except,omitempty"`
 }
 
 // Refresh shapes the instance refreshes that amiroll starts.
@@ -69,6 +75,8 @@ type Gate struct {
 	OnDegraded   string `json:"on_degraded"`
 	MaxFailures  int    `json:"max_failures"`
 	ReadyCommand string `json:"ready_command,omitempty"`
+	// CommandOwner is a digest of the workload's name where ReadyCommand is an override's, which has a document of its own.
+	CommandOwner string `json:"command_owner,omitempty"`
 	// ReadyOutranksIgnored lets a passing ReadyCommand admit a boot whose user data cloud-init did not run.
 	ReadyOutranksIgnored bool `json:"ready_outranks_ignored,omitempty"`
 	// TolerateModules are the cloud-init modules whose failure does not count.

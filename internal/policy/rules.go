@@ -3,6 +3,8 @@ package policy
 import (
 	"slices"
 	"strings"
+
+	"github.com/amiroll/amiroll/internal/fleet"
 )
 
 // Risks that block a workload until its policy accepts them.
@@ -15,14 +17,27 @@ const (
 
 const workloadPlaceholder = "{workload}"
 
-// MatchesStack reports whether a stack is listed or has all of the tags.
-func (s Select) MatchesStack(name string, tags map[string]string) bool {
-	return slices.Contains(s.Stacks, name) || s.matchesTags(tags)
+// Selects reports whether a group is selected, by itself or with its root stack, which is nil if it has none.
+func (s Select) Selects(root *fleet.Stack, group string, tags map[string]string) bool {
+	if root == nil {
+		return s.MatchesGroup(group, tags)
+	}
+	return !slices.Contains(s.Except, root.Name) && !s.exceptsGroup(group, tags) && (s.MatchesStack(root.Name, root.Tags) || s.MatchesGroup(group, tags))
 }
 
-// MatchesGroup reports whether a group is listed or has all of the tags.
+// exceptsGroup also knows the stack that the group is in, which may be a nested one.
+func (s Select) exceptsGroup(name string, tags map[string]string) bool {
+	return slices.Contains(s.Except, name) || slices.Contains(s.Except, tags["aws:cloudformation:stack-name"])
+}
+
+// MatchesStack reports whether a stack is listed or has all of the tags, and is not left out.
+func (s Select) MatchesStack(name string, tags map[string]string) bool {
+	return (slices.Contains(s.Stacks, name) || s.matchesTags(tags)) && !slices.Contains(s.Except, name)
+}
+
+// MatchesGroup reports whether a group is listed or has all of the tags, and is not left out.
 func (s Select) MatchesGroup(name string, tags map[string]string) bool {
-	return slices.Contains(s.Groups, name) || s.matchesTags(tags)
+	return (slices.Contains(s.Groups, name) || s.matchesTags(tags)) && !s.exceptsGroup(name, tags)
 }
 
 func (s Select) matchesTags(tags map[string]string) bool {

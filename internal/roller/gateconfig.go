@@ -25,6 +25,7 @@ func (p *pass) writeGateConfigs(ctx context.Context, stored *store.Record[rollou
 		}
 	}
 	rules, known := p.Policies.Policies[record.Subject.Policy]
+	rules = rules.For(record.Name)
 	groups, left := record.Subject.Groups, !record.Left.IsZero()
 	if left {
 		// Until an attached hook is off, its probation still applies. The policy's ready_command went with its document.

@@ -49,7 +49,7 @@ func (s *Session) Look(ctx context.Context, name string, at fleet.Locator) *roll
 
 func (s *Session) lookAtAlarms(ctx context.Context, w fleet.Workload, record *rollout.Record, since time.Time) error {
 	wanted := names{}
-	wanted.add(s.Policies.Policies[s.rulesFor(w, record)].AlarmNames(w.Name)...)
+	wanted.add(s.Policies.For(s.rulesFor(w, record), w.Name).AlarmNames(w.Name)...)
 	if err := s.readAlarms(ctx, wanted); err != nil {
 		return err
 	}

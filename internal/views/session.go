@@ -170,9 +170,9 @@ func (s *Session) Record(name string) *rollout.Record {
 	return nil
 }
 
-// Rules returns the policy that a record was last under.
+// Rules returns the policy that a record was last under, as it holds for that workload.
 func (s *Session) Rules(record *rollout.Record) policy.Policy {
-	return s.Policies.Policies[record.Subject.Policy]
+	return s.Policies.For(record.Subject.Policy, record.Name)
 }
 
 // History returns what is known of an alias.
@@ -204,7 +204,7 @@ func (s *Session) view(w fleet.Workload, record *rollout.Record) *rollout.View {
 	name := s.rulesFor(w, record)
 	view := &rollout.View{
 		Now: s.reader.clock.Now(), Workload: w, Unread: cloud.FaultOf(w.Unread),
-		Policy: s.Policies.Policies[name], PolicyProblem: s.policyProblems[name], PolicyOutage: s.policyOutage && s.policyProblems[name] != nil,
+		Policy: s.Policies.For(name, w.Name), PolicyProblem: s.policyProblems[name], PolicyOutage: s.policyOutage && s.policyProblems[name] != nil,
 		Values: s.values, ValueFaults: s.valueFaults, Images: s.images, Histories: s.histories, HistoryFaults: s.historyFaults,
 		Overrides: s.Overrides, Orders: s.orders[w.Name], Peers: s.Peers,
 	}

@@ -91,7 +91,7 @@ func (s *Session) readSurveyAlarms(ctx context.Context, survey *Survey) {
 	var readers []fleet.Workload
 	for _, w := range survey.Workloads {
 		record := s.Record(w.Name)
-		if rules := s.Policies.Policies[s.rulesFor(w, record)]; len(rules.Alarms) > 0 && record.NeedsAlarms() {
+		if rules := s.Policies.For(s.rulesFor(w, record), w.Name); len(rules.Alarms) > 0 && record.NeedsAlarms() {
 			wanted.add(rules.AlarmNames(w.Name)...)
 			readers = append(readers, w)
 		}

@@ -63,7 +63,7 @@ func (f *forecaster) play(name string) {
 	})
 	for _, r := range queue {
 		lane := slices.Index(lanes, slices.MinFunc(lanes, time.Time.Compare))
-		if end := f.end(r, rules, lanes[lane]); !end.IsZero() {
+		if end := f.end(r, rules.For(r.Name), lanes[lane]); !end.IsZero() {
 			f.ends[r.Name], lanes[lane] = end, end
 			for _, ref := range r.ImageRefs {
 				f.firstRun[ref.Present] = cmp.Or(f.firstRun[ref.Present], end)

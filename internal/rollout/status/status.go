@@ -25,7 +25,7 @@ func Statuses(records []*rollout.Record, policies map[string]policy.Policy, over
 	}
 	statuses := make([]rollout.Status, len(records))
 	for i, r := range records {
-		rules := policies[r.Subject.Policy]
+		rules := policies[r.Subject.Policy].For(r.Name)
 		status := describe(r, rules, overrides, now)
 		status.NextWindow, status.Observing, status.Forecast = windows[r.Subject.Policy], rules.Observe, Optional(forecasts[r.Name])
 		if !r.BehindSince.IsZero() {

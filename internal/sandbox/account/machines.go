@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/cloudinit"
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/commands"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
@@ -66,8 +67,12 @@ func (a *Account) booted(instance *compute.Instance) {
 	if a.Scenario.Images[instance.Image.ID].Silent {
 		return
 	}
+	workload := instance.Group
+	if group := a.Compute.Group(instance.Group); group != nil {
+		workload = cmp.Or(group.Stack, group.Name)
+	}
 	for _, name := range scenario.Names(a.Policies) {
-		if rules := a.Policies[name]; rules.Gate.Mode == policy.GateReport && a.selects(rules.Select, instance) {
+		if rules := a.Policies[name].For(workload); rules.Gate.Mode == policy.GateReport && a.selects(rules.Select, instance) {
 			probe := commands.Probe{ReadyCommand: rules.Gate.ReadyCommand != "", Tail: rules.Gate.LogTail}
 			a.Commands.SelfReport(instance.ID, probe, func(body string) {
 				if a.Queue.Down() == 0 {
@@ -84,8 +89,8 @@ func (a *Account) selects(selection policy.Select, instance *compute.Instance) b
 	if group == nil {
 		return selection.MatchesGroup("", instance.Tags)
 	}
-	if stack := a.Stacks.Stack(group.Stack); stack != nil && selection.MatchesStack(stack.Name, stack.Tags) {
-		return true
+	if stack := a.Stacks.Stack(group.Stack); stack != nil {
+		return selection.Selects(&fleet.Stack{Name: stack.Name, Tags: stack.Tags}, group.Name, group.Tags)
 	}
 	return selection.MatchesGroup(group.Name, group.Tags)
 }

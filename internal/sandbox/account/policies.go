@@ -1,6 +1,7 @@
 package account
 
 import (
+	"maps"
 	"strings"
 	"time"
 
@@ -45,7 +46,7 @@ func (a *Account) policyChanged(name string) {
 		cancel()
 	}
 	delete(a.schedules, name)
-	delete(a.Commands.Documents, document)
+	maps.DeleteFunc(a.Commands.Documents, func(each string, _ bool) bool { return each == document || strings.HasPrefix(each, document+".") })
 	if !stored {
 		a.World.Note(PolicyRemoved{name})
 		return
@@ -54,6 +55,11 @@ func (a *Account) policyChanged(name string) {
 	a.World.Note(PolicySet{Name: name, Policy: rules})
 	if rules.Gate.ReadyCommand != "" {
 		a.Commands.Documents[document] = true
+	}
+	for _, own := range rules.Overrides {
+		if own.Gate.ReadyCommand != "" {
+			a.Commands.Documents[own.Gate.ProbeDocument(a.options.Prefix, name)] = true
+		}
 	}
 	for _, each := range rules.Calendar.Windows {
 		a.schedules[name] = append(a.schedules[name], a.Bus.Schedule(`{"trigger":"window"}`, func(after time.Time) (time.Time, bool) {
@@ -76,7 +82,7 @@ func (a *Account) ensureAlarms(rules policy.Policy) {
 		}
 	}
 	for _, workload := range workloads {
-		for _, alarm := range rules.AlarmNames(workload) {
+		for _, alarm := range rules.For(workload).AlarmNames(workload) {
 			a.Alarms.Ensure(alarm, false)
 		}
 	}

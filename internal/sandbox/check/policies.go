@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -38,13 +39,13 @@ func (p *policies) set(at time.Time, name string, rules *policy.Policy) {
 	p.names = slices.Sorted(maps.Keys(p.versions))
 }
 
-// rulesOf returns each version of a policy that has selected the group at some time from since on.
+// rulesOf returns each version of a policy that has selected the group at some time from since on, as it holds for its workload.
 func (r *replay) rulesOf(g *group, since time.Time) []*policy.Policy {
 	var found []*policy.Policy
 	for _, name := range r.names {
 		for _, rules := range during(r.versions[name], since) {
 			if slices.ContainsFunc(during(g.workload.tags, since), func(tags map[string]string) bool { return g.selectedBy(rules, tags) }) {
-				found = append(found, rules)
+				found = append(found, cmp.Or(rules.Overrides[g.workload.name], rules))
 			}
 		}
 	}
@@ -52,7 +53,7 @@ func (r *replay) rulesOf(g *group, since time.Time) []*policy.Policy {
 }
 
 func (g *group) selectedBy(rules *policy.Policy, stackTags map[string]string) bool {
-	if rules == nil {
+	if rules == nil || slices.Contains(rules.Select.Except, g.workload.name) || slices.Contains(rules.Select.Except, g.Group) {
 		return false
 	}
 	tags := g.tags

@@ -28,10 +28,12 @@ type Grant struct{ Sid, Action string }
 type Policy struct{ statements []statement }
 
 type statement struct {
-	sid        string
-	deny       bool
-	actions    []pattern
-	resources  []pattern
+	sid       string
+	deny      bool
+	actions   []pattern
+	resources []pattern
+	// allBut is set where the resources are a NotResource.
+	allBut     bool
 	conditions []condition
 }
 
@@ -96,20 +98,27 @@ func (p Policy) Grants() []Grant {
 }
 
 func (s statement) covers(request Request) bool {
-	return anyMatches(s.resources, request.Resource) &&
+	return anyMatches(s.resources, request.Resource) != s.allBut &&
 		!slices.ContainsFunc(s.conditions, func(c condition) bool { return !c.holds(request.Context) })
 }
 
 type writtenStatement struct {
 	Sid, Effect      string
 	Action, Resource oneOrMany
+	NotResource      oneOrMany
 	Condition        map[string]map[string]oneOrMany
 }
 
 var actionForm = regexp.MustCompile(`^[a-z0-9-]+:[A-Za-z*]+$`)
 
 func (w writtenStatement) parse() (statement, error) {
+	allBut, both := w.NotResource != nil, w.NotResource != nil && w.Resource != nil
+	if allBut {
+		w.Resource = w.NotResource
+	}
 	switch {
+	case both:
+		return statement{}, errors.New("it has both a Resource and a NotResource")
 	case w.Effect != "Allow" && w.Effect != "Deny":
 		return statement{}, fmt.Errorf("the effect is %q", w.Effect)
 	case len(w.Action) == 0 || len(w.Resource) == 0:
@@ -119,7 +128,7 @@ func (w writtenStatement) parse() (statement, error) {
 	case slices.ContainsFunc(w.Resource, func(resource string) bool { return resource != "*" && !isARN(resource) }):
 		return statement{}, fmt.Errorf("a resource of %q is neither * nor an ARN", w.Resource)
 	}
-	parsed := statement{sid: w.Sid, deny: w.Effect == "Deny"}
+	parsed := statement{sid: w.Sid, deny: w.Effect == "Deny", allBut: allBut}
 	var errs [3]error
 	parsed.actions, errs[0] = compileAll(w.Action, wildcards|anyCase)
 	parsed.resources, errs[1] = compileAll(w.Resource, wildcards)

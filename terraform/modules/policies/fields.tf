@@ -1,7 +1,8 @@
 # Each local named *_mistakes holds a message per mistake, and an empty string per check that passed.
 locals {
   key_mistakes = flatten([
-    [for name in keys(local.roots) : can(regex("^${local.policy_name.pattern}$", name)) ? "" : "${jsonencode(name)}: use ${local.policy_name.want}."],
+    local.override_key_mistakes,
+    [for name in keys(var.policies) : can(regex("^${local.policy_name.pattern}$", name)) ? "" : "${jsonencode(name)}: use ${local.policy_name.want}."],
     [for path, section in local.sections : [
       section.given == null || can(keys(section.given)) ? "" : "${path}: write an object in { }.",
       [for key in setsubtract(keys(section.values), keys(local.schema[section.kind])) :

@@ -1,11 +1,11 @@
 # Takes each policy apart into sections and fields, whatever shape it has. try() is kept to the keys, since it
 # makes a whole result unknown if any part is, and the main module needs the rest at plan time.
 locals {
-  roots = { for name, policy in var.policies : name => merge(local.blank.policy, { for key in try(keys(policy), []) : key => policy[key] }) }
+  roots = { for name, policy in local.whole_policies : name => merge(local.blank.policy, { for key in try(keys(policy), []) : key => policy[key] }) }
 
   given_sections = flatten([
     for name, root in local.roots : [
-      { policy = name, kind = "policy", path = name, given = var.policies[name] },
+      { policy = name, kind = "policy", path = name, given = local.whole_policies[name] },
       [for kind in ["select", "refresh", "gate"] : { policy = name, kind = kind, path = "${name}.${kind}", given = root[kind] }],
       [for kind in ["windows", "freezes"] : [
         for index, item in flatten([for list in [root[kind]] : list if list != null]) : { policy = name, kind = kind, path = "${name}.${kind}[${index}]", given = item }

@@ -20,13 +20,14 @@ output "windows" {
 }
 
 output "needs" {
-  description = "By policy, the settings that decide its permissions and documents."
+  description = "By policy, and by POLICY.overrides.WORKLOAD for each override, the settings that decide permissions and documents."
   value = {
     for name, root in local.roots : name => {
       rolls         = root.mode != "observe"
       stacks        = local.lists["${name}.select.stacks"]
       groups        = local.lists["${name}.select.groups"]
       tags          = { for key in try(keys(local.tags[name]), []) : key => try(tostring(local.tags[name][key]), "") }
+      except        = local.lists["${name}.select.except"]
       publish_to    = try(coalesce(tostring(root.publish_to)), "")
       has_command   = local.fields["${name}.gate.ready_command"].value != null && local.fields["${name}.gate.ready_command"].value != ""
       ready_command = try(trimspace(replace(local.fields["${name}.gate.ready_command"].value, "\r\n", "\n")), "")
@@ -35,6 +36,18 @@ output "needs" {
       log_tail      = try(coalesce(tobool(local.fields["${name}.gate.log_tail"].value), true), true)
 
       gate_timeout_seconds = lookup(local.seconds, "${name}.gate.timeout", 0)
+    }
+  }
+}
+
+output "overrides" {
+  description = "By its key in needs: each override's policy and workload, and whether it states a ready_command and report_roles of its own."
+  value = {
+    for path, override in local.overrides : path => {
+      policy      = override.policy
+      workload    = override.workload
+      own_command = local.layers["${path}.gate"].own.ready_command != null
+      own_roles   = local.layers["${path}.gate"].own.report_roles != null
     }
   }
 }

@@ -5,6 +5,11 @@ locals {
       length(local.lists["${name}.select.stacks"]) + length(local.lists["${name}.select.groups"]) + try(length(keys(local.tags[name])), 0) > 0 ? "" :
       "${name}.select: it selects nothing. Give stacks, groups or tags, such as { stacks = [\"web\"] }.",
 
+      [for excepted in local.lists["${name}.select.except"] :
+        contains(concat(local.lists["${name}.select.stacks"], local.lists["${name}.select.groups"]), excepted) ?
+        "${name}.select.except: ${jsonencode(excepted)} is also selected by name. Keep it in one of the lists." : "" if excepted != null
+      ],
+
       try(root.publish_to != "" && trimprefix(root.publish_to, "/") == trimprefix(root.alias, "/"), false) ?
       "${name}.publish_to: it is also the alias, so a proved image would overwrite a newer one. Use another name." : "",
 
@@ -46,7 +51,7 @@ locals {
   ]
 
   # The policies that each one waits for within so many links. Terraform has no recursion, and 128 covers the most there may be.
-  within_1   = { for name in keys(local.roots) : name => [for other in keys(local.roots) : other if contains(local.lists["${name}.after"], other)] }
+  within_1   = { for name in keys(var.policies) : name => [for other in keys(var.policies) : other if contains(local.lists["${name}.after"], other)] }
   within_2   = { for name, near in local.within_1 : name => setunion(near, [for other in near : local.within_1[other]]...) }
   within_4   = { for name, near in local.within_2 : name => setunion(near, [for other in near : local.within_2[other]]...) }
   within_8   = { for name, near in local.within_4 : name => setunion(near, [for other in near : local.within_4[other]]...) }
@@ -56,10 +61,10 @@ locals {
   within_128 = { for name, near in local.within_64 : name => setunion(near, [for other in near : local.within_64[other]]...) }
 
   after_mistakes = flatten([
-    for name in keys(local.roots) : [
+    for name in keys(var.policies) : [
       contains(local.within_128[name], name) ? "${name}.after: it leads back to ${name}, which would wait for itself. Remove one of the links." : "",
       [for other in local.lists["${name}.after"] :
-        try(contains(keys(local.roots), tostring(other)), true) ? "" : "${name}.after: there is no policy ${jsonencode(other)}. Add it, or remove the name."
+        try(contains(keys(var.policies), tostring(other)), true) ? "" : "${name}.after: there is no policy ${jsonencode(other)}. Add it, or remove the name."
       ],
     ]
   ])
@@ -69,7 +74,11 @@ locals {
     "${name}: an SSM parameter holds 8192 bytes. Select by tags, or split the policy."
   ]
 
-  mistakes = compact(concat(
+  # An override repeats the mistakes that it inherits, so its own wait until the policies have none.
+  own_mistakes = [for mistake in local.all_mistakes : mistake if !can(regex("^[\\w-]+\\.overrides\\.", mistake))]
+  mistakes     = length(local.own_mistakes) > 0 ? tolist(local.own_mistakes) : local.all_mistakes
+
+  all_mistakes = compact(concat(
     local.list_mistakes, local.value_mistakes, local.tag_mistakes, local.cron_mistakes, local.policy_mistakes,
     local.checkpoint_mistakes, local.freeze_mistakes, local.after_mistakes, local.size_mistakes,
   ))

@@ -16,6 +16,9 @@ locals {
   # A rule with `section` is checked by that entry of the schema. `list` applies the rule to each item.
   schema = {
     policy = {
+      overrides     = { section = true }
+      keep_capacity = local.flag
+
       select  = { section = true }
       windows = { section = true, list = true }
       freezes = { section = true, list = true }
@@ -47,6 +50,7 @@ locals {
     select = {
       stacks = { list = true, pattern = "[a-zA-Z][a-zA-Z0-9-]{0,127}", want = "a stack's exact name (letters, digits and -), not a pattern or an ARN" }
       groups = merge(local.group_name, { list = true })
+      except = merge(local.group_name, { list = true })
       tags   = { section = true }
     }
     windows = {

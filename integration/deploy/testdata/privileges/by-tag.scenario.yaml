@@ -18,12 +18,15 @@ stacks:
   web: {template: group.yaml, tags: {team: shop}}
   rolling: {template: group.yaml, parameters: {Style: rolling, ImageId: /golden/rolling}, tags: {team: shop}, fails_on: [ami-0bbbbbbbbbbbbbbbb]}
   sized: {template: group.yaml, parameters: {Style: sized, ImageId: /golden/sized}, tags: {team: shop}}
+  legacy: {template: group.yaml, tags: {team: shop}}
 groups:
+  batch: {image: ami-0aaaaaaaaaaaaaaaa, tags: {team: shop}}
   api: {image: "resolve:ssm:/amiroll/pins/api/golden.web", desired: 2, tags: {team: shop}}
   search: {image: "resolve:ssm:/amiroll/pins/search/golden.search", desired: 2, tags: {team: search}, fails_on: [ami-0eeeeeeeeeeeeeeee]}
 policies:
   shop:
-    select: {tags: {team: shop}}
+    select: {tags: {team: shop}, except: [legacy, batch]}
+    overrides: {api: {gate: {ready_command: api ping}}}
     windows: [{cron: "0 10 * * ? *", duration: 12h}]
   watched:
     select: {tags: {team: search}}
