@@ -135,18 +135,24 @@ func (s *Scenario) checkKnown(field, kind string, known []string, names ...strin
 // Deployed returns a policy as the Terraform module would store it: with the instances' role, if they report.
 func Deployed(text JSON) string {
 	var fields, gate, overrides map[string]json.RawMessage
-	if !strings.Contains(string(text), `"report"`) || json.Unmarshal([]byte(text), &fields) != nil {
+	if json.Unmarshal([]byte(text), &fields) != nil {
 		return string(text)
 	}
+	changed := false
 	if json.Unmarshal(fields["gate"], &gate) == nil && string(gate["mode"]) == `"report"` && gate["report_roles"] == nil {
 		gate["report_roles"] = json.RawMessage(`["` + InstanceRole + `"]`)
 		fields["gate"], _ = json.Marshal(gate) // all of these were just read as JSON
+		changed = true
 	}
 	if json.Unmarshal(fields["overrides"], &overrides) == nil {
 		for workload, own := range overrides {
 			overrides[workload] = json.RawMessage(Deployed(JSON(own)))
+			changed = changed || string(overrides[workload]) != string(own)
 		}
 		fields["overrides"], _ = json.Marshal(overrides)
+	}
+	if !changed {
+		return string(text)
 	}
 	deployed, _ := json.Marshal(fields)
 	return string(deployed)
