@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever Analyze would give another result, so that cached ones are dropped.
-const Version = 2
+const Version = 3
 
 // Resource types that this package tells apart.
 const (
@@ -94,6 +94,8 @@ type Source struct {
 	Image         Reference `json:"image"`
 	// Nodes is "ECS" or "Kubernetes" where its user data joins a cluster.
 	Nodes string `json:"nodes,omitempty"`
+	// Fixed is set where it names a network interface or an address.
+	Fixed fleet.FixedNetwork `json:"fixed,omitempty"`
 	// Floating are the keys of unversioned dynamic references beside the AMI, which an update reads again.
 	Floating []string `json:"floating,omitempty"`
 }
@@ -114,10 +116,16 @@ type Group struct {
 	InlineGate bool `json:"inline_gate,omitempty"`
 	// WarmPool is set when the template gives it one.
 	WarmPool bool `json:"warm_pool,omitempty"`
-	// Drains is set when the template gives it a termination hook, or has ECS drain it.
+	// Drains is set when the template gives it a termination hook other than ECS's.
 	Drains   bool     `json:"drains,omitempty"`
 	Nodes    string   `json:"nodes,omitempty"`
 	Floating []string `json:"floating,omitempty"`
+	// Provider is the ECS capacity provider that the template gives it.
+	Provider           fleet.CapacityProvider `json:"provider,omitzero"`
+	TerminationHandler bool                   `json:"termination_handler,omitempty"`
+	// Maintenance is its instance maintenance policy, and StackRefresh the range of its AutoScalingInstanceRefresh.
+	Maintenance  *fleet.HealthyRange `json:"maintenance,omitempty"`
+	StackRefresh *fleet.HealthyRange `json:"stack_refresh,omitempty"`
 }
 
 // Use is one thing that a group launches from.

@@ -184,6 +184,7 @@ func (p *Composition) Boot(groupPath string, launches []Launch, warmPool bool) f
 	for _, launch := range launches {
 		one := calls.Follow(launch.Script, func(run calls.InitRun) map[string]calls.Init { return p.inits(run, launch.Path, groupPath) })
 		digests = append(digests, one.Digest)
+		boot.Claims = append(boot.Claims, one.Claims...)
 		for _, call := range one.Calls {
 			if !slices.Contains(boot.Calls, call) && (warmPool || call.Name != calls.TargetState) {
 				boot.Calls = append(boot.Calls, call)

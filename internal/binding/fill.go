@@ -199,8 +199,15 @@ func (p *Composition) chooseAlias(workload, group string, ref *fleet.ImageRef, f
 func (p *Composition) Member(group fleet.Group, path string, refs []fleet.ImageRef, found *Findings) fleet.Member {
 	declared := p.groups[path].item
 	member := fleet.Member{Group: group, Path: path, RolledBy: fleet.ByAmiroll, ImageRefs: refs, Nodes: cmp.Or(nodesOfTags(group.Tags), declared.Nodes)}
+	_, tagged := group.Tags[fleet.TerminationHandlerTag]
+	member.Provider, member.TerminationHandler, member.StackRefresh = declared.Provider, tagged || declared.TerminationHandler, declared.StackRefresh
+	if group.Created.IsZero() {
+		// The group is only declared. A live one's own settings stand.
+		member.Maintenance = cmp.Or(group.Maintenance, declared.Maintenance)
+	}
 	updated := false
 	for _, ref := range refs {
+		member.Fixed = cmp.Or(member.Fixed, p.sources[ref.Path].item.Fixed)
 		member.Nodes = cmp.Or(member.Nodes, p.sources[ref.Path].item.Nodes, nodesOfAlias(ref.HomeKey), nodesOfAlias(ref.Alias))
 		// With a launch-time AMI or on $Latest, the stack never updates the group, so its UpdatePolicy never acts.
 		updated = updated || ref.Binding != fleet.LaunchTime && ref.Source.Version != "$Latest"

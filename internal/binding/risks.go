@@ -23,15 +23,6 @@ func UpdateRisks(m fleet.Member) []fleet.Problem {
 	return with(with(nil, capacityRisk(m)), downtimeRisk(m))
 }
 
-// DrainRisks are those of replacing its instances, however the image moves.
-func DrainRisks(m fleet.Member, drains bool) []fleet.Problem {
-	if m.Nodes == "" || drains {
-		return nil
-	}
-	return with(nil, risk(policy.UndrainedNodes, "Add a termination lifecycle hook that drains each node",
-		"the instances of %s are %s nodes, and no termination hook drains them first", nameOf(m), m.Nodes))
-}
-
 func risk(name, edit, reason string, args ...any) *fleet.Problem {
 	return problem(name, edit+", or add "+name+" to the policy's `accept`.", reason, args...)
 }

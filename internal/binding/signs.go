@@ -17,18 +17,13 @@ const (
 	terminating = "autoscaling:EC2_INSTANCE_TERMINATING"
 )
 
-// The values of Member.Nodes.
-const (
-	ecs        = "ECS"
-	kubernetes = "Kubernetes"
-)
-
 // addSigns notes each group's hooks, and what shows that its instances are a cluster's nodes.
 func (r reader) addSigns(analysis *Analysis) {
 	for i := range analysis.Sources {
 		source := &analysis.Sources[i]
 		resource, _ := r.Resource(source.LogicalID)
 		source.Floating = floating(r.Eval(resource.Properties), source.Image.Key)
+		source.Fixed = r.fixedOf(resource)
 		source.Nodes = cmp.Or(nodesOfUserData(r.launchData(resource, "UserData").Text), r.nodesOfMetadata(resource))
 	}
 	for i := range analysis.Groups {
@@ -41,9 +36,12 @@ func (r reader) addSigns(analysis *Analysis) {
 			tags[tag.Get("Key").Text] = ""
 		}
 		group.Nodes = cmp.Or(nodesOfTags(tags), r.nodesOfMetadata(resource))
+		_, group.TerminationHandler = tags[fleet.TerminationHandlerTag]
+		group.Maintenance = healthyRangeOf(properties.Get("InstanceMaintenancePolicy"))
+		group.StackRefresh = healthyRangeOf(r.Eval(resource.UpdatePolicy).Get("AutoScalingInstanceRefresh", "Preferences"))
 		for _, hook := range properties.Get("LifecycleHookSpecificationList").Items {
 			transition := hook.Get("LifecycleTransition").Text
-			group.Drains = group.Drains || transition == terminating
+			group.Drains = group.Drains || ownDrain(hook)
 			group.InlineGate = group.InlineGate || transition == launching && hook.Get("LifecycleHookName").Text == fleet.HookName
 		}
 		r.addAttachments(group)
@@ -56,7 +54,7 @@ func (r reader) addAttachments(group *Group) {
 		switch resource.Type {
 		case "AWS::AutoScaling::LifecycleHook":
 			hook := r.Eval(resource.Properties)
-			if hook.Get("AutoScalingGroupName").Origin.Name == group.LogicalID && hook.Get("LifecycleTransition").Text == terminating {
+			if hook.Get("AutoScalingGroupName").Origin.Name == group.LogicalID && ownDrain(hook) {
 				group.Drains = true
 			}
 		case "AWS::AutoScaling::WarmPool":
@@ -64,8 +62,7 @@ func (r reader) addAttachments(group *Group) {
 		case "AWS::ECS::CapacityProvider":
 			provider := r.Eval(resource.Properties, "AutoScalingGroupProvider")
 			if provider.Get("AutoScalingGroupArn").Origin.Name == group.LogicalID {
-				group.Nodes = ecs
-				group.Drains = group.Drains || provider.Get("ManagedDraining").Text != "DISABLED"
+				group.Nodes, group.Provider = fleet.ECS, providerOf(resource.LogicalID, provider)
 			}
 		}
 	}
@@ -81,16 +78,16 @@ func nodesOfUserData(text string) string {
 	if err != nil {
 		raw = []byte(text)
 	}
-	return map[string]string{userdata.ECS: ecs, userdata.Kubernetes: kubernetes}[userdata.Orchestrator(raw)]
+	return map[string]string{userdata.ECS: fleet.ECS, userdata.Kubernetes: fleet.Kubernetes}[userdata.Orchestrator(raw)]
 }
 
 func nodesOfTags(tags map[string]string) string {
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		switch {
 		case key == "AmazonECSManaged":
-			return ecs
-		case key == "KubernetesCluster", strings.HasPrefix(key, "kubernetes.io/cluster/"), strings.HasPrefix(key, "k8s.io/"):
-			return kubernetes
+			return fleet.ECS
+		case key == "KubernetesCluster", key == fleet.TerminationHandlerTag, strings.HasPrefix(key, "kubernetes.io/cluster/"), strings.HasPrefix(key, "k8s.io/"):
+			return fleet.Kubernetes
 		}
 	}
 	return ""
@@ -100,9 +97,9 @@ func nodesOfTags(tags map[string]string) string {
 func nodesOfAlias(alias string) string {
 	switch {
 	case strings.Contains(alias, "/aws/service/ecs/"), strings.Contains(alias, "/bottlerocket/aws-ecs-"), strings.Contains(alias, "-ECS_Optimized"):
-		return ecs
+		return fleet.ECS
 	case strings.Contains(alias, "/aws/service/eks/"), strings.Contains(alias, "/bottlerocket/aws-k8s-"), strings.Contains(alias, "-EKS_Optimized"):
-		return kubernetes
+		return fleet.Kubernetes
 	}
 	return ""
 }

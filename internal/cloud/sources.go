@@ -10,6 +10,8 @@ import (
 	scalingtypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/amiroll/amiroll/internal/fleet"
 )
 
 // The versions of a launch template that are not numbers.
@@ -33,7 +35,8 @@ type Source struct {
 	// Volumes is the size in GiB of each block device that is given one.
 	Volumes map[string]int
 	// Tags are the keys and values that a launch template puts on what it launches.
-	Tags []string
+	Tags  []string
+	Fixed fleet.FixedNetwork
 	// UserData is decoded. It may hold secrets: never store or log it.
 	UserData []byte
 }
@@ -80,6 +83,13 @@ func (c *Client) LaunchTemplateVersion(ctx context.Context, id, version string) 
 	}
 	source.Image, source.InstanceType = aws.ToString(data.ImageId), string(data.InstanceType)
 	source.AttributeBased, source.UserData = data.InstanceRequirements != nil, decodeUserData(data.UserData)
+	for _, given := range data.NetworkInterfaces {
+		if aws.ToString(given.NetworkInterfaceId) != "" {
+			source.Fixed = fleet.FixedInterface
+		} else if aws.ToString(given.PrivateIpAddress) != "" || len(given.PrivateIpAddresses)+len(given.Ipv6Addresses) > 0 {
+			source.Fixed = fleet.FixedAddress
+		}
+	}
 	for _, specification := range data.TagSpecifications {
 		for _, tag := range specification.Tags {
 			source.Tags = append(source.Tags, aws.ToString(tag.Key), aws.ToString(tag.Value))

@@ -9,6 +9,8 @@ type BootScripts struct {
 	Sources []string `json:"-"`
 	// Calls are those that a launch hook bears on, the ones that rule a hook out first.
 	Calls []BootCall `json:"calls,omitempty"`
+	// Claims are the calls that take what only one instance can have.
+	Claims []BootCall `json:"claims,omitempty"`
 }
 
 // BootNeed is what a call needs in order to succeed.
@@ -22,6 +24,8 @@ const (
 	NeedsService BootNeed = "in-service"
 	// NeedsNoHook is a call that fails while a launch hook holds the instance.
 	NeedsNoHook BootNeed = "no-hook"
+	// NeedsToBeAlone attaches a volume, a network interface or an Elastic IP.
+	NeedsToBeAlone BootNeed = "alone"
 )
 
 // BootCall is one such call.

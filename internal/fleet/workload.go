@@ -81,9 +81,25 @@ type Member struct {
 	KeptInService, Batch int
 	// Nodes is "ECS" or "Kubernetes" where the instances are a cluster's nodes.
 	Nodes string
+	// Provider is its ECS capacity provider, and TerminationHandler is set where it is tagged for Kubernetes's.
+	Provider           CapacityProvider
+	TerminationHandler bool
+	// Fixed is set where it launches onto a network interface or an address that only one instance can have.
+	Fixed FixedNetwork
+	// StackRefresh is the range that the stack's own refresh states.
+	StackRefresh *HealthyRange
 	// Boot is what the scripts of all that it launches from show.
 	Boot BootScripts
 }
+
+// FixedNetwork is, in words, what a launch template gives to every instance though only one can have it.
+type FixedNetwork string
+
+// The kinds of FixedNetwork.
+const (
+	FixedInterface FixedNetwork = "a network interface"
+	FixedAddress   FixedNetwork = "an IP address"
+)
 
 // Declared holds the sizes that a template states; nil where it states none.
 type Declared struct {

@@ -16,7 +16,7 @@ import (
 
 const (
 	// cacheFormat must go up when an entry's meaning changes, the lint's rules included.
-	cacheFormat = 2
+	cacheFormat = 3
 	// Entries last for shortestLife and a share of lifeSpread, so that a fleet's do not all end in one survey.
 	shortestLife = 30 * 24 * time.Hour
 	lifeSpread   = 7 * 24 * time.Hour

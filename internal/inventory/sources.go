@@ -19,20 +19,21 @@ import (
 const mostFindings = 10
 
 // nodesOf words an orchestrator as fleet.Member.Nodes does.
-var nodesOf = map[string]string{userdata.ECS: "ECS", userdata.Kubernetes: "Kubernetes"}
+var nodesOf = map[string]string{userdata.ECS: fleet.ECS, userdata.Kubernetes: fleet.Kubernetes}
 
 // sourceFacts describe a launch template version or a launch configuration, neither of which
 // can be edited. They hold nothing of the user data's text.
 type sourceFacts struct {
 	// Version is a launch template version's number.
-	Version        string          `json:"version,omitempty"`
-	Image          string          `json:"image,omitempty"`
-	InstanceType   string          `json:"instance_type,omitempty"`
-	AttributeBased bool            `json:"attribute_based,omitempty"`
-	Volumes        map[string]int  `json:"volumes,omitempty"`
-	Nodes          string          `json:"nodes,omitempty"`
-	Findings       []fleet.Problem `json:"findings,omitempty"`
-	Script         calls.Script    `json:"script,omitzero"`
+	Version        string             `json:"version,omitempty"`
+	Image          string             `json:"image,omitempty"`
+	InstanceType   string             `json:"instance_type,omitempty"`
+	AttributeBased bool               `json:"attribute_based,omitempty"`
+	Volumes        map[string]int     `json:"volumes,omitempty"`
+	Nodes          string             `json:"nodes,omitempty"`
+	Fixed          fleet.FixedNetwork `json:"fixed,omitempty"`
+	Findings       []fleet.Problem    `json:"findings,omitempty"`
+	Script         calls.Script       `json:"script,omitzero"`
 }
 
 // listingError is the failure of a fleet-wide listing that was first needed for one workload.
@@ -109,7 +110,7 @@ func factsOf(source *cloud.Source) *sourceFacts {
 	}
 	facts := &sourceFacts{
 		Version: source.Version, Image: source.Image, InstanceType: source.InstanceType, AttributeBased: source.AttributeBased,
-		Volumes: source.Volumes, Nodes: nodesOf[userdata.Orchestrator(source.UserData)], Script: userdata.Script(source.UserData),
+		Volumes: source.Volumes, Fixed: source.Fixed, Nodes: nodesOf[userdata.Orchestrator(source.UserData)], Script: userdata.Script(source.UserData),
 	}
 	findings := userdata.Lint(source.UserData)
 	for _, finding := range findings[:min(len(findings), mostFindings)] {
@@ -136,7 +137,7 @@ func (p *pass) describeHardware(ctx context.Context, member *fleet.Member, ref *
 	ref.Architectures = common(described, func(t cloud.InstanceType) []string { return t.Architectures })
 	ref.BootModes = common(described, func(t cloud.InstanceType) []string { return t.BootModes })
 	member.AttributeBased = member.AttributeBased || facts.AttributeBased
-	member.Nodes = cmp.Or(member.Nodes, facts.Nodes)
+	member.Nodes, member.Fixed = cmp.Or(member.Nodes, facts.Nodes), cmp.Or(member.Fixed, facts.Fixed)
 	return nil
 }
 

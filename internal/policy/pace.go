@@ -37,3 +37,12 @@ func (r Refresh) Pace(group fleet.Group) Pace {
 
 // TerminatesFirst reports whether amiroll would end an instance of the group before its replacement is ready.
 func (r Refresh) TerminatesFirst(group fleet.Group) bool { return r.Pace(group).EndedFirst > 0 }
+
+// ForProtected is what a refresh does with protected instances. Where ECS drains the hosts that it protects, they
+// are replaced unless the policy says otherwise: ECS lifts the protection only of a host with no tasks.
+func (r Refresh) ForProtected(provider fleet.CapacityProvider) string {
+	if !r.StatesProtected && provider.Protects && provider.Drains {
+		return "refresh"
+	}
+	return r.Protected
+}

@@ -79,7 +79,7 @@ const KeptRemedy = "Lift their protection or return them from standby, or set th
 func (d *Draft) Kept(member fleet.Member) []string {
 	var kept []string
 	for _, instance := range member.Instances {
-		if (instance.Protected && d.Policy.Refresh.Protected == "wait") || (instance.Standby() && d.Policy.Refresh.Standby == "wait") {
+		if (instance.Protected && d.Policy.Refresh.ForProtected(member.Provider) == "wait") || (instance.Standby() && d.Policy.Refresh.Standby == "wait") {
 			kept = append(kept, instance.ID)
 		}
 	}

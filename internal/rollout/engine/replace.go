@@ -117,7 +117,7 @@ func preferences(d *rollout.Draft, member fleet.Member, stale []rollout.Instance
 	forced := slices.ContainsFunc(stale, func(i rollout.Instance) bool { return ro.Undo == nil && slices.Contains(ro.To.List(), i.Image) })
 	preferences := fleet.RefreshPreferences{
 		MinHealthy: rules.MinHealthy, MaxHealthy: rules.MaxHealthy, SkipMatching: rollout.SkipsMatching(member) && !forced,
-		Warmup: int(hooks.Warmup(d, member) / time.Second), Protected: capitalised(rules.Protected), Standby: capitalised(rules.Standby),
+		Warmup: int(hooks.Warmup(d, member) / time.Second), Protected: capitalised(rules.ForProtected(member.Provider)), Standby: capitalised(rules.Standby),
 	}
 	// A rollback must not wait an hour, and then fail, for a kept instance that never left the good image.
 	if ro.Undo != nil && !slices.ContainsFunc(stale, func(i rollout.Instance) bool { return i.Protected }) {

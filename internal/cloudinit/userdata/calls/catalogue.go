@@ -43,6 +43,10 @@ var catalogue = map[string]struct {
 	"autoscaling set-instance-protection": {fleet.NeedsNoHook, 0, "Set-ASInstanceProtection", "set_instance_protection"},
 	"autoscaling enter-standby":           {fleet.NeedsNoHook, 0, "Enter-ASStandby", "enter_standby"},
 	"autoscaling detach-instances":        {fleet.NeedsNoHook, 0, "Dismount-ASInstance", "detach_instances"},
+
+	"ec2 attach-volume":            {fleet.NeedsToBeAlone, 0, "Add-EC2Volume", "attach_volume"},
+	"ec2 attach-network-interface": {fleet.NeedsToBeAlone, 0, "Add-EC2NetworkInterface", "attach_network_interface"},
+	"ec2 associate-address":        {fleet.NeedsToBeAlone, 0, "Register-EC2Address", "associate_address"},
 }
 
 // spelt finds a call by its PowerShell cmdlet, or by boto3's method or waiter.
@@ -58,6 +62,10 @@ func spelt(word string) string {
 // Need is what the boot needs because of this step. It is empty if the boot would finish well without.
 func (s Step) Need() fleet.BootNeed {
 	entry := catalogue[s.Call]
+	if entry.need == fleet.NeedsToBeAlone {
+		// A boot that shrugs off the failure would serve without its volume or address.
+		return entry.need
+	}
 	if s.How&entry.only != entry.only || s.How&(Tolerated|Awaited) == Tolerated {
 		return ""
 	}

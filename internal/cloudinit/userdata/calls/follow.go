@@ -49,8 +49,12 @@ func Follow(userData Script, inits Inits) fleet.BootScripts {
 	applied := map[application]bool{}
 	var visit func(Step, string)
 	visit = func(step Step, where string) {
-		if call := (fleet.BootCall{Need: step.Need(), Name: step.Call, Where: where}); call.Need != "" && !slices.Contains(boot.Calls, call) {
-			boot.Calls = append(boot.Calls, call)
+		list := &boot.Calls
+		if step.Need() == fleet.NeedsToBeAlone {
+			list = &boot.Claims
+		}
+		if call := (fleet.BootCall{Need: step.Need(), Name: step.Call, Where: where}); call.Need != "" && !slices.Contains(*list, call) {
+			*list = append(*list, call)
 		}
 		if step.Init == (InitRun{}) {
 			return
