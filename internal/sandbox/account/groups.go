@@ -50,6 +50,8 @@ func (a *Account) actOnGroup(target scenario.Target, step scenario.Step) error {
 	switch api, ctx := a.Compute.AutoScaling, context.Background(); {
 	case step.SetCapacity != nil:
 		return a.Compute.SetDesired(group, step.SetCapacity.Desired)
+	case step.UpdateGroup != nil:
+		return a.updateGroup(group, *step.UpdateGroup)
 	case step.StartRefresh != nil:
 		_, err = api.StartInstanceRefresh(ctx, &autoscaling.StartInstanceRefreshInput{AutoScalingGroupName: &group.Name})
 	case step.CancelRefresh != nil:

@@ -12,6 +12,7 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/params"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
+	"github.com/amiroll/amiroll/internal/sandbox/sim"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
@@ -27,7 +28,7 @@ func (a *Account) seed() error {
 			return s.Mistake("stacks."+name, "cannot be created from %s: %s", cmp.Or(s.Stacks[name].Template.Path, "its template"), plainly(err))
 		}
 	}
-	for _, name := range scenario.Names(s.Groups) {
+	for _, name := range ownersFirst(s.Groups) {
 		if err := a.seedGroup(name, s.Groups[name]); err != nil {
 			return s.Mistake("groups."+name, "cannot be created: %s", plainly(err))
 		}
@@ -66,6 +67,7 @@ func (a *Account) seedImages() {
 	for _, id := range scenario.Names(a.Scenario.Images) {
 		image := a.Scenario.Images[id]
 		a.Compute.AddImage(compute.Image{
+			Owner: cmp.Or(image.Owner, sim.Account), Tags: image.Tags,
 			ID: id, Name: image.Name, Architecture: image.Architecture, BootMode: image.BootMode,
 			RootDevice: image.RootDevice, RootSize: image.RootSize, Created: image.Created, Deprecated: image.Deprecated,
 			Windows: image.Windows, Disallowed: image.Disallowed, Boot: compute.Boot(image.Boot), BootTime: image.BootTime,
@@ -137,25 +139,15 @@ func (a *Account) hook(hook scenario.Hook) compute.Hook {
 	return made
 }
 
-func (a *Account) templateFor(name string, group scenario.Group) (*compute.Template, error) {
-	if group.LaunchTemplate == "" {
-		return a.Compute.CreateTemplate(name, launchData(group.Instance))
-	}
-	if template := a.Compute.Template(group.LaunchTemplate); template != nil {
-		return template, nil
-	}
-	return nil, errors.New("no stack has a launch template whose LaunchTemplateName is " + group.LaunchTemplate)
-}
-
 func (a *Account) seedGroup(name string, group scenario.Group) error {
-	template, err := a.templateFor(name, group)
+	launch, err := a.launchFor(name, group)
 	if err != nil {
 		return err
 	}
 	least, desired, most := group.Capacity()
 	spec := compute.GroupSpec{
 		Name: name, Capacity: fleet.Capacity{Min: least, Desired: desired, Max: most}, Tags: maps.Clone(group.Tags),
-		Launch:     compute.Launch{Template: template.Ref(cmp.Or(group.Version, "$Latest"))},
+		Launch:     launch,
 		ProtectNew: group.ProtectNew, Suspended: append([]string(nil), group.Suspended...),
 	}
 	spec.LoadBalancers, spec.HeedsBalancers, spec.Grace = group.LoadBalancers, group.HealthCheck == "ELB", group.Grace

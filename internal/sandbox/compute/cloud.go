@@ -45,6 +45,7 @@ type Cloud struct {
 	images         index[*Image]
 	templates      index[*Template]
 	templateNames  map[string]*Template
+	tokens         map[string]tokenUse
 	configurations index[*Configuration]
 	groups         index[*Group]
 	// instances are those that EC2 lists, and launched is every one there ever was.
@@ -66,6 +67,7 @@ func New(world *sim.World, lookup Lookup) *Cloud {
 		world:         world,
 		lookup:        lookup,
 		templateNames: map[string]*Template{},
+		tokens:        map[string]tokenUse{},
 		launched:      map[string]*Instance{},
 		tagged:        map[string][]*Instance{},
 		balancers:     map[Balancer]bool{},

@@ -152,5 +152,6 @@ func (c *Cloud) describeLaunch(l Launch) (*types.LaunchTemplateSpecification, *t
 		}
 		mixed.Overrides = append(mixed.Overrides, described)
 	}
-	return nil, &types.MixedInstancesPolicy{LaunchTemplate: mixed}
+	distribution := &types.InstancesDistribution{OnDemandPercentageAboveBaseCapacity: new(int32(100 - l.SpotPercent))}
+	return nil, &types.MixedInstancesPolicy{LaunchTemplate: mixed, InstancesDistribution: distribution}
 }

@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -31,6 +32,9 @@ func (c *Cloud) launchOf(template *types.LaunchTemplateSpecification, mixed *typ
 		return nil
 	}
 	l := &Launch{Mixed: true, Template: refOf(mixed.LaunchTemplate.LaunchTemplateSpecification)}
+	if given := mixed.InstancesDistribution; given != nil && given.OnDemandPercentageAboveBaseCapacity != nil {
+		l.SpotPercent = 100 - int(*given.OnDemandPercentageAboveBaseCapacity)
+	}
 	for _, o := range mixed.LaunchTemplate.Overrides {
 		l.Overrides = append(l.Overrides,
 			Override{aws.ToString(o.InstanceType), refOf(o.LaunchTemplateSpecification), aws.ToString(o.ImageId), o.InstanceRequirements != nil})
@@ -44,12 +48,21 @@ func (s *AutoScaling) UpdateAutoScalingGroup(ctx context.Context, in *autoscalin
 	if err != nil {
 		return nil, err
 	}
+	if namedTwice(in.LaunchTemplate, in.MixedInstancesPolicy) {
+		return nil, invalid("Valid requests must contain either launchTemplateId or LaunchTemplateName")
+	}
 	launch := cmp.Or(s.cloud.launchOf(in.LaunchTemplate, in.MixedInstancesPolicy), &g.Launch)
 	if in.LaunchConfigurationName != nil {
 		launch = &Launch{Configuration: *in.LaunchConfigurationName}
 	}
 	if err := s.cloud.AuthorizeLaunch(sim.Principal(ctx), *launch); err != nil {
 		return nil, err
+	}
+	before := g.Launch
+	if !launch.Equal(before) {
+		if err := s.cloud.CheckLaunch(*launch); err != nil {
+			return nil, err
+		}
 	}
 	whole := func(n *int32) *int {
 		if n == nil {
@@ -71,7 +84,31 @@ func (s *AutoScaling) UpdateAutoScalingGroup(ctx context.Context, in *autoscalin
 	if err != nil {
 		return nil, err
 	}
+	if !g.Launch.Equal(before) {
+		s.cloud.world.Note(LaunchChanged{g.Where(), sim.Principal(ctx), before, g.Launch})
+	}
 	return &autoscaling.UpdateAutoScalingGroupOutput{}, nil
+}
+
+// LaunchChanged is a call that gave a group something else to launch from.
+type LaunchChanged struct {
+	Where
+	By            string
+	Before, After Launch
+}
+
+// namedTwice reports whether a request names a launch template by both its id and its name, as a description does.
+func namedTwice(template *types.LaunchTemplateSpecification, mixed *types.MixedInstancesPolicy) bool {
+	all := []*types.LaunchTemplateSpecification{template}
+	if mixed != nil && mixed.LaunchTemplate != nil {
+		all = append(all, mixed.LaunchTemplate.LaunchTemplateSpecification)
+		for _, override := range mixed.LaunchTemplate.Overrides {
+			all = append(all, override.LaunchTemplateSpecification)
+		}
+	}
+	return slices.ContainsFunc(all, func(given *types.LaunchTemplateSpecification) bool {
+		return given != nil && given.LaunchTemplateId != nil && given.LaunchTemplateName != nil
+	})
 }
 
 // Resized applies the sizes given. Where no desired capacity is given, the present one is brought within the new bounds.

@@ -18,6 +18,9 @@ type Image struct {
 	serial
 	ID, Name, State                    string
 	Architecture, BootMode, RootDevice string
+	// Owner is an account's id, or "amazon". Only the owner sees the Tags, but for those under ec2:SharedTag/.
+	Owner string
+	Tags  map[string]string
 	// RootSize is the root snapshot's size in GiB.
 	RootSize            int
 	Created, Deprecated time.Time
@@ -39,6 +42,7 @@ type Image struct {
 // AddImage registers an image, or redefines the one with its id.
 func (c *Cloud) AddImage(image Image) *Image {
 	image.Name = cmp.Or(image.Name, "image-"+strings.TrimPrefix(image.ID, "ami-"))
+	image.Owner = cmp.Or(image.Owner, "999999999999")
 	image.State = cmp.Or(image.State, "available")
 	image.Architecture = cmp.Or(image.Architecture, "x86_64")
 	image.RootDevice = cmp.Or(image.RootDevice, "/dev/xvda")

@@ -2,6 +2,9 @@ package compute
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -26,7 +29,7 @@ func (s *EC2) DescribeImages(_ context.Context, in *ec2.DescribeImagesInput) (*e
 	if err != nil {
 		return nil, err
 	}
-	matches, err := compileFilters(ec2Filters(in.Filters), nil, map[string]func(*Image) string{
+	matches, err := compileFilters(ec2Filters(in.Filters), (*Image).visibleTags, map[string]func(*Image) string{
 		"image-id":     func(i *Image) string { return i.ID },
 		"name":         func(i *Image) string { return i.Name },
 		"state":        func(i *Image) string { return i.State },
@@ -38,7 +41,7 @@ func (s *EC2) DescribeImages(_ context.Context, in *ec2.DescribeImagesInput) (*e
 	images, _ := c.images.named(in.ImageIds)
 	page, next, err := reads.Listing[*Image]{
 		Items: images, Key: placeOf[*Image], Token: in.NextToken, Size: size,
-		Keep: func(image *Image) bool { return c.lists(image, in) && matches(image) },
+		Keep: func(image *Image) bool { return c.lists(image, in) && image.ownedByAny(in.Owners) && matches(image) },
 	}.Page(c.world)
 	if err != nil {
 		return nil, err
@@ -57,7 +60,7 @@ func (c *Cloud) checkImageIDs(ids []string) error {
 		switch {
 		case !fleet.IsImageID(id):
 			return malformedImage(id)
-		case image == nil || image.Hidden:
+		case image == nil || image.Hidden || image.Created.After(c.world.Now()):
 			missing = append(missing, id)
 		case c.forgotten(image) && c.world.Either(DeregisteredImageIsAnError):
 			return sim.Refuse("InvalidAMIID.Unavailable", "The image id '[%s]' is no longer available", id)
@@ -75,16 +78,26 @@ func (c *Cloud) forgotten(image *Image) bool {
 		c.world.Now().Sub(image.deregistered) > c.world.Latency("image-forgotten", time.Minute)
 }
 
-// lists treats every image as another account's, whose deprecated images show only by id or on request.
+func (i *Image) ownedByAny(owners []string) bool {
+	return len(owners) == 0 || slices.Contains(owners, i.Owner) || (i.Owner == sim.Account && slices.Contains(owners, "self"))
+}
+
+func (i *Image) visibleTags() map[string]string {
+	tags := maps.Clone(i.Tags)
+	maps.DeleteFunc(tags, func(key, _ string) bool { return i.Owner != sim.Account && !strings.HasPrefix(key, "ec2:SharedTag/") })
+	return tags
+}
+
+// lists shows another account's deprecated images only by id or on request.
 func (c *Cloud) lists(image *Image, in *ec2.DescribeImagesInput) bool {
 	deprecated := !image.Deprecated.IsZero() && !image.Deprecated.After(c.world.Now())
 	switch {
-	case image.Hidden || c.forgotten(image):
+	case image.Hidden || c.forgotten(image) || image.Created.After(c.world.Now()):
 		return false
 	case image.State == "disabled" && !aws.ToBool(in.IncludeDisabled):
 		return false
 	}
-	return !deprecated || len(in.ImageIds) > 0 || aws.ToBool(in.IncludeDeprecated)
+	return !deprecated || image.Owner == sim.Account || len(in.ImageIds) > 0 || aws.ToBool(in.IncludeDeprecated)
 }
 
 func (i *Image) describe() types.Image {
@@ -92,6 +105,8 @@ func (i *Image) describe() types.Image {
 	described := types.Image{
 		ImageId:         new(i.ID),
 		Name:            new(i.Name),
+		OwnerId:         new(i.Owner),
+		Tags:            ec2Tags(i.visibleTags()),
 		State:           types.ImageState(i.State),
 		CreationDate:    new(i.Created.UTC().Format(layout)),
 		Architecture:    types.ArchitectureValues(i.Architecture),
@@ -102,6 +117,9 @@ func (i *Image) describe() types.Image {
 		BlockDeviceMappings: []types.BlockDeviceMapping{
 			{DeviceName: new(i.RootDevice), Ebs: &types.EbsBlockDevice{VolumeSize: new(int32(i.RootSize))}},
 		},
+	}
+	if i.Owner == "amazon" {
+		described.OwnerId, described.ImageOwnerAlias = new("999999999999"), new(i.Owner)
 	}
 	if i.Windows {
 		described.Platform, described.PlatformDetails = windows, new("Windows")

@@ -17,6 +17,8 @@ type Launch struct {
 	Configuration string
 	Mixed         bool
 	Overrides     []Override
+	// SpotPercent stands for all of a mixed-instances policy's distribution. No launch heeds it.
+	SpotPercent int
 }
 
 // Override is one entry of a mixed-instances policy. Zero fields leave the policy's template in force.
@@ -30,7 +32,7 @@ type Override struct {
 // Equal reports whether both name the same things in the same way.
 func (l Launch) Equal(other Launch) bool {
 	return l.Template == other.Template && l.Configuration == other.Configuration &&
-		l.Mixed == other.Mixed && slices.Equal(l.Overrides, other.Overrides)
+		l.Mixed == other.Mixed && l.SpotPercent == other.SpotPercent && slices.Equal(l.Overrides, other.Overrides)
 }
 
 func (l Launch) uses(templateID string) bool {

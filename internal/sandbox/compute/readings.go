@@ -9,6 +9,7 @@ const (
 	InstanceListingHasWarmPool    = "instance-listing-has-warm-pool"
 	KeyFailureIsNamed             = "key-failure-is-named"
 	MaxHealthyRoundsUp            = "max-healthy-rounds-up"
+	NewVersionDropsAccelerator    = "new-version-drops-accelerator"
 	PendingRefreshHasStartTime    = "pending-refresh-has-start-time"
 	RefreshChecksPermissions      = "refresh-checks-launch-permissions"
 	RefreshEchoesDefaults         = "refresh-echoes-default-preferences"
@@ -19,7 +20,7 @@ const (
 // Readings lists them all.
 var Readings = []string{
 	DeregisteredImageIsAnError, FailingGroupIsSuspended, HookChangeReachesHeld, HooksRunInTurn,
-	InstanceListingHasWarmPool, KeyFailureIsNamed, MaxHealthyRoundsUp,
+	InstanceListingHasWarmPool, KeyFailureIsNamed, MaxHealthyRoundsUp, NewVersionDropsAccelerator,
 	PendingRefreshHasStartTime, RefreshChecksPermissions, RefreshEchoesDefaults, RetryHourStartsAtFirstFailure,
 	SuspensionFailsRefresh,
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/sandbox/reads"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
@@ -19,6 +20,10 @@ type LaunchData struct {
 	Profile, Role string
 	// Volumes holds sizes in GiB by device name; 0 for a mapping that states none.
 	Volumes map[string]int
+	// Snapshots holds, for some of those devices, the snapshot's id.
+	Snapshots map[string]string
+	// Accelerator is the type of an Elastic Inference accelerator, which EC2 no longer offers.
+	Accelerator string
 	// Tags go on each instance.
 	Tags map[string]string
 	// ByAttributes stands for instance requirements in place of a type.
@@ -36,12 +41,19 @@ type Template struct {
 	// Versions holds version 1 first.
 	Versions []Version
 	Default  int
+	// Operator is the service that alone may change it, if one does.
+	Operator string
+
+	deleted      int
+	pastDefaults reads.Past[int]
 }
 
 // Version is one version of a launch template.
 type Version struct {
 	LaunchData
-	Created time.Time
+	Description string
+	Created     time.Time
+	Deleted     bool
 }
 
 // TemplateRef names a version as a group does: by number, "$Latest" or "$Default".
@@ -50,15 +62,24 @@ type TemplateRef struct{ ID, Version string }
 // Ref names one of the template's versions.
 func (t *Template) Ref(version string) TemplateRef { return TemplateRef{t.ID, version} }
 
+// Latest is the number of the newest version that has not been deleted.
+func (t *Template) Latest() int {
+	number := len(t.Versions)
+	for t.Versions[number-1].Deleted {
+		number--
+	}
+	return number
+}
+
 // number returns the version that the name stands for now.
 func (t *Template) number(version string) (int, error) {
 	switch version {
 	case "$Latest":
-		return len(t.Versions), nil
+		return t.Latest(), nil
 	case "$Default", "":
 		return t.Default, nil
 	}
-	if n, err := strconv.Atoi(version); err == nil && n >= 1 && n <= len(t.Versions) {
+	if n, err := strconv.Atoi(version); err == nil && n >= 1 && n <= len(t.Versions) && !t.Versions[n-1].Deleted {
 		return n, nil
 	}
 	return 0, sim.Refuse("InvalidLaunchTemplateId.VersionNotFound", "Could not find launch template version %s for template %s", version, t.ID)
@@ -69,7 +90,7 @@ func (c *Cloud) CreateTemplate(name string, data LaunchData) (*Template, error) 
 	if c.templateNames[name] != nil {
 		return nil, sim.Refuse("InvalidLaunchTemplateName.AlreadyExistsException", "Launch template name already in use: %s", name)
 	}
-	t := &Template{serial: c.next(), ID: c.world.ID("lt"), Name: name, Default: 1, Versions: []Version{{data, c.world.Now()}}}
+	t := &Template{serial: c.next(), ID: c.world.ID("lt"), Name: name, Default: 1, Versions: []Version{{LaunchData: data, Created: c.world.Now()}}}
 	c.templates.add(t.ID, t)
 	c.templateNames[name] = t
 	return t, nil
@@ -87,7 +108,12 @@ func (c *Cloud) AddVersion(t *Template, data LaunchData) int {
 
 // AddVersionAs adds a version, which groups on $Latest take at once.
 func (c *Cloud) AddVersionAs(principal string, t *Template, data LaunchData) int {
-	t.Versions = append(t.Versions, Version{data, c.world.Now()})
+	return c.addVersion(principal, t, Version{LaunchData: data})
+}
+
+func (c *Cloud) addVersion(principal string, t *Template, version Version) int {
+	version.Created = c.world.Now()
+	t.Versions = append(t.Versions, version)
 	c.followChange(principal, t.ID)
 	return len(t.Versions)
 }
@@ -97,9 +123,18 @@ func (c *Cloud) SetDefault(t *Template, version int) error {
 	if _, err := t.number(strconv.Itoa(version)); err != nil {
 		return err
 	}
-	t.Default = version
-	c.followChange(sim.Outsider, t.ID)
+	c.setDefault(sim.Outsider, t, version)
 	return nil
+}
+
+func (c *Cloud) setDefault(principal string, t *Template, version int) {
+	if version == t.Default {
+		return
+	}
+	c.world.Note(DefaultChanged{t.ID, t.Name, principal, t.Default, version})
+	t.pastDefaults.Keep(c.world, t.Default)
+	t.Default = version
+	c.followChange(principal, t.ID)
 }
 
 // DeleteTemplate deletes a launch template, even one in use.

@@ -28,18 +28,26 @@ func (c *Cloud) findTemplate(idOrName string) (*Template, error) {
 	return nil, sim.Refuse("InvalidLaunchTemplateName.NotFoundException", "The specified launch template, with template name %s, does not exist.", idOrName)
 }
 
-// asOf returns the template without the versions made since. The first always stays.
+// asOf returns the template with the default that it had then, and without the versions made since. The first always stays.
 func (t *Template) asOf(then time.Time) *Template {
-	count := len(t.Versions)
-	for count > t.Default && t.Versions[count-1].Created.After(then) {
-		count--
-	}
-	if count == len(t.Versions) {
-		return t
-	}
 	older := *t
-	older.Versions = t.Versions[:count]
+	older.Default = t.pastDefaults.At(then, t.Default)
+	for len(older.Versions) > older.Default && older.Versions[len(older.Versions)-1].Created.After(then) {
+		older.Versions = older.Versions[:len(older.Versions)-1]
+	}
 	return &older
+}
+
+func (t *Template) describe() types.LaunchTemplate {
+	return types.LaunchTemplate{
+		LaunchTemplateId:     new(t.ID),
+		LaunchTemplateName:   new(t.Name),
+		CreateTime:           new(t.Versions[0].Created),
+		DefaultVersionNumber: new(int64(t.Default)),
+		LatestVersionNumber:  new(int64(t.Latest())),
+		Tags:                 ec2Tags(t.Tags),
+		Operator:             &types.OperatorResponse{Managed: new(t.Operator != ""), Principal: optional(t.Operator)},
+	}
 }
 
 // DescribeLaunchTemplates fails whole on one id or name that it does not know.
@@ -69,14 +77,7 @@ func (s *EC2) DescribeLaunchTemplates(_ context.Context, in *ec2.DescribeLaunchT
 	}
 	out, then := &ec2.DescribeLaunchTemplatesOutput{NextToken: next}, reads.AsOf(c.world)
 	for _, t := range page {
-		out.LaunchTemplates = append(out.LaunchTemplates, types.LaunchTemplate{
-			LaunchTemplateId:     new(t.ID),
-			LaunchTemplateName:   new(t.Name),
-			CreateTime:           new(t.Versions[0].Created),
-			DefaultVersionNumber: new(int64(t.Default)),
-			LatestVersionNumber:  new(int64(len(t.asOf(then).Versions))),
-			Tags:                 ec2Tags(t.Tags),
-		})
+		out.LaunchTemplates = append(out.LaunchTemplates, t.asOf(then).describe())
 	}
 	return out, nil
 }
@@ -90,6 +91,18 @@ type versionAt struct {
 func (v versionAt) place() uint64 { return v.template.place()<<20 | uint64(v.number) }
 
 func (v versionAt) version() Version { return v.template.Versions[v.number-1] }
+
+func (v versionAt) describe() types.LaunchTemplateVersion {
+	return types.LaunchTemplateVersion{
+		LaunchTemplateId:   new(v.template.ID),
+		LaunchTemplateName: new(v.template.Name),
+		VersionNumber:      new(int64(v.number)),
+		VersionDescription: optional(v.version().Description),
+		DefaultVersion:     new(v.number == v.template.Default),
+		CreateTime:         new(v.version().Created),
+		LaunchTemplateData: v.version().describe(),
+	}
+}
 
 // DescribeLaunchTemplateVersions lists one template's versions, or the $Latest or $Default of every template.
 func (s *EC2) DescribeLaunchTemplateVersions(_ context.Context, in *ec2.DescribeLaunchTemplateVersionsInput) (*ec2.DescribeLaunchTemplateVersionsOutput, error) {
@@ -116,20 +129,15 @@ func (s *EC2) DescribeLaunchTemplateVersions(_ context.Context, in *ec2.Describe
 	}
 	out := &ec2.DescribeLaunchTemplateVersionsOutput{NextToken: next}
 	for _, v := range page {
-		data := v.version().LaunchData
+		described := v.describe()
 		if aws.ToBool(in.ResolveAlias) {
-			if data.Image, err = c.imageID(data); err != nil {
+			image, err := c.imageID(v.version().LaunchData)
+			if err != nil {
 				return nil, err
 			}
+			described.LaunchTemplateData.ImageId = optional(image)
 		}
-		out.LaunchTemplateVersions = append(out.LaunchTemplateVersions, types.LaunchTemplateVersion{
-			LaunchTemplateId:   new(v.template.ID),
-			LaunchTemplateName: new(v.template.Name),
-			VersionNumber:      new(int64(v.number)),
-			DefaultVersion:     new(v.number == v.template.Default),
-			CreateTime:         new(v.version().Created),
-			LaunchTemplateData: data.describe(),
-		})
+		out.LaunchTemplateVersions = append(out.LaunchTemplateVersions, described)
 	}
 	return out, nil
 }
@@ -163,8 +171,10 @@ func (c *Cloud) versionsAskedFor(in *ec2.DescribeLaunchTemplateVersionsInput) ([
 			versions = append(versions, versionAt{t, number})
 		}
 		if len(in.Versions) == 0 {
-			for i := range t.Versions {
-				versions = append(versions, versionAt{t, i + 1})
+			for i, version := range t.Versions {
+				if !version.Deleted {
+					versions = append(versions, versionAt{t, i + 1})
+				}
 			}
 		}
 	}
@@ -181,6 +191,9 @@ func (d LaunchData) describe() *types.ResponseLaunchTemplateData {
 	if d.Profile != "" {
 		data.IamInstanceProfile = &types.LaunchTemplateIamInstanceProfileSpecification{Name: new(d.Profile)}
 	}
+	if d.Accelerator != "" {
+		data.ElasticInferenceAccelerators = []types.LaunchTemplateElasticInferenceAcceleratorResponse{{Type: new(d.Accelerator)}}
+	}
 	if d.ByAttributes {
 		data.InstanceRequirements = &types.InstanceRequirements{}
 	}
@@ -189,7 +202,7 @@ func (d LaunchData) describe() *types.ResponseLaunchTemplateData {
 	}
 	for _, device := range slices.Sorted(maps.Keys(d.Volumes)) {
 		data.BlockDeviceMappings = append(data.BlockDeviceMappings, types.LaunchTemplateBlockDeviceMapping{
-			DeviceName: new(device), Ebs: &types.LaunchTemplateEbsBlockDevice{VolumeSize: d.volumeSize(device)},
+			DeviceName: new(device), Ebs: &types.LaunchTemplateEbsBlockDevice{VolumeSize: d.volumeSize(device), SnapshotId: optional(d.Snapshots[device])},
 		})
 	}
 	return data

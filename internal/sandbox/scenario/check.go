@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -42,10 +43,15 @@ func (s *Scenario) Check() error {
 	return s.checkFaults("faults", s.Faults)
 }
 
+var imageOwner = regexp.MustCompile(`^(|\d{12}|amazon)$`)
+
 func (s *Scenario) checkImages() error {
 	for _, id := range Names(s.Images) {
 		if !fleet.IsImageID(id) {
 			return s.Mistake("images."+id, "is not an AMI id; write ami- and 17 hexadecimal digits, such as ami-0aaaaaaaaaaaaaaaa")
+		}
+		if owner := s.Images[id].Owner; !imageOwner.MatchString(owner) {
+			return s.Mistake("images."+id+".owner", "is %q; write an account's id of 12 digits, in quotes, or amazon", owner)
 		}
 	}
 	for _, name := range Names(s.Parameters) {
@@ -115,6 +121,8 @@ func (s *Scenario) checkGroup(field string, group Group) error {
 		return s.Mistake(field, "has more protected or standby instances than the %d desired", desired)
 	case slices.ContainsFunc(group.Hooks, func(hook Hook) bool { return hook.Name == "" }):
 		return s.Mistake(field+".hooks", "a hook has no name; add one, such as name: %s", fleet.HookName)
+	case group.SpotPercent > 100 || (group.SpotPercent > 0 && len(group.Overrides) == 0):
+		return s.Mistake(field+".spot_percent", "must be at most 100, and needs overrides")
 	case group.LaunchTemplate != "" && group.Image != "":
 		return s.Mistake(field, "has both launch_template and image; remove one")
 	case group.LaunchTemplate != "":
@@ -225,6 +233,10 @@ func (s *Scenario) checkStep(field string, step Step, stacks []string) error {
 		return s.Mistake(field+".desired", "must be at most %d", MaxDesired)
 	case step.PutHook != nil && step.PutHook.Name == "":
 		return s.Mistake(field, `"name" is missing; add it`)
+	case step.UpdateGroup != nil && target.Stack != "":
+		return s.Mistake(field, "is for a group outside a stack; use update_stack")
+	case step.UpdateGroup != nil && step.UpdateGroup.Image != "" && target.Group != "":
+		return s.checkInstance(field, Instance{Image: step.UpdateGroup.Image})
 	case onGroup && target.Stack != "":
 		return s.checkKnown(field+".stack", "stack", stacks, target.Stack)
 	case onGroup && target.Group+target.LogicalID == "":

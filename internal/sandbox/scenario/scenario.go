@@ -50,6 +50,10 @@ type Image struct {
 	ServesAfter time.Duration `key:"serves_after"`
 	ServesFor   time.Duration `key:"serves_for"`
 
+	// Owner is an account's id, or amazon. The default is the sandbox's own account.
+	Owner string            `key:"owner"`
+	Tags  map[string]string `key:"tags"`
+
 	Name         string    `key:"name"`
 	Created      time.Time `key:"created"`
 	Deprecated   time.Time `key:"deprecated"`
@@ -98,8 +102,15 @@ type Group struct {
 	Desired *int `key:"desired"`
 	Min     int  `key:"min"`
 	Max     *int `key:"max"`
-	// LaunchTemplate names a stack's launch template, to use in place of one of its own.
+	// LaunchTemplate names a stack's launch template, or another group, whose template to use in place of one of its own.
 	LaunchTemplate string `key:"launch_template"`
+	// Description, Snapshots (by device) and TemplateTags are its own launch template's.
+	Description  string            `key:"description"`
+	Snapshots    map[string]string `key:"snapshots"`
+	TemplateTags map[string]string `key:"template_tags"`
+	// Overrides give it a mixed-instances policy.
+	Overrides   []Override `key:"overrides"`
+	SpotPercent int        `key:"spot_percent"`
 	// Version is the launch template's: $Latest unless given.
 	Version  string    `key:"version" oneof:"$Latest $Default 1"`
 	Hooks    []Hook    `key:"hooks"`
@@ -116,6 +127,14 @@ type Group struct {
 	Suspended  []string `key:"suspended"`
 	FailsOn    []string `key:"fails_on"`
 	BootNeeds  []string `key:"boot_needs" oneof:"stack-operation in-service no-hook alone"`
+}
+
+// Override is one entry of a mixed-instances policy.
+type Override struct {
+	InstanceType string `key:"instance_type" required:"yes"`
+	// Image takes the place of the launch template's. TemplateImage gives the entry a launch template of its own.
+	Image         string `key:"image"`
+	TemplateImage string `key:"template_image"`
 }
 
 // Hook is a lifecycle hook of the group's owner: amiroll-gate declared inline, or any other.

@@ -27,12 +27,13 @@ type Step struct {
 	// FailRollback makes a stack's next rollback end in UPDATE_ROLLBACK_FAILED.
 	FailRollback *Named `key:"fail_rollback"`
 
-	SetCapacity   *Capacity  `key:"set_capacity"`
-	StartRefresh  *Target    `key:"start_refresh"`
-	CancelRefresh *Target    `key:"cancel_refresh"`
-	PutHook       *GroupHook `key:"put_hook"`
-	Suspend       *Processes `key:"suspend"`
-	Resume        *Processes `key:"resume"`
+	UpdateGroup   *GroupUpdate `key:"update_group"`
+	SetCapacity   *Capacity    `key:"set_capacity"`
+	StartRefresh  *Target      `key:"start_refresh"`
+	CancelRefresh *Target      `key:"cancel_refresh"`
+	PutHook       *GroupHook   `key:"put_hook"`
+	Suspend       *Processes   `key:"suspend"`
+	Resume        *Processes   `key:"resume"`
 	// SetProtected and SetStandby leave that many of a group's instances so, and no others.
 	SetProtected *Some `key:"set_protected"`
 	SetStandby   *Some `key:"set_standby"`
@@ -138,6 +139,14 @@ type Target struct {
 }
 
 func (t Target) target() Target { return t }
+
+// GroupUpdate is a new version of a group's launch template, as terraform apply would make it. What it does not give stays as it is.
+type GroupUpdate struct {
+	Target
+	Image        string `key:"image"`
+	InstanceType string `key:"instance_type"`
+	UserData     File   `key:"user_data"`
+}
 
 // Capacity is a group's new desired capacity.
 type Capacity struct {
