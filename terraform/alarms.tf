@@ -18,7 +18,7 @@ locals {
         statistic   = "Sum", comparison = "LessThanThreshold", threshold = 1, periods = 3, breaches = 3, missing = "breaching"
       }
       overdue = {
-        description = "A workload has been behind its alias for longer than its policy's deadline. amiroll status says why."
+        description = "A workload has been behind its alias for longer than its policy's deadline, or runs an image older than max_image_age. amiroll status says why."
         namespace   = "amiroll", metric = "Overdue", dimensions = local.install, missing = "ignore"
       }
       action-needed = {

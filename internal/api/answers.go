@@ -10,8 +10,15 @@ import (
 	"github.com/amiroll/amiroll/internal/window"
 )
 
+// Install is where an answer comes from. It is empty in those of the first release.
+type Install struct {
+	Account string `json:"account,omitempty"`
+	Region  string `json:"region,omitempty"`
+}
+
 // Status answers a status request.
 type Status struct {
+	Install
 	Workloads []rollout.Status `json:"workloads"`
 	Now       time.Time        `json:"now"`
 	// Surveyed is when the roller last read the whole fleet; null if it never has.
@@ -92,6 +99,7 @@ type Planned struct {
 
 // Change answers a request that changes something, or its dry run.
 type Change struct {
+	Install
 	Action string `json:"action"`
 	// ID is empty for a dry run, and where there was nothing to do.
 	ID     string    `json:"id,omitempty"`
@@ -160,6 +168,7 @@ type Target struct {
 
 // Doctor answers a doctor request.
 type Doctor struct {
+	Install
 	// Healthy is set where no check, on any page, has the level Error.
 	Healthy bool          `json:"healthy"`
 	Checks  []DoctorCheck `json:"checks"`

@@ -23,6 +23,7 @@ var (
 		ActionPlan:       slices.Concat(selectorFields, pageFields),
 		ActionDoctor:     slices.Concat(selectorFields, pageFields),
 		ActionHistory:    slices.Concat(selectorFields, pageFields, []string{"id", "image", "since", "until"}),
+		ActionReport:     slices.Concat(selectorFields, []string{"since", "until", "page"}),
 		ActionWait:       {"groups", "stacks", "instances", "timeout", "must"},
 		ActionRefresh:    slices.Concat(selectorFields, changeFields, []string{"image", "force", "max_parallel", "limit"}),
 		ActionRollback:   slices.Concat(selectorFields, changeFields, []string{"image", "max_parallel", "limit"}),

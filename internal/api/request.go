@@ -18,6 +18,7 @@ const (
 	ActionStatus     = "status"
 	ActionPlan       = "plan"
 	ActionHistory    = "history"
+	ActionReport     = "report"
 	ActionWait       = "wait"
 	ActionDoctor     = "doctor"
 	ActionRefresh    = directive.Refresh

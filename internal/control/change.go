@@ -47,7 +47,7 @@ func (h *Handler) change(ctx context.Context, r api.Request, prepare prepareFunc
 			return api.Change{}, err
 		}
 		if r.DryRun {
-			return p.answer(), nil
+			return p.answer(h.install()), nil
 		}
 		if record, err = h.reserve(ctx, record, p.entry); err != nil {
 			return api.Change{}, err
@@ -70,21 +70,21 @@ func (h *Handler) change(ctx context.Context, r api.Request, prepare prepareFunc
 			p.effects = append(p.effects, api.Effect{Name: name})
 		}
 	}
-	answer := p.answer()
+	answer := p.answer(h.install())
 	answer.ID, answer.Repeated, answer.DryRun = p.Origin.ID, repeated, r.DryRun
 	return answer, nil
 }
 
-func (p *proposal) answer() api.Change {
+func (p *proposal) answer(install api.Install) api.Change {
 	shortenNotes(p.effects, func(e *api.Effect) *string { return &e.Note })
 	return api.Change{
-		Action: p.Request.Action, At: p.Origin.At.Truncate(time.Second), DryRun: p.Request.DryRun, Summary: p.Summary,
+		Install: install, Action: p.Request.Action, At: p.Origin.At.Truncate(time.Second), DryRun: p.Request.DryRun, Summary: p.Summary,
 		Workloads: append([]api.Effect{}, p.effects...), Groups: p.groups, Warnings: p.warnings,
 	}
 }
 
 func (h *Handler) nothingToDo(r api.Request, why string) api.Change {
-	return api.Change{Action: r.Action, At: h.clock.Now().UTC().Truncate(time.Second), Summary: "nothing to do: " + why, Workloads: []api.Effect{}}
+	return api.Change{Install: h.install(), Action: r.Action, At: h.clock.Now().UTC().Truncate(time.Second), Summary: "nothing to do: " + why, Workloads: []api.Effect{}}
 }
 
 // idFor falls back on Lambda's request id, which stays the same when Lambda retries an asynchronous invocation.

@@ -79,6 +79,8 @@ func (h *Handler) answer(ctx context.Context, r api.Request) (any, error) {
 		return h.plan(ctx, r)
 	case api.ActionHistory:
 		return h.history(ctx, r)
+	case api.ActionReport:
+		return h.report(ctx, r)
 	case api.ActionDoctor:
 		return h.doctor(ctx, r)
 	case api.ActionWait:
@@ -109,6 +111,10 @@ func throughReadOnlyAlias(ctx context.Context) bool {
 	}
 	parts := strings.Split(invocation.InvokedFunctionArn, ":")
 	return len(parts) == 8 && parts[7] == api.ReadOnlyAlias
+}
+
+func (h *Handler) install() api.Install {
+	return api.Install{Account: h.settings.Account(), Region: h.settings.Region()}
 }
 
 // deadline is when an invocation that begins now must stop waiting, to have time to answer.

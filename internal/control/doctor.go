@@ -40,13 +40,13 @@ func (e *doctorRun) unread(level api.Level, workload, what string, err error) {
 func (h *Handler) doctor(ctx context.Context, r api.Request) (api.Doctor, error) {
 	first, err := strconv.Atoi(cmp.Or(r.Page, "0"))
 	if err != nil || first < 0 {
-		return api.Doctor{}, api.Invalid(`"page" is %q: give the "next" of the answer before, unchanged`, r.Page)
+		return api.Doctor{}, badPage(r)
 	}
 	e := &doctorRun{Handler: h, now: h.clock.Now(), stopBy: h.deadline()}
 	if err := e.checkAll(ctx, r); err != nil {
 		return api.Doctor{}, err
 	}
-	answer := api.Doctor{Version: settings.Version, Checks: e.checks[min(first, len(e.checks)):]}
+	answer := api.Doctor{Install: h.install(), Version: settings.Version, Checks: e.checks[min(first, len(e.checks)):]}
 	answer.Healthy = !slices.ContainsFunc(e.checks, func(check api.DoctorCheck) bool { return check.Level == api.Error })
 	if n := fitting(answer.Checks, r.Limit, pageSize); n < len(answer.Checks) {
 		answer.Checks, answer.Next = answer.Checks[:n], strconv.Itoa(first+n)

@@ -37,7 +37,7 @@ func (h *Handler) history(ctx context.Context, r api.Request) (api.History, erro
 	if r.Page != "" {
 		at, _, _ := strings.Cut(r.Page, "#")
 		if _, err := time.Parse(time.RFC3339, at); err != nil {
-			return api.History{}, api.Invalid(`"page" is %q: give the "next" of the answer before, unchanged`, r.Page)
+			return api.History{}, badPage(r)
 		}
 		before = r.Page
 	}

@@ -34,6 +34,10 @@ func paged[T any](items []T, r api.Request, room int, key func(T) string) (page 
 	return items, ""
 }
 
+func badPage(r api.Request) error {
+	return api.Invalid(`"page" is %q: give the "next" of the answer before, unchanged`, r.Page)
+}
+
 // fitting says how many of the items fit in the room: at least one, and at most limit, unless that is zero.
 func fitting[T any](items []T, limit, room int) int {
 	for n, item := range items {

@@ -32,7 +32,7 @@ func TestEverySampleRequestReplays(t *testing.T) {
 	for _, step := range [][2]string{
 		{"status", `"phase":"waiting"`}, {"plan", `"actions":[]`}, {"doctor", `"healthy":true`}, {"wait", `"ready":true`},
 		{"refresh-dry-run", `"outcome":"running"`}, {"refresh", "refresh 3 workloads"}, {"status-request", `"succeeded":true`},
-		{"status-workload", `"outcome":"passed"`}, {"history", `"event":"finished"`}, {"quarantine", "it runs the image"},
+		{"status-workload", `"outcome":"passed"`}, {"history", `"event":"finished"`}, {"report", `"met":true`}, {"quarantine", "it runs the image"},
 		{"rollback", "roll 3 workloads back"}, {"release", "its bar is lifted"}, {"refresh-image", hotFix},
 		{"refresh-force", "current instances too"}, {"cancel", "no rollout is running"}, {"pause", "pause 2 workloads"},
 		{"resume", "resume 2 workloads"}, {"bypass", "bypass the gate for everything"}, {"bypass-end", "end the bypass"},

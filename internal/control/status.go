@@ -58,7 +58,7 @@ func (h *Handler) status(ctx context.Context, r api.Request) (api.Status, error)
 
 func (h *Handler) installStatus(kept records, now time.Time) api.Status {
 	answer := api.Status{
-		Now: now.UTC().Truncate(time.Second), Version: settings.Version, Problems: []fleet.Problem{}, Quarantines: []api.Quarantine{},
+		Install: h.install(), Now: now.UTC().Truncate(time.Second), Version: settings.Version, Problems: []fleet.Problem{}, Quarantines: []api.Quarantine{},
 		Pauses: standingPauses(kept.overrides.Pauses, now), Bypasses: standingBypasses(kept.overrides.Bypasses, now),
 	}
 	if surveyed := kept.schedule.Surveyed; !surveyed.IsZero() {

@@ -19,6 +19,8 @@ type Fleet struct {
 	Workloads []fleet.Workload
 	// Problems belong to no workload, such as a policy that names a stack that does not exist.
 	Problems []fleet.Problem
+	// Unselected names the groups that are in none of them.
+	Unselected []string
 	// Held are the instances, of any group, that a launch hook has held for over a minute.
 	Held []fleet.BootCheck
 	// Complete is false if some workloads may be missing, for lack of time or because a stack
@@ -67,7 +69,7 @@ func (r *Reader) Survey(ctx context.Context, set policy.Set, until time.Time) (F
 	if s.unsaved != nil {
 		s.Problems = append(s.Problems, s.unsaved.Problem())
 	}
-	s.Held = s.held()
+	s.Held, s.Unselected = s.held(), s.unselected(chosen)
 	return s.Fleet, nil
 }
 

@@ -35,7 +35,7 @@ func Decode(name string, text []byte) (Policy, error) {
 
 func readPolicy(name string, v value) Policy {
 	v.allow("select", "overrides", "keep_capacity", "windows", "freezes", "alias", "parameter", "publish_to", "mode", "min_image_age", "deadline",
-		"stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate")
+		"max_image_age", "stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate")
 	alias := readAlias(v.get("alias"))
 	return Policy{
 		Name:        name,
@@ -46,6 +46,7 @@ func readPolicy(name string, v value) Policy {
 		PublishTo:   readPublishTo(v.get("publish_to"), alias),
 		Observe:     v.get("mode").choice("roll", "observe") == "observe",
 		MinImageAge: v.get("min_image_age").duration(0, 0, window.MaxDuration),
+		MaxImageAge: readMaxImageAge(v),
 		Deadline:    v.get("deadline").duration(14*day, time.Minute, window.MaxDuration),
 		StaleAfter:  v.get("stale_after").duration(60*day, time.Minute, window.MaxDuration),
 		After:       readAfter(v.get("after"), name),
@@ -60,6 +61,14 @@ func readPolicy(name string, v value) Policy {
 
 		KeepCapacity: v.get("keep_capacity").flag(false),
 	}
+}
+
+func readMaxImageAge(v value) time.Duration {
+	oldest := v.get("max_image_age").duration(0, time.Minute, window.MaxDuration)
+	if youngest := v.get("min_image_age").duration(0, 0, window.MaxDuration); oldest > 0 && oldest <= youngest {
+		v.get("max_image_age").fail("no image could be both old enough and young enough: make it longer than min_image_age")
+	}
+	return oldest
 }
 
 func readSelect(v value) Select {

@@ -51,7 +51,7 @@ var faultyFields = map[string]string{
 	"freeze": "freezes[0].until", "freeze-date": "freezes[0].from",
 	"alias": "alias", "parameter": "parameter", "publish-to": "publish_to", "mode": "mode",
 	"on-window-close": "on_window_close", "accept": "accept[0]", "bake": "bake", "min-image-age": "min_image_age",
-	"deadline": "deadline", "stale-after": "stale_after", "max-parallel": "max_parallel", "after": "after",
+	"deadline": "deadline", "max-image-age": "max_image_age", "stale-after": "stale_after", "max-parallel": "max_parallel", "after": "after",
 	"overrides": "overrides", "override-a-word": "overrides.web", "override-of-windows": "overrides.web.windows",
 	"override-gate-a-word": "overrides.web.gate", "override-gate-unknown-key": "overrides.web.gate.time_out",
 	"override-healthy-gap": "overrides.web.refresh.max_healthy", "keep-capacity": "keep_capacity", "select-except": "select.except",

@@ -18,6 +18,8 @@ type Policy struct {
 	PublishTo   string
 	Observe     bool
 	MinImageAge time.Duration
+	// MaxImageAge is zero where there is none.
+	MaxImageAge time.Duration
 	Deadline    time.Duration
 	// StaleAfter is how old an alias's present image may get before the alias is flagged as stopped.
 	StaleAfter  time.Duration

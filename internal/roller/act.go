@@ -140,8 +140,9 @@ func (p *pass) keep(ctx context.Context, record *rollout.Record) error {
 	if record.Phase != before.Phase || record.Why.Code != before.Why.Code {
 		p.log.InfoContext(ctx, "decided", "workload", record.Name, "phase", record.Phase, "code", record.Why.Code, "reason", record.Why.Reason)
 	}
-	if sent := p.send(ctx, record.Outbox); sent > 0 {
+	if filed, sent := p.filePatches(ctx, record.Patching.Outbox), p.send(ctx, record.Outbox); filed+sent > 0 {
 		stored.Value.Outbox = slices.Clone(record.Outbox[sent:])
+		stored.Value.Patching.Outbox = append([]rollout.ClosedPatches(nil), record.Patching.Outbox[filed:]...)
 		if err := store.Save(ctx, p.table, stored); err != nil {
 			return fmt.Errorf("storing its record: %w", err)
 		}

@@ -91,7 +91,8 @@ func (p *pass) notify(ctx context.Context) error {
 		if notices.Told = append(notices.Told, condition); !slices.Contains(told, condition) && len(notices.Outbox) < problemsKept {
 			notices.Events++
 			notices.Outbox = append(notices.Outbox, rollout.Event{
-				ID: fmt.Sprintf("#%06d", notices.Events), At: p.clock.Now(), Kind: kind, To: images, Reason: problem.Reason, Remedy: problem.Remedy,
+				ID: fmt.Sprintf("#%06d", notices.Events), At: p.clock.Now(), Kind: kind, Severity: rollout.SeverityOf(kind),
+				To: images, Reason: problem.Reason, Remedy: problem.Remedy,
 			})
 		}
 	}

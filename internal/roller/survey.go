@@ -62,6 +62,7 @@ func (p *pass) survey(ctx context.Context) error {
 		p.schedule.Surveys++
 		p.surveyed = true
 		p.measure(ctx)
+		p.fileUnmanaged(ctx, found.Unselected)
 	}
 	return p.forget(ctx)
 }
@@ -141,7 +142,7 @@ func (t *tally) add(record *rollout.Record) {
 	}
 	t.workloads++
 	t.behind += one(!record.BehindSince.IsZero())
-	t.overdue += one(record.Overdue)
+	t.overdue += one(record.Overdue || record.Aging.Passed())
 	t.blocked += one(record.ShownPhase() == rollout.Blocked)
 	t.actionNeeded += one(record.ActionNeeded())
 	t.failed += one(record.Phase == rollout.Failed)

@@ -64,7 +64,7 @@ func (r *Record) Forgettable(now time.Time) bool {
 
 // ShownPhase is the phase that people see. Trouble at rest shows as blocked, though a better image may still roll.
 func (r *Record) ShownPhase() Phase {
-	if _, troubled := r.TroubleAtRest(); troubled && r.Rollout == nil {
+	if _, troubled := r.TroubleAtRest(); (troubled && r.Rollout == nil) || (r.Aging.Stalled && r.Phase == Current) {
 		return Blocked
 	}
 	return r.Phase
@@ -73,5 +73,5 @@ func (r *Record) ShownPhase() Phase {
 // ActionNeeded reports whether the workload needs a person.
 func (r *Record) ActionNeeded() bool {
 	_, troubled := r.TroubleAtRest()
-	return troubled || r.Phase == Blocked || r.Phase == Failed || r.Phase == RolledBack
+	return troubled || r.Aging.Stalled || r.Phase == Blocked || r.Phase == Failed || r.Phase == RolledBack
 }

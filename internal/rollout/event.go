@@ -35,4 +35,35 @@ type Event struct {
 	Remedy   string   `json:"remedy,omitempty"`
 	// Origin is who asked for the rollout, if anyone did.
 	Origin *directive.Origin `json:"origin,omitempty"`
+
+	// The first release stored none of the rest.
+	Severity Severity `json:"severity,omitempty"`
+	// Rollout is the id of the one that the event is about, if any.
+	Rollout string `json:"rollout,omitempty"`
+	// Names are those of From and To, by id.
+	Names map[string]string `json:"image_names,omitempty"`
+}
+
+// Severity is how soon a person should read a notification.
+type Severity string
+
+// The severities.
+const (
+	// Info is routine.
+	Info Severity = "info"
+	// Warning did not go as planned, but amiroll carries on.
+	Warning Severity = "warning"
+	// Critical needs a person.
+	Critical Severity = "critical"
+)
+
+// SeverityOf is that of a kind of event.
+func SeverityOf(kind string) Severity {
+	switch kind {
+	case EventStarted, EventFinished:
+		return Info
+	case EventStopped, EventOutsideChange, EventHookRemoved:
+		return Warning
+	}
+	return Critical
 }

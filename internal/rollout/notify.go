@@ -28,7 +28,7 @@ type Notice struct {
 func (d *Draft) Announce(kind string, problem fleet.Problem) {
 	d.Record.Events++
 	event := Event{
-		ID: fmt.Sprintf("%s#%06d", d.Record.Name, d.Record.Events), At: d.Now, Kind: kind,
+		ID: fmt.Sprintf("%s#%06d", d.Record.Name, d.Record.Events), At: d.Now, Kind: kind, Severity: SeverityOf(kind),
 		Workload: d.Record.Name, Policy: d.Record.Subject.Policy, Reason: problem.Reason, Remedy: problem.Remedy,
 	}
 	if ro := d.Record.Rollout; ro != nil {
@@ -36,6 +36,7 @@ func (d *Draft) Announce(kind string, problem fleet.Problem) {
 		to := maps.Clone(ro.From)
 		maps.Copy(to, ro.To)
 		event.From, event.To, event.Origin = ro.From.List(), to.List(), ro.Origin
+		event.Rollout, event.Names = ro.ID, d.ImageNames(slices.Concat(event.From, event.To))
 		if ro.Undo != nil {
 			event.From, event.To = event.To, event.From
 		}

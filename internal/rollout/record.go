@@ -53,6 +53,10 @@ type Record struct {
 	ImageRefs []ImageRef           `json:"tracks,omitempty"`
 	Groups    map[string]GroupGate `json:"groups,omitempty"`
 	Running   []RunningImage       `json:"running,omitempty"`
+	// Names are those of the other images that it mentions, by id.
+	Names    map[string]string `json:"names,omitempty"`
+	Aging    Aging             `json:"aging,omitzero"`
+	Patching Patching          `json:"patching,omitzero"`
 
 	BehindSince time.Time `json:"behind_since,omitzero"`
 	Overdue     bool      `json:"overdue,omitempty"`

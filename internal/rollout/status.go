@@ -25,6 +25,8 @@ type Status struct {
 	Groups []GroupStatus  `json:"groups"`
 	Images []ImageStatus  `json:"images"`
 	Runs   []RunningImage `json:"running"`
+	// ImageNames are by id.
+	ImageNames map[string]string `json:"image_names,omitempty"`
 	// ImageAgeDays is the age of the oldest image that it runs.
 	ImageAgeDays *int       `json:"image_age_days"`
 	BehindSince  *time.Time `json:"behind_since"`

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"strings"
 	"time"
 )
 
@@ -27,6 +28,20 @@ type Settings struct {
 	Log     *slog.Logger
 	// Metrics takes one embedded-format line per write.
 	Metrics io.Writer
+}
+
+// Account is the id of the install's account.
+func (s Settings) Account() string { return s.topicPart(4) }
+
+// Region is the install's region.
+func (s Settings) Region() string { return s.topicPart(3) }
+
+// topicPart reads arn:partition:sns:region:account:name.
+func (s Settings) topicPart(i int) string {
+	if parts := strings.Split(s.TopicARN, ":"); len(parts) == 6 {
+		return parts[i]
+	}
+	return ""
 }
 
 // FromEnvironment reads the variables that the Terraform module sets. Log and Metrics are left to the caller.

@@ -30,7 +30,8 @@ type Schedule struct {
 	// Cursor is the first rollout in flight that the last pass had no time for.
 	Cursor string `json:"cursor,omitempty"`
 	// Problems belong to no one workload.
-	Problems []fleet.Problem `json:"problems,omitempty"`
+	Problems  []fleet.Problem `json:"problems,omitempty"`
+	Unmanaged UnmanagedLog    `json:"unmanaged,omitzero"`
 
 	// LeasedUntil is set while a pass runs, or after one has died.
 	LeasedUntil time.Time `json:"-"`

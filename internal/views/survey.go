@@ -15,6 +15,8 @@ import (
 type Survey struct {
 	// Workloads are the selected ones, and those that no longer are, the most urgent first.
 	Workloads []fleet.Workload
+	// Unselected names the groups that are in no policy.
+	Unselected []string
 	// Held are instances that a launch hook has held for a while.
 	Held []fleet.BootCheck
 	// Complete is false if some workloads may be missing.
@@ -34,7 +36,7 @@ func (s *Session) Survey(ctx context.Context, until time.Time) (*Survey, error) 
 	s.Problems = append(s.Problems, found.Problems...)
 	s.Problems = append(s.Problems, s.deadWaves()...)
 	s.Peers.Partial = s.Peers.Partial || !found.Complete
-	survey := &Survey{Held: found.Held, Complete: found.Complete, withAlarms: map[string]bool{}, verdicts: map[string][]fleet.Verdict{}}
+	survey := &Survey{Unselected: found.Unselected, Held: found.Held, Complete: found.Complete, withAlarms: map[string]bool{}, verdicts: map[string][]fleet.Verdict{}}
 	survey.Workloads = slices.DeleteFunc(found.Workloads, func(w fleet.Workload) bool { return s.Record(w.Name) == nil })
 	if err := s.readFollowed(ctx, survey); err != nil {
 		return nil, err

@@ -38,6 +38,9 @@ func Decide(record *rollout.Record, view *rollout.View) Decision {
 			return Decision{NeedsDetail: true}
 		}
 	}
+	d.NoteImageNames()
+	watchImageAge(d)
+	status.NotePatches(d, record.Patching)
 	if d.Record.Phase != record.Phase {
 		d.Record.Since = d.Now
 	}

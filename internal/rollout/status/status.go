@@ -33,6 +33,7 @@ func Statuses(records []*rollout.Record, policies map[string]policy.Policy, over
 			status.Deadline, status.Overdue = Optional(deadline), now.After(deadline)
 			status.MissesDeadline = status.Forecast == nil || status.Forecast.After(deadline)
 		}
+		showAge(&status, r, now)
 		statuses[i] = status
 	}
 	slices.SortFunc(statuses, func(a, b rollout.Status) int { return strings.Compare(a.Name, b.Name) })
@@ -80,7 +81,7 @@ func describe(r *rollout.Record, rules policy.Policy, overrides directive.Overri
 			Alias: ref.Alias, Binding: ref.Binding, Present: ref.Present, Target: ref.Target, Launching: ref.Launching, LastGood: ref.Good, Previous: ref.Previous,
 		})
 	}
-	status.Target = targets.String()
+	status.Target, status.ImageNames = targets.String(), r.ImageNames()
 	if oldest := slices.IndexFunc(r.Running, func(image rollout.RunningImage) bool { return !image.Created.IsZero() }); oldest >= 0 {
 		status.ImageAgeDays = new(max(0, int(now.Sub(r.Running[oldest].Created)/(24*time.Hour))))
 	}

@@ -13,6 +13,9 @@ locals {
       try(root.publish_to != "" && trimprefix(root.publish_to, "/") == trimprefix(root.alias, "/"), false) ?
       "${name}.publish_to: it is also the alias, so a proved image would overwrite a newer one. Use another name." : "",
 
+      try(local.seconds["${name}.max_image_age"] > 0 && local.seconds["${name}.max_image_age"] <= local.seconds["${name}.min_image_age"], false) ?
+      "${name}.max_image_age: no image could be both old enough and young enough. Make it longer than min_image_age." : "",
+
       try(length(distinct(root.order)) < length(root.order), false) ? "${name}.order: a workload is listed twice. Keep one." : "",
 
       [for index, alarm in local.lists["${name}.alarms"] :

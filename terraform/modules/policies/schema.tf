@@ -37,6 +37,7 @@ locals {
       }
       mode            = { pattern = "roll|observe", want = "roll or observe" }
       min_image_age   = local.any_time
+      max_image_age   = local.some_time
       deadline        = local.some_time
       stale_after     = local.some_time
       after           = merge(local.policy_name, { list = true })
