@@ -16,6 +16,7 @@ type mutant struct {
 	Name    string
 	Promise int
 	Draws   string
+	Long    bool
 	Edits   []edit
 }
 

@@ -65,9 +65,9 @@ func seedsOf(catches []catch) []uint64 {
 	return seeds
 }
 
-// command plays the seeds with one mutant switched on, or none if it is the zero one.
+// command plays the seeds with one mutant switched on, or none if it has no name.
 func (p player) command(m mutant, from, to uint64) *exec.Cmd {
-	command := exec.Command(string(p), "-promise", strconv.Itoa(m.Promise), "-draws", m.Draws, "-from", fmt.Sprint(from), "-to", fmt.Sprint(to))
+	command := exec.Command(string(p), "-promise", strconv.Itoa(m.Promise), "-draws", m.Draws, "-long="+strconv.FormatBool(m.Long), "-from", fmt.Sprint(from), "-to", fmt.Sprint(to))
 	command.Env = append(os.Environ(), switchVariable+"="+m.Name, "GOMAXPROCS=1")
 	return command
 }
@@ -97,7 +97,7 @@ func (p player) hunt(m mutant, remembered []uint64, lastSeed uint64, wanted int)
 			if found == nil || err != nil {
 				return err
 			}
-			unmutated, err := p.firstBreach(mutant{}, found.Seed, found.Seed)
+			unmutated, err := p.firstBreach(mutant{Long: m.Long}, found.Seed, found.Seed)
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@
 #
 #   promise  The promise that it breaks. A violation of any other does not count.
 #   draws    Optional: a pattern that a scenario's text must match to be worth playing. It only speeds a search up.
+#   long     Optional: true for a mutant that needs the seeds of weeks to months, in place of those of two hours.
 #   edits    Each `old` must be in the body of exactly one function under internal/, however it is spaced.
 #            `new` takes its place, and can use only what that file imports.
 #

@@ -63,6 +63,7 @@ type Account struct {
 	Policies map[string]policy.Policy
 
 	options Options
+	ticker  ticker
 	// schedules deletes each policy's window schedules.
 	schedules map[string][]func()
 	// failsOn lists, by stack or lone group, the images that boot badly there.

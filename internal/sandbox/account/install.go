@@ -90,7 +90,8 @@ func (a *Account) install() {
 		})
 	}
 	if a.Functions[Roller] != nil {
-		a.Bus.Schedule(`{"trigger":"tick"}`, bus.Every(a.World.Latency("tick", time.Minute), a.World.Now()))
+		a.ticker.longest = a.World.Latency("idle-tick", 0)
+		a.Bus.ScheduleIf(a.wantsTick, `{"trigger":"tick"}`, bus.Every(a.World.Latency("tick", time.Minute), a.World.Now()))
 	}
 	if gate := a.Functions[Gate]; gate != nil {
 		a.Queue.Feed(gate)

@@ -132,9 +132,9 @@ func (a *author) addPolicies() {
 	}
 }
 
-func (a *author) policyFor(members []member) object {
-	var stacks, groups, names []string
-	rules := object{"bake": pick(a, "0s", "2m", "5m", "10m"), "gate": a.gate()}
+// addSelection has the rules select the members, by name or by a tag, and returns their names.
+func (a *author) addSelection(rules object, members []member) (names []string) {
+	var stacks, groups []string
 	for _, m := range members {
 		if names = append(names, m.name); m.traits == nil {
 			groups = append(groups, m.name)
@@ -158,6 +158,12 @@ func (a *author) policyFor(members []member) object {
 		}
 	}
 	rules["select"] = selection
+	return names
+}
+
+func (a *author) policyFor(members []member) object {
+	rules := object{"bake": pick(a, "0s", "2m", "5m", "10m"), "gate": a.gate()}
+	names := a.addSelection(rules, members)
 	rules["windows"] = []object{{"cron": "0 * * * ? *", "duration": pick(a, "5m", "20m", "40m", "40m", "55m")}}
 	a.maybe(0.4, rules, "alarms", []string{"{workload}-5xx"})
 	a.maybe(0.2, rules, "max_parallel", 1)

@@ -2,6 +2,7 @@
 package chaos
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -30,6 +31,7 @@ var start = time.Date(2027, 1, 4, 8, 45, 0, 0, time.UTC)
 // Plot is a scenario in the making. Its text is an ordinary scenario, whose templates Template writes.
 type Plot struct {
 	Seed                          uint64
+	RunFor                        time.Duration
 	Images, Parameters, DataTypes object
 	Stacks, Groups, Policies      object
 	Faults, Latencies             object
@@ -39,7 +41,7 @@ type Plot struct {
 // Text is the plot as YAML, with a line for each thing in it.
 func (p Plot) Text() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "start: %s\nrun_for: %s\nseed: %d\n", start.Format(time.RFC3339), seconds(storm), p.Seed)
+	fmt.Fprintf(&text, "start: %s\nrun_for: %s\nseed: %d\n", start.Format(time.RFC3339), seconds(p.RunFor), p.Seed)
 	for _, part := range []struct {
 		key     string
 		entries object
@@ -81,6 +83,11 @@ type author struct {
 	// published holds each alias's images, oldest first.
 	published map[string][]string
 	steps     []timed
+
+	// A long plot's main alias moves at a cadence, and released holds when it does.
+	cadence  time.Duration
+	released []time.Duration
+	waves    []wave
 }
 
 type timed struct {
@@ -88,17 +95,21 @@ type timed struct {
 	step  object
 }
 
-// Generate makes up the plot of a seed. The seed also chooses the reading of each unconfirmed fact.
-func Generate(seed uint64) Plot {
-	a := &author{
-		rand:      rand.New(rand.NewPCG(seed, 0x6368616f73)),
+func newAuthor(seed, stream uint64) *author {
+	return &author{
+		rand:      rand.New(rand.NewPCG(seed, stream)),
 		published: map[string][]string{mainAlias: {firstImage}, otherAlias: {otherImage}},
 		Plot: Plot{
-			Seed: seed, Images: object{firstImage: object{}, otherImage: object{}},
+			Seed: seed, RunFor: storm, Images: object{firstImage: object{}, otherImage: object{}},
 			Parameters: object{mainAlias: firstImage, otherAlias: otherImage, kindKey: "t3.small"},
 			DataTypes:  object{}, Stacks: object{}, Groups: object{}, Policies: object{}, Faults: object{}, Latencies: object{},
 		},
 	}
+}
+
+// Generate makes up the plot of a seed: two hours of trouble. The seed also chooses the reading of each unconfirmed fact.
+func Generate(seed uint64) Plot {
+	a := newAuthor(seed, 0x6368616f73)
 	a.addFleet()
 	a.addPolicies()
 	a.addImages()
@@ -106,7 +117,12 @@ func Generate(seed uint64) Plot {
 	a.addFaults()
 	// Last, so that a seed's other draws do not depend on these.
 	a.addNeeds()
-	slices.SortStableFunc(a.steps, func(x, y timed) int { return int(x.after - y.after) })
+	return a.finish()
+}
+
+func (a *author) finish() Plot {
+	a.addDraws()
+	slices.SortStableFunc(a.steps, func(x, y timed) int { return cmp.Compare(x.after, y.after) })
 	for _, each := range a.steps {
 		step := maps.Clone(each.step)
 		step["after"] = seconds(each.after)
@@ -136,16 +152,20 @@ func (a *author) at(after time.Duration, action string, detail any) {
 }
 
 func (a *author) addFaults() {
-	if a.chance(0.1) {
-		return
+	if !a.chance(0.1) {
+		a.Faults = a.someFaults(storm)
+		a.maybe(0.3, a.Latencies, "stale-read", "10s", "20s")
 	}
+}
+
+func (a *author) someFaults(until time.Duration) object {
+	faults := object{"until": seconds(until)}
 	for _, kind := range []string{"lose_events", "repeat_events", "late_events", "stale_reads", "short_pages"} {
-		a.maybe(0.6, a.Faults, kind, 0.1, 0.3, 0.6)
+		a.maybe(0.6, faults, kind, 0.1, 0.3, 0.6)
 	}
-	a.maybe(0.5, a.Faults, "throttle", 0.05, 0.2, 0.4)
-	a.maybe(0.6, a.Faults, "crash", 0.002, 0.005, 0.02)
-	a.maybe(0.5, a.Faults, "lose_answers", 0.02, 0.1)
-	a.maybe(0.15, a.Faults, "timeout", 0.001, 0.005)
-	a.maybe(0.3, a.Latencies, "stale-read", "10s", "20s")
-	a.Faults["until"] = seconds(storm)
+	a.maybe(0.5, faults, "throttle", 0.05, 0.2, 0.4)
+	a.maybe(0.6, faults, "crash", 0.002, 0.005, 0.02)
+	a.maybe(0.5, faults, "lose_answers", 0.02, 0.1)
+	a.maybe(0.15, faults, "timeout", 0.001, 0.005)
+	return faults
 }

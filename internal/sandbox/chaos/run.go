@@ -18,13 +18,15 @@ const (
 	inspectEvery = 17 * time.Minute
 	// settleWithin allows for a refresh that AWS fails only after an hour, a rollback, and three workloads in turn.
 	settleWithin = 12 * time.Hour
+	// mostFacts ends a long run in which something goes round and round, such as a group that can only launch a broken image.
+	mostFacts = 2500
 )
 
-// Run plays a scenario with every promise checked, and goes on without faults until all has settled.
+// Run plays a scenario with every promise checked. One of under a day then goes on without faults until all has settled.
 // It returns the violations, among which is whatever never settled. If story is not nil, it gets the
 // timeline and the functions' logs, in order.
 func Run(s *scenario.Scenario, story io.Writer) ([]sim.Violation, error) {
-	teller := &teller{out: story}
+	teller := &teller{out: story, layout: "15:04:05.000"}
 	options := account.Options{}
 	if story != nil {
 		options.Logs = teller
@@ -37,12 +39,34 @@ func Run(s *scenario.Scenario, story io.Writer) ([]sim.Violation, error) {
 	teller.world = a.World
 	defer teller.catchUp()
 
-	calm := s.Start.Add(s.RunFor)
+	if s.RunFor >= day {
+		teller.layout = "Jan 02 " + teller.layout
+		return runLong(a, watch), nil
+	}
+	return runStorm(a, watch), nil
+}
+
+// runLong asks nothing of the end: an alias that keeps moving lets nothing settle, and each forecast has been checked on the way.
+func runLong(a *account.Account, watch *check.Watch) []sim.Violation {
+	s := a.Scenario
+	// The odd minutes take each inspection to another time of day.
+	every := max(s.Latencies["idle-tick"], 3*time.Hour) - 23*time.Minute
+	for end := s.Start.Add(s.RunFor); a.World.Now().Before(end) && len(a.World.Journal) < mostFacts; {
+		a.RunFor(min(every, end.Sub(a.World.Now())))
+		if a.Catchup(); len(watch.Violations()) > 0 {
+			break
+		}
+	}
+	return a.Report().Violations
+}
+
+func runStorm(a *account.Account, watch *check.Watch) []sim.Violation {
+	calm := a.Scenario.Start.Add(a.Scenario.RunFor)
 	for {
 		a.RunFor(inspectEvery)
 		report, now := a.Report(), a.World.Now()
 		if len(report.Violations) > 0 {
-			return report.Violations, nil
+			return report.Violations
 		}
 		// Whatever the faults have excused must have had its time to come right.
 		if now.Before(calm.Add(check.Notice)) {
@@ -50,7 +74,7 @@ func Run(s *scenario.Scenario, story io.Writer) ([]sim.Violation, error) {
 		}
 		unsettled := unsettled(a, watch, report)
 		if len(unsettled) == 0 && !watch.Waiting() || now.Sub(calm) > settleWithin {
-			return unsettled, nil
+			return unsettled
 		}
 	}
 }
@@ -60,6 +84,8 @@ type teller struct {
 	out   io.Writer
 	world *sim.World
 	told  int
+	// layout is that of each line's time.
+	layout string
 }
 
 func (t *teller) catchUp() {
@@ -75,7 +101,7 @@ func (t *teller) catchUp() {
 }
 
 func (t *teller) say(at time.Time, text string) {
-	_, _ = fmt.Fprintln(t.out, at.Format("15:04:05.000"), text) // a story is only read
+	_, _ = fmt.Fprintln(t.out, at.Format(t.layout), text) // a story is only read
 }
 
 // Write takes one log line.

@@ -10,19 +10,23 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/sandbox/chaos"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
 var (
-	seeds  = flag.Int("seeds", 200, "how many seeds TestSeeds runs")
-	from   = flag.Uint64("from", 1, "the first seed of TestSeeds")
-	seed   = flag.Uint64("seed", 0, "the seed whose scenario, timeline and logs TestReplay prints")
-	shrink = flag.Bool("shrink", false, "have TestReplay first cut the scenario down to what the failure needs")
+	seeds     = flag.Int("seeds", 200, "how many seeds TestSeeds runs")
+	from      = flag.Uint64("from", 1, "the first seed of TestSeeds and TestLongSeeds")
+	seed      = flag.Uint64("seed", 0, "the seed whose scenario, timeline and logs TestReplay prints")
+	longSeeds = flag.Int("long-seeds", 8, "how many seeds TestLongSeeds runs")
+	long      = flag.Bool("long", false, "have TestReplay take -seed as a long one")
+	shrink    = flag.Bool("shrink", false, "have TestReplay first cut the scenario down to what the failure needs")
 )
 
 func TestMain(m *testing.M) {
@@ -57,15 +61,19 @@ func inParallel(count int, job func(int)) {
 	workers.Wait()
 }
 
-func TestSeeds(t *testing.T) {
+func TestSeeds(t *testing.T) { playSeeds(t, chaos.Generate, *seeds, "") }
+
+func TestLongSeeds(t *testing.T) { playSeeds(t, chaos.GenerateLong, *longSeeds, " -long") }
+
+func playSeeds(t *testing.T, generate func(uint64) chaos.Plot, count int, replayFlags string) {
 	var lock sync.Mutex
 	var failing []uint64
-	inParallel(*seeds, func(i int) {
+	inParallel(count, func(i int) {
 		each := *from + uint64(i)
 		if i > 0 && i%500 == 0 {
 			t.Logf("%d seeds begun", i)
 		}
-		if found := play(chaos.Generate(each), nil); len(found) > 0 {
+		if found := play(generate(each), nil); len(found) > 0 {
 			lock.Lock()
 			defer lock.Unlock()
 			failing = append(failing, each)
@@ -73,7 +81,7 @@ func TestSeeds(t *testing.T) {
 		}
 	})
 	slices.Sort(failing)
-	t.Logf("%d of %d seeds fail %v; replay one with -run TestReplay -seed N", len(failing), *seeds, failing)
+	t.Logf("%d of %d seeds fail %v; replay one with -run TestReplay%s -seed N", len(failing), count, failing, replayFlags)
 }
 
 // TestReplay shows that a seed gives the same run every time, and prints the one that -seed names.
@@ -82,27 +90,40 @@ func TestReplay(t *testing.T) {
 	if *seed != 0 {
 		chosen = []uint64{*seed}
 	}
+	generate := chaos.Generate
+	if *long {
+		generate = chaos.GenerateLong
+	}
 	for _, each := range chosen {
-		plot := chaos.Generate(each)
+		plot := generate(each)
 		if found := play(plot, nil); *shrink && len(found) > 0 {
-			plot = chaos.Shrink(plot, func(smaller chaos.Plot) bool {
+			plot = chaos.Shrink(plot, func(smaller chaos.Plot) (time.Time, bool) {
 				again := play(smaller, nil)
-				return len(again) > 0 && again[0].Kind == found[0].Kind && (found[0].Kind != "never-settled" || code(again[0]) == code(found[0]))
+				if len(again) == 0 {
+					return time.Time{}, false
+				}
+				return again[0].At, again[0].Kind == found[0].Kind && gist(again[0]) == gist(found[0])
 			})
 		}
 		var first, second bytes.Buffer
 		found := play(plot, &first)
-		if play(plot, &second); plot.Text() != chaos.Generate(each).Text() && !*shrink || first.String() != second.String() || first.Len() == 0 {
+		if play(plot, &second); plot.Text() != generate(each).Text() && !*shrink || first.String() != second.String() || first.Len() == 0 {
 			t.Errorf("seed %d gives two different runs", each)
 		}
 		if *seed != 0 {
 			fmt.Printf("%s---\n%s", plot.Text(), &first)
 		}
 		for _, violation := range found {
-			t.Errorf("seed %d, at %s: %v", each, violation.At.Format("15:04:05"), violation)
+			t.Errorf("seed %d, at %s: %v", each, violation.At.Format("Jan 02 15:04:05"), violation)
 		}
 	}
 }
 
-// code is the code of status that an unsettled workload's message gives in brackets.
-func code(v sim.Violation) string { return regexp.MustCompile(`\(.*?\)`).FindString(v.Message) }
+// particulars are the workload that a message begins with, and any word with a digit in it.
+var particulars = regexp.MustCompile(`^\S+: |\S*\d\S*`)
+
+// gist is what a violation must still say once its plot is shrunk: its message, up to any reason that it quotes.
+func gist(v sim.Violation) string {
+	own, _, _ := strings.Cut(particulars.ReplaceAllString(v.Message, ""), ": ")
+	return own
+}

@@ -3,6 +3,7 @@ package chaos_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/sandbox/chaos"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
@@ -30,9 +31,20 @@ timeline:
 	}
 }
 
+var tenthDay = time.Date(2027, 1, 14, 0, 0, 0, 0, time.UTC)
+
+func TestShrinkEndsALongPlotOnTheDayThatItFails(t *testing.T) {
+	shrunk := chaos.Shrink(chaos.GenerateLong(5), func(p chaos.Plot) (time.Time, bool) {
+		return tenthDay, strings.Count(p.Text(), "set_parameter") >= 2
+	})
+	if shrunk.RunFor != 10*24*time.Hour || len(shrunk.Timeline) != 2 || len(shrunk.Images) > 4 {
+		t.Errorf("got\n%s", shrunk.Text())
+	}
+}
+
 func TestShrinkKeepsOnlyWhatTheFailureNeeds(t *testing.T) {
 	plot := chaos.Generate(3)
-	shrunk := chaos.Shrink(plot, func(p chaos.Plot) bool { return strings.Contains(p.Text(), "set_parameter") })
+	shrunk := chaos.Shrink(plot, func(p chaos.Plot) (time.Time, bool) { return tenthDay, strings.Contains(p.Text(), "set_parameter") })
 	if len(shrunk.Timeline) != 1 || len(shrunk.Stacks)+len(shrunk.Groups)+len(shrunk.Policies)+len(shrunk.Faults) > 0 {
 		t.Errorf("got\n%s", shrunk.Text())
 	}

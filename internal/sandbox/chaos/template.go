@@ -127,6 +127,7 @@ func (t traits) addGroup(resources object, id, source string) {
 			"DefaultResult": "ABANDON", "HeartbeatTimeout": 900,
 		}}
 	}
+	t.addBalancer(resources, properties)
 	group := object{"Type": "AWS::AutoScaling::AutoScalingGroup", "Properties": properties}
 	if policy := t.updatePolicy(); policy != nil {
 		group["UpdatePolicy"] = policy

@@ -1,7 +1,6 @@
 package chaos
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -10,6 +9,9 @@ import (
 
 // moment is mostly just after a window has opened, when a rollout is at its most delicate.
 func (a *author) moment() time.Duration {
+	if a.long() {
+		return a.longMoment()
+	}
 	opens := firstWindow + pick(a, 0, 0, time.Hour)
 	switch a.rand.IntN(5) {
 	case 0:
@@ -23,13 +25,13 @@ func (a *author) moment() time.Duration {
 }
 
 func (a *author) addImages() {
-	a.publish(mainAlias, a.between(time.Minute, firstWindow), a.someImage())
+	a.publish(mainAlias, a.between(time.Minute, firstWindow), a.someImage(0.4))
 	if a.chance(0.3) {
-		a.publish(mainAlias, firstWindow+a.moment()%(storm-2*firstWindow), a.someImage())
+		a.publish(mainAlias, firstWindow+a.moment()%(storm-2*firstWindow), a.someImage(0.4))
 	}
 	dual := slices.ContainsFunc(a.cast, func(m member) bool { return m.traits.has("dual") })
 	if dual && a.chance(0.7) {
-		a.publish(otherAlias, pick(a, time.Minute, a.moment()), a.someImage())
+		a.publish(otherAlias, pick(a, time.Minute, a.moment()), a.someImage(0.4))
 	}
 	if a.chance(0.1) {
 		a.at(a.moment(), "set_parameter", object{"name": mainAlias, "value": firstImage})
@@ -44,9 +46,10 @@ func (a *author) addImages() {
 	}
 }
 
-func (a *author) someImage() object {
+// someImage has a flaw by the given chance.
+func (a *author) someImage(flawed float64) object {
 	image := object{"boot_time": pick(a, "30s", "40s", "90s", "3m")}
-	if a.chance(0.4) {
+	if a.chance(flawed) {
 		maps.Copy(image, pick(a, object{"boot": "fails"}, object{"boot": "fails"}, object{"boot": "fails"}, object{"boot": "hangs"},
 			object{"boot": "no-agent"}, object{"boot": "degraded"}, object{"ready": "fails"}, object{"architecture": "arm64"}))
 	}
@@ -55,7 +58,7 @@ func (a *author) someImage() object {
 
 func (a *author) publish(alias string, after time.Duration, image object) {
 	earlier := a.published[alias]
-	id := fmt.Sprintf("%s%d", earlier[0][:len(earlier[0])-1], len(earlier))
+	id := imageID(earlier[0], len(earlier))
 	image["created"] = start.Add(after - time.Minute).Format(time.RFC3339)
 	a.Images[id], a.published[alias] = image, append(earlier, id)
 	a.at(after, "set_parameter", object{"name": alias, "value": id})
@@ -71,7 +74,7 @@ func (a *author) addMishaps() {
 
 // later is when a mishap is fixed, which is always within the storm.
 func (a *author) later(after time.Duration) time.Duration {
-	return min(after+a.between(20*time.Second, pick(a, 2*time.Minute, 20*time.Minute, time.Hour)), storm-time.Second)
+	return min(after+a.between(20*time.Second, pick(a, 2*time.Minute, 20*time.Minute, time.Hour)), a.RunFor-time.Second)
 }
 
 func (a *author) ask(after time.Duration, action string, fields ...object) {

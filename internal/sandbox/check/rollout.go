@@ -163,7 +163,7 @@ func (r *replay) idleLimit(w *workload, since time.Time) time.Duration {
 	for _, rules := range r.rulesFor(w, since) {
 		limit = max(limit, Undo+rules.Bake+rules.Gate.Timeout)
 	}
-	return limit
+	return limit + r.account.Lateness(limit)
 }
 
 // lapse ends a rollout that has been idle for too long, lest silence keep its liberties alive.

@@ -19,23 +19,28 @@ func main() {
 	promise := flag.Int("promise", 0, "the promise whose breach ends the run; 0 for any violation")
 	draws := flag.String("draws", "", "skip the scenarios whose text does not match this pattern")
 	story := flag.Bool("story", false, "print each scenario, with its timeline and logs")
+	long := flag.Bool("long", false, "play the long seeds")
 	flag.Parse()
+	generate := chaos.Generate
+	if *long {
+		generate = chaos.GenerateLong
+	}
 	// A run's heap is small and short-lived, so the default pace spends much of the time collecting.
 	debug.SetGCPercent(400)
-	if err := play(*from, *to, *promise, *draws, *story); err != nil {
+	if err := play(generate, *from, *to, *promise, *draws, *story); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
 // play prints the first breach as JSON, or nothing.
-func play(from, to uint64, promise int, draws string, story bool) error {
+func play(generate func(uint64) chaos.Plot, from, to uint64, promise int, draws string, story bool) error {
 	wanted, err := regexp.Compile("(?s)" + draws)
 	if err != nil {
 		return err
 	}
 	for seed := from; seed <= to; seed++ {
-		plot := chaos.Generate(seed)
+		plot := generate(seed)
 		if !wanted.MatchString(plot.Text()) {
 			continue
 		}
