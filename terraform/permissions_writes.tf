@@ -44,6 +44,7 @@ locals {
   }
 
   writes = merge(
+    local.template_writes,
     {
       for index, stacks in chunklist(local.writable_stacks, 25) : "stacks-${index}" => flatten([
         merge(local.change_stack, {

@@ -42,19 +42,24 @@ variable "pass_roles" {
 }
 
 variable "also_writable" {
-  description = "Stacks and groups that a rollout must change although no policy names or tags them: the stack that owns a selected group's launch template, or a group outside the selected stack that feeds it. This grants permission and selects nothing. * is a wildcard."
+  description = "Stacks and groups that a rollout must change although no policy names or tags them: the stack that owns a selected group's launch template, or a group outside the selected stack that feeds it. Under edit_launch_templates, also the ids of launch templates that lack the policy's select.tags. This grants permission and selects nothing. * is a wildcard."
   type        = map(list(string))
   default     = {}
   nullable    = false
 
   validation {
-    condition     = length(setsubtract(keys(var.also_writable), ["stacks", "groups"])) == 0
-    error_message = "The only keys are stacks and groups, as in { stacks = [\"web\"], groups = [\"api\"] }."
+    condition     = length(setsubtract(keys(var.also_writable), ["stacks", "groups", "launch_templates"])) == 0
+    error_message = "The only keys are stacks, groups and launch_templates, as in { stacks = [\"web\"], groups = [\"api\"] }."
   }
 
   validation {
     condition     = alltrue([for name in flatten(values(var.also_writable)) : can(regex("^[^:]+$", name))])
     error_message = "Give names, such as \"web\" or \"web-*\", not ARNs or empty strings."
+  }
+
+  validation {
+    condition     = alltrue([for id in lookup(var.also_writable, "launch_templates", []) : can(regex("^(lt-[0-9a-f]+|\\*)$", id))])
+    error_message = "IAM knows a launch template only by its id. Give ids, such as aws_launch_template.api.id, or \"*\" for all."
   }
 }
 

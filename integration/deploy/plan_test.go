@@ -58,6 +58,7 @@ func TestThePlan(t *testing.T) {
 	t.Run("roles allow the calls made under faults", func(t *testing.T) { testRarePaths(t, rolesFor(t, "by-name")) })
 	t.Run("roles reach only what is selected", func(t *testing.T) { testScope(t, rolesFor(t, "by-name")) })
 	t.Run("roles do not reach what is left out", func(t *testing.T) { testExceptions(t, rolesFor(t, "by-tag")) })
+	t.Run("roles edit only the launch templates that are tagged or listed", func(t *testing.T) { testTemplateScope(t, rolesFor) })
 	t.Run("roles can detach the hook after the policy has gone", func(t *testing.T) { testLeavingAPolicy(t, rolesFor) })
 	t.Run("a missing permission shows in status", func(t *testing.T) { testMissingPermissions(t, rolesFor) })
 	t.Run("viewers can change nothing", func(t *testing.T) { testViewers(t, planned) })

@@ -41,7 +41,7 @@ func testLeastPrivilege(t *testing.T, rolesFor rolesByInstall) {
 			"web": "current", "with-role": "current", "rolling": "current", "replacing": "current", "refreshing": "current",
 			"nested": "current", "api": "current", "collateral": "blocked",
 		},
-		"by-tag":   {"web": "rolled-back", "rolling": "rolled-back", "sized": "rolled-back", "api": "rolled-back", "search": "rolled-back"},
+		"by-tag":   {"web": "rolled-back", "rolling": "rolled-back", "sized": "rolled-back", "api": "rolled-back", "search": "rolled-back", "numbered": "rolled-back"},
 		"requests": {},
 		"small":    {"web": "current"},
 	} {
@@ -72,7 +72,8 @@ func testLeastPrivilege(t *testing.T, rolesFor rolesByInstall) {
 // so this judges actions and table partitions only.
 func testRarePaths(t *testing.T, given roles) {
 	// The roller repeats Auto Scaling's dry run, under the statement that is there for Auto Scaling.
-	granted := append(given.granted(t), "roller ec2:RunInstances")
+	// The by-tag install has the grants of a policy that edits launch templates.
+	granted := append(given.granted(t), "roller ec2:RunInstances", "roller ec2:CreateLaunchTemplateVersion", "roller ec2:ModifyLaunchTemplate")
 	for seed := range uint64(40) {
 		generated, err := chaos.Generate(seed).Scenario()
 		check(t, err)
@@ -150,6 +151,26 @@ func testScope(t *testing.T, given roles) {
 		for _, request := range requests {
 			if given.policies[function].Allows(request) {
 				t.Errorf("%s is allowed on %s", describe(function, request), request.Resource)
+			}
+		}
+	}
+}
+
+func testTemplateScope(t *testing.T, rolesFor rolesByInstall) {
+	const listed = "lt-0123456789abcdef0"
+	for _, c := range []struct {
+		install, id, team string
+		allowed           bool
+	}{
+		{"by-tag", "lt-01", "plain", true},
+		{"by-tag", "lt-01", "shop", false}, // selected, but by a policy that does not edit
+		{"by-tag", listed, "", true},
+		{"by-name", listed, "", false}, // listed, but no policy edits
+	} {
+		for _, action := range []string{"ec2:CreateLaunchTemplateVersion", "ec2:ModifyLaunchTemplate", "ec2:DeleteLaunchTemplateVersions"} {
+			request := withTags(newRequest(action, sim.ARN("ec2", "launch-template/"+c.id)), map[string]string{"team": c.team})
+			if got := rolesFor(t, c.install).policies[account.Roller].Allows(request); got != (c.allowed && !strings.Contains(action, "Delete")) {
+				t.Errorf("%+v: %s is allowed: %v", c, action, got)
 			}
 		}
 	}

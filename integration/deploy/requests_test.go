@@ -59,6 +59,9 @@ func requestsOf(a *account.Account, action string, input any) []iam.Request {
 	case action == "ec2:RunInstances":
 		// The sandbox asks about the template, the image, the role and the tags itself.
 		resource = sim.ARN("ec2", "instance/*")
+	case service == "ec2":
+		id := member(input, "LaunchTemplateId")
+		return []iam.Request{withTags(newRequest(action, sim.ARN("ec2", "launch-template/"+id)), a.Compute.Template(id).Tags)}
 	case service == "autoscaling":
 		return []iam.Request{groupRequest(a, action, member(input, "AutoScalingGroupName"))}
 	case service == "sqs":

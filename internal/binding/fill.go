@@ -28,6 +28,9 @@ type Launch struct {
 	ImageID string
 	// Script is what its user data does.
 	Script calls.Script
+	// Editable is set where amiroll may change its image itself. Pin is then the one that the launch template's tag names, if any.
+	Editable bool
+	Pin      string
 }
 
 // Findings are what keeps a rollout from starting, and what its owner should know.
@@ -80,6 +83,9 @@ func managedElsewhere(group fleet.Group) *fleet.Problem {
 }
 
 func (p *Composition) imageRef(workload string, live Live, launch Launch, found *Findings) fleet.ImageRef {
+	if launch.Editable {
+		return p.edited(workload, live.Group.Name, launch, found)
+	}
 	image := cmp.Or(launch.Source.Image, launch.ImageID)
 	traced := p.traceLaunch(live, launch, image)
 	ref := fleet.ImageRef{
@@ -110,10 +116,7 @@ func (p *Composition) traceLaunch(live Live, launch Launch, image string) ImageR
 		}
 	}
 	if launch.Source.Image != "" || launch.Path == "" {
-		edit := "Give the group a launch template with `ImageId: resolve:ssm:` and a pin under " + fleet.PinPath +
-			" (data type aws:ec2:image), or move its launch template into a stack with an AMI parameter."
-		return ImageRef{Binding: fleet.Fixed, Problem: problem("fixed-image", edit,
-			"%s launches %s, which no stack of this workload sets", name, cmp.Or(image, "no stated image"))}
+		return ImageRef{Binding: fleet.Fixed, Problem: unownedImage(live, launch, image)}
 	}
 	traced := p.Source(launch.Path)
 	if traced.Binding == fleet.LaunchTime {

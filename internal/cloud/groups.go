@@ -197,7 +197,7 @@ func mixedSources(mixed *types.LaunchTemplate) (sources []fleet.SourceRef, attri
 func sourceOf(specification *types.LaunchTemplateSpecification) fleet.SourceRef {
 	source := fleet.SourceRef{TemplateID: aws.ToString(specification.LaunchTemplateId), Version: aws.ToString(specification.Version)}
 	if source.Version == "" {
-		source.Version = DefaultVersion
+		source.Version = fleet.DefaultVersion
 	}
 	return source
 }

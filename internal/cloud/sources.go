@@ -8,19 +8,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	scalingtypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 )
-
-// The versions of a launch template that are not numbers.
-const (
-	LatestVersion  = "$Latest"
-	DefaultVersion = "$Default"
-)
-
-const templatesPerPage = 200
 
 // Source is a launch template version or a launch configuration.
 type Source struct {
@@ -37,49 +27,26 @@ type Source struct {
 	// Tags are the keys and values that a launch template puts on what it launches.
 	Tags  []string
 	Fixed fleet.FixedNetwork
+	// Settings and Snapshots are as in fleet.TemplateVersion.
+	Settings  string
+	Snapshots []string
+	// Accelerated is set where it has an Elastic Graphics or Elastic Inference accelerator.
+	Accelerated bool
 	// UserData is decoded. It may hold secrets: never store or log it.
 	UserData []byte
 }
 
-// TemplateHeads are the numbers that $Latest and $Default stand for.
-type TemplateHeads struct{ Latest, Default string }
-
-// LaunchTemplates lists every launch template, by id.
-func (c *Client) LaunchTemplates(ctx context.Context) (map[string]TemplateHeads, error) {
-	heads := map[string]TemplateHeads{}
-	pages := ec2.NewDescribeLaunchTemplatesPaginator(c.ec2, &ec2.DescribeLaunchTemplatesInput{MaxResults: aws.Int32(templatesPerPage)})
-	err := eachPage(ctx, pages, func(page *ec2.DescribeLaunchTemplatesOutput) {
-		for _, template := range page.LaunchTemplates {
-			heads[aws.ToString(template.LaunchTemplateId)] = TemplateHeads{
-				Latest: versionText(template.LatestVersionNumber), Default: versionText(template.DefaultVersionNumber),
-			}
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	return heads, nil
-}
-
 // LaunchTemplateVersion reads one version: a number, $Latest or $Default. It returns nil if there is none.
 func (c *Client) LaunchTemplateVersion(ctx context.Context, id, version string) (*Source, error) {
-	// Even a listing of one may begin with an empty page.
-	var found []ec2types.LaunchTemplateVersion
-	input := &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &id, Versions: []string{version}}
-	err := eachPage(ctx, ec2.NewDescribeLaunchTemplateVersionsPaginator(c.ec2, input), func(page *ec2.DescribeLaunchTemplateVersionsOutput) {
-		found = append(found, page.LaunchTemplateVersions...)
-	})
-	if hasCode(err, "InvalidLaunchTemplateId.NotFound", "InvalidLaunchTemplateId.VersionNotFound") {
-		return nil, nil
-	}
-	if err != nil || len(found) == 0 {
+	described, err := c.describeVersion(ctx, id, version)
+	if described == nil {
 		return nil, err
 	}
-	described := found[0]
-	source := &Source{Name: aws.ToString(described.LaunchTemplateName), Version: versionText(described.VersionNumber)}
 	data := described.LaunchTemplateData
-	if data == nil {
-		return source, nil
+	source := &Source{
+		Name: aws.ToString(described.LaunchTemplateName), Version: versionText(described.VersionNumber),
+		Settings: settingsOf(described), Snapshots: snapshotDevices(data.BlockDeviceMappings),
+		Accelerated: len(data.ElasticGpuSpecifications)+len(data.ElasticInferenceAccelerators) > 0,
 	}
 	source.Image, source.InstanceType = aws.ToString(data.ImageId), string(data.InstanceType)
 	source.AttributeBased, source.UserData = data.InstanceRequirements != nil, decodeUserData(data.UserData)

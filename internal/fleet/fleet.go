@@ -86,7 +86,7 @@ func (f *Fault) Problem() Problem {
 		return Problem{
 			Code:   CodeDenied,
 			Reason: "amiroll is not allowed to call " + f.Action + ": " + f.Message,
-			Remedy: DeniedRemedy(f.Message, "Grant "+f.Action+" to amiroll's role. For a stack or group that no policy names, use the module's also_writable."),
+			Remedy: DeniedRemedy(f.Message, "Grant "+f.Action+" to amiroll's role. For a launch template, or a stack or group that no policy names, use the module's also_writable."),
 		}
 	case Rejected:
 		if f.Code == UnreadableRecord {

@@ -8,6 +8,7 @@ const (
 	SSMParameter     Binding = "ssm-parameter"
 	IDParameter      Binding = "id-parameter"
 	LaunchTime       Binding = "launch-time"
+	LaunchTemplate   Binding = "launch-template"
 	DynamicReference Binding = "dynamic-reference"
 	Fixed            Binding = "fixed"
 	Unknown          Binding = "unknown"
@@ -66,6 +67,8 @@ type Locator struct {
 	Foreign []string `json:"foreign,omitempty"`
 	// Conflicts are problems that only a survey of the whole fleet can see, such as a shared pin.
 	Conflicts []Problem `json:"conflicts,omitempty"`
+	// Templates holds its launch templates by id, where its policy lets amiroll edit them.
+	Templates map[string]TemplateUsers `json:"templates,omitempty"`
 }
 
 // Member is a group within a workload.
@@ -124,6 +127,7 @@ type ImageRef struct {
 	HomeKey string
 	// Pin is the pin to write: HomeKey where that is one, else the one to borrow for an
 	// ssm-parameter binding. It is empty for id-parameter, and for launch-time straight on an alias.
+	// A launch-template binding's need not exist, and is then not written.
 	Pin string
 	// Alias is the alias to follow; empty where a Problem says why there is none.
 	Alias string
@@ -137,6 +141,10 @@ type ImageRef struct {
 	Architectures, BootModes []string
 	// Volumes is the size in GiB of each block device that the source sizes, by device name.
 	Volumes map[string]int
+	// Template is set for a launch-template binding.
+	Template *Template
+	// Immovable is the one of the workload's Problems for which amiroll can only judge this image, and not move it.
+	Immovable Problem
 }
 
 // FollowsOnly reports whether the image reference reads an alias at each launch, so cannot be held or rolled back.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/binding"
-	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
@@ -30,7 +29,7 @@ func (p *pass) checkBystanders(ctx context.Context, w *fleet.Workload, u *unit, 
 	moved := movedBy(w.Members, traced.Members)
 	for _, bystander := range traced.Members[len(members):] {
 		for _, ref := range bystander.ImageRefs {
-			onLatest := ref.Source.Version == cloud.LatestVersion
+			onLatest := ref.Source.Version == fleet.LatestVersion
 			switch driven := moved.parameters[ref.Parameter] || moved.paths[ref.Path]; {
 			case driven && onLatest:
 				w.Problems = addOnce(w.Problems, fleet.Problem{

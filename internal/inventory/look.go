@@ -14,7 +14,7 @@ import (
 // a template or a warm pool is left in Unread, as in a survey; any other is the error.
 func (r *Reader) Look(ctx context.Context, set policy.Set, name string, at fleet.Locator) (fleet.Workload, error) {
 	p := r.newPass(set)
-	u := &unit{name: name, foreign: at.Foreign, conflicts: at.Conflicts}
+	u := &unit{name: name, foreign: at.Foreign, conflicts: at.Conflicts, templates: at.Templates}
 	unselected := fleet.Workload{Name: name, Locator: at}
 	if len(at.Stacks) > 0 {
 		var err error

@@ -49,7 +49,7 @@ type pass struct {
 	// owners says where each indexed resource is declared.
 	owners map[physical]declaration
 	// heads is nil until a launch template's $Latest or $Default is needed.
-	heads map[string]cloud.TemplateHeads
+	heads map[string]cloud.LaunchTemplate
 	// unreadPools holds, by group, why its warm pool could not be listed.
 	unreadPools map[string]error
 	// unsaved is why the table would not take a cache entry.

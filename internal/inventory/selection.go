@@ -13,9 +13,10 @@ type unit struct {
 	root *stack
 	// groups are those that it feeds, selected or not, less those being deleted.
 	groups []*fleet.Group
-	// foreign and conflicts are as in fleet.Locator.
+	// foreign, conflicts and templates are as in fleet.Locator.
 	foreign   []string
 	conflicts []fleet.Problem
+	templates map[string]fleet.TemplateUsers
 
 	// choose sets the rest. The policies are as they hold for this workload.
 	policies            []*policy.Policy
@@ -54,7 +55,7 @@ func (p *pass) choose(u *unit) {
 
 // outline is as much of the workload as is known without reading its templates.
 func (p *pass) outline(u *unit) fleet.Workload {
-	w := fleet.Workload{Name: u.name, Locator: fleet.Locator{Foreign: u.foreign, Conflicts: u.conflicts}}
+	w := fleet.Workload{Name: u.name, Locator: fleet.Locator{Foreign: u.foreign, Conflicts: u.conflicts, Templates: u.templates}}
 	for _, rules := range u.policies {
 		w.Policies = append(w.Policies, rules.Name)
 	}

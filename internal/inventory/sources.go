@@ -34,6 +34,9 @@ type sourceFacts struct {
 	Fixed          fleet.FixedNetwork `json:"fixed,omitempty"`
 	Findings       []fleet.Problem    `json:"findings,omitempty"`
 	Script         calls.Script       `json:"script,omitzero"`
+	Settings       string             `json:"settings,omitempty"`
+	Snapshots      []string           `json:"snapshots,omitempty"`
+	Accelerated    bool               `json:"accelerated,omitempty"`
 }
 
 // listingError is the failure of a fleet-wide listing that was first needed for one workload.
@@ -50,8 +53,9 @@ func (p *pass) sourceOf(ctx context.Context, group *fleet.Group, ref fleet.Sourc
 	}
 	version := ref.Version
 	read := func() (*cloud.Source, error) { return p.cloud.LaunchTemplateVersion(ctx, ref.TemplateID, version) }
+	_, headsRead := p.heads[ref.TemplateID]
 	switch moving := strings.HasPrefix(version, "$"); {
-	case moving && !p.whole:
+	case moving && !p.whole && !headsRead:
 		source, err := read()
 		return factsOf(source), err
 	case moving:
@@ -75,17 +79,34 @@ func (p *pass) configurationName(group *fleet.Group, ref fleet.SourceRef) string
 
 // headOf returns the number that $Latest or $Default stands for; none if the template has gone.
 func (p *pass) headOf(ctx context.Context, ref fleet.SourceRef) (string, error) {
-	if p.heads == nil {
-		heads, err := p.cloud.LaunchTemplates(ctx)
-		if err != nil {
-			return "", listingError{fmt.Errorf("listing launch templates: %w", err)}
+	heads, err := p.headsOf(ctx, ref.TemplateID)
+	if ref.Version == fleet.LatestVersion {
+		return heads.Latest, err
+	}
+	return heads.Default, err
+}
+
+// headsOf reads a launch template once in a pass: in a survey with all others, in one listing. It is zero if the template has gone.
+func (p *pass) headsOf(ctx context.Context, id string) (cloud.LaunchTemplate, error) {
+	if template, read := p.heads[id]; read || (p.whole && p.heads != nil) {
+		return template, nil
+	}
+	if p.whole {
+		var err error
+		if p.heads, err = p.cloud.LaunchTemplates(ctx); err != nil {
+			return cloud.LaunchTemplate{}, listingError{fmt.Errorf("listing launch templates: %w", err)}
 		}
-		p.heads = heads
+		return p.heads[id], nil
 	}
-	if ref.Version == cloud.LatestVersion {
-		return p.heads[ref.TemplateID].Latest, nil
+	template, err := p.cloud.LaunchTemplate(ctx, id)
+	if err != nil {
+		return template, fmt.Errorf("reading the launch template %s: %w", id, err)
 	}
-	return p.heads[ref.TemplateID].Default, nil
+	if p.heads == nil {
+		p.heads = map[string]cloud.LaunchTemplate{}
+	}
+	p.heads[id] = template
+	return template, nil
 }
 
 func (p *pass) cachedSource(ctx context.Context, name string, read func() (*cloud.Source, error)) (*sourceFacts, error) {
@@ -111,6 +132,7 @@ func factsOf(source *cloud.Source) *sourceFacts {
 	facts := &sourceFacts{
 		Version: source.Version, Image: source.Image, InstanceType: source.InstanceType, AttributeBased: source.AttributeBased,
 		Volumes: source.Volumes, Fixed: source.Fixed, Nodes: nodesOf[userdata.Orchestrator(source.UserData)], Script: userdata.Script(source.UserData),
+		Settings: source.Settings, Snapshots: source.Snapshots, Accelerated: source.Accelerated,
 	}
 	findings := userdata.Lint(source.UserData)
 	for _, finding := range findings[:min(len(findings), mostFindings)] {

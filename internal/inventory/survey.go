@@ -38,6 +38,8 @@ type survey struct {
 	units map[*stack]*unit
 	// unsure is set while some stack's resources are unknown, so that a source with no known owner may have one.
 	unsure bool
+	// closedStack names a stack whose resources stay unknown.
+	closedStack string
 }
 
 // Survey reads every workload that the policies select. After until, unless that is zero, it reads
@@ -49,7 +51,8 @@ func (r *Reader) Survey(ctx context.Context, set policy.Set, until time.Time) (F
 		return Fleet{}, err
 	}
 	s.indexStacks(ctx)
-	chosen := s.chooseUnits(s.placeGroups())
+	chosen := s.chooseUnits(s.joinSharers(ctx, s.placeGroups()))
+	s.findTemplateUsers(chosen)
 	if err := s.readInstances(ctx, chosen); err != nil {
 		return Fleet{}, err
 	}
@@ -63,6 +66,7 @@ func (r *Reader) Survey(ctx context.Context, set policy.Set, until time.Time) (F
 	if err := s.checkPins(ctx); err != nil {
 		return Fleet{}, err
 	}
+	s.checkTemplatePins()
 	s.Workloads = slices.DeleteFunc(s.Workloads, func(w fleet.Workload) bool { return errors.Is(w.Unread, errLate) })
 	s.Complete = s.Complete && len(s.Workloads) == len(chosen)
 	s.reportUnmatched()
@@ -130,6 +134,7 @@ func (s *survey) indexStacks(ctx context.Context) {
 			s.unsure = true
 			continue
 		}
+		s.closedStack = cmp.Or(s.closedStack, root.Name)
 		s.Problems = append(s.Problems, unreadable("stack "+root.Name+" may own the launch template of a selected group", root.err))
 	}
 }

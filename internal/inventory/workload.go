@@ -43,7 +43,7 @@ func (p *pass) fill(ctx context.Context, w *fleet.Workload, u *unit) error {
 		if err := p.unreadPools[group.Name]; err != nil {
 			return err
 		}
-		if lives[i], sources[i], err = p.liveOf(ctx, u.root, group); err != nil {
+		if lives[i], sources[i], err = p.memberOf(ctx, u, group); err != nil {
 			return err
 		}
 	}
@@ -52,6 +52,9 @@ func (p *pass) fill(ctx context.Context, w *fleet.Workload, u *unit) error {
 		if err := p.finishMember(ctx, w, &w.Members[i], sources[i]); err != nil {
 			return err
 		}
+	}
+	if err := p.describeTemplates(ctx, w, u, sources); err != nil {
+		return err
 	}
 	checkReplacedNames(w, u)
 	return p.checkBystanders(ctx, w, u, family, lives)

@@ -35,7 +35,8 @@ func Decode(name string, text []byte) (Policy, error) {
 
 func readPolicy(name string, v value) Policy {
 	v.allow("select", "overrides", "keep_capacity", "windows", "freezes", "alias", "parameter", "publish_to", "mode", "min_image_age", "deadline",
-		"max_image_age", "stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate")
+		"max_image_age", "stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate",
+		"edit_launch_templates")
 	alias := readAlias(v.get("alias"))
 	return Policy{
 		Name:        name,
@@ -59,7 +60,8 @@ func readPolicy(name string, v value) Policy {
 		Refresh:     readRefresh(v.get("refresh")),
 		Gate:        readGate(v.get("gate")),
 
-		KeepCapacity: v.get("keep_capacity").flag(false),
+		EditLaunchTemplates: v.get("edit_launch_templates").flag(false),
+		KeepCapacity:        v.get("keep_capacity").flag(false),
 	}
 }
 

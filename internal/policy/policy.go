@@ -32,6 +32,8 @@ type Policy struct {
 	Accept      []string
 	Refresh     Refresh
 	Gate        Gate
+	// EditLaunchTemplates lets amiroll add versions to launch templates that no stack owns.
+	EditLaunchTemplates bool
 	// KeepCapacity passes a group's live size through the stack parameter that declares it.
 	KeepCapacity bool
 	// Overrides holds, by workload, the whole policy of each that differs. For reads it.

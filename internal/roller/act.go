@@ -117,6 +117,12 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 		return p.cloud.CancelRefresh(ctx, action.On)
 	case rollout.Terminate:
 		return p.cloud.Terminate(ctx, action.On, action.Instances)
+	case rollout.AddVersion:
+		return p.cloud.AddVersion(ctx, action.Source, action.Value, action.Token)
+	case rollout.SetDefault:
+		return p.cloud.SetDefaultVersion(ctx, action.On, action.Value)
+	case rollout.Repoint:
+		return p.cloud.Repoint(ctx, action.On, action.Repoints)
 	case rollout.SetCapacity:
 		return p.cloud.SetCapacity(ctx, action.On, action.Capacity)
 	}

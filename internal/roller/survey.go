@@ -44,7 +44,7 @@ func (p *pass) survey(ctx context.Context) error {
 		}
 		record := p.Record(w.Name)
 		inHand := record.Rollout != nil && (p.reconciled[w.Name] || record.Phase.InFlight())
-		if inHand && slices.Equal(w.Locator.Conflicts, record.Locator.Conflicts) {
+		if inHand && w.Locator.SameFindings(record.Locator) {
 			continue
 		}
 		decision := p.decide(ctx, p.View(found, w))

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,14 +28,17 @@ const (
 	CancelRefresh    ActionKind = "cancel-refresh"
 	Terminate        ActionKind = "terminate-instances"
 	SetCapacity      ActionKind = "set-capacity"
+	AddVersion       ActionKind = "add-template-version"
+	SetDefault       ActionKind = "set-default-version"
+	Repoint          ActionKind = "repoint-group"
 )
 
 // Action is one call to make once the record that intends it is stored.
 type Action struct {
 	Kind ActionKind
-	// On is the group, pin or change set that it concerns.
+	// On is the group, pin, change set or launch template that it concerns.
 	On string
-	// Value is a pin's image, or a hook's default result.
+	// Value is a pin's or a new version's image, a default version, or a hook's default result.
 	Value      string
 	Parameters map[string]string
 	// Resubmit sends a change set's template again, even if the workload does not always need that.
@@ -43,6 +47,10 @@ type Action struct {
 	Capacity    fleet.Capacity
 	Checks      []fleet.BootCheck
 	Instances   []string
+	// Source is the version to copy, and Token makes a repeated call add no second one.
+	Source   fleet.SourceRef
+	Token    string
+	Repoints []fleet.Repoint
 }
 
 func (a Action) String() string {
@@ -61,6 +69,12 @@ func (a Action) String() string {
 			changes = append(changes, name+"="+a.Parameters[name])
 		}
 		return "create a change set with " + strings.Join(changes, ", ")
+	case AddVersion:
+		return fmt.Sprintf("copy version %s of the launch template %s, with the image %s", a.Source.Version, a.On, a.Value)
+	case SetDefault:
+		return fmt.Sprintf("make version %s the default of the launch template %s", a.Value, a.On)
+	case Repoint:
+		return fmt.Sprintf("have %s launch from %s", a.On, cmp.Or(a.Repoints[0].Image, "version "+a.Repoints[0].Version+" of "+a.Repoints[0].From.TemplateID))
 	case Terminate:
 		return fmt.Sprintf("terminate %s of %s", Listed(a.Instances), a.On)
 	case SetCapacity:

@@ -101,7 +101,7 @@ func (r *Rollout) BlamedByBoots() []string {
 
 // Overtaken is the failure of a rollout whose launch template somebody else has moved.
 func Overtaken(ref *LiveImageRef, cause Cause) *Failure {
-	return cause.Failure(Problemf("outside-change", "None needed if that was meant.",
+	return cause.Failure(Problemf("outside-change", cmp.Or(ref.ApplyRemedy(), "None needed if that was meant."),
 		"new instances now boot %s, by a change that amiroll did not make", ref.AnyUse().Image))
 }
 

@@ -40,6 +40,23 @@ func (ref *LiveImageRef) FollowsOnly() fleet.Problem {
 		"the launch template reads %s at each launch, so amiroll can neither hold it back nor roll it back", ref.Alias)
 }
 
+// Immovable is why amiroll can only judge its image, and not move it; zero if it can.
+func (ref *LiveImageRef) Immovable() (why fleet.Problem) {
+	for _, use := range ref.Uses {
+		why = cmp.Or(why, use.Immovable)
+	}
+	return why
+}
+
+// ApplyRemedy says how to keep Terraform from changing the image of a launch template that amiroll edits. It is empty for any other.
+func (ref *LiveImageRef) ApplyRemedy() string {
+	if ref.AnyUse().Binding != fleet.LaunchTemplate {
+		return ""
+	}
+	return "To keep terraform apply from doing that, add lifecycle { ignore_changes = [image_id] } to the aws_launch_template, " +
+		"or put it on a pin: set image_id and tags to the outputs image and template_tags of terraform/modules/pin."
+}
+
 // AnyUse stands for all of its Uses, which read the same parameter or key.
 func (ref *LiveImageRef) AnyUse() fleet.ImageRef { return ref.Uses[0] }
 

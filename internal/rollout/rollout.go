@@ -57,6 +57,8 @@ type Rollout struct {
 	// Writing is the image last written to a pin.
 	Writing   string                   `json:"writing,omitempty"`
 	Refreshes map[string]RefreshIntent `json:"refreshes,omitempty"`
+	// Edits holds, by image reference, what has been asked of a launch template that no stack owns.
+	Edits map[string]TemplateEdit `json:"edits,omitempty"`
 
 	// BadBoots are kept here, as a group that a stack replaces takes its verdicts with it.
 	BadBoots []BadBoot `json:"bad_boots,omitempty"`
@@ -89,6 +91,20 @@ type Move struct {
 	Ended     time.Time `json:"ended,omitzero"`
 	// Back is set when it aims at the last good image.
 	Back bool `json:"back,omitempty"`
+}
+
+// TemplateEdit is what a rollout has asked of one launch template, and of the groups on it.
+type TemplateEdit struct {
+	// Before is the latest version before the rollout's first call.
+	Before int `json:"before"`
+	// After, Image and Settings are of the version last asked for: the one that it should follow, and what it should hold.
+	After    int    `json:"after,omitempty"`
+	Image    string `json:"image,omitempty"`
+	Settings string `json:"settings,omitempty"`
+	// Default is set once the rollout has moved the default version.
+	Default bool `json:"default,omitempty"`
+	// Calls is a digest of the last calls, by which a repeat is known.
+	Calls string `json:"calls"`
 }
 
 // RefreshIntent is an instance refresh that amiroll has asked for, or is about to.
@@ -168,6 +184,7 @@ func (r *Rollout) clone() *Rollout {
 	}
 	copied := *r
 	copied.Pins = maps.Clone(r.Pins)
+	copied.Edits = maps.Clone(r.Edits)
 	copied.Refreshes = maps.Clone(r.Refreshes)
 	copied.BadBoots = slices.Clone(r.BadBoots)
 	if r.Move != nil {

@@ -13,6 +13,7 @@ var All = []Mover{
 	launchAlias{},
 	launchPin{},
 	stack{},
+	template{},
 }
 
 // Mover is one way to move an image. Its methods are given those of the workload's image references that are its own.

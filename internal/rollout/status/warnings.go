@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/binding"
@@ -106,10 +107,11 @@ func windowWarnings(d *rollout.Draft) []fleet.Problem {
 func OutsideChange(d *rollout.Draft, ref *rollout.LiveImageRef) fleet.Problem {
 	if d.Barred(ref.Outside) {
 		return rollout.Problemf("rollback-undone",
-			"To move it back now, run "+d.Record.Command("rollback")+"; otherwise amiroll does in the next window. Put the stack on a pin so that it cannot recur.",
+			"To move it back now, run "+d.Record.Command("rollback")+"; otherwise amiroll does in the next window. "+
+				cmp.Or(ref.ApplyRemedy(), "Put the stack on a pin so that it cannot recur."),
 			"an outside update undid the rollback: new instances boot %s again, which failed here", ref.Outside)
 	}
 	return rollout.Problemf("outside-change",
-		"None needed if that was meant. A stack on a pin takes a new AMI only from amiroll.",
+		"None needed if that was meant. "+cmp.Or(ref.ApplyRemedy(), "A stack on a pin takes a new AMI only from amiroll."),
 		"an outside update changed the image of new instances to %s", ref.Outside)
 }

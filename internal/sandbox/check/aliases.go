@@ -49,6 +49,9 @@ func (r *replay) launchKeys(g *group) []string {
 	var keys []string
 	for _, source := range append([]compute.Override{{Template: live.Launch.Template}}, live.Launch.Overrides...) {
 		if template := r.account.Compute.Template(source.Template.ID); template != nil {
+			if pin := template.Tags[fleet.PinTag]; pin != "" {
+				keys = append(keys, pin)
+			}
 			for _, version := range template.Versions {
 				if key, read := strings.CutPrefix(version.Image, "resolve:ssm:"); read {
 					keys = append(keys, key)

@@ -29,6 +29,7 @@ func checkOwnership(r *replay, report reporter) checker {
 		o.operations(fact)
 		o.settings(fact)
 		o.boots(fact)
+		o.templates(fact)
 	}}
 }
 

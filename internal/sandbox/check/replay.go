@@ -39,6 +39,9 @@ type replay struct {
 	heard map[string]bool
 	// written is the parameter whose write the present entry follows from, if any.
 	written params.Written
+	// edited is when amiroll last edited a launch template or a group, and lastAdded its last version of each template.
+	edited    time.Time
+	lastAdded map[string]int
 }
 
 type dated[T any] struct {
@@ -62,6 +65,7 @@ func newReplay(a *account.Account, tell func(any)) *replay {
 		account: a, tell: tell, now: a.World.Now(),
 		groups: map[string]*group{}, workloads: map[string]*workload{},
 		parameters: map[string]params.Written{}, values: map[string][]dated[string]{}, heard: map[string]bool{},
+		lastAdded: map[string]int{},
 	}
 	for _, seeded := range a.Compute.Groups() {
 		g := r.addGroup(seeded.Where(), seeded.Capacity, seeded.LaunchImages(), seeded.Hooks)
@@ -92,7 +96,7 @@ func (r *replay) addGroup(where compute.Where, capacity fleet.Capacity, images [
 		// A group outside a stack moves with the one that has its launch template.
 		stack = r.account.Stacks.Owner(live.Launch.Template.ID)
 	}
-	w := r.workload(cmp.Or(stack, where.Group), stack != "")
+	w := r.workload(cmp.Or(stack, r.loneWorkload(where.Group)), stack != "")
 	g := &group{
 		Where: where, workload: w, created: r.now, capacity: capacity, images: images, aimed: r.now,
 		instances: map[string]*instance{}, known: map[string]bool{},
@@ -125,6 +129,7 @@ func (r *replay) take(entry sim.Entry) {
 	r.policies.take(entry)
 	r.requests.take(entry)
 	r.noteCauses(entry.Fact)
+	r.followEdits(entry)
 	if _, follows := entry.Fact.(compute.LaunchImageChanged); !follows {
 		r.written = params.Written{}
 	}
@@ -255,6 +260,8 @@ func (r *replay) beginIn(g *group, fact any) {
 			r.moved(move{workload: w, what: "the write of " + r.written.Name, sets: map[string]string{r.written.Name: r.written.Value}})
 		} else if !ours(fact.By) {
 			w.meddled = r.now
+		} else {
+			r.editMoved(g, fact)
 		}
 		g.images, g.aimed = fact.After, r.now
 		for _, image := range g.images {

@@ -16,6 +16,7 @@ func checkUpdates(r *replay, report reporter) checker {
 	return checker{
 		fact: func(fact any) {
 			sizes.take(fact)
+			r.editsOnlyTheImage(report, fact)
 			switch fact := fact.(type) {
 			case stacks.UpdateStarted:
 				if ours(fact.By) {

@@ -28,6 +28,7 @@ output "needs" {
       groups        = local.lists["${name}.select.groups"]
       tags          = { for key in try(keys(local.tags[name]), []) : key => try(tostring(local.tags[name][key]), "") }
       except        = local.lists["${name}.select.except"]
+      edits         = contains(["true", "\"true\""], jsonencode(root.edit_launch_templates))
       publish_to    = try(coalesce(tostring(root.publish_to)), "")
       has_command   = local.fields["${name}.gate.ready_command"].value != null && local.fields["${name}.gate.ready_command"].value != ""
       ready_command = try(trimspace(replace(local.fields["${name}.gate.ready_command"].value, "\r\n", "\n")), "")

@@ -19,6 +19,8 @@ locals {
       overrides     = { section = true }
       keep_capacity = local.flag
 
+      edit_launch_templates = local.flag
+
       select  = { section = true }
       windows = { section = true, list = true }
       freezes = { section = true, list = true }

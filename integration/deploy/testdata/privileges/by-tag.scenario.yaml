@@ -6,12 +6,14 @@ images:
   ami-0cccccccccccccccc: {boot: fails}
   ami-0dddddddddddddddd: {boot: no-agent}
   ami-0eeeeeeeeeeeeeeee: {}
+  ami-0ffffffffffffffff: {boot: fails}
 run_for: 8h
 parameters:
   /golden/web: ami-0aaaaaaaaaaaaaaaa
   /golden/rolling: ami-0aaaaaaaaaaaaaaaa
   /golden/sized: ami-0aaaaaaaaaaaaaaaa
   /amiroll/pins/api/golden.web: ami-0aaaaaaaaaaaaaaaa
+  /golden/plain: ami-0ffffffffffffffff
   /golden/search: ami-0aaaaaaaaaaaaaaaa
   /amiroll/pins/search/golden.search: ami-0aaaaaaaaaaaaaaaa
 stacks:
@@ -23,7 +25,13 @@ groups:
   batch: {image: ami-0aaaaaaaaaaaaaaaa, tags: {team: shop}}
   api: {image: "resolve:ssm:/amiroll/pins/api/golden.web", desired: 2, tags: {team: shop}}
   search: {image: "resolve:ssm:/amiroll/pins/search/golden.search", desired: 2, tags: {team: search}, fails_on: [ami-0eeeeeeeeeeeeeeee]}
+  numbered: {image: ami-0aaaaaaaaaaaaaaaa, version: "1", profile: web, tags: {team: plain}, template_tags: {team: plain}}
 policies:
+  plain:
+    select: {tags: {team: plain}}
+    alias: /golden/plain
+    edit_launch_templates: true
+    windows: [{cron: "0 10 * * ? *", duration: 12h}]
   shop:
     select: {tags: {team: shop}, except: [legacy, batch]}
     overrides: {api: {gate: {ready_command: api ping}}}
