@@ -97,7 +97,7 @@ func (p *Composition) imageRef(workload string, live Live, launch Launch, found 
 	}
 	if traced.Problem != nil {
 		found.block(traced.Problem)
-		return ref
+		return p.judgedOnly(ref, *traced.Problem)
 	}
 	p.chooseAlias(workload, live.Group.Name, &ref, found)
 	return ref

@@ -21,6 +21,14 @@ func (p *Composition) edited(workload, group string, launch Launch, found *Findi
 	return ref
 }
 
+// judgedOnly lets an image that nothing moves be held to the policy's alias all the same.
+func (p *Composition) judgedOnly(ref fleet.ImageRef, why fleet.Problem) fleet.ImageRef {
+	if p.rules.Alias != "" && fleet.IsImageID(ref.Image) && !ref.Binding.ThroughStack() {
+		ref.Alias, ref.Immovable = p.rules.Alias, why
+	}
+	return ref
+}
+
 // unownedImage says how to make movable the image of a launch that no stack of the workload sets.
 func unownedImage(live Live, launch Launch, image string) *fleet.Problem {
 	const (

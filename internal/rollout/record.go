@@ -199,7 +199,8 @@ func SubjectOf(w fleet.Workload, policy string) directive.Subject {
 	for _, member := range w.Members {
 		subject.Groups = append(subject.Groups, member.Name)
 		for _, use := range member.ImageRefs {
-			if use.Alias != "" && !slices.Contains(subject.Aliases, use.Alias) {
+			// One that amiroll cannot move proves nothing, so must not hold up a later wave.
+			if use.Alias != "" && !use.Immovable.Exists() && !slices.Contains(subject.Aliases, use.Alias) {
 				subject.Aliases = append(subject.Aliases, use.Alias)
 			}
 		}

@@ -66,8 +66,9 @@ func gatherImageRefs(d *rollout.Draft) {
 	stored := d.Record.ImageRefs
 	// What is remembered must outlast a spell in which the AMI cannot be traced.
 	var untraced []rollout.ImageRef
-	if (len(byRef) == 0 && len(d.Workload.Problems) > 0) || d.Workload.SourceMissing || d.Record.Rollout != nil {
-		untraced = slices.DeleteFunc(slices.Clone(stored), func(ref rollout.ImageRef) bool { return byRef[ref.Name] != nil })
+	traced := slices.ContainsFunc(slices.Collect(maps.Values(byRef)), func(ref *rollout.LiveImageRef) bool { return !ref.Immovable().Exists() })
+	if (!traced && len(d.Workload.Problems) > 0) || d.Workload.SourceMissing || d.Record.Rollout != nil {
+		untraced = slices.DeleteFunc(slices.Clone(stored), func(ref rollout.ImageRef) bool { return byRef[ref.Name] != nil || ref.Binding == fleet.Fixed })
 	}
 	d.Record.ImageRefs = append(make([]rollout.ImageRef, len(byRef)), untraced...)
 	for i, refName := range slices.Sorted(maps.Keys(byRef)) {

@@ -26,6 +26,9 @@ func resting(d *rollout.Draft) {
 
 // consider starts the rollout or rollback that is due, or says what the workload is instead.
 func consider(d *rollout.Draft) *rollout.Obstacle {
+	if onlyImmovable(d) {
+		return judgeImmovable(d)
+	}
 	if d.Unfit != nil {
 		return cannotChoose(d, d.Unfit)
 	}

@@ -14,6 +14,7 @@ var All = []Mover{
 	launchPin{},
 	stack{},
 	template{},
+	fixed{},
 }
 
 // Mover is one way to move an image. Its methods are given those of the workload's image references that are its own.

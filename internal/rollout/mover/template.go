@@ -19,13 +19,18 @@ const templateCalls = 10
 type template struct{}
 
 func (template) RefName(use fleet.ImageRef) string {
-	switch {
-	case use.Binding != fleet.LaunchTemplate:
+	if use.Binding != fleet.LaunchTemplate {
 		return ""
-	case use.Source.Image != "":
-		return use.Source.TemplateID + "/" + strings.Join(use.Architectures, "+")
 	}
-	return use.Source.TemplateID
+	return sourceName(use, use.Source.TemplateID)
+}
+
+// sourceName tells an override's own image from its launch template's, by something that a rollout does not change.
+func sourceName(use fleet.ImageRef, template string) string {
+	if use.Source.Image != "" {
+		return template + "/" + strings.Join(use.Architectures, "+")
+	}
+	return template
 }
 
 func (template) Reads(reads *rollout.Reads, use fleet.ImageRef, detailed bool) {

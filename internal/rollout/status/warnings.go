@@ -17,6 +17,9 @@ const warningsKept = 20
 // Warnings lists what does not hold the workload up today, but that its owner should know.
 func Warnings(d *rollout.Draft) []fleet.Problem {
 	warnings := slices.Clone(d.Workload.Warnings)
+	if problems := d.Workload.Problems; len(problems) > 0 && d.Record.Phase == rollout.Current {
+		warnings = append(warnings, rollout.Problemf(problems[0].Code, problems[0].Remedy, "would block a rollout: %s", problems[0].Reason))
+	}
 	if len(d.Workload.Problems) > 1 {
 		warnings = append(warnings, d.Workload.Problems[1:]...)
 	}
