@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever Analyze would give another result, so that cached ones are dropped.
-const Version = 3
+const Version = 4
 
 // Resource types that this package tells apart.
 const (
@@ -30,7 +30,7 @@ type Analysis struct {
 	Transforms []string `json:"transforms,omitempty"`
 	// Gaps are the parts of Resources that could not be expanded.
 	Gaps []string `json:"gaps,omitempty"`
-	// Parameters holds those that read SSM or may carry an image.
+	// Parameters holds those that read SSM, or may carry an image or a size.
 	Parameters map[string]Parameter `json:"parameters,omitempty"`
 	Sources    []Source             `json:"sources,omitempty"`
 	Groups     []Group              `json:"groups,omitempty"`
@@ -50,9 +50,10 @@ type Parameter struct {
 	// ImageType is set when its type is AWS::EC2::Image::Id, directly or through SSM.
 	ImageType bool `json:"image_type,omitempty"`
 	// Unused is set when no resource, output or condition reads it.
-	Unused         bool     `json:"unused,omitempty"`
-	AllowedValues  []string `json:"allowed_values,omitempty"`
-	AllowedPattern string   `json:"allowed_pattern,omitempty"`
+	Unused bool `json:"unused,omitempty"`
+	// Tested is set when a condition reads it.
+	Tested bool `json:"tested,omitempty"`
+	fleet.Constraint
 	// Frees are the SSM-typed parameters that fall out of use once this one holds an AMI id.
 	Frees []string `json:"frees,omitempty"`
 }
@@ -92,6 +93,8 @@ type Source struct {
 	Line          int       `json:"line"`
 	Configuration bool      `json:"configuration,omitempty"`
 	Image         Reference `json:"image"`
+	// FixedName is set for a launch configuration whose name would not change with its image.
+	FixedName bool `json:"fixed_name,omitempty"`
 	// Nodes is "ECS" or "Kubernetes" where its user data joins a cluster.
 	Nodes string `json:"nodes,omitempty"`
 	// Fixed is set where it names a network interface or an address.
@@ -109,6 +112,17 @@ type Group struct {
 	// Undecided is why its UpdatePolicy could not be evaluated.
 	Undecided string         `json:"undecided,omitempty"`
 	Declared  fleet.Declared `json:"declared"`
+	// Unvalued is set where the sizes that cannot be read lack only the values of parameters, which a deployed stack has.
+	Unvalued bool `json:"unvalued,omitempty"`
+	// Sizing holds, by parameter, the sizes that take it whole. Scheduled are those of its scheduled actions.
+	Sizing      map[string][]string `json:"sizing,omitempty"`
+	Scheduled   []fleet.Declared    `json:"scheduled,omitempty"`
+	FixedName   bool                `json:"fixed_name,omitempty"`
+	ProtectsNew bool                `json:"protects_new,omitempty"`
+	Operator    string              `json:"operator,omitempty"`
+	StackKeeps  fleet.KeptInstances `json:"stack_keeps,omitzero"`
+	// Updates names those of the three kinds of update that its UpdatePolicy has, whether or not another outranks them.
+	Updates []string `json:"updates,omitempty"`
 	// KeptInService and Batch are the rolling update's; -1 where they could not be evaluated.
 	KeptInService int `json:"kept_in_service,omitempty"`
 	Batch         int `json:"batch,omitempty"`

@@ -63,6 +63,7 @@ func (r reader) structure() Analysis {
 				Line:          resource.Line,
 				Configuration: resource.Type == configurationType,
 				Image:         r.imageOf(resource),
+				FixedName:     resource.Type == configurationType && r.fixedName(resource, "LaunchConfigurationName", r.launchData(resource, "ImageId")),
 			})
 		case groupType:
 			analysis.Groups = append(analysis.Groups, r.group(resource))

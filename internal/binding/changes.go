@@ -104,7 +104,7 @@ func (c *check) change(l level, change fleet.Change) *fleet.Problem {
 	case change.Type == stackType:
 		return c.nestedStack(l, change)
 	case change.Type == groupType && isMember:
-		return memberChange(l, change, member)
+		return c.memberChange(l, change, member)
 	case change.Type == groupType && c.movesGroup(l, change):
 		return unselectedGroup(ChangeSetRefused, path, "")
 	case c.sources[path]:
@@ -153,11 +153,11 @@ func (c *check) movesGroup(l level, change fleet.Change) bool {
 	})
 }
 
-func memberChange(l level, change fleet.Change, member fleet.Member) *fleet.Problem {
+func (c *check) memberChange(l level, change fleet.Change, member fleet.Member) *fleet.Problem {
 	path := l.prefix + change.LogicalID
 	for _, detail := range change.Details {
 		expected := detail.Attribute != "Properties" || detail.Property == "" || detail.Property == "Tags" || slices.Contains(launchProperties, detail.Property)
-		if !expected && detail.Evaluation == "Static" && !l.isUnknown(detail) {
+		if !expected && !c.passesSize(member, detail.Property) && detail.Evaluation == "Static" && !l.isUnknown(detail) {
 			return refused(deployTemplate, "the change set would also change %s of the group %s", detail.Property, path)
 		}
 	}
@@ -165,6 +165,14 @@ func memberChange(l level, change fleet.Change, member fleet.Member) *fleet.Prob
 		return refused("Keep the AMI out of the group's name.", "the change set would replace the group %s, which has no replacing update", path)
 	}
 	return nil
+}
+
+// passesSize reports whether a property of the member's group takes a parameter that the change set was asked to change.
+func (c *check) passesSize(member fleet.Member, property string) bool {
+	return slices.ContainsFunc(member.Sizing, func(parameter fleet.SizeParameter) bool {
+		want, driven := c.want[parameter.Name]
+		return driven && !slices.Contains(c.w.Stack.Parameters, want) && slices.Contains(parameter.Properties, property)
+	})
 }
 
 func (c *check) nestedStack(l level, change fleet.Change) *fleet.Problem {

@@ -129,7 +129,7 @@ func (r reader) addParameters(analysis *Analysis, env cfn.Env) error {
 	for _, declared := range r.Template.Parameters {
 		name, isTested := declared.Name, slices.Contains(tested, declared.Name)
 		parameter := Parameter{
-			SSM: declared.FromSSM(), NoEcho: declared.NoEcho, Unused: len(readers[name]) == 0 && !isTested,
+			SSM: declared.FromSSM(), NoEcho: declared.NoEcho, Unused: len(readers[name]) == 0 && !isTested, Tested: isTested,
 			ImageType: strings.Contains(declared.Type, "AWS::EC2::Image::Id"),
 		}
 		if takesImageID(declared) && (referenced[name] || isTested) {
@@ -146,8 +146,11 @@ func (r reader) addParameters(analysis *Analysis, env cfn.Env) error {
 				return errors.New("the template is too intricate to try each of its parameters as an AMI; split it into nested stacks")
 			}
 		}
+		referenced[name] = referenced[name] || slices.ContainsFunc(analysis.Groups, func(group Group) bool { return group.Sizing[name] != nil })
 		if referenced[name] && !declared.NoEcho {
-			parameter.AllowedValues, parameter.AllowedPattern = declared.AllowedValues, declared.AllowedPattern
+			parameter.Constraint = fleet.Constraint{
+				AllowedValues: declared.AllowedValues, AllowedPattern: declared.AllowedPattern, MinValue: declared.MinValue, MaxValue: declared.MaxValue,
+			}
 		}
 		if referenced[name] || parameter.SSM || parameter.ImageType {
 			analysis.Parameters[name] = parameter

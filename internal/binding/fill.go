@@ -2,7 +2,6 @@ package binding
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -207,9 +206,16 @@ func (p *Composition) Member(group fleet.Group, path string, refs []fleet.ImageR
 	if group.Created.IsZero() {
 		// The group is only declared. A live one's own settings stand.
 		member.Maintenance = cmp.Or(group.Maintenance, declared.Maintenance)
+		member.HasWarmPool, member.ProtectsNew = group.HasWarmPool || declared.WarmPool, group.ProtectsNew || declared.ProtectsNew
 	}
+	member.Operator = cmp.Or(group.Operator, declared.Operator)
+	found.block(operatorManaged(nameOf(member), member.Operator))
 	updated := false
-	for _, ref := range refs {
+	for i, ref := range refs {
+		refs[i].NamedConfiguration = p.sources[ref.Path].item.FixedName
+		if member.HasWarmPool {
+			found.warn(warmPoolOnAlias(nameOf(member), ref))
+		}
 		member.Fixed = cmp.Or(member.Fixed, p.sources[ref.Path].item.Fixed)
 		member.Nodes = cmp.Or(member.Nodes, p.sources[ref.Path].item.Nodes, nodesOfAlias(ref.HomeKey), nodesOfAlias(ref.Alias))
 		// With a launch-time AMI or on $Latest, the stack never updates the group, so its UpdatePolicy never acts.
@@ -219,6 +225,7 @@ func (p *Composition) Member(group fleet.Group, path string, refs []fleet.ImageR
 		return member
 	}
 	member.RolledBy, member.Declared = declared.RolledBy, declared.Declared
+	member.Sizing, member.Scheduled, member.FixedName, member.StackKeeps = p.sizeParameters(path), declared.Scheduled, declared.FixedName, declared.StackKeeps
 	member.KeptInService, member.Batch = max(declared.KeptInService, 0), declared.Batch
 	if declared.Batch < 0 {
 		member.Batch = group.Capacity.Max
@@ -227,9 +234,6 @@ func (p *Composition) Member(group fleet.Group, path string, refs []fleet.ImageR
 		found.block(problem("update-policy-unknown", "Make the UpdatePolicy depend only on parameters that can be read.",
 			"who replaces the instances of %s cannot be told: %s", path, declared.Undecided))
 	}
-	if most := declared.Declared.Max; most != nil && member.KeptInService > 0 && member.KeptInService >= *most {
-		found.block(problem("rolling-update-invalid", fmt.Sprintf("Raise MaxSize to %d or more.", member.KeptInService+1),
-			"CloudFormation refuses the rolling update of %s: MinInstancesInService (%d) must be below MaxSize (%d)", path, member.KeptInService, *most))
-	}
+	found.block(RollingUpdateInvalid(member))
 	return member
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
 )
 
 const overridable = "!If [HasPlain, !Ref Plain, !Ref Image]"
@@ -174,8 +175,8 @@ func TestALaunchTimeImageIsRolledByAmirollWhateverThePolicy(t *testing.T) {
 	group := live("Group", "Template")
 	group.Launches[0].ImageID = "resolve:ssm:" + alias
 	root := deployed(t, "web", imageID("resolve:ssm:"+alias, "@POLICY", "UpdatePolicy: {AutoScalingRollingUpdate: {}}", "@GROUP", "DesiredCapacity: 1"))
-	if m := filled(root, Rules{}, group).Members[0]; m.RolledBy != fleet.ByAmiroll || Risks(m, false) != nil {
-		t.Errorf("got %s with risks %v", m.RolledBy, Risks(m, false))
+	if m := filled(root, Rules{}, group).Members[0]; m.RolledBy != fleet.ByAmiroll || Risks(m, policy.Policy{}, false) != nil {
+		t.Errorf("got %s with risks %v", m.RolledBy, Risks(m, policy.Policy{}, false))
 	}
 }
 

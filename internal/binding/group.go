@@ -3,6 +3,7 @@ package binding
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/cfn"
@@ -12,6 +13,7 @@ import (
 func (r reader) group(resource cfn.Resource) Group {
 	group := Group{LogicalID: resource.LogicalID, Line: resource.Line, Uses: r.uses(resource)}
 	var unreadable []string
+	unvalued := true
 	size := func(property string) *int {
 		value := r.Eval(resource.Properties, property)
 		number, ok := value.Int()
@@ -20,6 +22,7 @@ func (r reader) group(resource cfn.Resource) Group {
 		}
 		if value.Kind == cfn.Unknown || value.Text != "" {
 			unreadable = append(unreadable, property+" ("+cmp.Or(value.Why, "it is not a plain number")+")")
+			unvalued = unvalued && r.lacksOnlyValues(value)
 		}
 		return nil
 	}
@@ -27,14 +30,31 @@ func (r reader) group(resource cfn.Resource) Group {
 	group.Declared.Max = size("MaxSize")
 	group.Declared.Desired = size("DesiredCapacity")
 	group.Declared.Unreadable = strings.Join(unreadable, " and ")
+	group.Unvalued = unvalued && len(unreadable) > 0
+	group.Sizing, group.Scheduled = r.sizing(resource), r.scheduledSizes(resource.LogicalID)
+	group.FixedName = r.fixedName(resource, "AutoScalingGroupName", cfn.Value{})
+	group.ProtectsNew, _ = r.Eval(resource.Properties, "NewInstancesProtectedFromScaleIn").Bool()
+	group.Operator = r.Eval(resource.Properties, "Operator", "Principal").Text
 	r.readUpdatePolicy(resource, &group)
 	return group
+}
+
+// lacksOnlyValues reports whether a value is unknown only for want of parameters that can be read from a live stack.
+func (r reader) lacksOnlyValues(value cfn.Value) bool {
+	inputs := value.AllInputs()
+	return value.Kind == cfn.Unknown && len(inputs) > 0 && !slices.ContainsFunc(inputs, func(input cfn.Reference) bool {
+		declared, _ := r.Template.Parameter(input.Name)
+		return input.Kind != cfn.ToParameter || declared.NoEcho
+	})
 }
 
 func (r reader) readUpdatePolicy(resource cfn.Resource, group *Group) {
 	policy := r.Eval(resource.UpdatePolicy)
 	replace := policy.Get("AutoScalingReplacingUpdate", "WillReplace")
 	refresh, rolling := policy.Get("AutoScalingInstanceRefresh"), policy.Get("AutoScalingRollingUpdate")
+	group.Updates = slices.DeleteFunc(policy.Keys(), func(key string) bool {
+		return key != "AutoScalingReplacingUpdate" && key != "AutoScalingInstanceRefresh" && key != "AutoScalingRollingUpdate"
+	})
 	group.RolledBy = fleet.ByAmiroll
 	if replaces, _ := replace.Bool(); replaces {
 		group.RolledBy = fleet.ByReplacingUpdate
@@ -54,6 +74,10 @@ func (r reader) readUpdatePolicy(resource cfn.Resource, group *Group) {
 		group.Batch = numberOr(rolling.Get("MaxBatchSize"), 1)
 	case refresh.Kind == cfn.Map && !configured:
 		group.RolledBy = fleet.ByStackRefresh
+		treatment := func(name string) string {
+			return strings.ToLower(cmp.Or(refresh.Get("Preferences", name).Text, "Wait"))
+		}
+		group.StackKeeps = fleet.KeptInstances{Protected: treatment("ScaleInProtectedInstances"), Standby: treatment("StandbyInstances")}
 	}
 }
 

@@ -1,6 +1,8 @@
 package binding
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,14 +12,31 @@ import (
 
 // Allows reports whether the constraints of the image reference's parameter admit a value: an AMI id, or for an SSM type a key.
 func Allows(ref fleet.ImageRef, value string) bool {
-	if len(ref.AllowedValues) > 0 && !slices.Contains(ref.AllowedValues, value) {
+	return admits(ref.AllowedValues, ref.AllowedPattern, value)
+}
+
+// Constrained says why a plain parameter could not take an image that is yet to be built, or is nil.
+func Constrained(ref fleet.ImageRef) *fleet.Problem {
+	if ref.Binding != fleet.IDParameter || Allows(ref, probeImage) {
+		return nil
+	}
+	return constraintMisfit(ref, "a new AMI id")
+}
+
+func constraintMisfit(ref fleet.ImageRef, image string) *fleet.Problem {
+	return problem("parameter-constraint", "Remove or widen AllowedValues and AllowedPattern of "+ref.Parameter+" in the template.",
+		"the constraints of parameter %s do not allow %s", ref.Parameter, image)
+}
+
+func admits(allowedValues []string, allowedPattern, value string) bool {
+	if len(allowedValues) > 0 && !slices.Contains(allowedValues, value) {
 		return false
 	}
-	if ref.AllowedPattern == "" {
+	if allowedPattern == "" {
 		return true
 	}
 	// Patterns are Java's. One that Go cannot compile is left to CloudFormation, which refuses the change set.
-	pattern, err := regexp.Compile(`^(?:` + ref.AllowedPattern + `)$`)
+	pattern, err := regexp.Compile(`^(?:` + allowedPattern + `)$`)
 	return err != nil || pattern.MatchString(value)
 }
 
@@ -32,8 +51,7 @@ func Misfit(ref fleet.ImageRef, launching *fleet.Image, candidate fleet.Image) *
 		return problem("image-not-allowed", "Add its provider to the account's Allowed AMIs criteria, or follow another alias.",
 			"the account's Allowed AMIs criteria exclude %s", id)
 	case ref.Binding == fleet.IDParameter && !Allows(ref, id):
-		return problem("parameter-constraint", "Remove or widen AllowedValues and AllowedPattern of "+ref.Parameter+" in the template.",
-			"the constraints of parameter %s do not allow %s", ref.Parameter, id)
+		return constraintMisfit(ref, id)
 	}
 	if launching == nil {
 		launching = &fleet.Image{Windows: candidate.Windows}
@@ -41,7 +59,23 @@ func Misfit(ref fleet.ImageRef, launching *fleet.Image, candidate fleet.Image) *
 	if misfit := machineMisfit(ref, *launching, candidate); misfit != nil {
 		return misfit
 	}
-	return volumeMisfit(ref, *launching, candidate)
+	return cmp.Or(typeMisfit(ref, candidate), volumeMisfit(ref, *launching, candidate))
+}
+
+// typeMisfit goes by the image's instance type specification, which EC2 checks at each launch.
+func typeMisfit(ref fleet.ImageRef, candidate fleet.Image) *fleet.Problem {
+	for _, name := range ref.InstanceTypes {
+		matches := func(pattern string) bool {
+			// A pattern has no other special character than *, so is never malformed.
+			matched, _ := path.Match(pattern, name)
+			return matched
+		}
+		if slices.ContainsFunc(candidate.UnsupportedTypes, matches) || len(candidate.SupportedTypes) > 0 && !slices.ContainsFunc(candidate.SupportedTypes, matches) {
+			return problem("wrong-instance-type", "Use instance types that the image supports, or have its owner change its instance type specification.",
+				"the instance type specification of %s does not allow %s, which the group launches", candidate.ID, name)
+		}
+	}
+	return nil
 }
 
 func machineMisfit(ref fleet.ImageRef, launching, candidate fleet.Image) *fleet.Problem {

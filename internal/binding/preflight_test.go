@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
 )
 
 func TestAnImageMustFitItsLaunchTemplate(t *testing.T) {
@@ -26,14 +27,21 @@ func TestAnImageMustFitItsLaunchTemplate(t *testing.T) {
 		"large snapshot":      {func(_ *fleet.ImageRef, i *fleet.Image) { i.RootSize = 21 }, "volume-too-small", "21 GiB"},
 		"other root":          {func(_ *fleet.ImageRef, i *fleet.Image) { i.RootDevice = "/dev/sda1" }, "wrong-root-device", "/dev/sda1"},
 		"other root, unsized": {func(ref *fleet.ImageRef, i *fleet.Image) { ref.Volumes, i.RootDevice = nil, "/dev/sda1" }, "", ""},
-		"listed ids":          {func(ref *fleet.ImageRef, _ *fleet.Image) { ref.AllowedValues = []string{imageA} }, "parameter-constraint", "Image"},
+		"type supported": {func(_ *fleet.ImageRef, i *fleet.Image) {
+			i.SupportedTypes, i.UnsupportedTypes = []string{"m7i.*", "t3.small"}, []string{"*.metal"}
+		}, "", ""},
+		"type not supported": {func(_ *fleet.ImageRef, i *fleet.Image) { i.SupportedTypes = []string{"m7i.*"} }, "wrong-instance-type", "t3.small"},
+		"type barred": {func(_ *fleet.ImageRef, i *fleet.Image) {
+			i.SupportedTypes, i.UnsupportedTypes = []string{"*"}, []string{"*.large"}
+		}, "wrong-instance-type", "m7i.large"},
+		"listed ids": {func(ref *fleet.ImageRef, _ *fleet.Image) { ref.AllowedValues = []string{imageA} }, "parameter-constraint", "Image"},
 		"listed keys": {func(ref *fleet.ImageRef, _ *fleet.Image) {
 			ref.Binding, ref.AllowedValues = fleet.SSMParameter, []string{alias}
 		}, "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			ref := fleet.ImageRef{Binding: fleet.IDParameter, Parameter: "Image", Architectures: []string{"x86_64"},
-				BootModes: []string{"legacy-bios"}, Volumes: map[string]int{"/dev/xvda": 20}}
+				InstanceTypes: []string{"m7i.large", "t3.small"}, BootModes: []string{"legacy-bios"}, Volumes: map[string]int{"/dev/xvda": 20}}
 			candidate := now
 			candidate.ID = imageB
 			c.alter(&ref, &candidate)
@@ -66,6 +74,9 @@ func TestRisks(t *testing.T) {
 		"rebuilt at the same size":         {"@POLICY", "UpdatePolicy: {AutoScalingReplacingUpdate: {WillReplace: true}}", 2, "", ""},
 		"rolled all at once":               {"@POLICY", "UpdatePolicy: {AutoScalingRollingUpdate: {MaxBatchSize: 4}}", 4, "downtime", "MinInstancesInService"},
 		"rolled in an unknown batch":       {"@POLICY", "UpdatePolicy: {AutoScalingRollingUpdate: {MaxBatchSize: !Ref Secret}}", 4, "downtime", ""},
+		"rolled most at once":              {"@POLICY", "UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 2, MaxBatchSize: 3}}", 5, "downtime", "leave 2 of its 5"},
+		"rolled half at once":              {"@POLICY", "UpdatePolicy: {AutoScalingRollingUpdate: {MaxBatchSize: 2}}", 4, "", ""},
+		"rolled with half kept":            {"@POLICY", "UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 3, MaxBatchSize: 9}}", 6, "", ""},
 		"rolled one of one":                {"@POLICY", "UpdatePolicy: {AutoScalingRollingUpdate: {}}", 1, "downtime", ""},
 		"rolled one of four":               {"@POLICY", "UpdatePolicy: {AutoScalingRollingUpdate: {}}", 4, "", ""},
 		"rolled while empty":               {"@POLICY", "UpdatePolicy: {AutoScalingRollingUpdate: {}}", 0, "", ""},
@@ -76,10 +87,10 @@ func TestRisks(t *testing.T) {
 			group := live("Group", "Template")
 			group.Group.Capacity.Desired = c.desired
 			member := filled(deployed(t, "web", edit(c.place, c.text)), Rules{}, group).Members[0]
-			expect(t, Risks(member, false), c.code, c.words, "accept")
+			expect(t, Risks(member, policy.Policy{}, false), c.code, c.words, "accept")
 		})
 	}
-	expect(t, Risks(fleet.Member{Nodes: "ECS"}, true), "")
+	expect(t, Risks(fleet.Member{Nodes: "ECS"}, policy.Policy{}, true), "")
 }
 
 func TestPinNames(t *testing.T) {

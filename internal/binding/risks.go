@@ -3,24 +3,28 @@ package binding
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 )
 
-// Risks lists what a rollout would put at stake for a member. Each Code is a name that a policy may accept.
-// drains says whether the group has a termination hook.
-func Risks(m fleet.Member, drains bool) []fleet.Problem {
-	return append(UpdateRisks(m), DrainRisks(m, drains)...)
+// Risks lists all that would keep a member's next rollout from starting under a policy, whatever the policy accepts.
+// The roller, status and inspect all go by it. drains says whether the group has a termination hook.
+func Risks(m fleet.Member, rules policy.Policy, drains bool) []fleet.Problem {
+	return slices.Concat(UpdateRisks(m, rules), OverlapRisks(m, rules.Refresh), DrainRisks(m, drains), with(with(nil, KeptInstances(m, rules.Refresh)), Suspended(m)))
 }
 
-// UpdateRisks are those of updating the member's stack.
-func UpdateRisks(m fleet.Member) []fleet.Problem {
+// UpdateRisks are those of updating the member's stack. What is sure to fail comes first, and cannot be accepted.
+func UpdateRisks(m fleet.Member, rules policy.Policy) []fleet.Problem {
 	if !updatedByStack(m) {
 		return nil
 	}
-	return with(with(nil, capacityRisk(m)), downtimeRisk(m))
+	if rules.KeepCapacity {
+		m, _ = keepSizes(m)
+	}
+	return with(with(updateFailures(m), capacityRisk(m, rules)), downtimeRisk(m))
 }
 
 func risk(name, edit, reason string, args ...any) *fleet.Problem {
@@ -38,44 +42,52 @@ func updatedByStack(m fleet.Member) bool {
 	return false
 }
 
-func capacityRisk(m fleet.Member) *fleet.Problem {
-	declared, live := m.Declared, m.Capacity
-	var resets []string
-	compare := func(property string, declared *int, live int) {
-		if declared != nil && *declared != live {
-			resets = append(resets, fmt.Sprintf("%s from %d to %d", property, live, *declared))
-		}
-	}
-	compare("MinSize", declared.Min, live.Min)
-	compare("MaxSize", declared.Max, live.Max)
-	bounds := len(resets)
-	compare("DesiredCapacity", declared.Desired, live.Desired)
+// resets are the properties whose declared size is not the live one.
+func resets(m fleet.Member) []string {
+	return slices.DeleteFunc(slices.Clone(fleet.SizeProperties), func(property string) bool {
+		declared := *m.Declared.Of(property)
+		return declared == nil || *declared == m.Capacity.Of(property)
+	})
+}
+
+func rebuiltSmaller(m fleet.Member) bool {
+	return m.RolledBy == fleet.ByReplacingUpdate && m.Declared.Desired == nil && m.Capacity.Min < m.Capacity.Desired
+}
+
+func capacityRisk(m fleet.Member, rules policy.Policy) *fleet.Problem {
+	live, properties := m.Capacity, resets(m)
 	switch {
-	case len(resets) > 0:
-		edit := "Make the template's sizes match the group's"
-		if bounds == 0 {
-			edit = "Remove DesiredCapacity from the template"
+	case len(properties) > 0:
+		var changes []string
+		for _, property := range properties {
+			changes = append(changes, fmt.Sprintf("%s from %d to %d", property, live.Of(property), **m.Declared.Of(property)))
 		}
-		return risk(policy.DeclaredCapacity, edit, "a stack update would reset the capacity of %s: %s", nameOf(m), strings.Join(resets, ", "))
-	case declared.Unreadable != "":
+		return risk(policy.DeclaredCapacity, capacityRemedy(m, rules, properties), "a stack update would reset the capacity of %s: %s", nameOf(m), strings.Join(changes, ", "))
+	case m.Declared.Unreadable != "":
 		return risk(policy.DeclaredCapacity, "State it as a number or a plain parameter",
-			"a stack update may reset the capacity of %s, as the template's %s cannot be compared with it", nameOf(m), declared.Unreadable)
-	case m.RolledBy == fleet.ByReplacingUpdate && declared.Desired == nil && live.Min < live.Desired:
-		return risk(policy.DeclaredCapacity, "Remove AutoScalingReplacingUpdate, so that amiroll refreshes the group at its live size",
+			"a stack update may reset the capacity of %s, as the template's %s cannot be compared with it", nameOf(m), m.Declared.Unreadable)
+	case rebuiltSmaller(m):
+		return risk(policy.DeclaredCapacity, capacityRemedy(m, rules, nil),
 			"a stack update would rebuild %s at its MinSize of %d, and its capacity is %d now", nameOf(m), live.Min, live.Desired)
 	}
 	return nil
 }
 
-// downtimeRisk holds where one batch, which a rolling update terminates before it launches, is the whole group.
+// downtimeRisk holds where one batch, which a rolling update terminates before it launches, leaves under half of the group.
 func downtimeRisk(m fleet.Member) *fleet.Problem {
-	size := m.Capacity.Desired
+	size, batch := m.Capacity.Desired, max(m.Batch, 1)
 	if m.Declared.Desired != nil {
 		size = min(size, *m.Declared.Desired)
 	}
-	if m.RolledBy != fleet.ByRollingUpdate || m.KeptInService > 0 || m.Capacity.Desired == 0 || max(m.Batch, 1) < size {
+	left := max(size-batch, min(m.KeptInService, size))
+	const otherwise = ", or remove AutoScalingRollingUpdate so that amiroll launches first"
+	switch {
+	case m.RolledBy != fleet.ByRollingUpdate || 2*left >= size:
 		return nil
+	case size == 1:
+		return risk(policy.Downtime, "Set MinInstancesInService to 1 (below MaxSize)"+otherwise,
+			"the rolling update of %s would leave nothing in service: it is a group of one, and MinInstancesInService is 0", nameOf(m))
 	}
-	return risk(policy.Downtime, "Set MinInstancesInService to 1 or more (below MaxSize), or remove AutoScalingRollingUpdate so that amiroll launches first",
-		"the rolling update of %s would leave nothing in service: MinInstancesInService is 0, and a batch of %d takes the whole group", nameOf(m), max(m.Batch, 1))
+	return risk(policy.Downtime, fmt.Sprintf("Lower MaxBatchSize to %d or less, raise MinInstancesInService to %d", size/2, (size+1)/2)+otherwise,
+		"the rolling update of %s would leave %d of its %d instances in service: MaxBatchSize is %d, and MinInstancesInService %d", nameOf(m), left, size, batch, m.KeptInService)
 }

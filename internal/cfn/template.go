@@ -32,6 +32,8 @@ type Parameter struct {
 	NoEcho         bool
 	AllowedValues  []string
 	AllowedPattern string
+	// MinValue and MaxValue are nil unless they are whole numbers.
+	MinValue, MaxValue *int
 
 	booleanDefault bool
 }
@@ -130,6 +132,12 @@ func transforms(node *Node) []string {
 func parameterOf(name string, node *Node) Parameter {
 	noEcho, _ := truthOf(node.Field("NoEcho").text())
 	fallback := node.Field("Default")
+	bound := func(key string) *int {
+		if number, ok := Text(node.Field(key).text()).Int(); ok {
+			return &number
+		}
+		return nil
+	}
 	return Parameter{
 		Name:           name,
 		Type:           strings.TrimSpace(node.Field("Type").Text),
@@ -139,6 +147,8 @@ func parameterOf(name string, node *Node) Parameter {
 		NoEcho:         noEcho,
 		AllowedValues:  node.Field("AllowedValues").texts(),
 		AllowedPattern: node.Field("AllowedPattern").text(),
+		MinValue:       bound("MinValue"),
+		MaxValue:       bound("MaxValue"),
 		booleanDefault: fallback != nil && fallback.boolean,
 	}
 }

@@ -64,6 +64,14 @@ func imageOf(described *types.Image) fleet.Image {
 	if created, err := time.Parse(time.RFC3339, aws.ToString(described.CreationDate)); err == nil {
 		image.Created = created.UTC()
 	}
+	if limits := described.InstanceTypeSpecification; limits != nil {
+		for _, item := range limits.SupportedInstanceTypes {
+			image.SupportedTypes = append(image.SupportedTypes, aws.ToString(item.InstanceType))
+		}
+		for _, item := range limits.UnsupportedInstanceTypes {
+			image.UnsupportedTypes = append(image.UnsupportedTypes, aws.ToString(item.InstanceType))
+		}
+	}
 	for _, mapping := range described.BlockDeviceMappings {
 		if aws.ToString(mapping.DeviceName) == image.RootDevice && mapping.Ebs != nil {
 			image.RootSize = whole(mapping.Ebs.VolumeSize)

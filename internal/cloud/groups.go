@@ -139,6 +139,10 @@ func groupOf(described *types.AutoScalingGroup) fleet.Group {
 	}
 	group.Balancers, group.Grace = balancersOf(described), seconds(described.HealthCheckGracePeriod)
 	group.HeedsBalancers = strings.Contains(aws.ToString(described.HealthCheckType), "ELB")
+	group.ProtectsNew = aws.ToBool(described.NewInstancesProtectedFromScaleIn)
+	if described.Operator != nil {
+		group.Operator = aws.ToString(described.Operator.Principal)
+	}
 	// A default warm-up of -1 means that there is none.
 	if warmup := described.DefaultInstanceWarmup; warmup != nil && *warmup >= 0 {
 		group.Warmup = seconds(warmup)

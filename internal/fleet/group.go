@@ -30,6 +30,10 @@ type Group struct {
 	// AttributeBased groups choose instance types by requirements, which rules out skip matching.
 	AttributeBased bool
 	Deleting       bool
+	// Operator is the service that alone may change it, if there is one.
+	Operator string
+	// ProtectsNew is set where each launch is protected from scale-in.
+	ProtectsNew bool
 	// Maintenance is its instance maintenance policy, if it has one.
 	Maintenance *HealthyRange
 }

@@ -19,6 +19,8 @@ type Image struct {
 	Windows  bool
 	// Disallowed is set when the account's Allowed AMIs criteria, in audit mode, exclude it.
 	Disallowed bool
+	// SupportedTypes and UnsupportedTypes are its instance type specification: names, in which * is a wildcard.
+	SupportedTypes, UnsupportedTypes []string
 }
 
 // ImageOfAlias reads an alias's value: a bare id, or JSON with image_id.

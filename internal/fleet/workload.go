@@ -80,6 +80,12 @@ type Member struct {
 	ImageRefs []ImageRef
 	// Declared is the size that an update of the stack would give the group.
 	Declared Declared
+	// Sizing are the parameters through which its live size could be passed, and Scheduled the sizes of its template's scheduled actions.
+	Sizing    []SizeParameter
+	Scheduled []Declared
+	// FixedName is set where the template names the group.
+	FixedName  bool
+	StackKeeps KeptInstances
 	// KeptInService is the rolling update's MinInstancesInService, and Batch its MaxBatchSize.
 	KeptInService, Batch int
 	// Nodes is "ECS" or "Kubernetes" where the instances are a cluster's nodes.
@@ -137,6 +143,10 @@ type ImageRef struct {
 	// AllowedValues and AllowedPattern are Parameter's constraints.
 	AllowedValues  []string
 	AllowedPattern string
+	// NamedConfiguration is set for a launch configuration whose name would not change with its image.
+	NamedConfiguration bool
+	// InstanceTypes are those that it launches; empty where they are chosen by attributes.
+	InstanceTypes []string
 	// Architectures and BootModes are what all of its instance types support; empty when unknown.
 	Architectures, BootModes []string
 	// Volumes is the size in GiB of each block device that the source sizes, by device name.

@@ -152,6 +152,7 @@ func (p *pass) describeHardware(ctx context.Context, member *fleet.Member, ref *
 	if len(names) == 0 && !member.AttributeBased && facts.InstanceType != "" {
 		names = []string{facts.InstanceType}
 	}
+	ref.InstanceTypes = names
 	described, err := p.instanceTypes(ctx, names)
 	if err != nil {
 		return fmt.Errorf("describing the instance types of group %s: %w", member.Name, err)

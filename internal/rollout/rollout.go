@@ -50,6 +50,8 @@ type Rollout struct {
 	// Moves counts change sets, to name them; Misses counts those that came to nothing.
 	Moves  int `json:"moves,omitempty"`
 	Misses int `json:"misses,omitempty"`
+	// Resizes counts the updates that have passed only sizes.
+	Resizes int `json:"resizes,omitempty"`
 	// Resubmit is set once a change set on the previous template has missed the target.
 	Resubmit bool `json:"resubmit,omitempty"`
 	// Pins holds each pin that amiroll has written, with the image to restore if the stack does not take the target.
@@ -91,6 +93,9 @@ type Move struct {
 	Ended     time.Time `json:"ended,omitzero"`
 	// Back is set when it aims at the last good image.
 	Back bool `json:"back,omitempty"`
+	// Resizes is set when it passes only sizes, ahead of the image. Sizes are those that it passes, by group path.
+	Resizes bool                      `json:"resizes,omitempty"`
+	Sizes   map[string]fleet.Capacity `json:"sizes,omitempty"`
 }
 
 // TemplateEdit is what a rollout has asked of one launch template, and of the groups on it.

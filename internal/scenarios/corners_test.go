@@ -9,8 +9,9 @@ import (
 
 func TestARollbackDoesNotWaitForAProtectedInstanceThatIsAlreadyGood(t *testing.T) {
 	w := story(t, onAlias, watched)
-	w.do("set_protected: {stack: web, count: 1}")
 	w.publish(newImage)
+	w.runUntil("the refresh to start", func() bool { return len(facts[compute.RefreshStarted](w)) > 0 })
+	w.do("set_protected: {stack: web, count: 1}")
 	w.runUntilServing("web", newImage, 2)
 	w.alarm("web-errors", "ALARM")
 	w.runTo("03:00")

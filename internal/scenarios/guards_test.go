@@ -180,13 +180,28 @@ func TestAKeptInstanceIsNamedBeforehandAndIsNoFaultOfTheImage(t *testing.T) {
 	each(t, keptInstances, func(t *testing.T, c kept) {
 		w, instance := keeping(t, c, "wait")
 		w.runTo("00:30")
-		w.wantWarning("web", instance)
-		w.runTo("06:00")
 		w.wantPhase("web", blocked, instance)
+		w.runTo("06:00")
+		want(w, "refreshes", len(facts[compute.RefreshStarted](w)), 0)
 		w.do("set_%s: {stack: web, count: 0}", c.setting)
 		w.runTo("08:00")
 		w.wantCurrent("web", newImage)
 		want(w, "new instances replaced again", len(times(w, func(f compute.InstanceTerminated) bool { return f.Image == newImage })), 0)
+	})
+}
+
+func TestAnInstanceThatIsKeptInMidRefreshFailsItAndIsNoFaultOfTheImage(t *testing.T) {
+	each(t, keptInstances, func(t *testing.T, c kept) {
+		w := newWorld(t, onAlias)
+		w.do("set_capacity: {stack: web, desired: 4}")
+		w.publish(newImage)
+		w.runUntil("the refresh to start", func() bool { return len(facts[compute.RefreshStarted](w)) > 0 })
+		w.do("%s", c.step)
+		w.runTo("06:00")
+		w.wantPhase("web", blocked, w.group("web").Instances[0].ID)
+		w.do("set_%s: {stack: web, count: 0}", c.setting)
+		w.runTo("08:00")
+		w.wantCurrent("web", newImage)
 	})
 }
 

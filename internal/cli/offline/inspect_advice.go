@@ -102,7 +102,7 @@ func riskAdvice(member fleet.Member, drains bool) []advice {
 	// Sizes that lack a value here will have one in a deployed stack.
 	sized := member.Declared.Unreadable == ""
 	member.Declared.Unreadable = ""
-	for _, risk := range binding.Risks(member, drains) {
+	for _, risk := range binding.Risks(member, policy.Policy{}, drains) {
 		switch risk.Code {
 		case policy.Downtime:
 			if !sized {

@@ -20,6 +20,7 @@ var (
 		{Again: rollout.WhileStackIdle(workloadProblem)},
 		{Before: suspended, Again: rollout.WhileStackIdle(suspended)},
 		{Before: undrainedNodes, Again: rollout.WhileStackIdle(undrainedNodes)},
+		{Before: keptInstances},
 		{Before: evidence.MissingAlarm},
 	}
 	needingTime = []rollout.Precondition{
@@ -85,15 +86,30 @@ func workloadProblem(d *rollout.Draft) *rollout.Obstacle {
 
 func suspended(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
-		for _, process := range member.Suspended {
-			// Without AddToLoadBalancer, a refresh would swap serving instances for ones that get no traffic.
-			if process == "Launch" || process == "Terminate" || process == "InstanceRefresh" ||
-				(process == "AddToLoadBalancer" && member.LoadBalanced) {
-				return rollout.Blocks("process-suspended", "Resume the group's "+process+" process.",
-					"%s has its %s process suspended", member.Name, process)
-			}
-		}
+		return blockedByAny(binding.Suspended(member))
+	})
+}
+
+func blockedByAny(problem *fleet.Problem) *rollout.Obstacle {
+	if problem == nil {
 		return nil
+	}
+	return rollout.BlockedBy(*problem)
+}
+
+// keptInstances asks only of groups that have something to replace.
+func keptInstances(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
+		behind := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+			return ref.Target != "" && slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool { return i.Group == member.Name && i.Image != ref.Target })
+		})
+		if !behind && !d.Forced() {
+			return nil
+		}
+		if !mover.UpdatesStack(d) {
+			member.RolledBy = fleet.ByAmiroll
+		}
+		return blockedByAny(binding.KeptInstances(member, d.Policy.Refresh))
 	})
 }
 

@@ -53,7 +53,7 @@ func ObserveHooks(d *rollout.Draft) {
 // judges reports whether the group's boots are to be judged, under a hook or in service.
 func judges(d *rollout.Draft, member fleet.Member) bool {
 	_, managedByEKS := member.Tags["eks:nodegroup-name"]
-	return d.Record.Groups[member.Name].Settings(d.Policy).Mode != policy.GateOff && !d.Overrides.Retired && !managedByEKS
+	return d.Record.Groups[member.Name].Settings(d.Policy).Mode != policy.GateOff && !d.Overrides.Retired && !managedByEKS && member.Operator == ""
 }
 
 // WantsHook reports whether the group should have the hook.

@@ -56,23 +56,43 @@ func restoreCapacity(d *rollout.Draft) {
 		return
 	}
 	for _, member := range d.Workload.Members {
-		before, known := ro.Undo.Capacity[member.Path]
-		reset, live := resized(member, before), member.Capacity
-		restored := func(live, reset, before int) int {
-			if live == reset {
-				return before
-			}
-			return live
-		}
-		size := fleet.Capacity{Min: restored(live.Min, reset.Min, before.Min), Max: restored(live.Max, reset.Max, before.Max)}
-		size.Desired = min(max(restored(live.Desired, reset.Desired, before.Desired), size.Min), size.Max)
-		if known && size != live {
-			d.Do(rollout.Action{Kind: rollout.SetCapacity, On: member.Name, Capacity: size})
-			d.Wait(rollout.Problemf("restoring-capacity", rollout.NoRemedyNeeded, "restoring the size of %s, which the stack's update reset", member.Name))
+		if before, known := ro.Undo.Capacity[member.Path]; known {
+			restoreSize(d, member, before)
 		}
 	}
 	if ro.Move == nil && !d.JustChanged() && d.Workload.Stack != nil && !d.Workload.Stack.Busy() {
 		// Any later change of size is somebody's scaling.
 		ro.Undo.Capacity = nil
 	}
+}
+
+// restoreSize sets back each size that is still what an update has reset it to, and reports whether there was one.
+func restoreSize(d *rollout.Draft, member fleet.Member, before fleet.Capacity) bool {
+	reset, live := resized(member, before), member.Capacity
+	restored := func(live, reset, before int) int {
+		if live == reset {
+			return before
+		}
+		return live
+	}
+	size := fleet.Capacity{Min: restored(live.Min, reset.Min, before.Min), Max: restored(live.Max, reset.Max, before.Max)}
+	if updatedByOthers(d) {
+		// Their update has set the bounds too, perhaps to new ones on purpose.
+		size = live
+	}
+	size.Desired = min(max(restored(live.Desired, reset.Desired, before.Desired), size.Min), size.Max)
+	asked := slices.ContainsFunc(d.Actions, func(a rollout.Action) bool { return a.Kind == rollout.SetCapacity && a.On == member.Name })
+	if size != live && !asked {
+		d.Do(rollout.Action{Kind: rollout.SetCapacity, On: member.Name, Capacity: size})
+		d.Wait(rollout.Problemf("restoring-capacity", rollout.NoRemedyNeeded, "restoring the size of %s, which the stack's update reset", member.Name))
+	}
+	return size != live
+}
+
+// updatedByOthers reports whether the stack has had an update since amiroll's last.
+func updatedByOthers(d *rollout.Draft) bool {
+	if update := OurUpdate(d); update != nil {
+		return !isLatest(d, *update)
+	}
+	return d.StackUpdated().After(d.Record.Rollout.LastChange)
 }

@@ -100,6 +100,10 @@ func (stack) Step(d *rollout.Draft, refs ImageRefs, to rollout.Images) (arrived 
 	if why := pinNotAllowed(d, refs, to); why != nil && needsUpdate {
 		return false, rollout.NeedsStackEdit.Failure(why.Problem)
 	}
+	resizes := needsUpdate && resizesFirst(d, refs)
+	if resizes {
+		to = refs.launched()
+	}
 	pinned := slices.DeleteFunc(slices.Clone(refs), func(ref *rollout.LiveImageRef) bool {
 		key := ref.AnyUse().Key
 		if needsUpdate {
@@ -111,7 +115,11 @@ func (stack) Step(d *rollout.Draft, refs ImageRefs, to rollout.Images) (arrived 
 		return false, failure
 	}
 	if needsUpdate {
-		return false, updateStack(d, refs, to)
+		failure := updateStack(d, refs, to)
+		if ro.Move != nil {
+			ro.Move.Resizes = resizes
+		}
+		return false, failure
 	}
 	if justExecuted(d) {
 		// The update's events have yet to show, and it may still be replacing instances.
@@ -164,7 +172,7 @@ func (stack) Effects(d *rollout.Draft, refs ImageRefs) rollout.Effects {
 	}
 	if ro.Move != nil {
 		update := rollout.Effect{Stage: rollout.Prepared}
-		if OurUpdate(d) != nil {
+		if OurUpdate(d) != nil && !ro.Move.Resizes {
 			update.Stage = rollout.Seen
 		} else if ro.Updating() {
 			update.Stage = rollout.Requested

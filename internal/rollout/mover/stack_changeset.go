@@ -27,6 +27,7 @@ func parametersFor(d *rollout.Draft, refs ImageRefs, to rollout.Images) paramete
 			want[ref.Name] = fleet.StackParameter{Name: ref.Name, Value: keyFor(d, ref, image), Resolved: image}
 		}
 	}
+	addSizes(d, want)
 	return want
 }
 
@@ -47,6 +48,8 @@ func updateStack(d *rollout.Draft, refs ImageRefs, to rollout.Images) *rollout.F
 		if waited >= rollout.RetryCall && !justExecuted(d) {
 			createChangeSet(d, want)
 		}
+	case set.Empty && ro.Move.Resizes:
+		return miss(d, want, "CloudFormation finds no size to change", "See the stack's change sets.")
 	case set.Empty && d.Workload.MayResubmit && !ro.Resubmit:
 		ro.Resubmit = true
 		createChangeSet(d, want)
@@ -69,7 +72,9 @@ func createChangeSet(d *rollout.Draft, want parameters) {
 	ro.Move = &rollout.Move{ChangeSet: fmt.Sprintf("%s%s-%d", fleet.ChangeSetPrefix, ro.ID, ro.Moves), Created: d.Now, Back: ro.Undo != nil}
 	values := map[string]string{}
 	for name, parameter := range want {
-		values[name] = parameter.Value
+		if !unchangedSize(d, parameter) {
+			values[name] = parameter.Value
+		}
 	}
 	d.Do(rollout.Action{Kind: rollout.CreateChangeSet, On: ro.Move.ChangeSet, Parameters: values, Resubmit: ro.Resubmit})
 	waitForChangeSet(d)
@@ -114,6 +119,7 @@ func execute(d *rollout.Draft, set fleet.ChangeSet, want parameters) *rollout.Fa
 		return nil
 	}
 	rememberCapacity(d)
+	rememberKeptSizes(d)
 	ro.Move.Executed = d.Now
 	d.Do(rollout.Action{Kind: rollout.ExecuteChangeSet, On: ro.Move.ChangeSet})
 	d.Wait(stackUpdating)

@@ -38,7 +38,7 @@ func notUpdatable(stack fleet.Stack) fleet.Problem {
 
 func updateRisk(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
-		return rollout.FirstOf(d.Unaccepted(binding.UpdateRisks(member)), rollout.BlockedBy)
+		return rollout.FirstOf(d.Unaccepted(binding.UpdateRisks(member, d.Policy)), rollout.BlockedBy)
 	})
 }
 

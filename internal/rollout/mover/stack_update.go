@@ -35,9 +35,15 @@ func followUpdate(d *rollout.Draft, refs ImageRefs, update fleet.Update, to roll
 	if ro.Move.Ended.IsZero() {
 		ro.Move.Ended, ro.LastChange = d.Now, d.Now
 	}
+	if !restoreKeptSizes(d, update) {
+		return false, nil
+	}
 	if update.Status != "UPDATE_COMPLETE" {
 		ro.Move = nil
 		return true, updateFailed(d, update)
+	}
+	if ro.Move.Resizes {
+		return resizeOver(d), nil
 	}
 	for _, ref := range refs {
 		if ref.Launches(ref.Aim(to)) {
@@ -96,10 +102,12 @@ func haltUpdate(d *rollout.Draft) rollout.Activity {
 	ro := d.Record.Rollout
 	switch update, set := OurUpdate(d), d.Detail.ChangeSet; {
 	case update != nil && running(*update):
-		if update.Status == "UPDATE_IN_PROGRESS" && isLatest(d, *update) && d.RollsItself() {
+		if update.Status == "UPDATE_IN_PROGRESS" && isLatest(d, *update) && d.RollsItself() && !ro.Move.Resizes {
 			rememberCapacity(d)
 			d.Do(rollout.Action{Kind: rollout.CancelUpdate, On: ro.Move.ChangeSet})
 		}
+		return rollout.Active
+	case update != nil && !restoreKeptSizes(d, *update):
 		return rollout.Active
 	case update != nil:
 		ro.LastChange = d.Now

@@ -47,7 +47,7 @@ func Warnings(d *rollout.Draft) []fleet.Problem {
 func risks(d *rollout.Draft) []fleet.Problem {
 	var all []fleet.Problem
 	for _, member := range d.Workload.Members {
-		all = append(all, binding.Risks(member, d.Record.Groups[member.Name].Drains)...)
+		all = append(all, binding.Risks(member, d.Policy, d.Record.Groups[member.Name].Drains)...)
 	}
 	return d.Unaccepted(all)
 }
@@ -84,10 +84,6 @@ func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
 	case gate.Hook == rollout.HookNone && member.Capacity.Desired == 0:
 		warnings = append(warnings, rollout.Problemf("needs-inline-hook", inlineRemedy,
 			"%s is empty, so the hook cannot be attached, and its first instances serve before they are probed", member.Name))
-	}
-	if kept := d.Kept(member); len(kept) > 0 && d.Record.Estimate > 0 && member.RolledBy == fleet.ByAmiroll {
-		warnings = append(warnings, rollout.Problemf("instances-kept", rollout.KeptRemedy,
-			"a refresh of %s waits an hour for these protected or standby instances, and then fails: %s", member.Name, rollout.Listed(kept)))
 	}
 	return warnings
 }

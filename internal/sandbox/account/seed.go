@@ -71,6 +71,7 @@ func (a *Account) seedImages() {
 			ID: id, Name: image.Name, Architecture: image.Architecture, BootMode: image.BootMode,
 			RootDevice: image.RootDevice, RootSize: image.RootSize, Created: image.Created, Deprecated: image.Deprecated,
 			Windows: image.Windows, Disallowed: image.Disallowed, Boot: compute.Boot(image.Boot), BootTime: image.BootTime,
+			SupportedTypes: image.SupportedTypes, UnsupportedTypes: image.UnsupportedTypes,
 			DiesAtLaunch: isFalse(image.Launches), NeverServes: isFalse(image.Serves), ServesAfter: image.ServesAfter, ServesFor: image.ServesFor,
 		})
 	}
@@ -147,8 +148,8 @@ func (a *Account) seedGroup(name string, group scenario.Group) error {
 	least, desired, most := group.Capacity()
 	spec := compute.GroupSpec{
 		Name: name, Capacity: fleet.Capacity{Min: least, Desired: desired, Max: most}, Tags: maps.Clone(group.Tags),
-		Launch:     launch,
-		ProtectNew: group.ProtectNew, Suspended: append([]string(nil), group.Suspended...),
+		Launch:   launch,
+		Operator: group.Operator, ProtectNew: group.ProtectNew, Suspended: append([]string(nil), group.Suspended...),
 	}
 	spec.LoadBalancers, spec.HeedsBalancers, spec.Grace = group.LoadBalancers, group.HealthCheck == "ELB", group.Grace
 	for _, target := range group.TargetGroups {

@@ -17,6 +17,7 @@ type draw struct {
 
 var draws = []draw{
 	{"health", (*author).addHealth},
+	{"variations", (*author).addVariations},
 }
 
 func (a *author) addDraws() {

@@ -2,6 +2,7 @@ package chaos
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
@@ -55,7 +56,7 @@ func (w *workload) excused(code string) bool {
 		// Under an inline hook, or hold: always, a hidden need fails the good image's launches too.
 		return w.Phase == "failed" && w.Refusing() && w.any(func(g *compute.Group) bool { return g.BootNeeds().Has(compute.NeedsService | compute.NeedsNoHook) }) &&
 			(w.CannotHold() || w.rules.Gate.Hold == policy.HoldAlways)
-	case "left-behind":
+	case "left-behind", "instances-kept":
 		return w.any(func(g *compute.Group) bool {
 			return g.Count(func(i *compute.Instance) bool { return i.Protected || i.Lifecycle == compute.Standby }) > 0
 		})
@@ -88,6 +89,9 @@ func (w *workload) stackExcused(code string) bool {
 		kind, _ := w.account.Parameters.Lookup(kindKey)
 		return t.has("kind") && stack.Resolved["Kind"] != kind
 	case policy.DeclaredCapacity:
+		if t.has("sized") && !w.rules.KeepCapacity && w.any(func(g *compute.Group) bool { return strconv.Itoa(g.Capacity.Desired) != stack.Parameters["Desired"] }) {
+			return true
+		}
 		return (t.has("declared") || t.has("replacing")) && w.any(func(g *compute.Group) bool { return g.Capacity.Desired != g.Capacity.Min })
 	}
 	return false

@@ -56,6 +56,9 @@ func Template(file string) ([]byte, error) {
 	default:
 		t.addGroup(resources, "Group", t.addSource(resources, "Source", t.image()))
 	}
+	if t.has("sized") {
+		addDesired(parameters, resources)
+	}
 	if t.has("twin") {
 		t.addGroup(resources, "Twin", "Source")
 	}

@@ -65,7 +65,7 @@ func (p *progress) demandCauses(fact any) {
 }
 
 func (p *progress) demandCause(ro *rollout, what string) {
-	if !p.hasCause(ro) {
+	if !ro.onlyResized && !p.hasCause(ro) {
 		p.report("%s: the rollout that began at %s %s, though nothing was wrong with it", ro.workload.name, clock(ro.began), what)
 	}
 }

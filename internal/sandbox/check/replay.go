@@ -203,7 +203,7 @@ func (r *replay) beginUpdate(fact stacks.UpdateStarted) {
 	}
 	sets := imagesSet(fact.Before, fact.Asked)
 	if ours(fact.By) {
-		r.moved(move{workload: w, what: "a stack update", sets: sets})
+		r.moved(move{workload: w, what: "a stack update", sets: sets, resizes: len(sets) == 0 && numbersReplaced(fact.Before, fact.Asked) != nil})
 		return
 	}
 	w.meddled = r.now

@@ -28,6 +28,8 @@ type rollout struct {
 	from   map[string][]string
 	// returning is set for a person's rollback, and undoing once amiroll has turned back by itself.
 	returning, undoing, refreshed bool
+	// onlyResized is set while it has passed sizes and done nothing else, so may be called off like one that has not begun.
+	onlyResized bool
 	// replaced is when its last update or refresh ended, and halted when one first failed or amiroll cut it short.
 	replaced, halted time.Time
 	// ending is the event that ended it, or lapsed; empty while nobody has been told.
@@ -50,6 +52,8 @@ type move struct {
 	refreshes *group
 	// starts is set on a rollout's first change.
 	starts bool
+	// resizes is set on an update that passes sizes and no image.
+	resizes bool
 }
 
 func (ro *rollout) open() bool { return ro != nil && ro.ended.IsZero() }
@@ -138,11 +142,13 @@ func (r *replay) begin(first move) {
 	w.rollout, w.rollouts, r.rollouts = ro, append(w.rollouts, ro), append(r.rollouts, ro)
 }
 
-func (r *replay) goesBack(first move) bool { return allIn(first.workload.run, first.images()) }
+func (r *replay) goesBack(first move) bool {
+	return !first.resizes && allIn(first.workload.run, first.images())
+}
 
 // isAskedFor reports whether a change is to the image that a refresh names, or else to one that an alias has named since.
 func (r *replay) isAskedFor(first move, order *asking) bool {
-	if order.Image != "" {
+	if order.Image != "" && !first.resizes {
 		return slices.Contains(first.images(), order.Image)
 	}
 	return len(first.images()) == 0 || slices.ContainsFunc(first.images(), func(image string) bool {
@@ -176,6 +182,7 @@ func (r *replay) lapse(w *workload) {
 
 func (ro *rollout) aim(m move) {
 	maps.Copy(ro.sets, m.sets)
+	ro.onlyResized = m.resizes && (m.starts || ro.onlyResized)
 	ro.refreshed = ro.refreshed || m.refreshes != nil
 	for _, image := range m.images() {
 		ro.to[image] = true

@@ -21,13 +21,15 @@ type sizes struct {
 	resetTo    map[string]fleet.Capacity
 	// updated is when amiroll last began to update each stack.
 	updated map[string]time.Time
+	// replaced holds the numbers that each stack's latest update has replaced in its parameters.
+	replaced map[string][]string
 	// reset are the groups that an update resized, until they are restored.
 	reset []*group
 }
 
 func newSizes(r *replay, report reporter) *sizes {
 	s := &sizes{
-		replay: r, report: report, resetTo: map[string]fleet.Capacity{},
+		replay: r, report: report, resetTo: map[string]fleet.Capacity{}, replaced: map[string][]string{},
 		chosen: map[string]dated[fleet.Capacity]{}, overridden: map[string]bool{}, updated: map[string]time.Time{},
 	}
 	for _, g := range r.groups {
@@ -40,7 +42,7 @@ func (s *sizes) take(fact any) {
 	switch fact := fact.(type) {
 	case stacks.UpdateStarted:
 		s.demand()
-		s.updated[fact.Stack] = s.now
+		s.updated[fact.Stack], s.replaced[fact.Stack] = s.now, numbersReplaced(fact.Before, fact.Asked)
 	case compute.GroupCreated:
 		s.resized(s.groups[fact.Group], fact.By, true)
 	case compute.GroupDeleted:
@@ -78,7 +80,7 @@ func (s *sizes) resized(g *group, by string, byUpdate bool) {
 	case chosen.at.After(s.updated[g.Stack].Add(-Grace)):
 		// It was scaled just as the update began or while it ran, so amiroll may never have seen that size.
 		s.chosen[g.Label()] = dated[fleet.Capacity]{s.now, g.capacity}
-	case ro.undoing || ro.returning:
+	case ro.undoing || ro.returning || byUpdate && s.takesBackKept(g):
 		s.reset = append(s.reset, g)
 	default:
 		s.report("%s: amiroll's stack update resets the capacity from %+v to %+v", g.Label(), chosen.value, g.capacity)

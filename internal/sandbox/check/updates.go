@@ -20,11 +20,12 @@ func checkUpdates(r *replay, report reporter) checker {
 			switch fact := fact.(type) {
 			case stacks.UpdateStarted:
 				if ours(fact.By) {
-					reportEach(report, fact.Stack, settingsChanged(fact.Before, fact.Asked))
+					reportEach(report, fact.Stack, settingsChanged(fact.Before, sizes.withoutKept(fact.Stack, fact.Before, fact.Asked)))
 				}
 			case stacks.UpdateEnded:
 				if ours(fact.By) {
-					reportEach(report, fact.Stack, slices.Concat(settingsChanged(fact.Before, fact.After), valuesMoved(fact), resourcesChanged(fact.Changed)))
+					after, resources := sizes.withoutKept(fact.Stack, fact.Before, fact.After), sizes.withoutKeptProperties(fact.Stack, fact.Changed)
+					reportEach(report, fact.Stack, slices.Concat(settingsChanged(fact.Before, after), valuesMoved(fact), resourcesChanged(resources)))
 				}
 			}
 		},

@@ -34,6 +34,8 @@ type GroupSpec struct {
 	TrafficSources              []Balancer
 	// HeedsBalancers is HealthCheckType ELB.
 	HeedsBalancers bool
+	// Operator is the service principal that alone may change it.
+	Operator string
 }
 
 // Healthy bounds a group's size during replacements, in percent of its desired capacity.

@@ -81,6 +81,9 @@ func (g *Group) describe(then time.Time) types.AutoScalingGroup {
 		WarmPoolConfiguration:            spec.WarmPool.describe(),
 	}
 	described.LaunchTemplate, described.MixedInstancesPolicy = g.cloud.describeLaunch(spec.Launch)
+	if spec.Operator != "" {
+		described.Operator = &types.Operator{Principal: new(spec.Operator)}
+	}
 	if spec.HeedsBalancers {
 		described.HealthCheckType = new("ELB")
 	}

@@ -44,7 +44,7 @@ func (c *Cloud) launchOf(template *types.LaunchTemplateSpecification, mixed *typ
 
 // UpdateAutoScalingGroup changes a group's size, or what it launches from.
 func (s *AutoScaling) UpdateAutoScalingGroup(ctx context.Context, in *autoscaling.UpdateAutoScalingGroupInput) (*autoscaling.UpdateAutoScalingGroupOutput, error) {
-	g, err := s.group(in.AutoScalingGroupName)
+	g, err := s.changeable(in.AutoScalingGroupName)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func Resized(size fleet.Capacity, given fleet.Declared) fleet.Capacity {
 
 // SetDesiredCapacity scales a group within its bounds.
 func (s *AutoScaling) SetDesiredCapacity(ctx context.Context, in *autoscaling.SetDesiredCapacityInput) (*autoscaling.SetDesiredCapacityOutput, error) {
-	g, err := s.group(in.AutoScalingGroupName)
+	g, err := s.changeable(in.AutoScalingGroupName)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (s *AutoScaling) TerminateInstanceInAutoScalingGroup(ctx context.Context, i
 	if in.InstanceId != nil || aws.ToBool(in.ShouldDecrementDesiredCapacity) {
 		return nil, sim.Unmodelled("a termination by InstanceId, or one that lowers the capacity")
 	}
-	g, err := s.group(in.AutoScalingGroupName)
+	g, err := s.changeable(in.AutoScalingGroupName)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func (s *AutoScaling) group(name *string) (*Group, error) {
 
 // PutLifecycleHook creates a hook, or changes the fields given.
 func (s *AutoScaling) PutLifecycleHook(ctx context.Context, in *autoscaling.PutLifecycleHookInput) (*autoscaling.PutLifecycleHookOutput, error) {
-	g, err := s.group(in.AutoScalingGroupName)
+	g, err := s.changeable(in.AutoScalingGroupName)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func inSeconds(d time.Duration) *int32 { return new(int32(d / time.Second)) }
 
 // DeleteLifecycleHook abandons the launches that the hook holds.
 func (s *AutoScaling) DeleteLifecycleHook(ctx context.Context, in *autoscaling.DeleteLifecycleHookInput) (*autoscaling.DeleteLifecycleHookOutput, error) {
-	g, err := s.group(in.AutoScalingGroupName)
+	g, err := s.changeable(in.AutoScalingGroupName)
 	if err != nil {
 		return nil, err
 	}

@@ -28,8 +28,10 @@ type Image struct {
 	// Disallowed images fail the account's Allowed AMIs criteria in audit mode, and still launch.
 	// Hidden ones fail them when enforced: they can be neither seen nor used.
 	Disallowed, Hidden bool
-	Boot               Boot
-	BootTime           time.Duration
+	// SupportedTypes and UnsupportedTypes are its instance type specification.
+	SupportedTypes, UnsupportedTypes []string
+	Boot                             Boot
+	BootTime                         time.Duration
 	// DiesAtLaunch is an image whose snapshot's key the account cannot use.
 	DiesAtLaunch bool
 	// Unless it NeverServes, an instance passes load balancer checks from ServesAfter its boot, for ServesFor or for good.

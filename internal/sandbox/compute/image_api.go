@@ -124,6 +124,7 @@ func (i *Image) describe() types.Image {
 	if i.Windows {
 		described.Platform, described.PlatformDetails = windows, new("Windows")
 	}
+	described.InstanceTypeSpecification = i.describeTypes()
 	if i.Disallowed {
 		described.ImageAllowed = new(false)
 	}

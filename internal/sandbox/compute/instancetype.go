@@ -58,6 +58,8 @@ func fits(image *Image, instanceType string) error {
 	case image.BootMode != "" && image.BootMode != "uefi-preferred" && !slices.Contains(machine.bootModes, image.BootMode):
 		return sim.Refuse("InvalidParameterValue", "The instance type %s does not support the boot mode %s of the specified AMI.",
 			instanceType, image.BootMode)
+	case !image.supports(instanceType):
+		return sim.Refuse("InvalidParameterCombination", "The instance type %s is not compatible with the specified AMI.", instanceType)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (r *Refresh) state() refreshState { return refreshState{r.Status, r.Reason,
 // StartInstanceRefresh starts a refresh, unless one is active. It has no idempotency token.
 func (s *AutoScaling) StartInstanceRefresh(ctx context.Context, in *autoscaling.StartInstanceRefreshInput) (*autoscaling.StartInstanceRefreshOutput, error) {
 	c, principal := s.cloud, sim.Principal(ctx)
-	g, err := s.group(in.AutoScalingGroupName)
+	g, err := s.changeable(in.AutoScalingGroupName)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (g *Group) StartRefresh(cause Cause, asked types.RefreshPreferences, desire
 }
 
 func (s *AutoScaling) activeRefresh(group *string) (*Refresh, error) {
-	g, err := s.group(group)
+	g, err := s.changeable(group)
 	if err != nil {
 		return nil, err
 	}

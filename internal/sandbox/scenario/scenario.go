@@ -64,6 +64,9 @@ type Image struct {
 	RootSize     int       `key:"root_size"`
 	Windows      bool      `key:"windows"`
 	Disallowed   bool      `key:"disallowed"`
+	// SupportedTypes and UnsupportedTypes are its instance type specification.
+	SupportedTypes   []string `key:"supported_types"`
+	UnsupportedTypes []string `key:"unsupported_types"`
 }
 
 // File is a template or user data. Parse reads Text from Path; a Scenario built in Go gives Text.
@@ -125,6 +128,7 @@ type Group struct {
 	Standby    int      `key:"standby"`
 	ProtectNew bool     `key:"protect_new"`
 	Suspended  []string `key:"suspended"`
+	Operator   string   `key:"operator"`
 	FailsOn    []string `key:"fails_on"`
 	BootNeeds  []string `key:"boot_needs" oneof:"stack-operation in-service no-hook alone"`
 }

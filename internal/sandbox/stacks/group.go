@@ -92,6 +92,7 @@ func (s *step) declare(spec *compute.GroupSpec, launch compute.Launch) {
 	for _, source := range properties.Get("TrafficSources").Items {
 		spec.TrafficSources = append(spec.TrafficSources, compute.Balancer{ID: source.Get("Identifier").Text, Type: source.Get("Type").Text})
 	}
+	spec.Operator = properties.Get("Operator", "Principal").Text
 	spec.Warmup, spec.Maintenance = nil, nil
 	if warmup := properties.Get("DefaultInstanceWarmup"); wholeOr(warmup, -1) >= 0 {
 		spec.Warmup = new(seconds(warmup))
@@ -115,7 +116,7 @@ func (s *step) declare(spec *compute.GroupSpec, launch compute.Launch) {
 
 func (s *step) updateGroup(launch compute.Launch) error {
 	g := s.next.group
-	err := s.op.may(g.ARN, "autoscaling:UpdateAutoScalingGroup")
+	err := cmp.Or(s.op.may(g.ARN, "autoscaling:UpdateAutoScalingGroup"), g.CheckOperator())
 	if err == nil {
 		err = g.Update(s.op.cause(compute.StackUpdate), func(spec *compute.GroupSpec) { s.declare(spec, launch) })
 	}

@@ -53,6 +53,9 @@ func (st *Stack) settingsFor(r request, principal string) (Settings, error) {
 	if err == nil {
 		err = s.configure(&next, given, principal)
 	}
+	if err == nil {
+		err = checkRanges(st.Settings, next)
+	}
 	if err == nil && reused && st.bakesValuesIn() {
 		next.seen = st.seen
 	}

@@ -128,6 +128,21 @@ func checkConstraints(p cfn.Parameter, value string) error {
 	return nil
 }
 
+// checkRanges tests MinValue and MaxValue of the parameters that an update changes. Those of a scenario are taken as they are.
+func checkRanges(before, after Settings) error {
+	for _, p := range after.parsed.Parameters {
+		number, err := strconv.Atoi(after.Parameters[p.Name])
+		switch {
+		case err != nil || after.Parameters[p.Name] == before.Parameters[p.Name]:
+		case p.MinValue != nil && number < *p.MinValue:
+			return invalid("Parameter '%s' must be a number not less than %d", p.Name, *p.MinValue)
+		case p.MaxValue != nil && number > *p.MaxValue:
+			return invalid("Parameter '%s' must be a number not greater than %d", p.Name, *p.MaxValue)
+		}
+	}
+	return nil
+}
+
 // nestedSettings gives a nested stack what its parent passes, with the parent's tags and role.
 func (s *Service) nestedSettings(root *Stack, parent Settings, properties cfn.Value, principal string) (Settings, error) {
 	settings := Settings{
