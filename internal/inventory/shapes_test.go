@@ -41,7 +41,7 @@ func TestAStackOnAnAlias(t *testing.T) {
 	equal(t, ref, fleet.ImageRef{
 		Source: member.Sources[0], Path: "Template", Binding: fleet.SSMParameter, Parameter: "Image",
 		Key: alias, HomeKey: alias, Alias: alias, Pin: binding.BorrowedPinName("web", alias), Image: oldImage,
-		Architectures: []string{"x86_64"}, BootModes: []string{"legacy-bios", "uefi"}, Volumes: map[string]int{"/dev/xvda": 20},
+		InstanceTypes: []string{"m5.large"}, Architectures: []string{"x86_64"}, BootModes: []string{"legacy-bios", "uefi"}, Volumes: map[string]int{"/dev/xvda": 20},
 	})
 }
 

@@ -112,6 +112,20 @@ func TestASizeIsRestoredWhereCloudFormationRollsBackTheUpdateThatPassedIt(t *tes
 	})
 }
 
+func TestARollbackLeavesTheBoundsThatItsOwnerHasDeployedSince(t *testing.T) {
+	w := story(t, web("replacing"))
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.do("set_capacity: {stack: web, desired: 4}")
+	w.order("action: rollback, stacks: [web]")
+	w.runUntil("the rollback's update", func() bool { return w.updatesByAmiroll("web") == 2 })
+	w.do("outage: {service: roller, for: 15m}")
+	w.runTo("02:08")
+	w.do("update_stack: {name: web, parameters: {Size: '4'}}")
+	w.runTo("03:00")
+	want(w, "MinSize", w.group("web").Capacity.Min, 4)
+}
+
 func TestASizeThatCannotBePassedStillBlocks(t *testing.T) {
 	each(t, map[string]obstacle{
 		"not asked for":    {text: web("kept"), mentions: []string{"keep_capacity"}},

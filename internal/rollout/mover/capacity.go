@@ -76,10 +76,6 @@ func restoreSize(d *rollout.Draft, member fleet.Member, before fleet.Capacity) b
 		return live
 	}
 	size := fleet.Capacity{Min: restored(live.Min, reset.Min, before.Min), Max: restored(live.Max, reset.Max, before.Max)}
-	if updatedByOthers(d) {
-		// Their update has set the bounds too, perhaps to new ones on purpose.
-		size = live
-	}
 	size.Desired = min(max(restored(live.Desired, reset.Desired, before.Desired), size.Min), size.Max)
 	asked := slices.ContainsFunc(d.Actions, func(a rollout.Action) bool { return a.Kind == rollout.SetCapacity && a.On == member.Name })
 	if size != live && !asked {
@@ -87,6 +83,21 @@ func restoreSize(d *rollout.Draft, member fleet.Member, before fleet.Capacity) b
 		d.Wait(rollout.Problemf("restoring-capacity", rollout.NoRemedyNeeded, "restoring the size of %s, which the stack's update reset", member.Name))
 	}
 	return size != live
+}
+
+// yieldBounds forgets each MinSize and MaxSize that somebody's later update has set anyway, perhaps to a new value on purpose.
+func yieldBounds(d *rollout.Draft) {
+	undo := d.Record.Rollout.Undo
+	if undo == nil || !updatedByOthers(d) {
+		return
+	}
+	for _, member := range d.Workload.Members {
+		if size, known := undo.Capacity[member.Path]; known {
+			bounds := resized(member, size)
+			size.Min, size.Max = bounds.Min, bounds.Max
+			undo.Capacity[member.Path] = size
+		}
+	}
 }
 
 // updatedByOthers reports whether the stack has had an update since amiroll's last.

@@ -82,6 +82,7 @@ func (stack) BlocksUndo(d *rollout.Draft, refs ImageRefs) *rollout.Obstacle {
 
 func (stack) Follow(d *rollout.Draft, refs ImageRefs, to rollout.Images) (idle bool, failure *rollout.Failure) {
 	idle = true
+	yieldBounds(d)
 	if update := OurUpdate(d); update != nil {
 		idle, failure = followUpdate(d, refs, *update, to)
 	}

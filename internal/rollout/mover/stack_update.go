@@ -100,6 +100,7 @@ func cancelledRefresh(d *rollout.Draft, update fleet.Update) string {
 // haltUpdate cancels the update if it replaces instances, and otherwise waits it out.
 func haltUpdate(d *rollout.Draft) rollout.Activity {
 	ro := d.Record.Rollout
+	yieldBounds(d)
 	switch update, set := OurUpdate(d), d.Detail.ChangeSet; {
 	case update != nil && running(*update):
 		if update.Status == "UPDATE_IN_PROGRESS" && isLatest(d, *update) && d.RollsItself() && !ro.Move.Resizes {
