@@ -39,6 +39,11 @@ locals {
         "ec2:DescribeInstances",
         "ec2:DescribeLaunchTemplateVersions",
         "ec2:DescribeLaunchTemplates",
+        "ecs:DescribeCapacityProviders",
+        "ecs:DescribeClusters",
+        "ecs:DescribeContainerInstances",
+        "ecs:ListClusters",
+        "ecs:ListContainerInstances",
         "ssm:GetParameters",
       ]
       Resource  = "*"

@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ecs"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
@@ -37,6 +38,7 @@ type Client struct {
 
 	// These are built on first use, so that the linker leaves them out of the gate.
 	builtCloudFormation *cloudformation.Client
+	builtECS            *ecs.Client
 	builtCloudWatch     *cloudwatch.Client
 	builtELB            *elb.Client
 	builtELBv2          *elbv2.Client

@@ -21,3 +21,15 @@ type CapacityProvider struct {
 	Drains   bool `json:"drains,omitempty"`
 	Protects bool `json:"protects,omitempty"`
 }
+
+// ECSGroup is what ECS shows of one group.
+type ECSGroup struct {
+	Provider        CapacityProvider
+	ProviderCluster string
+	// Cluster is one in which some of its instances are registered, and Joined holds those that can take tasks.
+	Cluster string
+	Joined  map[string]bool
+}
+
+// Draining reports whether a termination hook holds the instance.
+func (i Instance) Draining() bool { return i.State == "Terminating:Wait" }

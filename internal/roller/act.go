@@ -41,7 +41,7 @@ func (p *pass) reconcile(ctx context.Context, name string, at fleet.Locator) {
 		case rollout.CreateChangeSet, rollout.CancelRefresh:
 			p.soon[name] = true
 			return
-		case rollout.ExecuteChangeSet, rollout.StartRefresh, rollout.CancelUpdate, rollout.AskGate:
+		case rollout.ExecuteChangeSet, rollout.StartRefresh, rollout.Replace, rollout.CancelUpdate, rollout.AskGate:
 			// An event or the next tick brings the news.
 			delete(p.soon, name)
 			return
@@ -115,7 +115,7 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 		return err
 	case rollout.CancelRefresh:
 		return p.cloud.CancelRefresh(ctx, action.On)
-	case rollout.Terminate:
+	case rollout.Terminate, rollout.Replace:
 		return p.cloud.Terminate(ctx, action.On, action.Instances)
 	case rollout.AddVersion:
 		return p.cloud.AddVersion(ctx, action.Source, action.Value, action.Token)

@@ -31,6 +31,8 @@ const (
 	AddVersion       ActionKind = "add-template-version"
 	SetDefault       ActionKind = "set-default-version"
 	Repoint          ActionKind = "repoint-group"
+	// Replace terminates too, but the rollout depends on it.
+	Replace ActionKind = "replace-instances"
 )
 
 // Action is one call to make once the record that intends it is stored.
@@ -75,7 +77,7 @@ func (a Action) String() string {
 		return fmt.Sprintf("make version %s the default of the launch template %s", a.Value, a.On)
 	case Repoint:
 		return fmt.Sprintf("have %s launch from %s", a.On, cmp.Or(a.Repoints[0].Image, "version "+a.Repoints[0].Version+" of "+a.Repoints[0].From.TemplateID))
-	case Terminate:
+	case Terminate, Replace:
 		return fmt.Sprintf("terminate %s of %s", Listed(a.Instances), a.On)
 	case SetCapacity:
 		return fmt.Sprintf("restore %s to %s", a.On, wording.Count(a.Capacity.Desired, "instance"))

@@ -46,6 +46,9 @@ type GroupGate struct {
 	// RestingSince is when the group was enrolled, or its last rollout ended. Only later launches count towards Trouble.
 	RestingSince time.Time    `json:"resting_since,omitzero"`
 	Trouble      GroupTrouble `json:"trouble,omitzero"`
+
+	ECS        ECSState   `json:"ecs,omitzero"`
+	DrainTimes DrainTimes `json:"drain_times,omitzero"`
 }
 
 // AwaitedVerdict says when the gate was first, and last, asked about an instance.
@@ -58,8 +61,11 @@ type AwaitedVerdict struct {
 type HookState struct {
 	Hook    string `json:"hook"`
 	Default string `json:"default,omitempty"`
-	// Drains is set where the group has a termination hook.
-	Drains bool `json:"drains,omitempty"`
+	// Drains is set where the owner has given the group a termination hook, and DrainLimit is the longest of their timeouts.
+	Drains     bool          `json:"drains,omitempty"`
+	DrainLimit time.Duration `json:"drain_limit,omitempty"`
+	// ManagedDrain is set where it has one with the name of ECS's.
+	ManagedDrain bool `json:"managed_drain,omitempty"`
 }
 
 // Trial is the probing of running instances that comes before attaching the hook.
@@ -73,7 +79,11 @@ type Trial struct {
 func HookStateOf(hooks []fleet.Hook) HookState {
 	state := HookState{Hook: HookNone}
 	for _, hook := range hooks {
-		state.Drains = state.Drains || !hook.Launching
+		if hook.Name == fleet.ManagedDrainingHook {
+			state.ManagedDrain = true
+		} else if !hook.Launching {
+			state.Drains, state.DrainLimit = true, max(state.DrainLimit, hook.Timeout)
+		}
 		switch {
 		case hook.Attached():
 			state.Hook, state.Default = HookAttached, hook.DefaultResult

@@ -93,13 +93,19 @@ func (p *Peers) UnderWay(order string) bool {
 
 // HasTurn reports whether no other workload holds this one up.
 func (p *Peers) HasTurn(r *Record, rules policy.Policy) bool {
+	if r.Order != nil && r.Order.Action == directive.Refresh && r.TerminatesFirst && p.RequestedPredecessor(r, rules, nil) != nil {
+		return false
+	}
 	return p.Slot(r, rules) == nil && (r.Order != nil || cmp.Or(p.Predecessor(r, rules), p.FirstTrial(r)) == nil)
 }
 
 // Slot finds that max_parallel others are in flight.
 func (p *Peers) Slot(r *Record, rules policy.Policy) *Obstacle {
+	if why := p.Turn(r); why != nil {
+		return why
+	}
 	limit, shares := rules.MaxParallel, func(other *Record) bool { return other.Subject.Policy == rules.Name }
-	if order := r.Order; order != nil && order.MaxParallel > 0 {
+	if order := r.Order; order != nil && order.MaxParallel > 0 && (!r.TerminatesFirst || order.MaxParallel < limit) {
 		limit, shares = order.MaxParallel, func(other *Record) bool { return other.Order != nil && other.Order.ID == order.ID }
 	}
 	taken := 0

@@ -73,6 +73,10 @@ type Record struct {
 	// LastFailed is set from a rollout that the image was blamed for until one succeeds.
 	LastFailed bool `json:"last_failed,omitempty"`
 
+	// TerminatesFirst is set where one of its groups does. HoldsTurn keeps other such workloads waiting, while it may have an instance down.
+	TerminatesFirst bool `json:"terminates_first,omitempty"`
+	HoldsTurn       bool `json:"holds_turn,omitempty"`
+
 	Rollout *Rollout `json:"rollout,omitempty"`
 	Backoff *Backoff `json:"setback,omitempty"`
 	// Deferred is the first opening in which the rollout was held back for its length.

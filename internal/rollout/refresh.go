@@ -11,7 +11,9 @@ import (
 
 // Resumable reports whether a stopped rollout could go on later without replacing finished instances.
 func (d *Draft) Resumable() bool {
-	return !slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.RolledBy != fleet.ByAmiroll || !SkipsMatching(m) })
+	return !slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool {
+		return m.RolledBy != fleet.ByAmiroll || (!SkipsMatching(m) && !d.OneByOne(m))
+	})
 }
 
 const (

@@ -62,6 +62,8 @@ type Rollout struct {
 	// Edits holds, by image reference, what has been asked of a launch template that no stack owns.
 	Edits map[string]TemplateEdit `json:"edits,omitempty"`
 
+	Vacancy Vacancy `json:"vacancy,omitzero"`
+
 	// BadBoots are kept here, as a group that a stack replaces takes its verdicts with it.
 	BadBoots []BadBoot `json:"bad_boots,omitempty"`
 	Waived   bool      `json:"waived,omitempty"`

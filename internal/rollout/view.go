@@ -53,6 +53,9 @@ type Detail struct {
 	Verdicts  map[string][]fleet.Verdict
 	// VerdictFault is set where a verdict since the rollout's start cannot be read.
 	VerdictFault *fleet.Fault
+	// ECS holds the groups that show a sign of it, unless ECSFault says why they could not be read.
+	ECS      map[string]fleet.ECSGroup
+	ECSFault *fleet.Fault
 	// Holding marks groups that have left the workload and still have an instance held.
 	Holding map[string]bool
 	// ChangeSet is that of the rollout's Move, and Pending lists all that the stack has.

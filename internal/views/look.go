@@ -75,6 +75,7 @@ func (s *Session) readDetail(ctx context.Context, w fleet.Workload, record *roll
 	if err := s.readGroups(ctx, w, record, reads, detail); err != nil {
 		return nil, err
 	}
+	s.readECS(ctx, w, record, detail)
 	if err := s.readStack(ctx, w, StackID(w, record), reads, detail); err != nil {
 		return nil, err
 	}

@@ -62,6 +62,8 @@ type Session struct {
 	valueFaults   map[string]*fleet.Fault
 	images        map[string]fleet.Image
 	alarms        map[string]fleet.Alarm
+	// clusters is nil until a group needs it.
+	clusters *cloud.Clusters
 }
 
 // Begin reads the records, the orders and the policies.

@@ -64,6 +64,7 @@ func manage(d *rollout.Draft) {
 	hooks.Observe(d)
 	demand.Take(d)
 	advance(d)
+	noteTurn(d)
 	hooks.Keep(d)
 	heedRefusal(d)
 	mover.TidyChangeSets(d)

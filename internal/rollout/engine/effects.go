@@ -10,7 +10,7 @@ import (
 
 // effects lists all that the rollout has done or asked for, and not yet seen the end of. Stopping and undoing both drain it.
 func effects(d *rollout.Draft) rollout.Effects {
-	all, intents := mover.Effects(d), d.Record.Rollout.Refreshes
+	all, intents := append(mover.Effects(d), vacancyEffects(d)...), d.Record.Rollout.Refreshes
 	for _, group := range slices.Sorted(maps.Keys(intents)) {
 		if intents[group].Over {
 			continue

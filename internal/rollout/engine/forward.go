@@ -55,7 +55,7 @@ func refreshing(d *rollout.Draft) {
 		return
 	}
 	done, failure := replace(d, steady && mayStillReplace(d))
-	if !failedOn(d, failure) && done && steady && evidence.AllJudged(d) && allServing(d) {
+	if !failedOn(d, failure) && done && steady && evidence.AllJudged(d) && evidence.AllJoined(d) && allServing(d) {
 		beginBake(d)
 	}
 }
@@ -109,7 +109,7 @@ func blame(d *rollout.Draft, images []string, why fleet.Problem) {
 func mayStillReplace(d *rollout.Draft) bool {
 	ro := d.Record.Rollout
 	_, open := rollout.Closing(d.Policy.Calendar, d.Now)
-	underWay := d.RollsItself() && servesTarget(d)
+	underWay := (d.RollsItself() && servesTarget(d)) || vacancyOpened(d)
 	for _, intent := range ro.Refreshes {
 		underWay = underWay || intent.ID != ""
 	}

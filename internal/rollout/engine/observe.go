@@ -14,7 +14,9 @@ import (
 
 // observe brings the record's picture of the workload up to date.
 func observe(d *rollout.Draft) {
+	d.NoteNodes()
 	w := d.Workload
+	d.Record.TerminatesFirst = d.AnyTerminatesFirst()
 	d.Record.Left, d.Record.Locator = time.Time{}, w.Locator
 	d.Record.Subject = rollout.SubjectOf(w, d.Policy.Name)
 	gatherImageRefs(d)

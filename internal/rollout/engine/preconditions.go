@@ -19,8 +19,12 @@ var (
 		{Before: hooks.Blocked},
 		{Again: rollout.WhileStackIdle(workloadProblem)},
 		{Before: suspended, Again: rollout.WhileStackIdle(suspended)},
+		{Before: evidence.ECSUnread},
 		{Before: undrainedNodes, Again: rollout.WhileStackIdle(undrainedNodes)},
 		{Before: keptInstances},
+		{Before: cannotOverlap, Again: rollout.WhileStackIdle(cannotOverlap)},
+		{Before: noWayBack, WaivedByRefresh: true},
+		{Before: failedBeside, Again: failedBeside, Throughout: true},
 		{Before: evidence.MissingAlarm},
 	}
 	needingTime = []rollout.Precondition{
@@ -36,6 +40,7 @@ var (
 		{Before: hooks.Pending},
 		// The order comes before the fit, which would promise the next window to a workload whose predecessor is stuck.
 		{Before: inOrder, WaivedByRefresh: true},
+		{Before: inOrderOnRequest},
 		{Before: tooLong, WaivedByRefresh: true},
 		{Before: firstTrial, WaivedByRefresh: true},
 		{Before: freeSlot},

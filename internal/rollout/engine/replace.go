@@ -8,6 +8,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/wording"
 )
@@ -21,6 +22,9 @@ func replace(d *rollout.Draft, mayStart bool) (done bool, _ *rollout.Failure) {
 			return false, failure
 		}
 		done = done && replaced
+	}
+	if done && !d.Record.Rollout.Vacancy.Asked.IsZero() {
+		return vacancyFilled(d, "")
 	}
 	return done, nil
 }
@@ -70,6 +74,9 @@ func replaceIn(d *rollout.Draft, member fleet.Member, mayStart bool) (done bool,
 		d.Wait(why.Problem)
 		return false, nil
 	}
+	if d.Policy.Refresh.TerminatesFirst(member.Group) {
+		return false, terminateFirst(d, member, intent, stale)
+	}
 	return false, startRefresh(d, member, intent, stale)
 }
 
@@ -115,9 +122,10 @@ func preferences(d *rollout.Draft, member fleet.Member, stale []rollout.Instance
 	rules, ro := d.Policy.Refresh, d.Record.Rollout
 	// Skip matching would pass by an instance that is stale only because a person forced the rollout.
 	forced := slices.ContainsFunc(stale, func(i rollout.Instance) bool { return ro.Undo == nil && slices.Contains(ro.To.List(), i.Image) })
+	pace := rules.Pace(member.Group)
 	preferences := fleet.RefreshPreferences{
-		MinHealthy: rules.MinHealthy, MaxHealthy: rules.MaxHealthy, SkipMatching: rollout.SkipsMatching(member) && !forced,
-		Warmup: int(hooks.Warmup(d, member) / time.Second), Protected: capitalised(rules.ForProtected(member.Provider)), Standby: capitalised(rules.Standby),
+		MinHealthy: pace.Min, MaxHealthy: pace.Max, SkipMatching: rollout.SkipsMatching(member) && !forced,
+		Warmup: int(warmup(d, member) / time.Second), Protected: capitalised(rules.ForProtected(member.Provider)), Standby: capitalised(rules.Standby),
 	}
 	// A rollback must not wait an hour, and then fail, for a kept instance that never left the good image.
 	if ro.Undo != nil && !slices.ContainsFunc(stale, func(i rollout.Instance) bool { return i.Protected }) {
@@ -130,6 +138,11 @@ func preferences(d *rollout.Draft, member fleet.Member, stale []rollout.Instance
 		preferences.Checkpoints, preferences.CheckpointDelay = rules.Checkpoints, int(rules.CheckpointDelay/time.Second)
 	}
 	return preferences
+}
+
+// warmup is how long to wait after each batch is in service; zero where the group's own setting will do.
+func warmup(d *rollout.Draft, member fleet.Member) time.Duration {
+	return max(hooks.Warmup(d, member), evidence.JoinWarmup(d, member))
 }
 
 func capitalised(word string) string {

@@ -7,14 +7,15 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 )
 
-// terminateSurplus comes just before a watched group's refresh is cancelled. The batch that it launched first is then
-// one too many, and Auto Scaling would end old instances to keep these, which have not passed.
+// terminateSurplus comes just before a refresh is cancelled whose instances pass only in service. The batch that it launched
+// first is then one too many, and Auto Scaling would end old instances to keep these, which have not passed.
 func terminateSurplus(d *rollout.Draft, group string) {
 	found := slices.IndexFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Name == group })
-	if found < 0 || !hooks.GuardsByWarmup(d, group) {
+	if found < 0 || (!hooks.GuardsByWarmup(d, group) && !evidence.MustJoin(d, group)) {
 		return
 	}
 	member, ro := d.Workload.Members[found], d.Record.Rollout
@@ -22,11 +23,13 @@ func terminateSurplus(d *rollout.Draft, group string) {
 	warming := time.Duration(ro.Refreshes[group].Preferences.Warmup)*time.Second - rollout.StaleReads
 	surplus, spare := -member.Capacity.Desired, -member.Capacity.Desired
 	var starting, serving []fleet.Instance
+	unjoined := evidence.Unjoined(d, member)
 	for _, instance := range member.Instances {
 		passed := slices.ContainsFunc(d.Detail.Verdicts[group], func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() })
+		passed = passed && !slices.Contains(unjoined, instance)
 		launched := cmp.Or(instance.Launched, d.Now)
 		ours := instance.Image == "" || (launched.After(ro.Started) && slices.Contains(ro.To.List(), instance.Image))
-		doubted := ours && !passed && d.Since(launched) < warming
+		doubted := ours && !passed && d.Since(cmp.Or(evidence.InServiceFrom(d, group, instance), d.Now)) < warming
 		switch {
 		case instance.InService():
 			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && instance.Image != "" {

@@ -46,6 +46,9 @@ func rollingBack(d *rollout.Draft) {
 		stayFailed(d, why.Problem)
 		return
 	}
+	if d.RollsItself() && !takeTurn(d) {
+		return
+	}
 	arrived, failure := mover.Move(d, ro.From)
 	if failure == nil && (!arrived || len(d.Actions) > 0 || effects(d).Halt() != rollout.Ended) {
 		return

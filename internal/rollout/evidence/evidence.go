@@ -13,6 +13,7 @@ var All = []Kind{
 	retraction,
 	unreadableVerdicts,
 	outrunVerdicts,
+	unjoinedHosts,
 }
 
 // Against finds the first failure.

@@ -61,10 +61,18 @@ func (f *forecaster) play(name string) {
 	slices.SortStableFunc(queue, func(a, b *rollout.Record) int {
 		return slices.Index(rules.Order, a.Name) - slices.Index(rules.Order, b.Name)
 	})
+	// Those that terminate first share one more lane.
+	turnFree := map[bool]time.Time{}
 	for _, r := range queue {
 		lane := slices.Index(lanes, slices.MinFunc(lanes, time.Time.Compare))
-		if end := f.end(r, rules.For(r.Name), lanes[lane]); !end.IsZero() {
+		if end := f.end(r, rules.For(r.Name), fleet.Later(lanes[lane], turnFree[r.TerminatesFirst])); !end.IsZero() {
 			f.ends[r.Name], lanes[lane] = end, end
+			if r.TerminatesFirst {
+				turnFree[true] = fleet.Later(turnFree[true], end)
+				if r.Order != nil && slices.Contains(rules.Order, r.Name) {
+					turnFree[true] = turnFree[true].Add(rules.Bake)
+				}
+			}
 			for _, ref := range r.ImageRefs {
 				f.firstRun[ref.Present] = cmp.Or(f.firstRun[ref.Present], end)
 			}

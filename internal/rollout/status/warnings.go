@@ -6,6 +6,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/window"
@@ -85,7 +86,16 @@ func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
 		warnings = append(warnings, rollout.Problemf("needs-inline-hook", inlineRemedy,
 			"%s is empty, so the hook cannot be attached, and its first instances serve before they are probed", member.Name))
 	}
+	if d.Policy.Refresh.Strategy == policy.TerminateFirst && !takesOneAtATime(d, member) {
+		warnings = append(warnings, rollout.Problemf("strategy-unused", "Remove the group's UpdatePolicy, so that amiroll replaces its instances.",
+			"its stack replaces the instances of %s, and may take more than one at a time", member.Name))
+	}
 	return warnings
+}
+
+// takesOneAtATime is false where a stack may replace several instances, or several groups, at once.
+func takesOneAtATime(d *rollout.Draft, member fleet.Member) bool {
+	return member.RolledBy == fleet.ByAmiroll || (member.RolledBy == fleet.ByRollingUpdate && member.Batch <= 1 && len(d.Workload.Members) == 1)
 }
 
 func windowWarnings(d *rollout.Draft) []fleet.Problem {

@@ -112,7 +112,7 @@ func (a *Account) buildServices() {
 	a.Topic = topic.New(world, prefix)
 	a.Alarms = alarms.New(world)
 	a.Bus = bus.New(world, prefix, a.deliver)
-	a.Gateway.Serve(a.Compute.EC2, a.Compute.AutoScaling, a.Compute.LoadBalancing, a.Stacks.CloudFormation, a.Parameters, a.Commands, a.Table, a.Queue, a.Topic, a.Alarms)
+	a.Gateway.Serve(a.Compute.EC2, a.Compute.AutoScaling, a.Compute.ECS, a.Compute.LoadBalancing, a.Stacks.CloudFormation, a.Parameters, a.Commands, a.Table, a.Queue, a.Topic, a.Alarms)
 
 	world.Bus, world.Authorize = a.Bus.Put, a.authorize
 	a.Bus.Down = func() bool { return a.Gateway.Down("events") > 0 }

@@ -72,6 +72,7 @@ func (a *Account) seedImages() {
 			RootDevice: image.RootDevice, RootSize: image.RootSize, Created: image.Created, Deprecated: image.Deprecated,
 			Windows: image.Windows, Disallowed: image.Disallowed, Boot: compute.Boot(image.Boot), BootTime: image.BootTime,
 			SupportedTypes: image.SupportedTypes, UnsupportedTypes: image.UnsupportedTypes,
+			NeverJoins: isFalse(image.Joins), JoinsAfter: image.JoinsAfter,
 			DiesAtLaunch: isFalse(image.Launches), NeverServes: isFalse(image.Serves), ServesAfter: image.ServesAfter, ServesFor: image.ServesFor,
 		})
 	}
@@ -119,7 +120,7 @@ func (a *Account) stackSpec(name string, stack scenario.Stack) stacks.Spec {
 func launchData(instance scenario.Instance) compute.LaunchData {
 	return compute.LaunchData{
 		Image: instance.Image, InstanceType: cmp.Or(instance.InstanceType, "t3.small"), UserData: instance.UserData.Text,
-		Profile: instance.Profile, Volumes: instance.Volumes,
+		Profile: instance.Profile, Volumes: instance.Volumes, Network: compute.Network{Interface: instance.Interface, Address: instance.Address},
 	}
 }
 
@@ -160,6 +161,14 @@ func (a *Account) seedGroup(name string, group scenario.Group) error {
 	}
 	for _, hook := range group.Hooks {
 		spec.Hooks = append(spec.Hooks, a.hook(hook))
+	}
+	if own := group.Maintenance; own != nil {
+		spec.Maintenance = &compute.Healthy{Min: own.MinHealthy, Max: cmp.Or(own.MaxHealthy, 100)}
+	}
+	if spec.Cluster = group.Cluster; group.Provider != nil {
+		given := group.Provider
+		a.Compute.SetProvider(&spec, &compute.CapacityProvider{Name: name, Drains: !isFalse(given.Draining), Protects: given.Protection, Scales: given.Protection})
+		spec.ProtectNew = spec.ProtectNew || given.Protection
 	}
 	if pool := group.WarmPool; pool != nil {
 		spec.WarmPool = &compute.WarmPool{Min: pool.Min, MaxPrepared: pool.MaxPrepared, State: cmp.Or(pool.State, "Stopped")}

@@ -83,6 +83,8 @@ func (a *Account) act(step scenario.Step) (err error) {
 		a.Compute.Shortage(step.CapacityShortage.For)
 	case step.FailLaunches != nil:
 		a.Compute.FailLaunches(compute.Hindrance(step.FailLaunches.Because), step.FailLaunches.For)
+	case step.FailJoins != nil:
+		a.Compute.FailJoins(step.FailJoins.For)
 	case step.FailBoots != nil:
 		a.Compute.FailBoots(step.FailBoots.For)
 	case step.FailTargets != nil:

@@ -75,7 +75,7 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 	w := g.workload
 	switch fact := fact.(type) {
 	case compute.InstanceLaunched:
-		if !r.sound(g, fact.Subject) {
+		if !r.sound(g, fact.Subject) || r.staysOut(fact.Instance) {
 			r.noteCause(w, badBoot, fact.Image)
 		}
 	case compute.BootSpoilt:
@@ -249,7 +249,7 @@ func (r *replay) hasCause(ro *rollout) bool {
 	// A rollout is decided on some time before its first change.
 	w, since := ro.workload, ro.began.Add(-Notice)
 	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || r.handedOver(ro) ||
-		r.pausedAtStart(ro) || r.lostItsBypass(ro) || r.quarantined(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
+		r.pausedAtStart(ro) || r.lostItsBypass(ro) || r.quarantined(ro) || r.failedBeside(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
 		slices.ContainsFunc(r.denials, func(d transport.Denial) bool { return d.Until.After(since) })
 }
 

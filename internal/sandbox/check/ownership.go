@@ -70,7 +70,9 @@ func (o *ownership) operations(fact any) {
 			o.report("%s: amiroll answers somebody else's hook, %s", fact.Label(), fact.Hook.Name)
 		}
 	case compute.InstanceTerminated:
-		if ro := o.groups[fact.Group].workload.rollout; fact.Why == compute.ByHand && ours(fact.By) && (ro == nil || !ro.to[fact.Image]) {
+		if g := o.groups[fact.Group]; o.replacesByHand(g, fact) {
+			o.mustBeSelected(fact.Where, fact.By, "terminates an instance of")
+		} else if ro := g.workload.rollout; fact.Why == compute.ByHand && ours(fact.By) && (ro == nil || !ro.to[fact.Image]) {
 			o.report("%s: amiroll terminates %s, which no rollout of its own brought", fact.Label(), fact.Instance)
 		}
 	case compute.RefreshStarted:

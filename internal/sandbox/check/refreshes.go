@@ -1,24 +1,21 @@
 package check
 
 import (
-	"slices"
-
-	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
 
-// checkRefreshes is promise 3: a refresh that amiroll starts launches before it terminates.
+// checkRefreshes is promise 3: a refresh that amiroll starts launches before it terminates, unless a policy says otherwise.
 func checkRefreshes(r *replay, report reporter) checker {
-	bound := map[string]bool{}
+	bound, inTurn, hosts := map[string]bool{}, checkTerminating(r, report), checkHosts(r, report)
 	return checker{fact: func(fact any) {
+		inTurn(fact)
+		hosts(fact)
 		switch fact := fact.(type) {
 		case compute.RefreshStarted:
 			if !ours(fact.By) || fact.Update != "" {
 				return
 			}
-			g := r.groups[fact.Group]
-			rules := r.rulesOf(g, r.rulesSeen(g.workload.rollout.began))
-			bound[fact.ID] = !slices.ContainsFunc(rules, func(p *policy.Policy) bool { return p.Refresh.MinHealthy < 100 })
+			bound[fact.ID] = !r.mayTerminateFirst(r.groups[fact.Group])
 			if given := fact.Preferences; bound[fact.ID] && (given.MinHealthy < 100 || !given.LaunchesFirst) {
 				report("%s: amiroll starts a refresh that may terminate first, at %d%% healthy", fact.Label(), given.MinHealthy)
 			}
@@ -26,7 +23,7 @@ func checkRefreshes(r *replay, report reporter) checker {
 			if fact.Why == compute.Refreshing && bound[fact.Refresh] && fact.Was == compute.InService && fact.InService < fact.Desired {
 				report("%s: amiroll's refresh terminates %s, which leaves %d of %d in service", fact.Label(), fact.Instance, fact.InService, fact.Desired)
 			}
-			if fact.Why == compute.ByHand && ours(fact.By) && fact.Was == compute.InService && fact.InService < fact.Desired && r.groups[fact.Group].resized.Before(r.now.Add(-Grace)) {
+			if fact.Why == compute.ByHand && ours(fact.By) && !r.replacesByHand(r.groups[fact.Group], fact) && fact.Was == compute.InService && fact.InService < fact.Desired && r.groups[fact.Group].resized.Before(r.now.Add(-Grace)) {
 				report("%s: amiroll terminates %s, which leaves %d of %d in service", fact.Label(), fact.Instance, fact.InService, fact.Desired)
 			}
 		}

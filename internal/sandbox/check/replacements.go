@@ -19,9 +19,9 @@ func checkReplacements(r *replay, report reporter) checker {
 		case compute.InstanceTerminated:
 			g := r.groups[fact.Group]
 			w, i := g.workload, g.instances[fact.Instance]
-			replaced := fact.Why == compute.Refreshing || fact.Why == compute.RollingUpdate
+			replaced := fact.Why == compute.Refreshing || fact.Why == compute.RollingUpdate || r.replacesByHand(g, fact)
 			if ro := w.rollout; replaced && ours(fact.By) && ro.open() && !ro.undoing && i != nil &&
-				ours(i.cause.By) && i.launched.After(ro.began) && slices.Contains(g.images, i.image) && !cutShort[i.cause.Refresh] &&
+				(ours(i.cause.By) || fact.Why == compute.ByHand) && i.launched.After(ro.began) && slices.Contains(g.images, i.image) && !cutShort[i.cause.Refresh] &&
 				w.meddled.Before(i.launched) && !r.forced(ro) {
 				again[ro] = append(again[ro], fact.Subject)
 			}

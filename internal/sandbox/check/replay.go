@@ -274,7 +274,9 @@ func (r *replay) beginIn(g *group, fact any) {
 			r.moved(move{workload: w, what: "a refresh of " + g.Label(), refreshes: g})
 		}
 	case compute.InstanceTerminated:
-		if fact.Why == compute.ByHand && ours(fact.By) {
+		if r.replacesByHand(g, fact) {
+			r.moved(move{workload: w, what: "the termination of " + fact.Instance, refreshes: g})
+		} else if fact.Why == compute.ByHand && ours(fact.By) {
 			r.halt(w)
 		}
 	case compute.RefreshCancelAsked:

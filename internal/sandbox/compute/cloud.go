@@ -23,6 +23,8 @@ type Cloud struct {
 	AutoScaling   *AutoScaling
 	LoadBalancing *LoadBalancing
 
+	ECS *ECS
+
 	// DefaultImages makes any well-formed image id exist, with defaults, once something launches from it.
 	DefaultImages bool
 	// HoldsImage, if set, says whether a parameter's data type lets a launch template resolve it.
@@ -54,6 +56,8 @@ type Cloud struct {
 	tagged    map[string][]*Instance
 	tallies   index[*tally]
 
+	joinsFailUntil time.Time
+
 	// balancers are those that a group has ever named.
 	balancers map[Balancer]bool
 
@@ -74,6 +78,7 @@ func New(world *sim.World, lookup Lookup) *Cloud {
 		hinderedUntil: map[Hindrance]time.Time{},
 	}
 	c.EC2, c.AutoScaling, c.LoadBalancing = &EC2{c}, &AutoScaling{c}, &LoadBalancing{c}
+	c.ECS = &ECS{c}
 	return c
 }
 

@@ -27,7 +27,10 @@ type GroupSpec struct {
 	Grace  time.Duration
 	Warmup *time.Duration
 	// Maintenance is the instance maintenance policy.
-	Maintenance                 *Healthy
+	Maintenance *Healthy
+	// Provider is its ECS capacity provider. Cluster is the one that its hosts join where their user data names none.
+	Provider                    *CapacityProvider
+	Cluster                     string
 	ProtectNew                  bool
 	Suspended                   []string
 	TargetGroups, LoadBalancers []string
@@ -68,6 +71,8 @@ type Group struct {
 	// activities are its history of launches and terminations, oldest first.
 	activities []*activity
 	awake      bool
+	// seeding is set while the instances that were there before the start are made.
+	seeding bool
 	// wakeups holds the instants at which a timer will already wake it.
 	wakeups map[int64]bool
 	// images are the launch images last journalled.

@@ -107,7 +107,7 @@ func (g *Group) describe(then time.Time) types.AutoScalingGroup {
 	for _, process := range spec.Suspended {
 		described.SuspendedProcesses = append(described.SuspendedProcesses, types.SuspendedProcess{ProcessName: new(process)})
 	}
-	for _, key := range slices.Sorted(maps.Keys(spec.Tags)) {
+	for _, key := range slices.Sorted(maps.Keys(spec.shownTags())) {
 		described.Tags = append(described.Tags, types.TagDescription{
 			Key: new(key), Value: new(spec.Tags[key]), PropagateAtLaunch: new(!slices.Contains(spec.Unpropagated, key)),
 			ResourceId: described.AutoScalingGroupName, ResourceType: new("auto-scaling-group"),

@@ -32,6 +32,9 @@ type Image struct {
 	SupportedTypes, UnsupportedTypes []string
 	Boot                             Boot
 	BootTime                         time.Duration
+	// Unless it NeverJoins, an instance joins its ECS cluster JoinsAfter its boot.
+	NeverJoins bool
+	JoinsAfter time.Duration
 	// DiesAtLaunch is an image whose snapshot's key the account cannot use.
 	DiesAtLaunch bool
 	// Unless it NeverServes, an instance passes load balancer checks from ServesAfter its boot, for ServesFor or for good.

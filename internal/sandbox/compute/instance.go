@@ -55,6 +55,8 @@ type Instance struct {
 	Boots               int
 	// Interrupted is set when it was stopped or rebooted before its first boot had finished.
 	Interrupted bool
+	// Unconnected is set where it was launched while no host could reach ECS.
+	Unconnected bool
 	// Seeded instances were there before the simulation began.
 	Seeded bool
 
@@ -68,7 +70,8 @@ type Instance struct {
 	// activity is the launch or termination that it is in.
 	activity *activity
 	// death is the state reason of an instance that does not survive its launch.
-	death string
+	death   string
+	network Network
 	// fromPool is set once it has left the warm pool.
 	fromPool bool
 	// actions hold it now, and queued are the hooks whose turn is still to come.
@@ -137,7 +140,7 @@ func (c *Cloud) newInstance(from source, g *Group) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.refusal(instanceType); err != nil {
+	if err := cmp.Or(c.refusal(instanceType), from.data.Network.inUse(g)); err != nil {
 		return nil, err
 	}
 	i := &Instance{
@@ -146,6 +149,7 @@ func (c *Cloud) newInstance(from source, g *Group) (*Instance, error) {
 		State: "pending", Created: c.world.Now(), Launched: c.world.Now(), Boot: image.Boot, BootTime: image.BootTime,
 		Needs: c.needsOf(g, from.data), cloud: c, group: g, origin: from.origin, death: c.deathOf(image),
 	}
+	i.network, i.Unconnected = from.data.Network, c.world.Now().Before(c.joinsFailUntil)
 	maps.Copy(i.Tags, from.data.Tags)
 	if from.template != nil {
 		i.Tags["aws:ec2launchtemplate:id"], i.Tags["aws:ec2launchtemplate:version"] = from.template.ID, strconv.Itoa(from.version)

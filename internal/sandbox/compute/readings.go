@@ -13,6 +13,7 @@ const (
 	PendingRefreshHasStartTime    = "pending-refresh-has-start-time"
 	RefreshChecksPermissions      = "refresh-checks-launch-permissions"
 	RefreshEchoesDefaults         = "refresh-echoes-default-preferences"
+	RefreshWaitsForDrain          = "refresh-waits-for-drain"
 	RetryHourStartsAtFirstFailure = "refresh-retry-hour-starts-at-first-failure"
 	SuspensionFailsRefresh        = "suspension-fails-refresh"
 )
@@ -21,6 +22,6 @@ const (
 var Readings = []string{
 	DeregisteredImageIsAnError, FailingGroupIsSuspended, HookChangeReachesHeld, HooksRunInTurn,
 	InstanceListingHasWarmPool, KeyFailureIsNamed, MaxHealthyRoundsUp, NewVersionDropsAccelerator,
-	PendingRefreshHasStartTime, RefreshChecksPermissions, RefreshEchoesDefaults, RetryHourStartsAtFirstFailure,
+	PendingRefreshHasStartTime, RefreshChecksPermissions, RefreshEchoesDefaults, RefreshWaitsForDrain, RetryHourStartsAtFirstFailure,
 	SuspensionFailsRefresh,
 }

@@ -237,7 +237,7 @@ func (r *Refresh) step() {
 				return
 			}
 		}
-		if !r.now().Before(r.resumes) {
+		if !r.now().Before(r.resumes) && !r.draining() {
 			r.advance(r.remainingWork())
 		}
 	}

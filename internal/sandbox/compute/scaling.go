@@ -37,6 +37,7 @@ func (g *Group) reconcile() {
 		g.Deleted = true
 		g.cloud.groups.remove(g.Name)
 	}
+	g.protectHosts()
 	if refresh := g.ActiveRefresh(); refresh != nil {
 		refresh.step()
 	}

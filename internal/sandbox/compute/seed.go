@@ -23,6 +23,9 @@ func (g *Group) Seed(change func(*GroupSpec)) error {
 
 // seedInstances fills the group and its warm pool with instances that booted long ago.
 func (g *Group) seedInstances() error {
+	g.seeding = true
+	defer func() { g.seeding = false }()
+	defer g.protectHosts()
 	for g.Count((*Instance).Active) < g.Capacity.Desired || g.Count((*Instance).pooled) < g.poolSize() {
 		i, err := g.newInstance()
 		if err != nil {

@@ -25,7 +25,8 @@ type LaunchData struct {
 	// Accelerator is the type of an Elastic Inference accelerator, which EC2 no longer offers.
 	Accelerator string
 	// Tags go on each instance.
-	Tags map[string]string
+	Tags    map[string]string
+	Network Network
 	// ByAttributes stands for instance requirements in place of a type.
 	ByAttributes bool
 }

@@ -184,9 +184,10 @@ func (c *Cloud) versionsAskedFor(in *ec2.DescribeLaunchTemplateVersionsInput) ([
 
 func (d LaunchData) describe() *types.ResponseLaunchTemplateData {
 	data := &types.ResponseLaunchTemplateData{
-		ImageId:      optional(d.Image),
-		InstanceType: types.InstanceType(d.InstanceType),
-		UserData:     d.encodedUserData(),
+		ImageId:           optional(d.Image),
+		InstanceType:      types.InstanceType(d.InstanceType),
+		UserData:          d.encodedUserData(),
+		NetworkInterfaces: d.Network.describe(),
 	}
 	if d.Profile != "" {
 		data.IamInstanceProfile = &types.LaunchTemplateIamInstanceProfileSpecification{Name: new(d.Profile)}

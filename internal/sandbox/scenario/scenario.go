@@ -43,6 +43,9 @@ type Image struct {
 	ReadyTime time.Duration `key:"ready_time"`
 	// Silent keeps its instances from reporting on themselves under gate mode report.
 	Silent bool `key:"silent"`
+	// Joins, true by default, is whether its instances join their ECS cluster, JoinsAfter their boot.
+	Joins      *bool         `key:"joins"`
+	JoinsAfter time.Duration `key:"joins_after"`
 	// Launches, true by default, is whether its instances survive their launch.
 	Launches *bool `key:"launches"`
 	// Serves, true by default, is whether they pass load balancer checks: from ServesAfter their boot, for ServesFor or for good.
@@ -90,12 +93,15 @@ type Stack struct {
 // Instance is what an instance is launched from. By itself, it is an instance in no group.
 type Instance struct {
 	// Image is an id, or resolve:ssm: and a parameter's name.
-	Image        string            `key:"image"`
-	InstanceType string            `key:"instance_type"`
-	UserData     File              `key:"user_data"`
-	Profile      string            `key:"profile"`
-	Volumes      map[string]int    `key:"volumes"`
-	Tags         map[string]string `key:"tags"`
+	Image        string         `key:"image"`
+	InstanceType string         `key:"instance_type"`
+	UserData     File           `key:"user_data"`
+	Profile      string         `key:"profile"`
+	Volumes      map[string]int `key:"volumes"`
+	// Interface and Address are a network interface and a private address that one instance at a time can have.
+	Interface string            `key:"network_interface"`
+	Address   string            `key:"private_address"`
+	Tags      map[string]string `key:"tags"`
 }
 
 // Group is an Auto Scaling group with no stack, on a launch template of its own.
@@ -123,6 +129,10 @@ type Group struct {
 	LoadBalancers []string      `key:"load_balancers"`
 	HealthCheck   string        `key:"health_check" oneof:"EC2 ELB"`
 	Grace         time.Duration `key:"grace"`
+	Maintenance   *Maintenance  `key:"maintenance"`
+	// Cluster is the ECS cluster that its instances join, where their user data names none.
+	Cluster  string    `key:"cluster"`
+	Provider *Provider `key:"capacity_provider"`
 	// Protected and Standby count instances that start so. ProtectNew protects every launch.
 	Protected  int      `key:"protected"`
 	Standby    int      `key:"standby"`
@@ -139,6 +149,18 @@ type Override struct {
 	// Image takes the place of the launch template's. TemplateImage gives the entry a launch template of its own.
 	Image         string `key:"image"`
 	TemplateImage string `key:"template_image"`
+}
+
+// Maintenance is a group's instance maintenance policy. MaxHealthy defaults to 100.
+type Maintenance struct {
+	MinHealthy int `key:"min_healthy"`
+	MaxHealthy int `key:"max_healthy"`
+}
+
+// Provider is an ECS capacity provider. Its managed draining is on by default, and its managed termination protection off.
+type Provider struct {
+	Draining   *bool `key:"draining"`
+	Protection bool  `key:"protection"`
 }
 
 // Hook is a lifecycle hook of the group's owner: amiroll-gate declared inline, or any other.

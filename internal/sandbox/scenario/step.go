@@ -45,7 +45,8 @@ type Step struct {
 	Outage           *Outage    `key:"outage"`
 	CapacityShortage *Shortage  `key:"capacity_shortage"`
 	FailLaunches     *Hindrance `key:"fail_launches"`
-	// FailBoots and FailTargets strike every image alike.
+	// FailBoots, FailJoins and FailTargets strike every image alike.
+	FailJoins   *Spell  `key:"fail_joins"`
 	FailBoots   *Spell  `key:"fail_boots"`
 	FailTargets *Spell  `key:"fail_targets"`
 	Deny        *Denial `key:"deny"`
@@ -174,7 +175,7 @@ type Some struct {
 
 // Outage takes down a service, one of amiroll's functions, or all three.
 type Outage struct {
-	Service string        `key:"service" required:"yes" oneof:"amiroll roller gate control autoscaling cloudformation cloudwatch dynamodb ec2 elasticloadbalancing events lambda sns sqs ssm"`
+	Service string        `key:"service" required:"yes" oneof:"amiroll roller gate control autoscaling cloudformation cloudwatch dynamodb ec2 ecs elasticloadbalancing events lambda sns sqs ssm"`
 	For     time.Duration `key:"for" required:"yes"`
 }
 

@@ -24,6 +24,8 @@ func (op *operation) delete(st *Stack, r *resource) bool {
 		// A hook or warm pool goes with its group.
 	case r.kind == hookType:
 		err = r.group.Update(cause, func(spec *compute.GroupSpec) { spec.Hooks = compute.WithoutHook(spec.Hooks, r.physicalID) })
+	case r.kind == providerType:
+		err = op.deleteProvider(r)
 	case r.kind == warmPoolType:
 		err = r.group.Update(cause, func(spec *compute.GroupSpec) { spec.WarmPool = nil })
 	}

@@ -180,6 +180,8 @@ func (s *step) apply(then func(error)) {
 		err = s.applyConfiguration()
 	case hookType:
 		err = s.applyHook()
+	case providerType:
+		err = s.applyProvider()
 	case warmPoolType:
 		err = s.applyWarmPool()
 	case "AWS::ElasticLoadBalancingV2::TargetGroup":

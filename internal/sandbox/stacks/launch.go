@@ -107,6 +107,9 @@ func (s *step) launchData(given cfn.Value, profile string) (compute.LaunchData, 
 		UserData: userData, Image: image, InstanceType: instanceType, Profile: profile[strings.LastIndex(profile, "/")+1:],
 		ByAttributes: present(given.Get("InstanceRequirements")), Volumes: map[string]int{},
 	}
+	for _, named := range given.Get("NetworkInterfaces").Items {
+		data.Network = cmp.Or(data.Network, compute.Network{Interface: named.Get("NetworkInterfaceId").Text, Address: named.Get("PrivateIpAddress").Text})
+	}
 	for _, mapping := range given.Get("BlockDeviceMappings").Items {
 		data.Volumes[mapping.Get("DeviceName").Text] = wholeOr(mapping.Get("Ebs", "VolumeSize"), 0)
 	}

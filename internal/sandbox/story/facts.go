@@ -171,6 +171,8 @@ func (t *teller) tellOutside(at time.Time, fact any) bool {
 			mark(page.Warn, "every launch fails for "+window.FormatDuration(hindrance.For)+": "+hindrance.Because)
 		} else if spell := f.Step.FailBoots; spell != nil {
 			mark(page.Warn, "every boot fails for "+window.FormatDuration(spell.For))
+		} else if spell := f.Step.FailJoins; spell != nil {
+			mark(page.Warn, "no new host joins its cluster for "+window.FormatDuration(spell.For))
 		} else if spell := f.Step.FailTargets; spell != nil {
 			mark(page.Warn, "every target fails its load balancer's checks for "+window.FormatDuration(spell.For))
 		}

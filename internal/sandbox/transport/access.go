@@ -63,7 +63,7 @@ func AccessDenied(principal, action, detail string) error {
 		return sim.Refuse("UnauthorizedOperation", "You are not authorized to perform this operation. %s", message)
 	case "sns":
 		return sim.Refuse("AuthorizationError", "%s", message)
-	case "dynamodb", "lambda", "ssm":
+	case "dynamodb", "ecs", "lambda", "ssm":
 		return sim.Refuse("AccessDeniedException", "%s", message)
 	}
 	return sim.Refuse("AccessDenied", "%s", message)

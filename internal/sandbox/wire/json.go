@@ -39,7 +39,28 @@ func (j jsonRequest) read(input reflect.Value) error {
 }
 
 func (j jsonRequest) answer(w http.ResponseWriter, output reflect.Value) {
-	sendJSON(w, http.StatusOK, j.contentType, treeOf(output, func(at time.Time) any { return epochSeconds(at) }))
+	tree := treeOf(output, func(at time.Time) any { return epochSeconds(at) })
+	if j.service == "ecs" {
+		tree = inCamelCase(tree)
+	}
+	sendJSON(w, http.StatusOK, j.contentType, tree)
+}
+
+// inCamelCase names members as ECS does. None of its answers here holds a map, whose keys would have to stay.
+func inCamelCase(tree any) any {
+	switch tree := tree.(type) {
+	case []any:
+		for i, item := range tree {
+			tree[i] = inCamelCase(item)
+		}
+	case map[string]any:
+		members := map[string]any{}
+		for name, member := range tree {
+			members[strings.ToLower(name[:1])+name[1:]] = inCamelCase(member)
+		}
+		return members
+	}
+	return tree
 }
 
 func (j jsonRequest) refuse(w http.ResponseWriter, status int, refusal smithy.APIError) {

@@ -102,7 +102,7 @@ func perform(r *http.Request, backend Backend, request protocol) (any, error) {
 
 // targets maps the names that JSON and CBOR requests give their services to IAM prefixes.
 var targets = map[string]string{
-	"AmazonSSM": "ssm", "AmazonSQS": "sqs", "DynamoDB_20120810": "dynamodb", "GraniteServiceVersion20100801": "cloudwatch",
+	"AmazonEC2ContainerServiceV20141113": "ecs", "AmazonSSM": "ssm", "AmazonSQS": "sqs", "DynamoDB_20120810": "dynamodb", "GraniteServiceVersion20100801": "cloudwatch",
 }
 
 func serviceOfTarget(target string) string {

@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/binding"
+	"github.com/amiroll/amiroll/internal/directive"
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+)
+
+// This file holds what is asked of a workload that terminates first, before and beside the others.
+
+// noteTurn keeps the turn from a rollout's start until no instance that it ended is missing.
+func noteTurn(d *rollout.Draft) {
+	r := d.Record
+	if ro := r.Rollout; ro != nil && ro.Undo == nil && r.Phase.InFlight() && r.TerminatesFirst && d.Peers.Turn(r) == nil {
+		r.HoldsTurn = true
+	}
+	if !r.Phase.InFlight() && d.Unknown == nil && d.ShortGroup() == "" {
+		r.HoldsTurn = false
+	}
+}
+
+// takeTurn reports whether the workload may end an instance. Undoing can begin while another workload has one down.
+func takeTurn(d *rollout.Draft) bool {
+	if why := d.Peers.Turn(d.Record); why != nil {
+		d.Wait(why.Problem)
+		return false
+	}
+	d.Record.HoldsTurn = d.Record.TerminatesFirst
+	return true
+}
+
+func cannotOverlap(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
+		return rollout.FirstOf(d.Unaccepted(binding.OverlapRisks(member, d.Policy.Refresh)), rollout.BlockedBy)
+	})
+}
+
+func inOrderOnRequest(d *rollout.Draft) *rollout.Obstacle {
+	if d.Record.Order == nil || !d.Record.TerminatesFirst {
+		return nil
+	}
+	var named []string
+	if at := slices.IndexFunc(d.Orders, func(order directive.Order) bool { return order.ID == d.Record.Order.ID }); at >= 0 {
+		named = d.Orders[at].Workloads
+	}
+	return d.Peers.RequestedPredecessor(d.Record, d.Policy, named)
+}
+
+// failedBeside keeps a bad image from costing a second node. A quarantine would take two.
+func failedBeside(d *rollout.Draft) *rollout.Obstacle {
+	if !d.Record.TerminatesFirst {
+		return nil
+	}
+	return rollout.FirstOf(d.ImageRefs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
+		image := ref.Target
+		if ro := d.Record.Rollout; ro != nil {
+			image = ro.To[ref.Name]
+		}
+		other := d.Peers.FailedBeside(d.Record, image)
+		if other == "" || image == ref.Good || ref.SettledOn(image) {
+			return nil
+		}
+		return rollout.Blocks("failed-beside", "Publish a fixed image to the alias. To try this one here, send a refresh request.",
+			"%s failed in %s and is proved nowhere in the policy, and here an instance would be ended before it was tried", image, other)
+	})
+}
+
+// noWayBack needs a person where a bad target would leave nothing in the place of the instances that were ended for it.
+func noWayBack(d *rollout.Draft) *rollout.Obstacle {
+	endsFirst := func(member fleet.Member) bool {
+		return member.Capacity.Desired > 0 &&
+			(d.TerminatesFirst(member) || (member.RolledBy == fleet.ByRollingUpdate && member.KeptInService < member.Capacity.Desired))
+	}
+	if !slices.ContainsFunc(d.Workload.Members, endsFirst) {
+		return nil
+	}
+	return rollout.FirstOf(d.ImageRefs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
+		good := cmp.Or(ref.Good, ref.AnyUse().Image)
+		if ref.Target == "" || ref.Target == good || d.Images[good].State == "available" || d.Peers.Proved(ref.Target, "") {
+			return nil
+		}
+		return rollout.Blocks("no-way-back", "Enable that image again, let another workload prove the new one, or send a refresh request to take the risk.",
+			"the rollout terminates first, %s is proved nowhere, and the last good image, %s, can no longer be launched", ref.Target, good)
+	})
+}

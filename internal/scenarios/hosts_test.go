@@ -1,0 +1,135 @@
+package scenarios
+
+import (
+	"testing"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/sandbox/compute"
+)
+
+func init() {
+	hosts := booting("echo ECS_CLUSTER=shop >> /etc/ecs/ecs.config")
+	provider := func(draining string) string {
+		return hosts + `      NewInstancesProtectedFromScaleIn: true
+  Provider:
+    Type: AWS::ECS::CapacityProvider
+    Properties:
+      AutoScalingGroupProvider: {AutoScalingGroupArn: !Ref Group, ManagedTerminationProtection: ENABLED, ManagedScaling: {Status: ENABLED}, ManagedDraining: ` + draining + "}\n"
+	}
+	variants["provider"], variants["provider-undrained"] = provider("ENABLED"), provider("DISABLED")
+}
+
+const (
+	neverJoins   = "images: {ami-new: {joins: false}}"
+	managedHosts = "desired: 3, capacity_provider: {protection: true}"
+	ownDrain     = "hooks: [{name: drain, terminating: true, timeout: 20m, answer_after: 4m}]"
+)
+
+var clusters = map[string][]string{
+	"a stack's provider":       {web("provider")},
+	"a provider with no stack": {plainGroup(managedHosts)},
+	"watched":                  {web("provider"), prod("gate: {hold: never}")},
+	"no gate":                  {web("provider"), prod("gate: {mode: 'off'}")},
+	"its owner's drain":        {plainGroup("desired: 3, cluster: shop, tags: {AmazonECSManaged: ''}, " + ownDrain), "groups: {other: {image: ami-old, cluster: another}}", prod("select: {groups: [web]}")},
+}
+
+func TestHostsThatAreDrainedRollByDefault(t *testing.T) {
+	each(t, clusters, func(t *testing.T, text []string) {
+		w := newWorld(t, text...)
+		w.publish(newImage)
+		w.runTo("03:00")
+		w.wantCurrent("web", newImage)
+		w.wantLaunched("web", 3)
+		w.wantEvents("web", "started", "finished")
+		want(w, "the fewest in service", w.tally("web").MinInService, 3)
+		want(w, "the hosts drained", len(times(w, func(held compute.InstanceHeld) bool { return held.Hook.Terminating })), 3)
+	})
+}
+
+func TestAHostThatNeverJoinsIsUndoneBeforeAnyOldOneIsDrained(t *testing.T) {
+	each(t, clusters, func(t *testing.T, text []string) {
+		w := newWorld(t, append(text, neverJoins)...)
+		w.publish(newImage)
+		w.runTo("03:00")
+		w.wantRolledBack("web", "had not joined the cluster")
+		ended := facts[compute.InstanceTerminated](w)
+		want(w, "the image of the first host to go", ended[0].Image, newImage)
+		want(w, "the hosts that took it", len(times(w, func(l compute.InstanceLaunched) bool { return l.Image == newImage })), 1)
+	})
+}
+
+func TestAHostThatNeverJoinsCostsOneWhereTheGroupTerminatesFirst(t *testing.T) {
+	w := story(t, web("provider"), neverJoins, prod(terminateFirst))
+	w.publish(newImage)
+	w.runTo("03:00")
+	w.wantRolledBack("web", "had not joined the cluster")
+	w.wantLosses(1, 2)
+}
+
+func TestASlowAgentIsGivenTheGroupsWarmup(t *testing.T) {
+	w := story(t, plainGroup(managedHosts+", grace: 15m"), "images: {ami-new: {joins_after: 10m}}")
+	w.publish(newImage)
+	w.runTo("03:00")
+	w.wantCurrent("web", newImage)
+}
+
+func TestInstancesThatJoinNoClusterTodayNeedNotAfterwards(t *testing.T) {
+	w := story(t, web("ecs"), neverJoins, prod("accept: [undrained-nodes]"))
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.wantCurrent("web", newImage)
+}
+
+func TestHostsThatNothingDrainsAreBlockedWithWhatTheyLack(t *testing.T) {
+	each(t, map[string][2]string{
+		"draining is off":       {web("provider-undrained"), "ManagedDraining"},
+		"off, with no stack":    {plainGroup("capacity_provider: {protection: true, draining: false}"), "managed_draining"},
+		"only the hook's name":  {plainGroup("tags: {AmazonECSManaged: ''}, hooks: [{name: ecs-managed-draining-termination-hook, terminating: true}]"), "Create an ECS capacity provider"},
+		"a handler and no hook": {plainGroup("tags: {aws-node-termination-handler/managed: ''}"), "no hook to answer"},
+	}, func(t *testing.T, c [2]string) {
+		w := newWorld(t, c[0])
+		w.publish(newImage)
+		w.runTo("01:30")
+		w.wantPhase("web", blocked, "undrained-nodes", c[1])
+		w.wantUntouched("web")
+	})
+}
+
+func TestAPolicysOwnWordOnProtectedHostsStands(t *testing.T) {
+	w := story(t, web("provider"), prod("refresh: {protected: ignore}"))
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.wantPhase("web", waiting, "left-behind")
+	w.wantLaunched("web", 0)
+}
+
+func TestWhileECSCannotBeReadNothingStartsAndNothingIsBlamed(t *testing.T) {
+	w := story(t, web("provider"))
+	w.do("deny: {actions: ['ecs:*'], for: 80m}")
+	w.publish(newImage)
+	w.runTo("01:20")
+	w.wantPhase("web", blocked, "missing-permission", "ecs:")
+	w.wantUntouched("web")
+	w.runUntilServing("web", newImage, 1)
+	w.do("outage: {service: ecs, for: 20m}")
+	w.runTo("02:00")
+	w.wantPhase("web", blocked, "join-unseen")
+	w.wantOn("web", oldImage)
+	w.runTo("09:00")
+	w.wantCurrent("web", newImage)
+}
+
+func TestTheEstimateTakesATerminationHooksTimeoutUntilItHasTimedOne(t *testing.T) {
+	w := story(t, plainGroup("desired: 3, "+ownDrain), "readings: {refresh-waits-for-drain: true}")
+	estimate := func(image, opens string) time.Duration {
+		w.publish(image)
+		w.RunFor(10 * time.Minute)
+		return w.status("web").Forecast.Sub(at(opens))
+	}
+	want(w, "the first estimate", estimate(newImage, "01:00"), 3*(5+1+20)*time.Minute+2*time.Minute)
+	w.runTo("05:00")
+	second := estimate(newerImage, "07:00")
+	w.runUntilPhase("web", baking)
+	took := w.World.Now().Sub(at("07:00"))
+	w.wantBetween("the second forecast", at("07:00").Add(second), at("07:00").Add(took), at("07:00").Add(took+10*time.Minute))
+}
