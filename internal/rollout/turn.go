@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // Workloads that terminate first may be the members of one quorum, which nothing in an account shows. So they take turns.
@@ -29,7 +30,7 @@ func (p *Peers) Turn(r *Record) *Obstacle {
 	if holder.Phase.InFlight() {
 		return queues("one-at-a-time", NoRemedyNeeded, "%s is rolling, and workloads that terminate first go one at a time", holder.Name)
 	}
-	why := Waits("one-at-a-time", "Bring "+holder.Name+" back to strength: see its status. If the two are unrelated, give them separate policies.",
+	why := Waits("one-at-a-time", "Bring it back to strength: see "+wording.Command("status", holder.Name)+". If the two are unrelated, give them separate policies.",
 		"%s has been an instance short since its rollout, so no other workload that terminates first may end one", holder.Name)
 	if holder.ActionNeeded() {
 		why.Phase = Blocked

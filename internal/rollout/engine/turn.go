@@ -64,7 +64,7 @@ func failedBeside(d *rollout.Draft) *rollout.Obstacle {
 		if other == "" || image == ref.Good || ref.SettledOn(image) {
 			return nil
 		}
-		return rollout.Blocks("failed-beside", "Publish a fixed image to the alias. To try this one here, send a refresh request.",
+		return rollout.Blocks("failed-beside", "Publish a fixed image to the alias. To try this one here, run "+d.Record.Command(directive.Refresh)+".",
 			"%s failed in %s and is proved nowhere in the policy, and here an instance would be ended before it was tried", image, other)
 	})
 }
@@ -83,7 +83,7 @@ func noWayBack(d *rollout.Draft) *rollout.Obstacle {
 		if ref.Target == "" || ref.Target == good || d.Images[good].State == "available" || d.Peers.Proved(ref.Target, "") {
 			return nil
 		}
-		return rollout.Blocks("no-way-back", "Enable that image again, let another workload prove the new one, or send a refresh request to take the risk.",
+		return rollout.Blocks("no-way-back", "Enable that image again, or let another workload prove the new one. To take the risk, run "+d.Record.Command(directive.Refresh)+".",
 			"the rollout terminates first, %s is proved nowhere, and the last good image, %s, can no longer be launched", ref.Target, good)
 	})
 }

@@ -18,6 +18,7 @@ type draw struct {
 var draws = []draw{
 	{"health", (*author).addHealth},
 	{"variations", (*author).addVariations},
+	{"shapes", (*author).addShapes},
 }
 
 func (a *author) addDraws() {

@@ -16,6 +16,7 @@ var bootCalls = []bootCall{
 	{"in-service", "waiter", `aws elbv2 wait target-in-service --target-group-arn "$TARGETS" --targets "Id=$SELF"`},
 	{"in-service", "poll", `until aws elb describe-instance-health --load-balancer-name shop --instances "$SELF" | grep -q InService; do sleep 10; done`},
 	{"stack-operation", "cfnsignal", `/opt/aws/bin/cfn-signal --exit-code 0 --stack "$STACK" --resource Group`},
+	{"alone", "volume", `aws ec2 attach-volume --volume-id vol-0123456789abcdef0 --instance-id "$SELF" --device /dev/sdf`},
 }
 
 // wrappings are the traits that give a launch template user data. Only a stack can use the last.

@@ -131,6 +131,7 @@ func (t traits) addGroup(resources object, id, source string) {
 		}}
 	}
 	t.addBalancer(resources, properties)
+	t.addShape(resources, properties, id)
 	group := object{"Type": "AWS::AutoScaling::AutoScalingGroup", "Properties": properties}
 	if policy := t.updatePolicy(); policy != nil {
 		group["UpdatePolicy"] = policy
