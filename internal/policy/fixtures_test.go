@@ -56,7 +56,7 @@ var faultyFields = map[string]string{
 	"override-gate-a-word": "overrides.web.gate", "override-gate-unknown-key": "overrides.web.gate.time_out",
 	"override-healthy-gap": "overrides.web.refresh.max_healthy", "keep-capacity": "keep_capacity", "select-except": "select.except",
 	"edit-launch-templates": "edit_launch_templates",
-	"order": "order", "alarm": "alarms[0]",
+	"order":                 "order", "alarm": "alarms[0]",
 	"min-healthy": "refresh.min_healthy", "max-healthy": "refresh.max_healthy", "healthy-gap": "refresh.max_healthy",
 	"checkpoints": "refresh.checkpoints", "checkpoint-delay": "refresh.checkpoint_delay",
 	"protected": "refresh.protected", "standby": "refresh.standby", "strategy": "refresh.strategy",

@@ -27,10 +27,10 @@ const (
 
 var clusters = map[string][]string{
 	"a stack's provider":       {web("provider")},
-	"a provider with no stack": {plainGroup(managedHosts)},
+	"a provider with no stack": {groupOnPin(managedHosts)},
 	"watched":                  {web("provider"), prod("gate: {hold: never}")},
 	"no gate":                  {web("provider"), prod("gate: {mode: 'off'}")},
-	"its owner's drain":        {plainGroup("desired: 3, cluster: shop, tags: {AmazonECSManaged: ''}, " + ownDrain), "groups: {other: {image: ami-old, cluster: another}}", prod("select: {groups: [web]}")},
+	"its owner's drain":        {groupOnPin("desired: 3, cluster: shop, tags: {AmazonECSManaged: ''}, " + ownDrain), "groups: {other: {image: ami-old, cluster: another}}", prod("select: {groups: [web]}")},
 }
 
 func TestHostsThatAreDrainedRollByDefault(t *testing.T) {
@@ -67,7 +67,7 @@ func TestAHostThatNeverJoinsCostsOneWhereTheGroupTerminatesFirst(t *testing.T) {
 }
 
 func TestASlowAgentIsGivenTheGroupsWarmup(t *testing.T) {
-	w := story(t, plainGroup(managedHosts+", grace: 15m"), "images: {ami-new: {joins_after: 10m}}")
+	w := story(t, groupOnPin(managedHosts+", grace: 15m"), "images: {ami-new: {joins_after: 10m}}")
 	w.publish(newImage)
 	w.runTo("03:00")
 	w.wantCurrent("web", newImage)
@@ -83,9 +83,9 @@ func TestInstancesThatJoinNoClusterTodayNeedNotAfterwards(t *testing.T) {
 func TestHostsThatNothingDrainsAreBlockedWithWhatTheyLack(t *testing.T) {
 	each(t, map[string][2]string{
 		"draining is off":       {web("provider-undrained"), "ManagedDraining"},
-		"off, with no stack":    {plainGroup("capacity_provider: {protection: true, draining: false}"), "managed_draining"},
-		"only the hook's name":  {plainGroup("tags: {AmazonECSManaged: ''}, hooks: [{name: ecs-managed-draining-termination-hook, terminating: true}]"), "Create an ECS capacity provider"},
-		"a handler and no hook": {plainGroup("tags: {aws-node-termination-handler/managed: ''}"), "no hook to answer"},
+		"off, with no stack":    {groupOnPin("capacity_provider: {protection: true, draining: false}"), "managed_draining"},
+		"only the hook's name":  {groupOnPin("tags: {AmazonECSManaged: ''}, hooks: [{name: ecs-managed-draining-termination-hook, terminating: true}]"), "Create an ECS capacity provider"},
+		"a handler and no hook": {groupOnPin("tags: {aws-node-termination-handler/managed: ''}"), "no hook to answer"},
 	}, func(t *testing.T, c [2]string) {
 		w := newWorld(t, c[0])
 		w.publish(newImage)
@@ -120,7 +120,7 @@ func TestWhileECSCannotBeReadNothingStartsAndNothingIsBlamed(t *testing.T) {
 }
 
 func TestTheEstimateTakesATerminationHooksTimeoutUntilItHasTimedOne(t *testing.T) {
-	w := story(t, plainGroup("desired: 3, "+ownDrain), "readings: {refresh-waits-for-drain: true}")
+	w := story(t, groupOnPin("desired: 3, "+ownDrain), "readings: {refresh-waits-for-drain: true}")
 	estimate := func(image, opens string) time.Duration {
 		w.publish(image)
 		w.RunFor(10 * time.Minute)

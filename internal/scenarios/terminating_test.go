@@ -29,7 +29,7 @@ func lone(template string) string {
 	return "stacks: {web: {template: " + template + ", parameters: {Size: '1'}}}"
 }
 
-func plainGroup(settings string) string {
+func groupOnPin(settings string) string {
 	return "{groups: {web: {image: 'resolve:ssm:" + webPin + "', " + settings + "}}, parameters: {" + webPin + ": ami-old}}"
 }
 
@@ -72,8 +72,8 @@ func (w *world) wantLosses(atOnce, inAll int) []string {
 var cannotOverlap = map[string]string{
 	"a volume":                   lone("volume"),
 	"an interface":               lone("interface"),
-	"an address, with no stack":  plainGroup("private_address: 10.0.0.4"),
-	"an interface with no stack": plainGroup("network_interface: eni-1"),
+	"an address, with no stack":  groupOnPin("private_address: 10.0.0.4"),
+	"an interface with no stack": groupOnPin("network_interface: eni-1"),
 }
 
 func TestAGroupThatCannotOverlapIsBlockedUntilItTerminatesFirst(t *testing.T) {
@@ -109,10 +109,10 @@ func TestTheGroupsOwnMaintenancePolicyDecidesUnlessThePolicyDoes(t *testing.T) {
 	}
 	each(t, map[string]outcome{
 		"a lone instance":    {lone("maintained"), "", 0},
-		"half of a group":    {plainGroup(half), "", 2},
-		"stated percentages": {plainGroup(half), "refresh: {max_healthy: 150}", 4},
-		"launch-first":       {plainGroup(half), "refresh: {strategy: launch-first}", 4},
-		"terminate-first":    {plainGroup(half), terminateFirst, 3},
+		"half of a group":    {groupOnPin(half), "", 2},
+		"stated percentages": {groupOnPin(half), "refresh: {max_healthy: 150}", 4},
+		"launch-first":       {groupOnPin(half), "refresh: {strategy: launch-first}", 4},
+		"terminate-first":    {groupOnPin(half), terminateFirst, 3},
 	}, func(t *testing.T, c outcome) {
 		w := newWorld(t, c.text, prod(c.rules))
 		w.publish(newImage)
@@ -130,7 +130,7 @@ type quorum struct {
 var quorums = map[string]quorum{
 	"one group":                   {web("plain"), terminateFirst, []string{"web"}},
 	"a watched group":             {web("plain"), terminateFirst + ", gate: {hold: never}", []string{"web"}},
-	"with no stack":               {plainGroup("desired: 3"), terminateFirst, []string{"web"}},
+	"with no stack":               {groupOnPin("desired: 3"), terminateFirst, []string{"web"}},
 	"by percentages":              {web("plain"), "refresh: {min_healthy: 66, max_healthy: 100}", []string{"web"}},
 	"three groups":                {lone("three-groups"), terminateFirst, []string{"web/Group", "web/Second", "web/Third"}},
 	"three refreshes":             {lone("three-groups"), "refresh: {min_healthy: 0, max_healthy: 100}", []string{"web/Group", "web/Second", "web/Third"}},
@@ -275,7 +275,7 @@ func TestAWatchedQuorumLosesNoSecondNodeWhileTheGateIsDown(t *testing.T) {
 }
 
 func TestOneByOneWaitsOutTheWarmupAndTheCheckpoints(t *testing.T) {
-	w := story(t, plainGroup("desired: 3, grace: 10m"), prod("refresh: {strategy: terminate-first, checkpoints: [50, 100], checkpoint_delay: 30m}"))
+	w := story(t, groupOnPin("desired: 3, grace: 10m"), prod("refresh: {strategy: terminate-first, checkpoints: [50, 100], checkpoint_delay: 30m}"))
 	w.publish(newImage)
 	w.runTo("00:59")
 	forecast := *w.status("web").Forecast
