@@ -45,9 +45,9 @@ func (p *pass) aliasesOf(name string) []string {
 }
 
 func (p *pass) publishProved(ctx context.Context, rules policy.Policy, alias string) {
-	image := p.Peers.Ledger.NewestProved(rules.Name, p.History(alias))
 	published, err := p.Value(rules.PublishTo)
-	if image == "" || image == published {
+	image := p.Peers.Ledger.ToPublish(rules.Name, p.History(alias), published, p.clock.Now())
+	if image == published {
 		return
 	}
 	if err == nil {

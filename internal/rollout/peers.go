@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -45,7 +44,7 @@ func (p *Peers) Set(r *Record) {
 	if r.Phase.InFlight() {
 		p.inFlight[r.Name] = r
 	}
-	testimony := trust.Testimony{Workload: r.Name, Policy: r.Subject.Policy, Bars: r.Bars, Proved: slices.Collect(maps.Keys(r.Proofs))}
+	testimony := trust.Testimony{Workload: r.Name, Policy: r.Subject.Policy, Bars: r.Bars, Proved: r.Proofs}
 	for _, running := range r.Running {
 		arrived := r.Phase == Baking || slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Good == running.ID })
 		if _, barred := r.Bars[running.ID]; arrived && !barred && r.Left.IsZero() {
@@ -69,6 +68,22 @@ func (p *Peers) follow(r *Record, by int) {
 
 func (p *Peers) Follows(policy, alias string) bool {
 	return p.Partial || p.followers[following{policy, alias}] > 0 || p.followers[following{policy, ""}] > 0
+}
+
+// ImagesInUse holds those that some workload runs, aims at, could go back to or has proved.
+func (p *Peers) ImagesInUse() map[string]bool {
+	used := map[string]bool{}
+	for _, r := range p.records {
+		for image := range r.Proofs {
+			used[image] = true
+		}
+		for _, ref := range r.ImageRefs {
+			for _, image := range []string{ref.Good, ref.Previous, ref.Target, ref.Launching, ref.Stray} {
+				used[image] = true
+			}
+		}
+	}
+	return used
 }
 
 // Claimed reports whether the group now belongs to another workload, which then looks after its hook.

@@ -7,11 +7,10 @@ import (
 )
 
 const (
-	historyLimit = 200
-	// keptWhole is how many of the newest sightings are never thinned out.
-	keptWhole = 50
 	// staleFor is how long after a move a read may still show the earlier value.
 	staleFor = time.Minute
+	// SlipTime is how long an alias must stay back before a workload gives up an image for that.
+	SlipTime = 30 * time.Minute
 )
 
 // History is what one alias has named. It is stored, as SSM keeps no history of public parameters.
@@ -26,8 +25,11 @@ type History struct {
 type Sighting struct {
 	Image string    `json:"image"`
 	Seen  time.Time `json:"seen"`
-	// Withdrawn is set once the alias has gone back from it to an earlier image.
-	Withdrawn bool `json:"withdrawn,omitempty"`
+	// Withdrawn is set once the alias has gone back from it to an earlier image. The first release stored no WithdrawnAt.
+	Withdrawn   bool      `json:"withdrawn,omitempty"`
+	WithdrawnAt time.Time `json:"withdrawn_at,omitzero"`
+	// Slipped is set where the alias went on to a new image within SlipTime of that.
+	Slipped bool `json:"slipped,omitempty"`
 }
 
 // Observe returns the history after the alias was found to name image.
@@ -37,24 +39,50 @@ func (h History) Observe(image string, now time.Time) History {
 		return h
 	}
 	sightings := slices.Clone(h.Sightings)
+	for i, s := range sightings {
+		switch {
+		case known < 0:
+			sightings[i].Slipped = s.Slipped || (s.Withdrawn && now.Sub(s.WithdrawnAt) < SlipTime)
+		case i > known && !s.Withdrawn:
+			sightings[i].Withdrawn, sightings[i].WithdrawnAt = true, now
+		case i == known, i < known && !s.WithdrawnAt.IsZero() && s.WithdrawnAt.Equal(h.Sightings[known].WithdrawnAt):
+			// Coming back to an image also restores those that the alias only passed over when it left it.
+			sightings[i] = Sighting{Image: s.Image, Seen: s.Seen}
+		}
+	}
 	if known < 0 {
 		sightings = append(sightings, Sighting{Image: image, Seen: now})
-		if len(sightings) > historyLimit {
-			dropped := leastMissed(sightings, keptWhole)
-			sightings = slices.Delete(sightings, dropped, dropped+1)
-		}
-	} else {
-		for i := known; i < len(sightings); i++ {
-			sightings[i].Withdrawn = i > known
-		}
 	}
 	return History{Sightings: sightings, Present: image, Moved: now}
 }
 
-// Withdrawn reports whether the alias has gone back from the image.
+// Withdrawn reports whether the alias has gone back from the image, which no workload should then take.
 func (h History) Withdrawn(image string) bool {
 	known := h.index(image)
 	return known >= 0 && h.Sightings[known].Withdrawn
+}
+
+// Recalled reports whether the image has been withdrawn for long enough that those which run it should leave it.
+func (h History) Recalled(image string, now time.Time) bool {
+	if !h.Withdrawn(image) {
+		return false
+	}
+	s := h.Sightings[h.index(image)]
+	return !s.Slipped && now.Sub(s.WithdrawnAt) >= SlipTime
+}
+
+// Knows reports whether the alias is remembered to have named the image.
+func (h History) Knows(image string) bool { return h.index(image) >= 0 }
+
+// After lists, oldest first, what the alias has named since the image and not gone back from: all of it, for an image that it does not know.
+func (h History) After(image string) []Sighting {
+	return slices.DeleteFunc(slices.Clone(h.Sightings[h.index(image)+1:]), func(s Sighting) bool { return s.Withdrawn })
+}
+
+// Precedes reports whether the alias is known to have named the one image before the other.
+func (h History) Precedes(earlier, later string) bool {
+	first := h.index(earlier)
+	return first >= 0 && first < h.index(later)
 }
 
 // Superseded is when the alias first named something after the image; zero if that is not known.
@@ -67,6 +95,20 @@ func (h History) Superseded(image string) time.Time {
 		}
 	}
 	return time.Time{}
+}
+
+// NextMove is the earliest that the alias is likely to name a new image, by its last few; zero if it has never moved.
+func (h History) NextMove() time.Time {
+	const movesWeighed = 3
+	recent := h.Sightings[max(0, len(h.Sightings)-1-movesWeighed):]
+	var gaps []time.Duration
+	for i := 1; i < len(recent); i++ {
+		gaps = append(gaps, recent[i].Seen.Sub(recent[i-1].Seen))
+	}
+	if len(gaps) == 0 {
+		return time.Time{}
+	}
+	return recent[len(recent)-1].Seen.Add(slices.Min(gaps))
 }
 
 func (h History) index(image string) int {

@@ -25,7 +25,9 @@ type Bar struct {
 type Testimony struct {
 	Workload, Policy string
 	Bars             map[string]Bar
-	Proved, Runs     []string
+	// Proved says when each image was.
+	Proved map[string]time.Time
+	Runs   []string
 }
 
 // Quarantine keeps an image from every workload.
@@ -71,7 +73,7 @@ func (l *Ledger) Hear(testimony Testimony) {
 }
 
 func (l *Ledger) count(testimony Testimony, by int) {
-	for _, image := range testimony.Proved {
+	for image := range testimony.Proved {
 		l.proofs[proof{image, testimony.Policy}] += by
 	}
 	for _, image := range testimony.Runs {
@@ -125,14 +127,35 @@ func (l *Ledger) ProvedIn(policy, image string) bool {
 	return l.proofs[proof{image, policy}] > 0 && len(l.FailedIn(policy, image)) == 0
 }
 
-// NewestProved is the alias's newest image that the policy has proved and that is still wanted; empty if none is.
-func (l *Ledger) NewestProved(policy string, history History) string {
-	for _, sighting := range slices.Backward(history.Sightings) {
-		if _, quarantined := l.Quarantine(sighting.Image); !quarantined && !sighting.Withdrawn && l.ProvedIn(policy, sighting.Image) {
-			return sighting.Image
+// ToPublish is what a policy's publish_to should hold in place of the published image: the alias's newest that the
+// policy has proved. It goes back only from one that has failed or been recalled, never because a proof was forgotten.
+func (l *Ledger) ToPublish(policy string, history History, published string, now time.Time) string {
+	wanted := func(image string) bool {
+		_, quarantined := l.Quarantine(image)
+		return !quarantined && !history.Recalled(image, now) && len(l.FailedIn(policy, image)) == 0
+	}
+	for _, s := range slices.Backward(history.Sightings) {
+		if (s.Image == published || (!s.Withdrawn && l.ProvedIn(policy, s.Image))) && wanted(s.Image) {
+			// The first release thinned proved images out of the history.
+			forgotten := !history.Knows(published) && wanted(published) && l.provedAt(policy, published).After(l.provedAt(policy, s.Image))
+			if forgotten {
+				break
+			}
+			return s.Image
 		}
 	}
-	return ""
+	return published
+}
+
+// provedAt is when the policy first proved the image; zero if it has not.
+func (l *Ledger) provedAt(policy, image string) time.Time {
+	var first time.Time
+	for _, testimony := range l.heard {
+		if at, proved := testimony.Proved[image]; proved && testimony.Policy == policy && (first.IsZero() || at.Before(first)) {
+			first = at
+		}
+	}
+	return first
 }
 
 // Running reports whether any workload has moved to the image.

@@ -1,6 +1,7 @@
 package trust
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"testing"
@@ -14,7 +15,8 @@ var start = time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)
 func seen(images ...string) History {
 	var history History
 	for hour, image := range images {
-		history = history.Observe(image, start.Add(time.Duration(hour)*time.Hour))
+		now := start.Add(time.Duration(hour) * time.Hour)
+		history = history.Observe(image, now).Thinned(func(image string) bool { return image == "101" }, now)
 	}
 	return history
 }
@@ -25,12 +27,39 @@ func TestGoingBackWithdrawsWhatWasLeft(t *testing.T) {
 		{[]string{"a", "b", "c", "a"}, []string{"b", "c"}},
 		{[]string{"a", "b", "a", "c"}, []string{"b"}},
 		{[]string{"a", "b", "c", "a", "b"}, []string{"c"}},
+		{[]string{"a", "b", "c", "a", "c"}, nil},
+		{[]string{"a", "b", "a", "c", "a", "c"}, []string{"b"}},
 	} {
 		history := seen(c.moves...)
 		withdrawn := slices.DeleteFunc([]string{"a", "b", "c"}, func(image string) bool { return !history.Withdrawn(image) })
 		if !slices.Equal(withdrawn, c.withdrawn) {
 			t.Errorf("after %v: withdrawn %v, want %v", c.moves, withdrawn, c.withdrawn)
 		}
+	}
+}
+
+func TestOnlyGoingBackForLongRecallsAnImage(t *testing.T) {
+	back := seen("a", "b", "a")
+	soon, later := back.Moved.Add(10*time.Minute), back.Moved.Add(SlipTime)
+	if back.Recalled("b", soon) || !back.Recalled("b", later) {
+		t.Errorf("recalled soon: %t, and later: %t", back.Recalled("b", soon), back.Recalled("b", later))
+	}
+	if slipped := back.Observe("c", soon); slipped.Recalled("b", later) || !slipped.Withdrawn("b") {
+		t.Errorf("after a slip: %+v", slipped)
+	}
+	if meant := back.Observe("c", later); !meant.Recalled("b", later) {
+		t.Errorf("after a long time back: %+v", meant)
+	}
+}
+
+func TestWhatTheFirstReleaseWithdrewStaysRecalled(t *testing.T) {
+	var history History
+	stored := `{"sightings":[{"image":"a"},{"image":"b","withdrawn":true},{"image":"c","withdrawn":true}],"present":"a"}`
+	if err := json.Unmarshal([]byte(stored), &history); err != nil {
+		t.Fatal(err)
+	}
+	if history = history.Observe("c", start); !history.Recalled("b", start) || history.Withdrawn("c") {
+		t.Errorf("got %+v", history)
 	}
 }
 
@@ -52,9 +81,13 @@ func TestABusyAliasKeepsImagesOfEveryAge(t *testing.T) {
 	for i := range images {
 		images[i] = fmt.Sprint(i)
 	}
-	sightings := seen(images...).Sightings
-	if len(sightings) != historyLimit {
+	history := seen(images...)
+	sightings := history.Sightings
+	if len(sightings) != sightingsKept+2 {
 		t.Fatalf("%d sightings", len(sightings))
+	}
+	if got := history.Superseded("101"); !got.Equal(start.Add(102 * time.Hour)) {
+		t.Errorf("the image in use was superseded at %s", got)
 	}
 	for i := 1; i < len(sightings); i++ {
 		if gap := sightings[i].Seen.Sub(sightings[i-1].Seen); gap > 24*time.Hour {
@@ -97,15 +130,39 @@ func TestQuarantine(t *testing.T) {
 	}
 }
 
-func TestTheNewestProvedImageFallsBackWhenItFails(t *testing.T) {
-	ledger, history := NewLedger(directive.Overrides{}), seen("a", "b", "c")
-	ledger.Hear(Testimony{Workload: "web", Policy: "prod", Proved: []string{"a", "b"}})
-	ledger.Hear(Testimony{Workload: "other", Policy: "staging", Proved: []string{"c"}})
-	if got := ledger.NewestProved("prod", history); got != "b" {
-		t.Errorf("got %q", got)
+func proved(workload, policy string, images ...string) Testimony {
+	testimony := Testimony{Workload: workload, Policy: policy, Proved: map[string]time.Time{}}
+	for hour, image := range images {
+		testimony.Proved[image] = start.Add(time.Duration(hour) * time.Hour)
 	}
-	if ledger.Hear(failed("api", true)); ledger.NewestProved("prod", history) != "a" {
-		t.Errorf("got %q after a failure", ledger.NewestProved("prod", history))
+	return testimony
+}
+
+func TestPublishingGoesBackOnlyFromAnImageThatIsNoLongerWanted(t *testing.T) {
+	abc, ab := seen("a", "b", "c"), proved("web", "prod", "a", "b")
+	for _, c := range []struct {
+		name            string
+		history         History
+		heard           []Testimony
+		published, want string
+	}{
+		{"the newest proved in the policy", abc, []Testimony{ab, proved("other", "staging", "c")}, "a", "b"},
+		{"nothing proved", abc, nil, "x", "x"},
+		{"a first value that the alias never named", abc, []Testimony{ab}, "x", "b"},
+		{"a failure", abc, []Testimony{ab, failed("api", true)}, "b", "a"},
+		{"a proof that has gone with its workload", abc, []Testimony{proved("web", "prod", "a")}, "b", "b"},
+		{"an image thinned out of the history", seen("a", "c"), []Testimony{ab}, "b", "b"},
+		{"and one proved after it", seen("a", "c"), []Testimony{proved("web", "prod", "a", "b", "c")}, "b", "c"},
+		{"an alias that went back an hour ago", seen("a", "b", "a"), []Testimony{ab}, "b", "a"},
+		{"an alias that has only just gone back", seen("a", "c", "b", "a"), []Testimony{ab}, "b", "b"},
+	} {
+		ledger := NewLedger(directive.Overrides{})
+		for _, testimony := range c.heard {
+			ledger.Hear(testimony)
+		}
+		if got := ledger.ToPublish("prod", c.history, c.published, start.Add(3*time.Hour)); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
 	}
 }
 

@@ -75,8 +75,11 @@ func (s *Session) observeAlias(ctx context.Context, alias string) error {
 	if !ok || image == record.Value.Present {
 		return nil
 	}
-	before := record.Value
-	record.Value = before.Observe(image, s.reader.clock.Now())
+	before, used, now := record.Value, s.Peers.ImagesInUse(), s.reader.clock.Now()
+	for _, rules := range s.Policies.Policies {
+		used[s.values[rules.PublishTo]] = true
+	}
+	record.Value = before.Observe(image, now).Thinned(func(image string) bool { return used[image] }, now)
 	if s.AliasMoved != nil {
 		if err := s.AliasMoved(ctx, record); err != nil {
 			record.Value = before
