@@ -22,7 +22,7 @@ locals {
         namespace   = "amiroll", metric = "Overdue", dimensions = local.install, missing = "ignore"
       }
       action-needed = {
-        description = "A workload needs a person: it is blocked, has been rolled back, or its launches keep failing. amiroll status says why, and what to do."
+        description = "A workload needs a person: it is blocked, has been rolled back, has stalled, or its launches keep failing. amiroll status says why, and what to do."
         namespace   = "amiroll", metric = "ActionNeeded", dimensions = local.install, missing = "ignore"
       }
       # The gate hands a message that it could not handle back to the queue, which Lambda does not count as an error.

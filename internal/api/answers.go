@@ -25,6 +25,8 @@ type Status struct {
 	// Stale is set when that is too long ago to trust the rest, and Problems then says so first.
 	Surveyed *time.Time `json:"surveyed"`
 	Stale    bool       `json:"stale"`
+	// Unserved is how many workloads that survey had no time to act on. Their entries may lag, but none says current of an old image.
+	Unserved int `json:"unserved,omitempty"`
 	// Problems belong to no one workload.
 	Problems    []fleet.Problem    `json:"problems"`
 	Quarantines []Quarantine       `json:"quarantines"`

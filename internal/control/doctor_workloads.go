@@ -18,7 +18,7 @@ const gateSilence = 3 * time.Minute
 
 func (e *doctorRun) checkWorkloads(ctx context.Context, kept records, known knownWorkloads, picked selection) {
 	statuses := map[string]rollout.Status{}
-	for _, status := range status.Statuses(kept.Records(), kept.PolicySet().Policies, kept.overrides, e.now) {
+	for _, status := range status.Statuses(kept.Shown(), kept.PolicySet().Policies, kept.overrides, e.now) {
 		statuses[status.Name] = status
 	}
 	var groups, skipped []string
@@ -71,7 +71,7 @@ func (e *doctorRun) checkStatus(status rollout.Status, reported []fleet.Problem)
 	case slices.Contains(reported, fleet.Problem{Code: status.Code, Reason: status.Reason, Remedy: status.Remedy}):
 	case status.Phase == rollout.Blocked || status.Phase == rollout.Failed || why.FaultKind() == fleet.Denied:
 		e.add(api.Error, status.Name, why)
-	case status.Phase == rollout.RolledBack:
+	case status.Phase == rollout.RolledBack, status.ActionNeeded && status.Phase == rollout.Waiting && !status.Overdue:
 		e.add(api.Warning, status.Name, why)
 	}
 	switch {

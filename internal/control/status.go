@@ -62,7 +62,7 @@ func (h *Handler) installStatus(kept records, now time.Time) api.Status {
 		Pauses: standingPauses(kept.overrides.Pauses, now), Bypasses: standingBypasses(kept.overrides.Bypasses, now),
 	}
 	if surveyed := kept.schedule.Surveyed; !surveyed.IsZero() {
-		answer.Surveyed = new(surveyed.UTC().Truncate(time.Second))
+		answer.Surveyed, answer.Unserved = new(surveyed.UTC().Truncate(time.Second)), kept.schedule.Unserved
 	}
 	if silence := h.staleRoller(kept.schedule, now); silence != nil {
 		answer.Stale, answer.Problems = true, append(answer.Problems, *silence)

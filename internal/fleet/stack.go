@@ -30,6 +30,11 @@ func (s Stack) Busy() bool {
 	return strings.HasSuffix(s.Status, "_IN_PROGRESS")
 }
 
+// Deleting reports whether the stack is on its way out, or gone.
+func (s Stack) Deleting() bool {
+	return s.Status == "DELETE_IN_PROGRESS" || s.Status == "DELETE_COMPLETE"
+}
+
 // Updatable reports whether the stack accepts an update.
 func (s Stack) Updatable() bool {
 	switch s.Status {

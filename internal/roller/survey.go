@@ -11,6 +11,7 @@ import (
 	"github.com/amiroll/amiroll/internal/metrics"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/views"
 )
 
 const (
@@ -35,36 +36,50 @@ func (p *pass) survey(ctx context.Context) error {
 		p.failures = append(p.failures, p.cloud.SendChecks(ctx, p.settings.QueueURL, found.Held))
 	}
 	drifted := p.checkHooks(ctx)
-	complete := found.Complete
+	complete, unserved := found.Complete, 0
 	for _, w := range p.trialsLast(found.Workloads) {
-		if p.outOfTime() {
-			// Those served need little or nothing next time, so the next survey gets further.
-			complete = false
-			break
-		}
-		record := p.Record(w.Name)
-		inHand := record.Rollout != nil && (p.reconciled[w.Name] || record.Phase.InFlight())
-		if inHand && w.Locator.SameFindings(record.Locator) {
-			continue
-		}
-		decision := p.decide(ctx, p.View(found, w))
-		// The survey's picture of a workload is older than a reconcile taken since.
-		if decision.NeedsDetail || drifted[w.Name] || p.reconciled[w.Name] {
-			p.reconcile(ctx, w.Name, w.Locator)
-		} else if err := p.keep(ctx, decision.Record); err != nil {
-			p.fail(w.Name, err)
+		if !p.serveSurveyed(ctx, found, w, drifted[w.Name]) {
+			// One that has no record yet would be missing from status.
+			complete, unserved = complete && p.Record(w.Name).Name != "", unserved+1
 		}
 	}
 	p.publish(ctx)
+	p.watchForecasts(ctx)
 	p.keepProblems(p.Problems)
 	if complete {
-		p.schedule.Surveyed, p.schedule.Survey = began, p.nextSurvey(began)
-		p.schedule.Surveys++
-		p.surveyed = true
+		p.schedule.Surveyed, p.schedule.Unserved = began, unserved
 		p.measure(ctx)
 		p.fileUnmanaged(ctx, found.Unselected)
 	}
+	// Otherwise the next pass surveys again. Those served need little or nothing then, so it gets further.
+	if complete && unserved == 0 {
+		p.schedule.Survey, p.surveyed = p.nextSurvey(began), true
+		p.schedule.Surveys++
+	}
 	return p.forget(ctx)
+}
+
+// serveSurveyed decides about one workload. It reports false if that takes a call for which the pass has no time left.
+func (p *pass) serveSurveyed(ctx context.Context, found *views.Survey, w fleet.Workload, drifted bool) bool {
+	record := p.Record(w.Name)
+	inHand := record.Rollout != nil && (p.reconciled[w.Name] || record.Phase.InFlight())
+	if inHand && w.Locator.SameFindings(record.Locator) {
+		return true
+	}
+	decision := p.decide(ctx, p.View(found, w))
+	// The survey's picture of a workload is older than a reconcile taken since.
+	needsDetail := decision.NeedsDetail || drifted || p.reconciled[w.Name]
+	switch {
+	case p.outOfTime():
+		return !needsDetail && p.State.Workload(w.Name).Holds(*decision.Record)
+	case needsDetail:
+		p.reconcile(ctx, w.Name, w.Locator)
+	default:
+		if err := p.keep(ctx, decision.Record); err != nil {
+			p.fail(w.Name, err)
+		}
+	}
+	return true
 }
 
 // trialsLast keeps groups that wait for a silent gate, each of which costs a reconcile, from using up every survey.
@@ -163,6 +178,7 @@ func (p *pass) measure(ctx context.Context) {
 	for _, record := range records {
 		if record.Left.IsZero() {
 			counted := byPolicy[record.Subject.Policy]
+			record = record.CaughtUp(p.History)
 			counted.add(record)
 			total.add(record)
 			byPolicy[record.Subject.Policy] = counted

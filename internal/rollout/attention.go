@@ -71,7 +71,10 @@ func (r *Record) ShownPhase() Phase {
 }
 
 // ActionNeeded reports whether the workload needs a person.
-func (r *Record) ActionNeeded() bool {
+func (r *Record) ActionNeeded() bool { return r.NeedsPerson() || r.Stalled() }
+
+// NeedsPerson is ActionNeeded for any cause but a long wait.
+func (r *Record) NeedsPerson() bool {
 	_, troubled := r.TroubleAtRest()
 	return troubled || r.Aging.Stalled || r.Phase == Blocked || r.Phase == Failed || r.Phase == RolledBack
 }

@@ -15,6 +15,8 @@ const (
 	EventFailed        = "failed"
 	EventBlocked       = "blocked"
 	EventOverdue       = "overdue"
+	EventStalled       = "stalled"
+	EventLeft          = "left"
 	EventOutsideChange = "outside-change"
 	EventQuarantined   = "quarantined"
 	EventHookRemoved   = "hook-removed"
@@ -62,7 +64,7 @@ func SeverityOf(kind string) Severity {
 	switch kind {
 	case EventStarted, EventFinished:
 		return Info
-	case EventStopped, EventOutsideChange, EventHookRemoved:
+	case EventStopped, EventOutsideChange, EventHookRemoved, EventLeft:
 		return Warning
 	}
 	return Critical

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -16,11 +17,19 @@ type Peers struct {
 	Ledger *trust.Ledger
 	// Partial is set where some workloads have never been read, so might follow any alias.
 	Partial bool
+	// Policies and Histories are the install's, by name and by alias.
+	Policies  map[string]policy.Policy
+	Histories map[string]trust.History
 
 	records   map[string]*Record
 	inFlight  map[string]*Record
+	byPolicy  map[string]map[string]*Record
 	followers map[following]int
+	trying    map[trying]int
 }
+
+// trying is a policy with a rollout to an image.
+type trying struct{ policy, image string }
 
 // following with no alias stands for a workload whose aliases are not known.
 type following struct{ policy, alias string }
@@ -30,6 +39,7 @@ func NewPeers(overrides directive.Overrides) *Peers {
 	return &Peers{
 		Ledger:  trust.NewLedger(overrides),
 		records: map[string]*Record{}, inFlight: map[string]*Record{}, followers: map[following]int{},
+		byPolicy: map[string]map[string]*Record{}, trying: map[trying]int{},
 	}
 }
 
@@ -45,6 +55,11 @@ func (p *Peers) Set(r *Record) {
 		p.inFlight[r.Name] = r
 	}
 	testimony := trust.Testimony{Workload: r.Name, Policy: r.Subject.Policy, Bars: r.Bars, Proved: r.Proofs}
+	if len(r.NamesakeBars) > 0 {
+		testimony.Bars = maps.Clone(r.NamesakeBars)
+		maps.DeleteFunc(testimony.Bars, func(image string, bar trust.Bar) bool { return r.Proofs[image].After(bar.At) })
+		maps.Copy(testimony.Bars, r.Bars)
+	}
 	for _, running := range r.Running {
 		arrived := r.Phase == Baking || slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Good == running.ID })
 		if _, barred := r.Bars[running.ID]; arrived && !barred && r.Left.IsZero() {
@@ -57,6 +72,16 @@ func (p *Peers) Set(r *Record) {
 func (p *Peers) follow(r *Record, by int) {
 	if !r.Left.IsZero() {
 		return
+	}
+	members := p.byPolicy[r.Subject.Policy]
+	if delete(members, r.Name); by > 0 {
+		Put(&members, r.Name, r)
+		p.byPolicy[r.Subject.Policy] = members
+	}
+	if ro := r.Rollout; ro != nil && ro.Undo == nil && len(r.Running) > 0 {
+		for _, image := range ro.To {
+			p.trying[trying{r.Subject.Policy, image}] += by
+		}
 	}
 	if len(r.Subject.Groups) == 0 && (r.Trouble != nil || r.Phase == "") {
 		p.followers[following{r.Subject.Policy, ""}] += by
@@ -181,20 +206,34 @@ func (p *Peers) Predecessor(r *Record, rules policy.Policy) *Obstacle {
 	})
 }
 
-// clearedFor reports whether an earlier workload has been through what the later one is due.
+// clearedFor reports whether an earlier workload has been through what the later one is due, or has passed it over.
+// The bake of another image is no reason to wait: with a busy alias, one bake may follow another for ever.
 func (p *Peers) clearedFor(earlier, later *Record) bool {
-	if earlier.Phase == "" || earlier.Rollout != nil {
+	if earlier.Phase == "" || (earlier.Rollout != nil && earlier.Phase != Baking) {
 		return false
 	}
 	shared := false
 	for _, ref := range later.ImageRefs {
-		if ref.Target != "" && ref.Target != ref.Good && slices.Contains(earlier.Subject.Aliases, ref.Alias) {
-			if shared = true; !p.beenThrough(earlier, ref.Target) {
-				return false
-			}
+		if ref.Target == "" || ref.Target == ref.Good || !slices.Contains(earlier.Subject.Aliases, ref.Alias) {
+			continue
+		}
+		baking := earlier.Rollout != nil && slices.Contains(earlier.Rollout.To.List(), ref.Target)
+		if shared = true; baking || (!p.beenThrough(earlier, ref.Target) && !p.passedOver(earlier, ref.Alias, ref.Target)) {
+			return false
 		}
 	}
-	return shared || earlier.Estimate == 0
+	return shared || (earlier.Rollout == nil && earlier.Estimate == 0)
+}
+
+// passedOver reports whether the workload has gone on to a later image without failing on this one, which it will then never try.
+func (p *Peers) passedOver(r *Record, alias, image string) bool {
+	if bar, barred := r.Bars[image]; barred && p.Ledger.Stands(image, bar) {
+		return false
+	}
+	history := p.Histories[alias]
+	return slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
+		return ref.Alias == alias && history.Precedes(image, ref.Good) && !history.Withdrawn(ref.Good)
+	})
 }
 
 func (p *Peers) beenThrough(r *Record, image string) bool {
@@ -203,10 +242,10 @@ func (p *Peers) beenThrough(r *Record, image string) bool {
 	return (!barred || !p.Ledger.Stands(image, bar)) && (proved || slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Good == image }))
 }
 
-// PrecededOn reports whether all that go before the workload, and share the alias, have been through the image.
-func (p *Peers) PrecededOn(name string, rules policy.Policy, alias, image string) bool {
+// PrecededOn reports whether all that go before the workload, and share the alias, have been through the image or, if that will do, past it.
+func (p *Peers) PrecededOn(name string, rules policy.Policy, alias, image string, orPast bool) bool {
 	return !slices.ContainsFunc(p.inOrder(rules.Order[:max(slices.Index(rules.Order, name), 0)], rules), func(earlier *Record) bool {
-		return slices.Contains(earlier.Subject.Aliases, alias) && !p.beenThrough(earlier, image)
+		return slices.Contains(earlier.Subject.Aliases, alias) && !p.beenThrough(earlier, image) && (!orPast || !p.passedOver(earlier, alias, image))
 	})
 }
 
@@ -219,15 +258,23 @@ func (p *Peers) FailedBefore(name string, rules policy.Policy, image string) boo
 }
 
 // ByUrgency orders records as the roller serves them: what is in flight, people's orders, then the most
-// overdue. Those whose last rollout failed, or that have no instance, would tell little of a new image, so go last.
+// overdue. Those whose last rollout failed, or that have no instance, would tell little of a new image, so go last:
+// but only until some workload runs it, and not if that has cost them a window already.
 func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func(a, b *Record) int {
+	untried := func(r *Record) bool {
+		return slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Target != "" && !p.Ledger.Running(ref.Target) })
+	}
 	rank := func(r *Record) int {
 		switch {
 		case r.Rollout != nil && r.Phase != Failed:
 			return 0
 		case r.Order != nil:
 			return 1
-		case r.LastFailed, r.Backoff != nil && r.Backoff.Blocks:
+		case !r.QueuedUntil.IsZero() && now.After(r.QueuedUntil):
+		case r.Backoff != nil && r.Backoff.Blocks:
+			return 4
+		case r.Estimate > 0 && !untried(r):
+		case r.LastFailed:
 			return 4
 		case len(r.Running) == 0 && r.Phase != "":
 			return 3
@@ -238,7 +285,7 @@ func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func
 	place := func(r *Record) int { return slices.Index(policies[r.Subject.Policy].Order, r.Name) }
 	// The quickest makes an image's first trial, which all wait for. After that the longest go first, while they still fit.
 	length := func(r *Record) time.Duration {
-		if slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Target != "" && !p.Ledger.Running(ref.Target) }) {
+		if untried(r) {
 			return r.Estimate
 		}
 		return -r.Estimate

@@ -36,6 +36,8 @@ type Record struct {
 	Name    string            `json:"name"`
 	Subject directive.Subject `json:"subject"`
 	Locator fleet.Locator     `json:"locator"`
+	// GroupCreated tells a lone group from an earlier one of its name.
+	GroupCreated time.Time `json:"group_created,omitzero"`
 	// Left is when the workload left its policy. The record stays a while, as evidence about images.
 	Left time.Time `json:"left,omitzero"`
 
@@ -64,10 +66,13 @@ type Record struct {
 	Estimate time.Duration `json:"estimate,omitempty"`
 	// EligibleAt is when the alias's present image will be old enough, if it is not yet.
 	EligibleAt time.Time `json:"ripe,omitzero"`
+	Outlook    Outlook   `json:"outlook,omitzero"`
 	// Boots are how long its latest good boots took, from launch to verdict.
 	Boots []time.Duration `json:"boots,omitempty"`
 
 	Bars map[string]trust.Bar `json:"bars,omitempty"`
+	// NamesakeBars are those of an earlier workload of this name. They count towards a quarantine, and bar nothing here.
+	NamesakeBars map[string]trust.Bar `json:"namesake_bars,omitempty"`
 	// Proofs says when each image was proved here.
 	Proofs map[string]time.Time `json:"proofs,omitempty"`
 	// LastFailed is set from a rollout that the image was blamed for until one succeeds.
@@ -81,6 +86,8 @@ type Record struct {
 	Backoff *Backoff `json:"setback,omitempty"`
 	// Deferred is the first opening in which the rollout was held back for its length.
 	Deferred time.Time `json:"unfitted,omitzero"`
+	// QueuedUntil is the end of the first window in which it waited for its turn, or did not fit.
+	QueuedUntil time.Time `json:"queued_until,omitzero"`
 	// Reconciled is what the last reconcile saw, so that the next is taken only when it could differ.
 	Reconciled Reconciled `json:"looked,omitzero"`
 	// Refused is the last call, if AWS denied or rejected it.
@@ -112,6 +119,9 @@ type ImageRef struct {
 	// Present is the alias's image, and Target the one chosen; Target is empty when there is none.
 	Present string `json:"present,omitempty"`
 	Target  string `json:"target,omitempty"`
+	// While it is behind, NextMove is the earliest that the alias is likely to move again, and Fallbacks is set if older images may be taken first.
+	NextMove  time.Time `json:"next_move,omitzero"`
+	Fallbacks bool      `json:"fallbacks,omitempty"`
 	// Launching is what a new instance would boot.
 	Launching string `json:"launching,omitempty"`
 	// Good is the last good image, and Previous the one before it.

@@ -27,6 +27,8 @@ type Schedule struct {
 	// Surveyed is when the last whole survey began; Surveys counts them.
 	Surveyed time.Time `json:"surveyed,omitzero"`
 	Surveys  int       `json:"surveys,omitempty"`
+	// Unserved is how many workloads the last one read, but had no time to act on or store.
+	Unserved int `json:"unserved,omitempty"`
 	// Cursor is the first rollout in flight that the last pass had no time for.
 	Cursor string `json:"cursor,omitempty"`
 	// Problems belong to no one workload.

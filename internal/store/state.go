@@ -93,9 +93,20 @@ func (s *State) Records() []*rollout.Record {
 	return records
 }
 
-// Shown is Records, and a blocked stand-in for each workload whose record cannot be read, so that none drops out of sight.
+// History returns what is known of an alias, which is nothing if its record cannot be read.
+func (s *State) History(alias string) trust.History {
+	if record := s.Aliases[alias]; record != nil {
+		return record.Value
+	}
+	return trust.History{}
+}
+
+// Shown is Records, each caught up with its aliases, and a blocked stand-in for each workload whose record cannot be read, so that none drops out of sight.
 func (s *State) Shown() []*rollout.Record {
 	records := s.Records()
+	for i, record := range records {
+		records[i] = record.CaughtUp(s.History)
+	}
 	for _, unreadable := range s.Unreadable {
 		if name, matches := strings.CutPrefix(unreadable.Key.Sort, workloadPrefix); matches {
 			records = append(records, &rollout.Record{Name: name, Phase: rollout.Blocked, Why: fleet.Problem{

@@ -68,6 +68,12 @@ type Record[T any] struct {
 // Exists reports whether the record was found in the table, or has been saved.
 func (r *Record[T]) Exists() bool { return r.revision > 0 }
 
+// Holds reports whether the table has this value already.
+func (r *Record[T]) Holds(value T) bool {
+	body, err := json.Marshal(value)
+	return err == nil && string(body) == r.stored
+}
+
 type item = map[string]types.AttributeValue
 
 // Get reads a record consistently. A missing one is no error: it has the zero value, and can be saved.

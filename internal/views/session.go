@@ -101,6 +101,7 @@ func (r *Reader) Begin(ctx context.Context) (*Session, error) {
 		}
 	}
 	s.readPolicies(ctx)
+	s.Peers.Policies, s.Peers.Histories = s.Policies.Policies, s.histories
 	return s, nil
 }
 

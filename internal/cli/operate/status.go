@@ -15,6 +15,7 @@ import (
 	"github.com/amiroll/amiroll/internal/page"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 func statusCommand(env *term.Env) *cobra.Command {
@@ -112,6 +113,9 @@ func printStatus(env *term.Env, status api.Status, r api.Request) (err error) {
 func printInstall(env *term.Env, status api.Status) {
 	if !status.Stale && status.Surveyed != nil {
 		env.Printf("%s\n", term.Dim("The roller surveyed the fleet "+relativeTime(*status.Surveyed, status.Now)+"."))
+	}
+	if !status.Stale && status.Unserved > 0 {
+		env.Printf("%s\n", term.Yellow("It is busy, and has yet to act on what it read of "+wording.Count(status.Unserved, "workload")+"."))
 	}
 	for _, pause := range status.Pauses {
 		label := term.Yellow("Paused:")

@@ -40,7 +40,7 @@ func Decide(record *rollout.Record, view *rollout.View) Decision {
 	}
 	d.NoteImageNames()
 	watchImageAge(d)
-	status.NotePatches(d, record.Patching)
+	status.NotePatches(d, d.Record.Patching)
 	if d.Record.Phase != record.Phase {
 		d.Record.Since = d.Now
 	}
@@ -60,6 +60,7 @@ func Undecided(record *rollout.Record, view *rollout.View) Decision {
 }
 
 func manage(d *rollout.Draft) {
+	forgetNamesake(d)
 	observe(d)
 	hooks.Observe(d)
 	demand.Take(d)
@@ -68,6 +69,7 @@ func manage(d *rollout.Draft) {
 	hooks.Keep(d)
 	heedRefusal(d)
 	mover.TidyChangeSets(d)
+	noteOutlook(d)
 	watchDeadline(d)
 	if d.Unknown == nil {
 		d.NoteGoneConditions()

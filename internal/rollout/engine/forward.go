@@ -147,6 +147,8 @@ func stillLaunching(d *rollout.Draft) (steady bool, _ *rollout.Failure) {
 	for _, ref := range d.ImageRefs {
 		switch image := ref.Aim(ro.To); {
 		case ref.Launches(image):
+		case bakesOn(d, ref, image):
+			noteLaunching(d, ref)
 		case ref.AnyUse().Image == ro.Launched[ref.Name]:
 			return false, rollout.Overtaken(ref, rollout.RevertedOutside)
 		default:
@@ -159,6 +161,13 @@ func stillLaunching(d *rollout.Draft) (steady bool, _ *rollout.Failure) {
 		return false, nil
 	}
 	return true, nil
+}
+
+// bakesOn reports whether a deploy has only read the alias again: the instances keep the image, so its bake is as good as before.
+func bakesOn(d *rollout.Draft, ref *rollout.LiveImageRef, image string) bool {
+	moved := func(i rollout.Instance) bool { return i.Image != image }
+	return d.Record.Phase == rollout.Baking && d.Histories[ref.Alias].Precedes(image, ref.AnyUse().Image) &&
+		ref.Serves(image) && !slices.ContainsFunc(ref.Instances, moved)
 }
 
 // allServing holds the bake back until each group that should serve does.

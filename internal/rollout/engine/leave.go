@@ -25,7 +25,10 @@ func leave(d *rollout.Draft) {
 		d.Soon = true
 		return
 	}
-	d.Record.Left = cmp.Or(d.Record.Left, d.Now)
+	if d.Record.Left.IsZero() && d.Record.Rollout == nil {
+		announceLeaving(d)
+	}
+	d.Record.Left, d.Record.Outlook = cmp.Or(d.Record.Left, d.Now), rollout.Outlook{}
 	demand.RefuseAll(d, "the workload is in no policy any more")
 	hooks.ObserveHooks(d)
 	if d.Record.Rollout != nil && !abandonRollout(d) {
@@ -36,6 +39,24 @@ func leave(d *rollout.Draft) {
 	hooks.DropDepartedGroups(d)
 	heedRefusal(d)
 	mover.TidyChangeSets(d)
+}
+
+// announceLeaving says that a workload will go unpatched, which a changed tag can bring about unnoticed. A deleted stack needs no patches.
+func announceLeaving(d *rollout.Draft) {
+	r, stack := d.Record, d.Workload.Stack
+	if r.Subject.Policy == "" || d.Overrides.Retired || (len(r.Locator.Stacks) > 0 && (stack == nil || stack.Deleting())) {
+		return
+	}
+	how := "the policy " + r.Subject.Policy + " no longer selects it"
+	if stack == nil {
+		how += ", or it has been deleted"
+	}
+	var running []string
+	for _, image := range r.Running {
+		running = append(running, image.ID)
+	}
+	d.Announce(rollout.EventLeft, rollout.Problemf("left", "None needed if that was meant. Otherwise check its tags and the policy's select.",
+		"%s, so it is not patched any more; it last ran %s", how, cmp.Or(rollout.Listed(running), "no instance")))
 }
 
 func abandonRollout(d *rollout.Draft) (over bool) {

@@ -11,7 +11,6 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/trust"
-	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // resting serves current, waiting, blocked and rolled-back: no rollout exists, and one may start.
@@ -110,30 +109,6 @@ func leftBehind(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.Waits("left-behind",
 		"Lift their protection, return them from standby or terminate them; or change the policy's refresh.protected or refresh.standby.",
 		"not seen on the target image, and left alone: %s", rollout.Listed(left))
-}
-
-func noteBehind(d *rollout.Draft) {
-	var since time.Time
-	for _, ref := range d.ImageRefs {
-		if ref.SettledOn(ref.Present) {
-			continue
-		}
-		from := cmp.Or(d.Histories[ref.Alias].Superseded(ref.Good), d.Record.BehindSince, d.Now)
-		if since.IsZero() || from.Before(since) {
-			since = from
-		}
-	}
-	d.Record.BehindSince = since
-}
-
-func watchDeadline(d *rollout.Draft) {
-	deadline := d.Record.BehindSince.Add(d.Policy.Deadline)
-	overdue := !d.Record.BehindSince.IsZero() && d.Policy.Deadline > 0 && d.Now.After(deadline)
-	if overdue && !d.Record.Overdue {
-		d.Announce(rollout.EventOverdue, rollout.Problemf("overdue", d.Record.Why.Remedy,
-			"behind since %s, and its deadline passed at %s: %s", wording.Timestamp(d.Record.BehindSince), wording.Timestamp(deadline), d.Record.Why.Reason))
-	}
-	d.Record.Overdue = overdue
 }
 
 // proveByRunning credits an image that got here without a rollout, such as the one found at install.

@@ -170,11 +170,11 @@ func TestAttachingTheHook(t *testing.T) {
 		{name: "detaches when the gate is turned off", arrange: func(s *scene) { s.hook(fleet.Continue); s.Policy.Gate.Mode = policy.GateOff; s.pause() },
 			phase: rollout.Waiting, code: "paused", actions: do(rollout.DetachHook)},
 		{name: "detaches when it leaves its policy", arrange: func(s *scene) { s.hook(fleet.Continue); s.Workload = fleet.Workload{Name: "web"} },
-			phase: rollout.Waiting, code: "left", actions: do(rollout.DetachHook)},
+			phase: rollout.Waiting, code: "left", actions: do(rollout.DetachHook), events: tell(rollout.EventLeft)},
 		{name: "but not while an instance is held", arrange: func(s *scene) {
 			s.hook(fleet.Continue)
 			s.Workload, s.Detail.Holding = fleet.Workload{Name: "web"}, map[string]bool{group: true}
-		}, phase: rollout.Waiting, code: "left"},
+		}, phase: rollout.Waiting, code: "left", events: tell(rollout.EventLeft)},
 	})
 }
 

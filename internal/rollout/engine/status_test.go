@@ -21,7 +21,7 @@ func TestForecast(t *testing.T) {
 	}{
 		{"the next window", func(*scene, map[string]policy.Policy) {}, sunday.Add(14 * time.Minute), false},
 		{"after a freeze", func(s *scene, _ map[string]policy.Policy) { s.freeze(tuesday, sunday.Add(week+24*time.Hour)) }, sunday.Add(2*week + 14*time.Minute), true},
-		{"once old enough", func(s *scene, _ map[string]policy.Policy) { s.Policy.MinImageAge = week; s.step() }, sunday.Add(week + status.UsualRollout), false},
+		{"once old enough", func(s *scene, _ map[string]policy.Policy) { s.Policy.MinImageAge = week; s.step() }, sunday.Add(week + 14*time.Minute), false},
 		{"never while paused", func(s *scene, _ map[string]policy.Policy) { s.pause() }, time.Time{}, true},
 		{"behind one that fills the window", func(s *scene, _ map[string]policy.Policy) {
 			s.peer("api", "prod", func(r *rollout.Record) {
@@ -32,7 +32,9 @@ func TestForecast(t *testing.T) {
 			staging := s.Policy
 			staging.Name, staging.Bake, s.Policy.After = "staging", 48*time.Hour, []string{"staging"}
 			policies["staging"] = staging
-			s.peer("api", "staging", func(r *rollout.Record) { r.BehindSince, r.Estimate = tuesday, time.Hour })
+			s.peer("api", "staging", func(r *rollout.Record) {
+				r.BehindSince, r.Estimate, r.ImageRefs[0].Present = tuesday, time.Hour, imageB
+			})
 		}, sunday.Add(week + 14*time.Minute), false},
 	} {
 		t.Run(c.name, func(t *testing.T) {

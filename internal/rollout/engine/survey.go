@@ -17,7 +17,7 @@ func surveyWillDo(d *rollout.Draft) bool {
 	switch {
 	case len(d.Workload.Policies) == 0:
 		return r.Departed()
-	case slices.ContainsFunc(d.Workload.Members, isNew):
+	case slices.ContainsFunc(d.Workload.Members, isNew), isNamesake(d):
 		return false
 	case r.Rollout != nil:
 		return r.Step() == rollout.Baking && d.Now.Before(r.Rollout.BakeEnds)
@@ -34,8 +34,8 @@ func surveyStands(d *rollout.Draft, before *rollout.Record) bool {
 	if due := r.Rollout == nil && r.Estimate > 0; !due {
 		return true
 	}
-	// One detailed read for each new target finds, days ahead, what only that can.
-	newTarget := r.Reconciled.Targets != r.Targets()
+	// One detailed read for each new target finds, days ahead, what only that can. One that queues gets it with its turn.
+	newTarget := r.Reconciled.Targets != r.Targets() && !r.Queued
 	// A block that has gone may have hidden a denied launch.
 	unblocked := before.Phase == rollout.Blocked && r.Phase != rollout.Blocked && d.UpdatesAsRoller() && mover.UpdatesStack(d)
 	return !newTarget && !unblocked && d.Alarms != nil

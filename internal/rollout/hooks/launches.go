@@ -20,6 +20,12 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 	}
 	gate.NoteBootTime(verdicts)
 	followProbation(d, member, gate, verdicts)
+	if standing := gate.Trouble; standing.Kind == rollout.LaunchesRefused && slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool {
+		return v.Good() && v.Held && v.Decided.After(standing.Since)
+	}) {
+		// A launch has passed, so refusals since then are news, however soon they followed.
+		gate.Trouble = rollout.GroupTrouble{}
+	}
 	trouble := cmp.Or(unworkableInlineHook(d, member, *gate), refusedLaunches(d, member, *gate, verdicts))
 	if trouble.Kind == gate.Trouble.Kind {
 		trouble.Since = gate.Trouble.Since

@@ -10,41 +10,71 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/trust"
 )
 
-// UsualRollout stands in for a rollout that is not yet due, and so has no estimate.
-const UsualRollout = 30 * time.Minute
+// usualRollout stands in for an estimate that a record does not have yet.
+const usualRollout = 30 * time.Minute
 
-// forecaster plays each policy's queue forward through its windows, as the roller would serve it.
+// prospect is what lies ahead of a workload that is behind: its rollout to the present image, or an impasse.
+type prospect struct {
+	start, end time.Time
+	// by is the forecast. It is later than end where the workload's place in the queue cannot be known yet.
+	by      time.Time
+	impasse *rollout.Impasse
+}
+
+// forecaster plays each policy's queue forward through its windows, as the roller would serve it. In doubt it errs late.
 type forecaster struct {
 	policies  map[string]policy.Policy
 	overrides directive.Overrides
 	now       time.Time
+	peers     *rollout.Peers
 	queues    map[string][]*rollout.Record
 	played    map[string]bool
-	// ends is when each workload's instances will be on the present image.
-	ends map[string]time.Time
+	prospects map[string]prospect
 	// firstRun is when some workload will first run an image.
 	firstRun map[string]time.Time
+	// proofs spares working out the same proof for each workload that waits for it.
+	proofs map[[3]string]prospect
+	// untried and tried order a queue before and after an image's first trial.
+	untried, tried func(a, b *rollout.Record) int
 }
 
-func forecast(records []*rollout.Record, policies map[string]policy.Policy, overrides directive.Overrides, now time.Time) map[string]time.Time {
-	f := forecaster{policies, overrides, now, map[string][]*rollout.Record{}, map[string]bool{}, map[string]time.Time{}, map[string]time.Time{}}
-	peers := rollout.NewPeers(overrides)
-	for _, r := range records {
-		peers.Set(r)
+func forecast(records []*rollout.Record, policies map[string]policy.Policy, overrides directive.Overrides, now time.Time) map[string]prospect {
+	if !slices.ContainsFunc(records, behind) {
+		return nil
 	}
-	for _, r := range slices.SortedFunc(slices.Values(records), peers.ByUrgency(policies, now)) {
+	f := forecaster{
+		policies: policies, overrides: overrides, now: now, peers: rollout.NewPeers(overrides), queues: map[string][]*rollout.Record{},
+		played: map[string]bool{}, prospects: map[string]prospect{}, firstRun: map[string]time.Time{}, proofs: map[[3]string]prospect{},
+	}
+	var everyTarget trust.Testimony
+	for _, r := range records {
+		f.peers.Set(r)
 		f.queues[r.Subject.Policy] = append(f.queues[r.Subject.Policy], r)
 		for _, image := range r.Running {
 			f.firstRun[image.ID] = now
 		}
+		for _, ref := range r.ImageRefs {
+			everyTarget.Runs = append(everyTarget.Runs, ref.Target)
+		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(f.queues)) {
+	afterTrials := rollout.NewPeers(overrides)
+	afterTrials.Ledger.Hear(everyTarget)
+	f.untried, f.tried = f.peers.ByUrgency(policies, now), afterTrials.ByUrgency(policies, now)
+	// The policy whose window comes first makes the first trial.
+	opens := map[string]time.Time{}
+	for name := range f.queues {
+		opens[name], _ = fitted(policies[name], now, 0, false)
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(f.queues), func(a, b string) int { return cmp.Or(opens[a].Compare(opens[b]), cmp.Compare(a, b)) }) {
 		f.play(name)
 	}
-	return f.ends
+	return f.prospects
 }
+
+func behind(r *rollout.Record) bool { return !r.BehindSince.IsZero() }
 
 func (f *forecaster) play(name string) {
 	if f.played[name] {
@@ -55,122 +85,148 @@ func (f *forecaster) play(name string) {
 	for _, earlier := range rules.After {
 		f.play(earlier)
 	}
-	queue := f.queues[name]
+	queue := f.queue(rules, slices.DeleteFunc(slices.Clone(f.queues[name]), func(r *rollout.Record) bool { return !behind(r) }))
 	lanes := make([]time.Time, max(min(rules.MaxParallel, len(queue)), 1))
+	// Those that terminate first share one more lane.
+	last, turnFree := map[string]time.Time{}, map[bool]time.Time{}
+	for _, r := range queue {
+		lane := slices.Index(lanes, slices.MinFunc(lanes, time.Time.Compare))
+		p := f.prospect(r, rules.For(r.Name), fleet.Later(lanes[lane], turnFree[r.TerminatesFirst]))
+		if f.prospects[r.Name] = p; p.end.IsZero() {
+			continue
+		}
+		lanes[lane], last[r.Presents()] = p.end, fleet.Later(last[r.Presents()], p.end)
+		if r.TerminatesFirst {
+			turnFree[true] = fleet.Later(turnFree[true], p.end)
+			if r.Order != nil && slices.Contains(rules.Order, r.Name) {
+				turnFree[true] = turnFree[true].Add(rules.Bake)
+			}
+		}
+		for _, ref := range r.ImageRefs {
+			f.firstRun[ref.Present] = cmp.Or(f.firstRun[ref.Present], p.end)
+		}
+	}
+	for _, r := range queue {
+		// Rollouts to older images reshuffle the queue before the present one may be taken.
+		p := f.prospects[r.Name]
+		if p.by = p.end; !p.end.IsZero() && !aimsAtPresent(r) && mayFallBack(r) {
+			p.by = last[r.Presents()]
+		}
+		f.prospects[r.Name] = p
+	}
+}
+
+// queue puts a policy's workloads in the order in which they will start.
+func (f *forecaster) queue(rules policy.Policy, queue []*rollout.Record) []*rollout.Record {
+	if len(queue) == 0 {
+		return nil
+	}
+	slices.SortFunc(queue, f.tried)
+	first := slices.MinFunc(queue, f.untried)
+	if slices.ContainsFunc(first.ImageRefs, func(ref rollout.ImageRef) bool { return f.firstRun[ref.Present].IsZero() }) {
+		place := slices.Index(queue, first)
+		queue = slices.Insert(slices.Delete(queue, place, place+1), 0, first)
+	}
 	// Those in the policy's order come after the ones that they wait for.
 	slices.SortStableFunc(queue, func(a, b *rollout.Record) int {
 		return slices.Index(rules.Order, a.Name) - slices.Index(rules.Order, b.Name)
 	})
-	// Those that terminate first share one more lane.
-	turnFree := map[bool]time.Time{}
-	for _, r := range queue {
-		lane := slices.Index(lanes, slices.MinFunc(lanes, time.Time.Compare))
-		if end := f.end(r, rules.For(r.Name), fleet.Later(lanes[lane], turnFree[r.TerminatesFirst])); !end.IsZero() {
-			f.ends[r.Name], lanes[lane] = end, end
-			if r.TerminatesFirst {
-				turnFree[true] = fleet.Later(turnFree[true], end)
-				if r.Order != nil && slices.Contains(rules.Order, r.Name) {
-					turnFree[true] = turnFree[true].Add(rules.Bake)
-				}
-			}
-			for _, ref := range r.ImageRefs {
-				f.firstRun[ref.Present] = cmp.Or(f.firstRun[ref.Present], end)
-			}
-		}
-	}
+	return queue
 }
 
-func (f *forecaster) end(r *rollout.Record, rules policy.Policy, laneFree time.Time) time.Time {
-	if r.BehindSince.IsZero() || (r.Phase != rollout.Waiting && r.Rollout == nil) || (r.Rollout != nil && r.Rollout.Undo != nil) {
-		return time.Time{}
+// aimsAtPresent reports whether the rollout that is due, or running, brings it to the present images.
+func aimsAtPresent(r *rollout.Record) bool {
+	return !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
+		if ro := r.Rollout; ro != nil {
+			return cmp.Or(ro.Destination()[ref.Name], ref.Good) != ref.Present
+		}
+		return ref.Target != ref.Present
+	})
+}
+
+func mayFallBack(r *rollout.Record) bool {
+	return slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Fallbacks })
+}
+
+func (f *forecaster) prospect(r *rollout.Record, rules policy.Policy, laneFree time.Time) prospect {
+	if r.Phase == rollout.Failed || (r.Rollout == nil && r.Phase != rollout.Waiting) {
+		return prospect{impasse: &rollout.Impasse{Problem: r.Why, Deliberate: r.Outlook.Impasse != nil && r.Outlook.Impasse.Deliberate}}
 	}
-	length := cmp.Or(r.Estimate, UsualRollout)
-	ready := fleet.Later(f.now, laneFree)
-	if ro := r.Rollout; ro != nil {
+	length, ready := cmp.Or(r.Outlook.Length, r.Estimate, usualRollout), fleet.Later(f.now, laneFree)
+	switch ro := r.Rollout; {
+	case ro == nil && r.Order != nil && r.Queued && aimsAtPresent(r):
+		return prospect{start: ready, end: ready.Add(length)}
+	case ro == nil:
+	case r.Step() == rollout.Baking && aimsAtPresent(r):
+		return prospect{impasse: &rollout.Impasse{Problem: leftBehind}}
+	case r.Step() == rollout.Baking:
+		ready = fleet.Later(ready, ro.BakeEnds)
+	case ro.Undo != nil || ro.Stop != nil:
+		ready = f.now.Add(r.Estimate + rollout.RetryDelay(1))
+	default:
 		finish := fleet.Later(ro.Started.Add(r.Estimate), f.now.Add(time.Minute))
-		if !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return ro.To[ref.Name] != ref.Present }) {
-			return finish
+		if aimsAtPresent(r) && (ro.Origin != nil || !stopsAtClose(r, rules) || !finish.After(ro.Closes)) {
+			return prospect{start: ro.Started, end: finish}
+		} else if ready = finish.Add(rules.Bake); aimsAtPresent(r) {
+			ready, length = fleet.Later(f.now, ro.Closes), finish.Sub(ro.Closes)
 		}
-		ready = fleet.Later(ro.BakeEnds, finish.Add(rules.Bake))
-	} else if r.Order != nil && r.Queued {
-		return ready.Add(length)
 	}
-	allowed, possible := f.allowed(r, rules)
-	if !possible {
-		return time.Time{}
+	allowed, impasse := f.allowed(r, rules)
+	if impasse != nil {
+		return prospect{impasse: impasse}
 	}
-	return fitted(rules, fleet.Later(ready, allowed), length)
+	if r.Rollout == nil && r.Estimate > 0 && !aimsAtPresent(r) {
+		_, first := fitted(rules, ready, r.Estimate, stopsAtClose(r, rules))
+		ready = fleet.Later(ready, first.Add(rules.Bake))
+	}
+	if mayFallBack(r) && allowed.After(ready) {
+		ready = afterFallback(rules, ready, allowed, length+rules.Bake)
+	}
+	start, end := fitted(rules, fleet.Later(ready, allowed), length, stopsAtClose(r, rules))
+	if end.IsZero() {
+		return prospect{impasse: noWindow(r, rules)}
+	}
+	return prospect{start: start, end: end}
 }
 
-// allowed is when nothing but the windows will hold the workload back, unless it needs a person.
-func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Time, possible bool) {
-	_, paused := f.overrides.Paused(r.Subject)
-	needsPerson := []string{"paused", "no-window", "held", "quarantined", "failed-earlier", "left-behind"}
-	if paused || rules.Observe || slices.Contains(needsPerson, r.Why.Code) {
-		return at, false
-	}
-	at = r.EligibleAt
-	if r.Backoff != nil {
-		at = fleet.Later(at, r.Backoff.NotBefore)
-	}
-	for _, ref := range r.ImageRefs {
-		at = fleet.Later(at, f.firstRun[ref.Present])
-		for _, earlier := range rules.After {
-			proved, possible := f.proved(earlier, ref)
-			if at = fleet.Later(at, proved); !possible {
-				return at, false
-			}
+// afterFallback is when a rollout to an older image would be over, if it began as late as it can before the present image is allowed.
+func afterFallback(rules policy.Policy, ready, allowed time.Time, takes time.Duration) time.Time {
+	over := ready
+	for at := fleet.Later(ready, allowed.Add(-takes)); at.Before(allowed); {
+		closes, open := rollout.Closing(rules.Calendar, at)
+		if open {
+			over, at = fleet.Earlier(closes, allowed).Add(takes), closes
+		} else if next, found := rules.Calendar.Next(at); found {
+			at = next.Opens
+		} else {
+			break
 		}
 	}
-	before := rules.Order[:max(slices.Index(rules.Order, r.Name), 0)]
-	for _, other := range f.queues[rules.Name] {
-		if other.BehindSince.IsZero() || !slices.Contains(before, other.Name) {
-			continue
-		}
-		if end, known := f.ends[other.Name]; known {
-			at = fleet.Later(at, end.Add(rules.Bake))
-		} else if other.Estimate > 0 || slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return slices.Contains(other.Subject.Aliases, ref.Alias) }) {
-			return at, false
-		}
-	}
-	return at, true
+	return over
 }
 
-// proved is when the first workload of an earlier policy will have proved the image reference's present image.
-func (f *forecaster) proved(earlier string, ref rollout.ImageRef) (at time.Time, possible bool) {
-	followed := false
-	for _, other := range f.queues[earlier] {
-		if !slices.Contains(other.Subject.Aliases, ref.Alias) {
-			continue
-		}
-		followed = true
-		when, done := other.Proofs[ref.Present]
-		switch end, behind := f.ends[other.Name]; {
-		case done:
-		case behind:
-			when = end.Add(f.policies[earlier].Bake)
-		case other.Phase == rollout.Baking:
-			when = other.Rollout.BakeEnds
-		case other.Phase == rollout.Current:
-			when = f.now.Add(f.policies[earlier].Bake)
-		default:
-			continue
-		}
-		if at.IsZero() || when.Before(at) {
-			at = when
-		}
-	}
-	return at, !followed || !at.IsZero()
+func stopsAtClose(r *rollout.Record, rules policy.Policy) bool {
+	return rules.StopAtClose && !slices.ContainsFunc(r.Warnings, func(warning fleet.Problem) bool { return warning.Code == "cannot-stop" })
 }
 
-// fitted is the end of a rollout that starts at the first moment from ready on at which it fits a window.
-func fitted(rules policy.Policy, ready time.Time, length time.Duration) time.Time {
+// fitted places a rollout at the first moment from ready on at which it fits a window. One that stops at the close may take several.
+func fitted(rules policy.Policy, ready time.Time, length time.Duration, stops bool) (start, end time.Time) {
+	const mostWindows = 400
 	opening, _ := rules.Calendar.Open(ready)
-	if closes, open := rollout.Closing(rules.Calendar, ready); open && rollout.Fits(length, ready, opening.Opens, closes) {
-		return ready.Add(length)
+	closes, open := rollout.Closing(rules.Calendar, ready)
+	usable := open && rollout.Fits(length, ready, opening.Opens, closes)
+	for range mostWindows {
+		if usable {
+			if start = cmp.Or(start, ready); !stops || !ready.Add(length).After(closes) {
+				return start, ready.Add(length)
+			}
+			length, ready = length-closes.Sub(ready), closes.Add(-time.Second)
+		}
+		next, found := rules.Calendar.Next(ready)
+		if !found {
+			break
+		}
+		ready, closes, usable = next.Opens, next.Closes, true
 	}
-	if next, found := rules.Calendar.Next(ready); found {
-		return next.Opens.Add(length)
-	}
-	return time.Time{}
+	return time.Time{}, time.Time{}
 }

@@ -1,4 +1,4 @@
-// Package status words a workload for people: its status, forecast and warnings. No decision reads any of it.
+// Package status words a workload for people: its status, forecast and warnings. It also says when a wait needs a person. Nothing that moves a workload reads any of it.
 package status
 
 import (
@@ -17,7 +17,7 @@ import (
 // out here, so that the passing of time never rewrites a record.
 func Statuses(records []*rollout.Record, policies map[string]policy.Policy, overrides directive.Overrides, now time.Time) []rollout.Status {
 	records = slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !r.Left.IsZero() })
-	forecasts := forecast(records, policies, overrides, now)
+	prospects := forecast(records, policies, overrides, now)
 	windows := map[string]*time.Time{}
 	for name, rules := range policies {
 		next, _ := rules.Calendar.Next(now)
@@ -27,7 +27,11 @@ func Statuses(records []*rollout.Record, policies map[string]policy.Policy, over
 	for i, r := range records {
 		rules := policies[r.Subject.Policy].For(r.Name)
 		status := describe(r, rules, overrides, now)
-		status.NextWindow, status.Observing, status.Forecast = windows[r.Subject.Policy], rules.Observe, Optional(forecasts[r.Name])
+		status.NextWindow, status.Observing = windows[r.Subject.Policy], rules.Observe
+		// After a miss, the same reckoning would only promise the next window again.
+		if !r.Stalled() || r.Outlook.Stall.Missed.By.IsZero() {
+			status.Forecast = Optional(prospects[r.Name].by)
+		}
 		if !r.BehindSince.IsZero() {
 			deadline := r.BehindSince.Add(rules.Deadline)
 			status.Deadline, status.Overdue = Optional(deadline), now.After(deadline)
@@ -61,7 +65,9 @@ func describe(r *rollout.Record, rules policy.Policy, overrides directive.Overri
 		status.Phase, status.Since = rollout.Blocked, Optional(trouble.Since)
 		status.Code, status.Reason, status.Remedy = trouble.Problem.Code, trouble.Problem.Reason, trouble.Problem.Remedy
 	}
-	status.ActionNeeded = r.ActionNeeded()
+	if status.ActionNeeded = r.ActionNeeded(); status.ActionNeeded && !r.NeedsPerson() {
+		explainStall(&status, r.Outlook.Stall.Problem)
+	}
 	for _, name := range r.Subject.Groups {
 		gate := r.Groups[name]
 		why := gate.WhyWatched(rules)
@@ -93,6 +99,16 @@ func describe(r *rollout.Record, rules policy.Policy, overrides directive.Overri
 		status.Progress = new(r.Rollout.Progress)
 	}
 	return status
+}
+
+// explainStall keeps the code, and what the workload waits for now.
+func explainStall(status *rollout.Status, stall fleet.Problem) {
+	switch status.Remedy = stall.Remedy; {
+	case strings.Contains(stall.Reason, status.Reason):
+		status.Reason = stall.Reason
+	case !strings.Contains(status.Reason, stall.Reason):
+		status.Reason = stall.Reason + "; " + status.Reason
+	}
 }
 
 func Optional(at time.Time) *time.Time {

@@ -17,7 +17,6 @@ import (
 
 // Choose sets each image reference's target, and says why an alias's present image is passed over, if one is.
 func Choose(d *rollout.Draft) *rollout.Obstacle {
-	d.Record.EligibleAt = time.Time{}
 	var passedOver *rollout.Obstacle
 	for _, ref := range d.ImageRefs {
 		var why *rollout.Obstacle
@@ -34,27 +33,76 @@ func Choose(d *rollout.Draft) *rollout.Obstacle {
 }
 
 func target(d *rollout.Draft, ref *rollout.LiveImageRef) (string, *rollout.Obstacle) {
-	if held := ref.Chosen.Image; held != "" && standing(d, ref, held) == nil && (held == ref.Present || !ref.AnyUse().FollowsOnly()) {
-		if held == ref.Present {
-			return held, nil
-		}
-		why := rollout.Waits("held", "To return to the alias now, run "+d.Record.Command("refresh")+".",
-			"held on %s %s, until the alias moves on from %s", held, ref.Chosen.Why, ref.Present)
-		if d.Barred(ref.Present) {
-			why.Phase = rollout.RolledBack
-		}
-		return held, why
+	if image, why := held(d, ref); image != "" {
+		return image, why
+	}
+	if why := slipping(d, ref); why != nil {
+		return "", why
 	}
 	passedOver := objection(d, ref, ref.Present)
+	if ref.Present != ref.Good && standing(d, ref, ref.Present) == nil {
+		passedOver = cmp.Or(outrun(d, ref), passedOver)
+	}
 	eligible := eligible(d, ref)
 	if len(eligible) == 0 {
 		return "", passedOver
 	}
 	// Waiting for those before it to take each newer image could keep a workload from ever taking one.
-	ready := slices.IndexFunc(eligible, func(image string) bool {
-		return image != ref.Good && d.Peers.PrecededOn(d.Record.Name, d.Policy, ref.Alias, image)
-	})
-	return eligible[max(ready, 0)], passedOver
+	for _, orPast := range []bool{false, true} {
+		ready := slices.DeleteFunc(slices.Clone(eligible), func(image string) bool {
+			return image == ref.Good || !d.Peers.PrecededOn(d.Record.Name, d.Policy, ref.Alias, image, orPast)
+		})
+		if len(ready) > 0 {
+			return cmp.Or(inStep(d, ref, ready), ready[0]), passedOver
+		}
+	}
+	return eligible[0], passedOver
+}
+
+// held is the image that a person chose, while that stands.
+func held(d *rollout.Draft, ref *rollout.LiveImageRef) (string, *rollout.Obstacle) {
+	image := ref.Chosen.Image
+	switch {
+	case image == "" || standing(d, ref, image) != nil || (image != ref.Present && ref.AnyUse().FollowsOnly()):
+		return "", nil
+	case image == ref.Present:
+		return image, nil
+	}
+	why := rollout.Waits("held", "To return to the alias now, run "+d.Record.Command("refresh")+".",
+		"held on %s %s, until the alias moves on from %s", image, ref.Chosen.Why, ref.Present)
+	if d.Barred(ref.Present) {
+		why.Phase = rollout.RolledBack
+	}
+	return image, why
+}
+
+// slipping finds that the alias has only just gone back behind what the workload runs, which may be a mistake.
+func slipping(d *rollout.Draft, ref *rollout.LiveImageRef) *rollout.Obstacle {
+	history := d.Histories[ref.Alias]
+	older := history.Knows(ref.Good) && d.Images[ref.Present].Created.Before(d.Images[ref.Good].Created) && !d.Images[ref.Present].Created.IsZero()
+	if d.Since(history.Moved) >= trust.SlipTime || (!older && !history.Precedes(ref.Present, ref.Good)) || unwanted(d, ref, ref.Good) != nil {
+		return nil
+	}
+	return rollout.Waits("alias-went-back", "None needed. To follow it now, run "+d.Record.Command("refresh")+".",
+		"%s has gone back to %s, and is followed if it is still there at %s", ref.Alias, ref.Present, wording.Timestamp(history.Moved.Add(trust.SlipTime)))
+}
+
+// inStep picks, of some images, one that policies alongside this one have proved and that it has not. If each
+// took only the newest in its own window, a policy that comes after them all might never find one proved in all.
+func inStep(d *rollout.Draft, ref *rollout.LiveImageRef, images []string) string {
+	chosen, most, others := "", 0, d.Peers.Alongside(d.Policy.Name)
+	for _, image := range images {
+		provers := slices.DeleteFunc(slices.Clone(others), func(other string) bool { return !d.Peers.Proving(other, image) })
+		switch {
+		case len(provers) == 0 || len(d.Peers.Ledger.FailedIn(d.Policy.Name, image)) > 0:
+		case d.Peers.Proving(d.Policy.Name, image) && len(provers) == len(others):
+			// The later policy has this one, and needs none that is older.
+			return chosen
+		case !d.Peers.Proving(d.Policy.Name, image) && len(provers) > most && len(ref.Instances) > 0:
+			chosen, most = image, len(provers)
+		}
+	}
+	return chosen
 }
 
 // failuresInARow is how many barred images end the search. A broken service would otherwise fail on every past image in turn.
@@ -63,6 +111,7 @@ const failuresInARow = 2
 // eligible lists, best first, the images that nothing holds against.
 func eligible(d *rollout.Draft, ref *rollout.LiveImageRef) []string {
 	var images []string
+	needsAll := len(d.Policy.Order) > 0 || len(d.Peers.Alongside(d.Policy.Name)) > 0
 	keepsGood, failures := ref.Good != "" && unwanted(d, ref, ref.Good) == nil, 0
 	for _, image := range Candidates(d.Histories[ref.Alias], *ref.ImageRef) {
 		// Falling back must never mean going back, from an image that is still wanted.
@@ -70,7 +119,7 @@ func eligible(d *rollout.Draft, ref *rollout.LiveImageRef) []string {
 		reachable := image == ref.Present || !ref.AnyUse().FollowsOnly()
 		deadEnd := image != ref.Present && image != ref.Good && d.Peers.FailedBefore(d.Record.Name, d.Policy, image)
 		if reachable && !older && !deadEnd && (failures < failuresInARow || image == ref.Good) && objection(d, ref, image) == nil {
-			if images = append(images, image); len(d.Policy.Order) == 0 {
+			if images = append(images, image); !needsAll {
 				break
 			}
 		}
@@ -131,7 +180,7 @@ func meantFor(d *rollout.Draft, order directive.Order) ([]*rollout.LiveImageRef,
 		return covered, nil
 	}
 	named := keep(covered, func(ref *rollout.LiveImageRef) bool {
-		return slices.ContainsFunc(d.Histories[ref.Alias].Sightings, func(s trust.Sighting) bool { return s.Image == order.Image })
+		return d.Histories[ref.Alias].Knows(order.Image)
 	})
 	fitting := keep(covered, func(ref *rollout.LiveImageRef) bool { return Unlaunchable(d, ref, order.Image, order.Force) == nil })
 	switch {
@@ -151,7 +200,7 @@ func objection(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollo
 	if why := standing(d, ref, image); why != nil || image == ref.Good {
 		return why
 	}
-	return cmp.Or(tooYoung(d, ref, image), unproved(d, ref, image))
+	return cmp.Or(failedEarlier(d, image), tooYoung(d, ref, image), unproved(d, ref, image))
 }
 
 // standing is the part of an objection that holds against an image that a person chose, too.
@@ -180,9 +229,10 @@ func fixOrRelease(image string) string {
 	return "Publish a fixed image to the alias. To try this one again, run " + wording.Change("release", image) + "."
 }
 
-// Withdrawn finds that the alias has gone back from the image.
+// Withdrawn finds that the alias has gone back from the image. Where all instances run it, a slip is not enough.
 func Withdrawn(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
-	if d.Histories[ref.Alias].Withdrawn(image) && image != ref.Chosen.Image {
+	history, runs := d.Histories[ref.Alias], image == ref.Good || d.Record.Phase == rollout.Baking
+	if history.Withdrawn(image) && (!runs || history.Recalled(image, d.Now)) && image != ref.Chosen.Image {
 		return rollout.Waits("withdrawn", rollout.NoRemedyNeeded, "%s has gone back from %s", ref.Alias, image)
 	}
 	return nil
@@ -232,30 +282,53 @@ func Unlaunchable(d *rollout.Draft, ref *rollout.LiveImageRef, id string, forced
 	return nil
 }
 
-func tooYoung(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
-	eligibleAt := d.Images[image].Created.Add(d.Policy.MinImageAge)
-	if d.Policy.MinImageAge == 0 || !d.Now.Before(eligibleAt) {
-		return nil
-	}
-	if image == ref.Present && eligibleAt.After(d.Record.EligibleAt) {
-		d.Record.EligibleAt = eligibleAt
-	}
-	return rollout.Waits("too-young", "None needed. To take it now, run "+d.Record.Command("refresh")+".",
-		"%s reaches the minimum age of %s at %s", image, window.FormatDuration(d.Policy.MinImageAge), wording.Timestamp(eligibleAt))
+func ofAge(d *rollout.Draft, image string) time.Time {
+	return d.Images[image].Created.Add(d.Policy.MinImageAge)
 }
 
-func unproved(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
-	for _, earlier := range d.Policy.After {
+func tooYoung(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
+	if d.Policy.MinImageAge == 0 || !d.Now.Before(ofAge(d, image)) {
+		return nil
+	}
+	return rollout.Waits("too-young", unlessItMoves(ref, "None needed.")+takeNow(d),
+		"%s reaches the minimum age of %s at %s", image, window.FormatDuration(d.Policy.MinImageAge), wording.Timestamp(ofAge(d, image)))
+}
+
+func takeNow(d *rollout.Draft) string {
+	return " To take it now, run " + d.Record.Command("refresh") + "."
+}
+
+// unlessItMoves is for a wait that starts again with each new image, if there is no falling back.
+func unlessItMoves(ref *rollout.LiveImageRef, remedy string) string {
+	if ref.AnyUse().FollowsOnly() {
+		return "If the alias moves on first, the wait starts again. " + ref.FollowsOnly().Remedy
+	}
+	return remedy
+}
+
+func failedEarlier(d *rollout.Draft, image string) *rollout.Obstacle {
+	return rollout.FirstOf(d.Policy.After, func(earlier string) *rollout.Obstacle {
 		if failed := d.Peers.Ledger.FailedIn(earlier, image); len(failed) > 0 {
 			return rollout.Waits("failed-earlier", fixOrRelease(image),
 				"%s failed in %s, of the earlier policy %s", image, rollout.Listed(failed), earlier)
 		}
-		if d.Peers.Follows(earlier, ref.Alias) && !d.Peers.Ledger.ProvedIn(earlier, image) {
-			return rollout.Waits("unproved", "None needed while that policy's workloads are moving. To take it now, run "+d.Record.Command("refresh")+".",
-				"%s is not yet proved in the policy %s", image, earlier)
+		return nil
+	})
+}
+
+func unproved(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
+	return rollout.FirstOf(d.Policy.After, func(earlier string) *rollout.Obstacle {
+		if !d.Peers.Follows(earlier, ref.Alias) || d.Peers.Ledger.ProvedIn(earlier, image) {
+			return nil
 		}
-	}
-	return nil
+		if image == ref.Present {
+			if why, found := d.Peers.CannotProve(earlier, ref.Alias, image); found {
+				return rollout.Waits(why.Code, why.Remedy+takeNow(d), "%s", why.Reason)
+			}
+		}
+		return rollout.Waits("unproved", unlessItMoves(ref, "None needed while that policy's workloads are moving.")+takeNow(d),
+			"%s is not yet proved in the policy %s", image, earlier)
+	})
 }
 
 // Due reports whether a rollout would change anything.

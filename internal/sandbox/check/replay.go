@@ -157,6 +157,10 @@ func (r *replay) take(entry sim.Entry) {
 	case topic.Published:
 		r.hear(fact)
 	case compute.GroupCreated:
+		if w, stack := r.workloads[fact.Stack], r.account.Stacks.Stack(fact.Stack); w != nil && stack != nil && w.update == nil {
+			// The stack has been made again under its name.
+			w.given = stack.Parameters
+		}
 		r.addGroup(fact.Where, fact.Capacity, fact.Images, fact.Hooks)
 	case interface{ Place() compute.Where }:
 		// An instance in no group is nobody's concern.

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/target"
+	"github.com/amiroll/amiroll/internal/wording"
+)
+
+func noteBehind(d *rollout.Draft) {
+	var since time.Time
+	for _, ref := range d.ImageRefs {
+		if ref.SettledOn(ref.Present) {
+			continue
+		}
+		runs := ref.Good
+		if ro := d.Record.Rollout; ro != nil && !ro.BakeEnds.IsZero() && ro.Undo == nil {
+			runs = cmp.Or(ro.To[ref.Name], runs)
+		}
+		from := cmp.Or(d.Histories[ref.Alias].Superseded(runs), d.Record.BehindSince, d.Now)
+		if since.IsZero() || from.Before(since) {
+			since = from
+		}
+	}
+	d.Record.BehindSince = since
+}
+
+// noteOutlook keeps, at the end of a decision, what the forecast and the order of the queue go by.
+func noteOutlook(d *rollout.Draft) {
+	r := d.Record
+	if d.Unknown != nil || d.Unreadable != nil {
+		return
+	}
+	if r.Step() == rollout.Baking {
+		noteBehind(d)
+	}
+	target.Foresee(d)
+	if !r.BehindSince.IsZero() && !r.Phase.InFlight() {
+		r.Outlook.Length = estimateForPresent(d)
+	}
+	closes, open := rollout.Closing(d.Policy.Calendar, d.Now)
+	switch {
+	case r.BehindSince.IsZero():
+		r.Outlook, r.QueuedUntil = rollout.Outlook{}, time.Time{}
+	case r.Rollout != nil:
+		r.Outlook.HeldBy, r.QueuedUntil = fleet.Problem{}, time.Time{}
+	case open && inWindow(d) && r.Phase == rollout.Waiting:
+		if r.Outlook.HeldBy = r.Why; r.Queued || !r.Deferred.IsZero() {
+			r.QueuedUntil = cmp.Or(r.QueuedUntil, closes)
+		}
+	}
+}
+
+func estimateForPresent(d *rollout.Draft) time.Duration {
+	aimed := *d
+	aimed.ImageRefs = nil
+	for _, ref := range d.ImageRefs {
+		live, stored := *ref, *ref.ImageRef
+		live.ImageRef, stored.Target = &stored, ref.Present
+		aimed.ImageRefs = append(aimed.ImageRefs, &live)
+	}
+	return estimate(&aimed)
+}
+
+func watchDeadline(d *rollout.Draft) {
+	deadline := d.Record.BehindSince.Add(d.Policy.Deadline)
+	overdue := !d.Record.BehindSince.IsZero() && d.Policy.Deadline > 0 && d.Now.After(deadline)
+	if overdue && !d.Record.Overdue {
+		d.Announce(rollout.EventOverdue, rollout.Problemf("overdue", d.Record.Why.Remedy,
+			"behind since %s, and its deadline passed at %s: %s", wording.Timestamp(d.Record.BehindSince), wording.Timestamp(deadline), d.Record.Why.Reason))
+	}
+	d.Record.Overdue = overdue
+}

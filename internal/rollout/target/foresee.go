@@ -1,0 +1,86 @@
+package target
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/trust"
+	"github.com/amiroll/amiroll/internal/window"
+)
+
+// Foresee notes, for the forecast, what lies between the workload and its aliases' present images. It chooses nothing.
+func Foresee(d *rollout.Draft) {
+	r := d.Record
+	r.EligibleAt, r.Outlook.Impasse = time.Time{}, nil
+	for _, ref := range d.ImageRefs {
+		ref.NextMove, ref.Fallbacks = time.Time{}, false
+		if ref.Present == "" || ref.SettledOn(ref.Present) {
+			continue
+		}
+		history, next := d.Histories[ref.Alias], cmp.Or(ref.Target, ref.Good)
+		if r.Rollout != nil {
+			next = cmp.Or(r.Rollout.Destination()[ref.Name], next)
+		}
+		ref.NextMove, ref.Fallbacks = history.NextMove(), len(history.After(next)) > 1
+		r.Outlook.Impasse = cmp.Or(r.Outlook.Impasse, impasse(d, ref))
+		if ref.Present != ref.Good && ref.Present != ref.Chosen.Image && tooYoung(d, ref, ref.Present) != nil {
+			r.EligibleAt = fleet.Later(r.EligibleAt, ofAge(d, ref.Present))
+		}
+		if slipping(d, ref) != nil {
+			r.EligibleAt = fleet.Later(r.EligibleAt, history.Moved.Add(trust.SlipTime))
+		}
+	}
+}
+
+// impasse finds what time alone will not take out of the present image's way.
+func impasse(d *rollout.Draft, ref *rollout.LiveImageRef) *rollout.Impasse {
+	if image, why := held(d, ref); why != nil {
+		return &rollout.Impasse{Problem: why.Problem, Deliberate: true}
+	} else if image != "" || d.Images[ref.Present].State == "pending" {
+		return nil
+	}
+	why := standing(d, ref, ref.Present)
+	if why == nil && ref.Present != ref.Good {
+		why = cmp.Or(failedEarlier(d, ref.Present), outrun(d, ref))
+	}
+	if why == nil {
+		return nil
+	}
+	quarantine, _ := d.Peers.Ledger.Quarantine(ref.Present)
+	return &rollout.Impasse{Problem: why.Problem, Deliberate: quarantine.Origin != nil}
+}
+
+// missesInARow is how many images must be lost to the minimum age before it is taken to be the rule.
+const missesInARow = 2
+
+// outrun finds that no image is still there to be taken by the time that it is old enough.
+func outrun(d *rollout.Draft, ref *rollout.LiveImageRef) *rollout.Obstacle {
+	if tooYoung(d, ref, ref.Present) == nil {
+		return nil
+	}
+	history, age := d.Histories[ref.Alias], window.FormatDuration(d.Policy.MinImageAge)
+	missed := slices.DeleteFunc(history.After(ref.Good), func(s trust.Sighting) bool {
+		_, listed := d.Images[s.Image]
+		return s.Image == ref.Present || (listed && !ref.AnyUse().FollowsOnly() && tooYoung(d, ref, s.Image) != nil)
+	})
+	lastWere := func(lost func(trust.Sighting) bool) bool {
+		return len(missed) >= missesInARow && !slices.ContainsFunc(missed[len(missed)-missesInARow:], func(s trust.Sighting) bool { return !lost(s) })
+	}
+	replacedYoung := func(s trust.Sighting) bool {
+		created := cmp.Or(d.Images[s.Image].Created, s.Seen)
+		return history.Superseded(s.Image).Before(created.Add(d.Policy.MinImageAge))
+	}
+	gone := func(s trust.Sighting) bool { _, listed := d.Images[s.Image]; return !listed }
+	switch {
+	case ref.AnyUse().FollowsOnly() && lastWere(replacedYoung):
+		return rollout.Blocks("never-old-enough", ref.FollowsOnly().Remedy+" Or lower the policy's min_image_age.",
+			"%s moves on before its images reach the minimum age of %s, and the launch template can have only the present one, as it reads the alias at each launch", ref.Alias, age)
+	case !ref.AnyUse().FollowsOnly() && !slices.ContainsFunc(missed, func(s trust.Sighting) bool { return !gone(s) }) && lastWere(gone):
+		return rollout.Blocks("never-old-enough", "Keep each image for longer than min_image_age and the time between two windows, or lower min_image_age.",
+			"the images of %s are removed before they reach the minimum age of %s and a window opens; the last was %s", ref.Alias, age, missed[len(missed)-1].Image)
+	}
+	return nil
+}
