@@ -3,6 +3,9 @@ package scenarios
 import (
 	"testing"
 	"time"
+
+	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/fleet"
 )
 
 func (w *world) forecast(workload string) time.Time {
@@ -99,4 +102,32 @@ func TestAnAliasThatHasStoppedMovingIsFlagged(t *testing.T) {
 	w.publish(newImage)
 	w.runTo("00:20")
 	want(w, "warnings", problemsText(w.status("web").Warnings), "")
+}
+
+func TestDoctorFindsAPolicyThatCannotMeetItsOwnDeadline(t *testing.T) {
+	const weekly, monthly = "windows: [{cron: '0 2 ? * SUN *', duration: 4h}]", "windows: [{cron: '0 2 ? * SUN#1 *', duration: 4h}]"
+	type finding struct{ early, late, phrase string }
+	each(t, map[string]finding{
+		"a week's age and weekly windows": {"", "min_image_age: 7d, " + weekly, ""},
+		"a freeze":                        {"", "freezes: [{from: '2027-02-01', until: '2027-03-31'}]", ""},
+		"no windows":                      {"", "min_image_age: 20d, windows: []", ""},
+		"a longer age":                    {"", "min_image_age: 10d, " + weekly, "may wait 16d20h"},
+		"monthly windows":                 {"", monthly, "may wait 34d22h"},
+		"monthly windows before it":       {"deadline: 40d, " + monthly, "", "may wait 34d20h"},
+		"its own bake":                    {"", "bake: 15d", "may wait 15d"},
+		"an age past the deadline":        {"", "min_image_age: 14d", "hold a new image back for 14d"},
+		"an earlier bake":                 {"deadline: 40d, min_image_age: 7d, bake: 8d", "", "hold a new image back for 15d"},
+	}, func(t *testing.T, c finding) {
+		w := newWorld(t, several("canary", "main"),
+			"policies: {early: {select: {stacks: [canary]}}, late: {select: {stacks: [main]}, after: [early]}}", "policies: {early: {"+c.early+"}, late: {"+c.late+"}}")
+		var found []fleet.Problem
+		for _, check := range ask[api.Doctor](w, "{action: doctor}").Checks {
+			if check.Code == "deadline-unreachable" {
+				found = append(found, check.Problem)
+			}
+		}
+		if want(w, "findings ("+problemsText(found)+")", len(found), min(len(c.phrase), 1)); c.phrase != "" {
+			w.wantMentions("the finding", problemsText(found), "the policy late", c.phrase)
+		}
+	})
 }
