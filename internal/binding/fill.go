@@ -189,10 +189,10 @@ func (p *Composition) chooseAlias(workload, group string, ref *fleet.ImageRef, f
 		found.warn(problem("follows-only", "Set the launch template's ImageId to "+launchTimePrefix+PinName(workload, own)+", and create that pin with the data type aws:ec2:image.",
 			"%s reads %s at each launch, so new instances take a new image at once: no hold and no rollback", group, own))
 	case ref.Alias == "" && ref.Binding == fleet.IDParameter:
-		found.block(problem("no-alias", "Set `alias` in the policy to the SSM parameter that names the AMI to follow.",
+		found.block(problem("no-alias", "Set `alias` in the policy to the SSM parameter that names the AMI to follow, or `image` to its owners and name.",
 			"parameter %s holds a plain AMI id, and the policy names no alias", ref.Parameter))
 	case ref.Alias == "":
-		found.block(problem("no-alias", "Set `alias` in the policy to the SSM parameter that names the AMI to follow.",
+		found.block(problem("no-alias", "Set `alias` in the policy to the SSM parameter that names the AMI to follow, or `image` to its owners and name.",
 			"%s is read from %q, which names no alias that can move", cmp.Or(ref.Path, group), ref.Key))
 	}
 }

@@ -16,7 +16,13 @@ var (
 )
 
 // PinName is the pin that a workload's owner keys it on for an alias: /amiroll/pins/web/golden.web.
-func PinName(workload, alias string) string { return pinFolder(workload) + encodePin(alias) }
+// For an image pattern, which only a policy can state, the last part is _image.
+func PinName(workload, alias string) string {
+	if fleet.IsImagePattern(alias) {
+		return pinFolder(workload) + "_image"
+	}
+	return pinFolder(workload) + encodePin(alias)
+}
 
 // BorrowedPinName is the pin that amiroll switches a stack to while it cannot use the stack's own key.
 func BorrowedPinName(workload, key string) string {

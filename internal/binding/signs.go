@@ -93,12 +93,14 @@ func nodesOfTags(tags map[string]string) string {
 	return ""
 }
 
-// nodesOfAlias knows the public aliases of images that are made to be nodes.
+// nodesOfAlias knows the public aliases, and the names, of images that are made to be nodes.
 func nodesOfAlias(alias string) string {
 	switch {
-	case strings.Contains(alias, "/aws/service/ecs/"), strings.Contains(alias, "/bottlerocket/aws-ecs-"), strings.Contains(alias, "-ECS_Optimized"):
+	case strings.Contains(alias, "/aws/service/ecs/"), strings.Contains(alias, "/bottlerocket/aws-ecs-"), strings.Contains(alias, "-ECS_Optimized"),
+		strings.Contains(alias, "-ami-ecs-"), strings.Contains(alias, ":bottlerocket-aws-ecs-"):
 		return fleet.ECS
-	case strings.Contains(alias, "/aws/service/eks/"), strings.Contains(alias, "/bottlerocket/aws-k8s-"), strings.Contains(alias, "-EKS_Optimized"):
+	case strings.Contains(alias, "/aws/service/eks/"), strings.Contains(alias, "/bottlerocket/aws-k8s-"), strings.Contains(alias, "-EKS_Optimized"),
+		strings.Contains(alias, ":amazon-eks-"), strings.Contains(alias, ":bottlerocket-aws-k8s-"):
 		return fleet.Kubernetes
 	}
 	return ""

@@ -63,6 +63,11 @@ func (k knownWorkloads) checkNames(r api.Request) error {
 		}
 		groups, policies, aliases = append(groups, subject.Groups...), append(policies, subject.Policy), append(aliases, subject.Aliases...)
 	}
+	for _, word := range r.Aliases {
+		if slices.ContainsFunc(aliases, func(alias string) bool { return directive.NamesAlias([]string{word}, alias) }) {
+			aliases = append(aliases, word)
+		}
+	}
 	var mistakes []string
 	for _, kind := range []struct {
 		missing      string

@@ -1,7 +1,6 @@
 package directive
 
 import (
-	"slices"
 	"time"
 )
 
@@ -43,5 +42,5 @@ type Order struct {
 
 // Covers reports whether the order is about the alias.
 func (o Order) Covers(alias string) bool {
-	return len(o.Aliases) == 0 || slices.Contains(o.Aliases, alias)
+	return len(o.Aliases) == 0 || NamesAlias(o.Aliases, alias)
 }

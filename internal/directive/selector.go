@@ -1,7 +1,11 @@
 // Package directive holds what a request leaves for the roller and the gate to obey: selectors, orders and overrides.
 package directive
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+)
 
 // Selector picks workloads. Stacks and Groups add to each other; Policies and Aliases narrow
 // the choice, so that naming two kinds never reaches further than naming one.
@@ -33,7 +37,13 @@ func (s Selector) Matches(subject Subject) bool {
 		slices.Contains(s.Stacks, subject.Stack) || overlap(s.Groups, subject.Groups)
 	return !s.Empty() && named &&
 		(len(s.Policies) == 0 || slices.Contains(s.Policies, subject.Policy)) &&
-		(len(s.Aliases) == 0 || overlap(s.Aliases, subject.Aliases))
+		(len(s.Aliases) == 0 || slices.ContainsFunc(subject.Aliases, func(alias string) bool { return NamesAlias(s.Aliases, alias) }))
+}
+
+// NamesAlias reports whether any of a person's words for aliases means this one: its whole name, or an image pattern's Name.
+func NamesAlias(words []string, alias string) bool {
+	pattern, isPattern := fleet.ParseImagePattern(alias)
+	return slices.Contains(words, alias) || (isPattern && slices.Contains(words, pattern.Name))
 }
 
 func overlap(a, b []string) bool {

@@ -31,6 +31,7 @@ type entry struct {
 	Stack        *stackFacts         `json:"stack,omitempty"`
 	Source       *sourceFacts        `json:"source,omitempty"`
 	InstanceType *cloud.InstanceType `json:"instance_type,omitempty"`
+	Image        *imageFacts         `json:"image,omitempty"`
 	Versions     *versionCount       `json:"versions,omitempty"`
 }
 

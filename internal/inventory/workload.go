@@ -56,6 +56,9 @@ func (p *pass) fill(ctx context.Context, w *fleet.Workload, u *unit) error {
 	if err := p.describeTemplates(ctx, w, u, sources); err != nil {
 		return err
 	}
+	if err := p.narrowPatterns(ctx, w); err != nil {
+		return err
+	}
 	checkReplacedNames(w, u)
 	return p.checkBystanders(ctx, w, u, family, lives)
 }

@@ -36,8 +36,8 @@ func Decode(name string, text []byte) (Policy, error) {
 func readPolicy(name string, v value) Policy {
 	v.allow("select", "overrides", "keep_capacity", "windows", "freezes", "alias", "parameter", "publish_to", "mode", "min_image_age", "deadline",
 		"max_image_age", "stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate",
-		"edit_launch_templates")
-	alias := readAlias(v.get("alias"))
+		"edit_launch_templates", "image")
+	alias := readFollowed(v.get("alias"), v.get("image"))
 	return Policy{
 		Name:        name,
 		Select:      readSelect(v.get("select")),
@@ -82,21 +82,26 @@ func readSelect(v value) Select {
 			v.get("except").fail("%q is also selected by name: keep it in one of the lists", name)
 		}
 	}
-	tags := v.get("tags")
-	for _, key := range tags.keys() {
-		if s.Tags == nil {
-			s.Tags = map[string]string{}
-		}
-		if key == "" {
-			tags.fail("a tag has no key: name it, or remove it")
-		}
-		// A null is no default here: leaving the tag out would select more.
-		s.Tags[key], _ = tags.get(key).scalar("the tag's value")
-	}
+	s.Tags = readTags(v.get("tags"))
 	if len(s.Stacks)+len(s.Groups)+len(s.Tags) == 0 {
 		v.fail(`it selects nothing: give stacks, groups or tags, such as {"stacks": ["web"]}`)
 	}
 	return s
+}
+
+func readTags(v value) map[string]string {
+	var tags map[string]string
+	for _, key := range v.keys() {
+		if tags == nil {
+			tags = map[string]string{}
+		}
+		if key == "" {
+			v.fail("a tag has no key: name it, or remove it")
+		}
+		// A null is no default here: leaving the tag out would select more.
+		tags[key], _ = v.get(key).scalar("the tag's value")
+	}
+	return tags
 }
 
 func readWindows(v value) []window.Window {

@@ -12,7 +12,8 @@ type Policy struct {
 	Name   string
 	Select Select
 	// Calendar holds the windows and freezes.
-	Calendar    window.Calendar
+	Calendar window.Calendar
+	// Alias is an SSM parameter's name, or the text of a fleet.ImagePattern.
 	Alias       string
 	Parameter   string
 	PublishTo   string

@@ -23,6 +23,9 @@ type History struct {
 
 // Sighting is an image that an alias has named.
 type Sighting struct {
+	// Unlisted is set while an image pattern does not offer it: it is deregistered or deprecated, or has lost a tag.
+	Unlisted bool `json:"unlisted,omitempty"`
+
 	Image string    `json:"image"`
 	Seen  time.Time `json:"seen"`
 	// Withdrawn is set once the alias has gone back from it to an earlier image. The first release stored no WithdrawnAt.

@@ -36,14 +36,17 @@ func eachImageRef(w fleet.Workload, visit func(*fleet.ImageRef)) {
 }
 
 func (s *Session) readValues(ctx context.Context, wanted names) {
-	if len(wanted) == 0 {
-		return
-	}
-	values, failed := s.reader.cloud.Parameters(ctx, wanted.list())
-	for name := range wanted {
+	var parameters []string
+	for _, name := range wanted.list() {
 		delete(s.values, name)
 		delete(s.valueFaults, name)
+		if pattern, isPattern := fleet.ParseImagePattern(name); isPattern {
+			s.readPattern(ctx, name, pattern)
+		} else {
+			parameters = append(parameters, name)
+		}
 	}
+	values, failed := s.reader.cloud.Parameters(ctx, parameters)
 	maps.Copy(s.values, values)
 	for name, err := range failed {
 		s.valueFaults[name] = cloud.FaultOf(err)
@@ -67,6 +70,9 @@ func (s *Session) observeAlias(ctx context.Context, alias string) error {
 	if record == nil {
 		s.historyFaults[alias] = &fleet.Fault{Kind: fleet.Rejected, Code: fleet.UnreadableRecord, Message: "the record of the history of " + alias + " cannot be read"}
 		return nil
+	}
+	if fleet.IsImagePattern(alias) {
+		return s.observeListing(ctx, alias, record)
 	}
 	if s.values[alias] == record.Value.Present {
 		return nil

@@ -64,6 +64,9 @@ type Session struct {
 	alarms        map[string]fleet.Alarm
 	// clusters is nil until a group needs it.
 	clusters *cloud.Clusters
+	// listings holds the images of each pattern, and offered those for each alias until its history has them.
+	listings map[string]listing
+	offered  map[string][]string
 }
 
 // Begin reads the records, the orders and the policies.
@@ -79,8 +82,8 @@ func (r *Reader) Begin(ctx context.Context) (*Session, error) {
 	s := &Session{
 		State: state, Overrides: asked.Overrides, Peers: rollout.NewPeers(asked.Overrides), reader: r,
 		policyProblems: map[string]*fleet.Problem{}, orders: map[string][]directive.Order{}, histories: map[string]trust.History{},
-		historyFaults: map[string]*fleet.Fault{},
-		values:        map[string]string{}, valueFaults: map[string]*fleet.Fault{}, images: map[string]fleet.Image{}, alarms: map[string]fleet.Alarm{},
+		historyFaults: map[string]*fleet.Fault{}, listings: map[string]listing{}, offered: map[string][]string{},
+		values: map[string]string{}, valueFaults: map[string]*fleet.Fault{}, images: map[string]fleet.Image{}, alarms: map[string]fleet.Alarm{},
 	}
 	for _, unreadable := range slices.Concat(state.Unreadable, asked.Unreadable) {
 		s.Problems = append(s.Problems, fleet.Problem{

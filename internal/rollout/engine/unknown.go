@@ -112,6 +112,9 @@ func unfit(d *rollout.Draft) *rollout.Obstacle {
 func badAlias(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.ImageRefs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
 		value, exists := d.Values[ref.Alias]
+		if pattern, isPattern := fleet.ParseImagePattern(ref.Alias); isPattern && !exists {
+			return nothingMatches(pattern)
+		}
 		if !exists {
 			return rollout.Blocks("alias-missing", "Create the parameter, or name the right one as the policy's alias.",
 				"the alias %s does not exist", ref.Alias)

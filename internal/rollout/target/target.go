@@ -142,7 +142,7 @@ func Candidates(history trust.History, ref rollout.ImageRef) []string {
 		if sighting.Image == ref.Good {
 			left = min(left, 1+pastGood)
 		}
-		if left--; left >= 0 && !sighting.Withdrawn {
+		if left--; left >= 0 && !sighting.Withdrawn && (!sighting.Unlisted || sighting.Image == ref.Good) {
 			images = append(images, sighting.Image)
 		}
 	}

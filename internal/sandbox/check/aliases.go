@@ -18,8 +18,8 @@ import (
 // the launch template reads, feeds the group if it has ever named an image that the group launches.
 func (r *replay) aliasesOf(g *group) []string {
 	for _, rules := range r.rulesOf(g, r.now) {
-		if rules.Alias != "" {
-			return []string{rules.Alias}
+		if alias := rules.For(g.workload.name).Alias; alias != "" {
+			return r.narrowed(alias, g)
 		}
 	}
 	var aliases []string

@@ -25,6 +25,7 @@ type replay struct {
 	weather
 	policies
 	requests requests
+	patterns *patterns
 
 	groups    map[string]*group
 	workloads map[string]*workload
@@ -65,7 +66,7 @@ func newReplay(a *account.Account, tell func(any)) *replay {
 		account: a, tell: tell, now: a.World.Now(),
 		groups: map[string]*group{}, workloads: map[string]*workload{},
 		parameters: map[string]params.Written{}, values: map[string][]dated[string]{}, heard: map[string]bool{},
-		lastAdded: map[string]int{},
+		lastAdded: map[string]int{}, patterns: newPatterns(a),
 	}
 	for _, seeded := range a.Compute.Groups() {
 		g := r.addGroup(seeded.Where(), seeded.Capacity, seeded.LaunchImages(), seeded.Hooks)
@@ -124,6 +125,8 @@ type changed struct{ workload *workload }
 
 // take reads one entry. Checkers see what begins after it has begun, and what ends before it is forgotten.
 func (r *replay) take(entry sim.Entry) {
+	r.patternsUntil(entry.At)
+	defer r.patternsAfter(entry)
 	r.now = entry.At
 	r.weather.take(entry)
 	r.policies.take(entry)

@@ -203,7 +203,9 @@ func (o *ownership) mustBeEditable(id, by string) {
 			since = earliest(since, ro.began.Add(-time.Minute))
 		}
 		return live != nil && slices.ContainsFunc(templatesOf(live.Launch), func(ref compute.TemplateRef) bool { return ref.ID == id }) &&
-			slices.ContainsFunc(o.rulesOf(g, since), func(rules *policy.Policy) bool { return rules.For(g.workload.name).EditLaunchTemplates && !rules.Observe })
+			slices.ContainsFunc(o.rulesOf(g, since), func(rules *policy.Policy) bool {
+				return rules.For(g.workload.name).EditLaunchTemplates && !rules.Observe
+			})
 	}
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(o.groups)), allowed) {
 		o.report("%s: amiroll edits a launch template that no policy lets it edit", template.Name)

@@ -47,8 +47,9 @@ locals {
   ]
 
   tag_mistakes = [
-    for name, tags in local.tags :
-    tags == null || try(alltrue([for key in keys(tags) : key != "" && tostring(tags[key]) != null]), false) ? "" :
-    "${name}.select.tags: give each tag a key and a string, as in { team = \"shop\" }."
+    for path, field in local.fields :
+    field.value == null || try(alltrue([for key in keys(field.value) : key != "" && tostring(field.value[key]) != null]), false) ? "" :
+    "${path}: give each tag a key and a string, as in { team = \"shop\" }."
+    if endswith(path, ".select.tags") || endswith(path, ".image.tags")
   ]
 }

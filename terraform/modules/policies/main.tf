@@ -6,7 +6,7 @@ locals {
   given_sections = flatten([
     for name, root in local.roots : [
       { policy = name, kind = "policy", path = name, given = local.whole_policies[name] },
-      [for kind in ["select", "refresh", "gate"] : { policy = name, kind = kind, path = "${name}.${kind}", given = root[kind] }],
+      [for kind in ["select", "image", "refresh", "gate"] : { policy = name, kind = kind, path = "${name}.${kind}", given = root[kind] }],
       [for kind in ["windows", "freezes"] : [
         for index, item in flatten([for list in [root[kind]] : list if list != null]) : { policy = name, kind = kind, path = "${name}.${kind}[${index}]", given = item }
       ]],

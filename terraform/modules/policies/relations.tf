@@ -16,6 +16,13 @@ locals {
       try(local.seconds["${name}.max_image_age"] > 0 && local.seconds["${name}.max_image_age"] <= local.seconds["${name}.min_image_age"], false) ?
       "${name}.max_image_age: no image could be both old enough and young enough. Make it longer than min_image_age." : "",
 
+      [for mistake in [
+        length(local.lists["${name}.image.owners"]) > 0 ? "" :
+        "${name}.image.owners: without owners, anybody's public image of that name can match. List the accounts that publish it, such as [\"111122223333\"] or [\"self\"].",
+        local.fields["${name}.image.name"].value != null ? "" : "${name}.image.name: there is no value. Write ${local.schema.image.name.want}.",
+        contains(["null", "\"\""], jsonencode(root.alias)) ? "" : "${name}.image: the policy has an alias too, and can follow only one. Remove alias or image.",
+      ] : mistake if root.image != null],
+
       try(length(distinct(root.order)) < length(root.order), false) ? "${name}.order: a workload is listed twice. Keep one." : "",
 
       [for index, alarm in local.lists["${name}.alarms"] :

@@ -20,6 +20,7 @@ locals {
       keep_capacity = local.flag
 
       edit_launch_templates = local.flag
+      image                 = { section = true }
 
       select  = { section = true }
       windows = { section = true, list = true }
@@ -54,6 +55,11 @@ locals {
       stacks = { list = true, pattern = "[a-zA-Z][a-zA-Z0-9-]{0,127}", want = "a stack's exact name (letters, digits and -), not a pattern or an ARN" }
       groups = merge(local.group_name, { list = true })
       except = merge(local.group_name, { list = true })
+      tags   = { section = true }
+    }
+    image = {
+      owners = { list = true, pattern = "\\d{12}|self|amazon|aws-marketplace|aws-backup-vault", want = "an account's id of 12 digits, in quotes; or self, amazon, aws-marketplace or aws-backup-vault" }
+      name   = { pattern = "[^\\s^$\\pC]([^^$\\pC]{0,126}[^\\s^$\\pC])?", want = "an image's name with the wildcards * and ?, such as shop-base-*, and not a regular expression" }
       tags   = { section = true }
     }
     windows = {

@@ -1,0 +1,71 @@
+package views
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/cloud"
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/store"
+	"github.com/amiroll/amiroll/internal/trust"
+)
+
+// listingLife is how long one listing of a pattern's images serves all the workloads of a pass.
+const listingLife = 30 * time.Second
+
+// listing is the images that match a pattern, of all architectures, oldest first.
+type listing struct {
+	read   time.Time
+	images []fleet.Image
+	err    error
+}
+
+// readPattern gives an image pattern the value that an SSM alias would have: the id of its newest image.
+func (s *Session) readPattern(ctx context.Context, alias string, pattern fleet.ImagePattern) {
+	delete(s.offered, alias)
+	found := s.list(ctx, pattern)
+	if found.err != nil {
+		s.valueFaults[alias] = cloud.FaultOf(found.err)
+		return
+	}
+	for _, image := range found.images {
+		if image.Architecture == pattern.Architecture {
+			s.offered[alias], s.values[alias] = append(s.offered[alias], image.ID), image.ID
+		}
+	}
+}
+
+func (s *Session) list(ctx context.Context, pattern fleet.ImagePattern) listing {
+	pattern.Architecture = ""
+	name, now := pattern.String(), s.reader.clock.Now()
+	if found, listed := s.listings[name]; listed && now.Sub(found.read) < listingLife {
+		return found
+	}
+	images, err := s.reader.cloud.ImagesMatching(ctx, pattern, now)
+	slices.SortFunc(images, func(a, b fleet.Image) int {
+		return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
+	})
+	s.listings[name] = listing{s.reader.clock.Now(), images, err}
+	return s.listings[name]
+}
+
+// observeListing brings a pattern's history up to date, once for each reading of it.
+func (s *Session) observeListing(ctx context.Context, alias string, record *store.Record[trust.History]) error {
+	offered, before := s.offered[alias], record.Value
+	if len(offered) == 0 {
+		return nil
+	}
+	var changed bool
+	if record.Value, changed = before.ObserveListing(offered, s.reader.clock.Now()); changed && s.AliasMoved != nil {
+		if err := s.AliasMoved(ctx, record); err != nil {
+			record.Value = before
+			return fmt.Errorf("recording the history of %s: %w", alias, err)
+		}
+	}
+	s.histories[alias] = record.Value
+	delete(s.offered, alias)
+	return nil
+}
