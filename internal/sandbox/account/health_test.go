@@ -112,7 +112,7 @@ func TestOnlyELBHealthChecksKeepARefreshFromReplacingEveryHealthyTarget(t *testi
 
 	heeding := newBalanced(t, "serves: false", "target_groups: [api], grace: 5m, health_check: ELB", refresh)
 	heeding.at(5 * time.Minute)
-	replaced := func(a fleet.Activity) bool { return a.Failure == fleet.FailedBalancerChecks }
+	replaced := func(a fleet.Activity) bool { return a.Fault == fleet.FailedBalancerChecks }
 	heeding.Same(slices.ContainsFunc(heeding.activities(), replaced), false)
 	heeding.at(2 * time.Hour)
 	heeding.Same(slices.ContainsFunc(heeding.activities(), replaced), true)
@@ -129,7 +129,7 @@ func TestActivitiesSayWhyALaunchFailed(t *testing.T) {
 	}
 	for _, c := range []struct {
 		image, group, step string
-		want               fleet.ActivityFailure
+		want               fleet.ActivityFault
 		hasInstance        bool
 	}{
 		{hasInstance: true},

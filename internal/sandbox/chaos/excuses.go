@@ -33,6 +33,8 @@ func (w *workload) excused(code string) bool {
 		return slices.ContainsFunc(w.all, func(other *workload) bool {
 			return w.comesAfter(other) && (some(other.Failed) || some(other.RolledBack))
 		})
+	case "failed-elsewhere":
+		return some(w.FailedNextDoor)
 	case "quarantined":
 		return some(w.Quarantined)
 	case "held":
@@ -52,9 +54,9 @@ func (w *workload) excused(code string) bool {
 		return w.RunsBadBoot() || w.rules.Gate.Mode == policy.GateReport
 	case "bad-boots", "gate-blind":
 		return some(w.BootedBadly) || w.RunsBadBoot()
-	case "refresh-failed":
+	case "refresh-failed", "control-failed":
 		// Under an inline hook, or hold: always, a hidden need fails the good image's launches too.
-		return w.Phase == "failed" && w.Refusing() && w.any(func(g *compute.Group) bool { return g.BootNeeds().Has(compute.NeedsService | compute.NeedsNoHook) }) &&
+		return (w.Phase == "failed" || w.Phase == "blocked") && w.Refusing() && w.any(func(g *compute.Group) bool { return g.BootNeeds().Has(compute.NeedsService | compute.NeedsNoHook) }) &&
 			(w.CannotHold() || w.rules.Gate.Hold == policy.HoldAlways)
 	case "left-behind", "instances-kept":
 		return w.any(func(g *compute.Group) bool {

@@ -248,9 +248,17 @@ func (r *replay) handedOver(ro *rollout) bool {
 func (r *replay) hasCause(ro *rollout) bool {
 	// A rollout is decided on some time before its first change.
 	w, since := ro.workload, ro.began.Add(-Notice)
-	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || r.handedOver(ro) ||
+	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || ro.onTrial || r.handedOver(ro) || r.blindToTargets(ro) ||
 		r.pausedAtStart(ro) || r.lostItsBypass(ro) || r.quarantined(ro) || r.failedBeside(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
 		slices.ContainsFunc(r.denials, func(d transport.Denial) bool { return d.Until.After(since) })
+}
+
+// blindToTargets reports whether the health of a load balancer that the rollout needs may have been out of reach.
+func (r *replay) blindToTargets(ro *rollout) bool {
+	return r.down(ro.began.Add(-Grace), "elasticloadbalancing") && slices.ContainsFunc(ro.workload.groups, func(g *group) bool {
+		live := r.account.Compute.Group(g.Group)
+		return live != nil && len(live.Balancers()) > 0
+	})
 }
 
 // lostItsBypass reports whether a watched group's refresh may have begun under a bypass, so with no warm-up, and outlasted it.

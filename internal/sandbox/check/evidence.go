@@ -68,9 +68,19 @@ func (e Evidence) BootedBadly(image string) bool {
 // Where launches read the alias, a rollout can fail before amiroll has changed anything.
 func (e Evidence) Failed(image string) bool {
 	w := e.workload
-	return e.BootedBadly(image) || e.replay.failedIn(w, image, alarmed) || e.FollowsOnly() && slices.ContainsFunc(w.groups, func(g *group) bool {
+	return e.BootedBadly(image) || e.replay.failedIn(w, image, alarmed) || e.dies(image) || e.FollowsOnly() && slices.ContainsFunc(w.groups, func(g *group) bool {
 		return g.find(func(i *instance) bool { return i.image == image && w.had(i.launched, e.replay.now, nil, alarmed) }) != nil
 	})
+}
+
+func (e Evidence) dies(image string) bool {
+	launches := e.replay.account.Scenario.Images[image].Launches
+	return launches != nil && !*launches && e.workload.run[image]
+}
+
+// FailedNextDoor reports whether the image has failed in another workload, or a person has rolled one back from it.
+func (e Evidence) FailedNextDoor(image string) bool {
+	return e.replay.failedNextDoor(e.workload, image)
 }
 
 // RolledBack reports whether a person has asked for a rollback of it, which may have been from the image.

@@ -194,7 +194,7 @@ func (f *failures) ended(end ending) {
 		d.owed, d.bars = false, false
 	case end.event == rolledBack:
 		// It may have been turned back for another cause before amiroll had seen this one.
-		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.blinded(ro) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro)
+		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.blinded(ro) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro) && !f.inDoubt(ro)
 	case d.owed:
 		f.report("%s: the rollout failed at %s by %s, and is called %s, but %s", w.name, clock(d.at), d.how, end.event, f.leftOver(w, d.images))
 	}

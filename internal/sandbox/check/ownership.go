@@ -70,9 +70,13 @@ func (o *ownership) operations(fact any) {
 			o.report("%s: amiroll answers somebody else's hook, %s", fact.Label(), fact.Hook.Name)
 		}
 	case compute.InstanceTerminated:
-		if g := o.groups[fact.Group]; o.replacesByHand(g, fact) {
+		g := o.groups[fact.Group]
+		ro, i := g.workload.rollout, g.instances[fact.Instance]
+		// A control boot has the last good image, and comes from a refresh that amiroll began while undoing.
+		control := ro != nil && i != nil && g.refresh != nil && ours(g.refresh.By) && i.cause.Refresh == g.refresh.ID
+		if o.replacesByHand(g, fact) {
 			o.mustBeSelected(fact.Where, fact.By, "terminates an instance of")
-		} else if ro := g.workload.rollout; fact.Why == compute.ByHand && ours(fact.By) && (ro == nil || !ro.to[fact.Image]) {
+		} else if fact.Why == compute.ByHand && ours(fact.By) && !control && (ro == nil || !ro.to[fact.Image]) {
 			o.report("%s: amiroll terminates %s, which no rollout of its own brought", fact.Label(), fact.Instance)
 		}
 	case compute.RefreshStarted:

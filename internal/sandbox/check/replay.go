@@ -170,6 +170,7 @@ func (r *replay) take(entry sim.Entry) {
 		if g := r.groups[fact.Place().Group]; g != nil {
 			r.stir(g.workload)
 			r.noteCausesIn(g, fact)
+			r.noteWorking(g, fact)
 			r.beginIn(g, fact)
 			r.followProbation(g, fact)
 			r.tell(fact)

@@ -30,6 +30,8 @@ type rollout struct {
 	returning, undoing, refreshed bool
 	// onlyResized is set while it has passed sizes and done nothing else, so may be called off like one that has not begun.
 	onlyResized bool
+	// onTrial is set for one that only undoes an image that failed on trial, and letOff for one whose failure was in doubt.
+	onTrial, letOff bool
 	// replaced is when its last update or refresh ended, and halted when one first failed or amiroll cut it short.
 	replaced, halted time.Time
 	// ending is the event that ended it, or lapsed; empty while nobody has been told.
@@ -138,6 +140,8 @@ func (r *replay) begin(first move) {
 	}
 	if ro.order != nil {
 		ro.order.spent[w] = true
+	} else if failed := r.failedOnTrial(first); len(failed) > 0 {
+		ro.to, ro.onTrial, ro.undoing = failed, true, true
 	}
 	w.rollout, w.rollouts, r.rollouts = ro, append(w.rollouts, ro), append(r.rollouts, ro)
 }

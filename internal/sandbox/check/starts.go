@@ -11,7 +11,7 @@ import (
 func checkStarts(r *replay, report reporter) checker {
 	return checker{fact: func(fact any) {
 		first, isMove := fact.(move)
-		if !isMove || !first.starts || first.workload.rollout.returning {
+		if !isMove || !first.starts || first.workload.rollout.returning || first.workload.rollout.onTrial {
 			return
 		}
 		w := first.workload

@@ -46,7 +46,9 @@ type group struct {
 	aliases   []string
 	instances map[string]*instance
 	// known holds the images that have served here, or in a group that this one replaced.
-	known   map[string]bool
+	known map[string]bool
+	// worked says when each image that was launched in the run first worked here.
+	worked  map[string]time.Time
 	hook    *compute.Hook
 	refresh *compute.RefreshStarted
 	// entered is when an instance last entered service, and refused when one was last abandoned.

@@ -1,0 +1,88 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/sandbox/compute"
+)
+
+// noteWorking notes when an image first worked in a group: it booted well, and served if there is a load balancer.
+func (r *replay) noteWorking(g *group, fact any) {
+	var subject compute.Subject
+	switch fact := fact.(type) {
+	case compute.BootEnded:
+		live := r.account.Compute.Group(g.Group)
+		if !r.sound(g, fact.Subject) || fact.Ending == compute.EndedCutShort || live == nil || len(live.Balancers()) > 0 {
+			return
+		}
+		subject = fact.Subject
+	case compute.TargetChanged:
+		if fact.Is != compute.TargetHealthy {
+			return
+		}
+		subject = fact.Subject
+	default:
+		return
+	}
+	if g.worked == nil {
+		g.worked = map[string]time.Time{}
+	}
+	g.worked[subject.Image] = cmp.Or(g.worked[subject.Image], r.now)
+}
+
+// failedOnTrial returns the images that a change takes out of launch templates where they have never worked, and have failed.
+// Such a change undoes the one that put them there, whether amiroll made that or a deploy read it from the alias.
+func (r *replay) failedOnTrial(first move) map[string]bool {
+	w, failed := first.workload, map[string]bool{}
+	if first.refreshes != nil || !r.goesBack(first) {
+		return failed
+	}
+	for _, g := range w.groups {
+		for _, image := range g.images {
+			worked, about := g.worked[image], map[string]bool{image: true}
+			tried := !worked.IsZero() && r.calmFor(Notice, worked) && !w.had(g.aimed, worked.Add(Notice), about, badBoot, unreplaced)
+			ours := r.named(g, image, time.Time{}) || slices.ContainsFunc(w.rollouts, func(ro *rollout) bool { return ro.to[image] })
+			if tried || !ours || slices.Contains(first.images(), image) {
+				continue
+			}
+			if w.had(g.aimed, r.now, about, badBoot, unreplaced, hindered) || len(g.instances) == 0 && r.failedNextDoor(w, image) {
+				failed[image] = true
+			}
+		}
+	}
+	return failed
+}
+
+func (r *replay) failedNextDoor(w *workload, image string) bool {
+	return slices.ContainsFunc(r.order, func(other *workload) bool {
+		return other != w && (r.failedIn(other, image, badBoot, alarmed, unreplaced) || (Evidence{r, other}).RolledBack(image))
+	})
+}
+
+// inDoubt reports whether the account shows that a failure need not have been the image's, so that it is tried again.
+func (r *replay) inDoubt(ro *rollout) bool {
+	w, others := ro.workload, map[string]bool{}
+	for image := range ro.before {
+		others[image] = !ro.to[image]
+	}
+	if w.had(ro.began, r.now, others, badBoot, unreplaced) {
+		return true
+	}
+	// A sign that the trouble has passed lets an image off only once.
+	if slices.ContainsFunc(w.rollouts, func(earlier *rollout) bool {
+		return earlier != ro && earlier.letOff && allIn(earlier.to, slices.Collect(maps.Keys(ro.to)))
+	}) {
+		return false
+	}
+	ro.letOff = slices.ContainsFunc(w.groups, func(g *group) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(ro.to)), func(image string) bool { return !g.worked[image].IsZero() })
+	}) || slices.ContainsFunc(r.order, func(other *workload) bool {
+		return other != w && slices.ContainsFunc(other.causes, func(c cause) bool {
+			return (c.kind == unreplaced || c.kind == badBoot && !ro.to[c.about]) && c.until.After(ro.began.Add(-Undo))
+		})
+	})
+	return ro.letOff
+}
