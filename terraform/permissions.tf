@@ -24,6 +24,7 @@ locals {
         "autoscaling:DescribeInstanceRefreshes",
         "autoscaling:DescribeLaunchConfigurations",
         "autoscaling:DescribeLifecycleHooks",
+        "autoscaling:DescribeScalingActivities",
         "autoscaling:DescribeWarmPool",
         "cloudformation:DescribeChangeSet",
         "cloudformation:DescribeStackEvents",
@@ -44,6 +45,8 @@ locals {
         "ecs:DescribeContainerInstances",
         "ecs:ListClusters",
         "ecs:ListContainerInstances",
+        "elasticloadbalancing:DescribeInstanceHealth",
+        "elasticloadbalancing:DescribeTargetHealth",
         "ssm:GetParameters",
       ]
       Resource  = "*"

@@ -95,12 +95,7 @@ func Blind(outcome fleet.Outcome) bool {
 	return outcome == fleet.Unreachable || outcome == fleet.Unsupported
 }
 
-// Unjudged reports whether a verdict only notes that the gate stood aside.
-func Unjudged(verdict fleet.Verdict) bool {
-	return verdict.Cause == fleet.CauseGateOff || verdict.Cause == fleet.CauseBypassed
-}
-
 // AdmittedBlind reports whether an instance was let in although the gate tried to see its boot and could not.
 func AdmittedBlind(verdict fleet.Verdict) bool {
-	return Blind(verdict.Outcome) && !verdict.Refused() && !Unjudged(verdict)
+	return Blind(verdict.Outcome) && !verdict.Refused() && !verdict.Unjudged()
 }

@@ -41,7 +41,7 @@ var (
 
 // launchFailures are tried in order. Auto Scaling gives only words for why a launch failed.
 var launchFailures = []struct {
-	kind  fleet.ActivityFailure
+	kind  fleet.ActivityFault
 	words *regexp.Regexp
 }{
 	{fleet.LaunchAbandoned, regexp.MustCompile(`failed to complete user's Lifecycle Action`)},
@@ -68,17 +68,17 @@ func activityOf(described types.Activity) fleet.Activity {
 	switch cause := aws.ToString(described.Cause); {
 	case activity.Launch && failed:
 		activity.Message, _, _ = strings.Cut(aws.ToString(described.StatusMessage), " Encoded authorization failure message")
-		activity.Failure, activity.Image = launchFailureOf(activity.Message), namedImage.FindString(activity.Message)
+		activity.Fault, activity.Image = launchFailureOf(activity.Message), namedImage.FindString(activity.Message)
 	case !strings.HasPrefix(description, "Terminating"):
 	case strings.Contains(cause, "ELB system health check"):
-		activity.Failure, activity.Message = fleet.FailedBalancerChecks, cause
+		activity.Fault, activity.Message = fleet.FailedBalancerChecks, cause
 	case strings.Contains(cause, "EC2 health check"), strings.Contains(cause, "EC2 instance status checks"):
-		activity.Failure, activity.Message = fleet.FailedInstanceChecks, cause
+		activity.Fault, activity.Message = fleet.FailedInstanceChecks, cause
 	}
 	return activity
 }
 
-func launchFailureOf(message string) fleet.ActivityFailure {
+func launchFailureOf(message string) fleet.ActivityFault {
 	for _, known := range launchFailures {
 		if known.words.MatchString(message) {
 			return known.kind

@@ -53,7 +53,7 @@ func TestAGroupsBalancersAreListedOnceHoweverAttached(t *testing.T) {
 }
 
 func TestWordingsThatTheSandboxDoesNotUseAreKnownToo(t *testing.T) {
-	for message, want := range map[string]fleet.ActivityFailure{
+	for message, want := range map[string]fleet.ActivityFault{
 		"Termination Reason: Server.InternalError: Internal error on launch":                  fleet.LaunchFailedOtherwise,
 		"The AMI ID ami-0aaaaaaaaaaaaaaaa does not exist. Launching EC2 instance failed.":     fleet.LaunchImageGone,
 		"AMI ami-0aaaaaaaaaaaaaaaa is pending, and cannot be run.":                            fleet.LaunchImageGone,

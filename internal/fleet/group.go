@@ -44,6 +44,17 @@ type HealthyRange struct {
 	Max int `json:"max"`
 }
 
+// Short reports whether Auto Scaling has yet to launch some of the desired capacity.
+func (g Group) Short() bool {
+	units := 0
+	for _, instance := range g.Instances {
+		if instance.InService() || (instance.Starting() && !instance.Warm()) {
+			units += instance.Units()
+		}
+	}
+	return units < g.Capacity.Desired
+}
+
 // Capacity is a group's size.
 type Capacity struct {
 	Min     int `json:"min"`

@@ -1,12 +1,26 @@
 package fleet
 
-import "time"
+import (
+	"cmp"
+	"strings"
+	"time"
+)
 
 // Balancer is a target group or a classic load balancer that a group registers its instances with.
 type Balancer struct {
 	// ID is a target group's ARN, or a classic load balancer's name.
 	ID      string
 	Classic bool
+}
+
+// Name is what people call it.
+func (b Balancer) Name() string {
+	if b.Classic {
+		return "the load balancer " + b.ID
+	}
+	_, rest, _ := strings.Cut(b.ID, ":targetgroup/")
+	name, _, _ := strings.Cut(rest, "/")
+	return "the target group " + cmp.Or(name, b.ID)
 }
 
 // TargetState is a load balancer's verdict on an instance.
@@ -40,8 +54,8 @@ type Activity struct {
 	Instance string
 	// Ended is zero while it goes on.
 	Started, Ended time.Time
-	// Failure says why a launch failed, or that a health check caused a termination. It is empty otherwise.
-	Failure ActivityFailure
+	// Fault says why a launch failed, or that a health check caused a termination. It is empty otherwise.
+	Fault ActivityFault
 	// Image is the one that a failure's message names, if it names one.
 	Image string
 	// Message is AWS's account of the failure, for people to read.
@@ -49,29 +63,29 @@ type Activity struct {
 }
 
 // Launched reports whether it is a launch that ended in service, or in the warm pool.
-func (a Activity) Launched() bool { return a.Launch && !a.Ended.IsZero() && a.Failure == "" }
+func (a Activity) Launched() bool { return a.Launch && !a.Ended.IsZero() && a.Fault == "" }
 
-// ActivityFailure is a kind of failure in a group's history.
-type ActivityFailure string
+// ActivityFault is a kind of failure in a group's history.
+type ActivityFault string
 
 // The kinds of failure.
 const (
 	// LaunchDied is an instance that died before it ran, for want of its snapshot or a volume's key. The key need not be the image's.
-	LaunchDied ActivityFailure = "died-at-launch"
+	LaunchDied ActivityFault = "died-at-launch"
 	// LaunchImageGone is an image that is deregistered, disabled, not yet available or no longer shared.
-	LaunchImageGone ActivityFailure = "image-gone"
+	LaunchImageGone ActivityFault = "image-gone"
 	// LaunchImageUnfit is an image that does not go with the instance type or the volumes.
-	LaunchImageUnfit ActivityFailure = "image-unfit"
-	LaunchNoCapacity ActivityFailure = "no-capacity"
+	LaunchImageUnfit ActivityFault = "image-unfit"
+	LaunchNoCapacity ActivityFault = "no-capacity"
 	// LaunchOverQuota is a quota of vCPUs, instances or volumes.
-	LaunchOverQuota  ActivityFailure = "quota"
-	LaunchSubnetFull ActivityFailure = "subnet-full"
-	LaunchDenied     ActivityFailure = "denied"
+	LaunchOverQuota  ActivityFault = "quota"
+	LaunchSubnetFull ActivityFault = "subnet-full"
+	LaunchDenied     ActivityFault = "denied"
 	// LaunchAbandoned is any launch hook's ABANDON, given or by default.
-	LaunchAbandoned ActivityFailure = "abandoned"
+	LaunchAbandoned ActivityFault = "abandoned"
 	// LaunchFailedOtherwise is a wording that amiroll does not know. It blames nothing.
-	LaunchFailedOtherwise ActivityFailure = "unknown"
+	LaunchFailedOtherwise ActivityFault = "unknown"
 	// FailedBalancerChecks and FailedInstanceChecks are terminations. The second is also what a person's stopping an instance looks like.
-	FailedBalancerChecks ActivityFailure = "failed-balancer-checks"
-	FailedInstanceChecks ActivityFailure = "failed-instance-checks"
+	FailedBalancerChecks ActivityFault = "failed-balancer-checks"
+	FailedInstanceChecks ActivityFault = "failed-instance-checks"
 )

@@ -83,6 +83,9 @@ func (p Probation) Covers(source string) bool {
 // Good reports whether the boot was seen to finish acceptably.
 func (v Verdict) Good() bool { return v.Acceptable && (v.Outcome == Passed || v.Outcome == Degraded) }
 
+// Unjudged reports whether it only notes that the gate stood aside.
+func (v Verdict) Unjudged() bool { return v.Cause == CauseGateOff || v.Cause == CauseBypassed }
+
 // Refused reports whether the gate abandoned the instance, or would have, had it been held.
 func (v Verdict) Refused() bool { return !v.Acceptable && !v.Waived }
 

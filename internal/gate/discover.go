@@ -85,7 +85,7 @@ func (v *visit) discoverStandIn(ctx context.Context) (early bool, err error) {
 
 func (v *visit) discoverRunning(ctx context.Context) (early bool, err error) {
 	last := v.boot.Verdict
-	if v.boot.Judging() || (last != nil && !admission.Unjudged(*last) && !last.Decided.Before(v.msg.notBefore)) {
+	if v.boot.Judging() || (last != nil && !last.Unjudged() && !last.Decided.Before(v.msg.notBefore)) {
 		return false, nil
 	}
 	member, err := v.batch.census.membership(ctx, v.msg.instance)

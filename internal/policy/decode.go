@@ -36,7 +36,7 @@ func Decode(name string, text []byte) (Policy, error) {
 func readPolicy(name string, v value) Policy {
 	v.allow("select", "overrides", "keep_capacity", "windows", "freezes", "alias", "parameter", "publish_to", "mode", "min_image_age", "deadline",
 		"max_image_age", "stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate",
-		"edit_launch_templates", "image")
+		"edit_launch_templates", "image", "target_health")
 	alias := readFollowed(v.get("alias"), v.get("image"))
 	return Policy{
 		Name:        name,
@@ -61,6 +61,7 @@ func readPolicy(name string, v value) Policy {
 		Gate:        readGate(v.get("gate")),
 
 		EditLaunchTemplates: v.get("edit_launch_templates").flag(false),
+		TargetHealth:        v.get("target_health").flag(true),
 		KeepCapacity:        v.get("keep_capacity").flag(false),
 	}
 }
@@ -217,12 +218,13 @@ func readAccept(v value) []string {
 }
 
 func readRefresh(v value) Refresh {
-	v.allow("strategy", "min_healthy", "max_healthy", "checkpoints", "checkpoint_delay", "protected", "standby")
+	v.allow("strategy", "min_healthy", "max_healthy", "checkpoints", "checkpoint_delay", "warmup", "protected", "standby")
 	r := Refresh{
 		MinHealthy:      v.get("min_healthy").number(100, 0, 100),
 		MaxHealthy:      v.get("max_healthy").number(110, 100, 200),
 		Checkpoints:     readCheckpoints(v.get("checkpoints")),
 		CheckpointDelay: v.get("checkpoint_delay").duration(5*time.Minute, 0, MaxCheckpointDelay),
+		Warmup:          v.get("warmup").duration(0, MinGateWait, MaxGateWait),
 		Protected:       v.get("protected").choice("wait", "ignore", "refresh"),
 		Standby:         v.get("standby").choice("wait", "ignore", "terminate"),
 	}

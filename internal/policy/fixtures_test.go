@@ -57,7 +57,7 @@ var faultyFields = map[string]string{
 	"override-healthy-gap": "overrides.web.refresh.max_healthy", "keep-capacity": "keep_capacity", "select-except": "select.except",
 	"edit-launch-templates": "edit_launch_templates", "image": "image", "image-no-owners": "image.owners", "image-owner": "image.owners[0]",
 	"image-name": "image.name", "image-tag": "image.tags.tested",
-	"order": "order", "alarm": "alarms[0]",
+	"warmup": "refresh.warmup", "target-health": "target_health", "order": "order", "alarm": "alarms[0]",
 	"min-healthy": "refresh.min_healthy", "max-healthy": "refresh.max_healthy", "healthy-gap": "refresh.max_healthy",
 	"checkpoints": "refresh.checkpoints", "checkpoint-delay": "refresh.checkpoint_delay",
 	"protected": "refresh.protected", "standby": "refresh.standby", "strategy": "refresh.strategy",

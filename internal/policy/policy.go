@@ -35,6 +35,8 @@ type Policy struct {
 	Gate        Gate
 	// EditLaunchTemplates lets amiroll add versions to launch templates that no stack owns.
 	EditLaunchTemplates bool
+	// TargetHealth has the groups' load balancers judge new instances.
+	TargetHealth bool
 	// KeepCapacity passes a group's live size through the stack parameter that declares it.
 	KeepCapacity bool
 	// Overrides holds, by workload, the whole policy of each that differs. For reads it.
@@ -61,6 +63,8 @@ type Refresh struct {
 	MaxHealthy      int
 	Checkpoints     []int
 	CheckpointDelay time.Duration
+	// Warmup is how long each batch is in service before old instances end for it; zero leaves that to amiroll.
+	Warmup time.Duration
 	// Protected is "wait", "ignore" or "refresh"; Standby is "wait", "ignore" or "terminate".
 	Protected string
 	Standby   string

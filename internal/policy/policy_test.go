@@ -26,7 +26,7 @@ func with(fields string) string { return `{"select": {"stacks": ["web"]}` + fiel
 func TestMissingAndNullFieldsTakeTheDefaults(t *testing.T) {
 	want := Policy{
 		Name: "prod", Select: Select{Stacks: []string{"web"}},
-		Deadline: 14 * day, StaleAfter: 60 * day, Bake: 15 * time.Minute, MaxParallel: 5,
+		Deadline: 14 * day, StaleAfter: 60 * day, Bake: 15 * time.Minute, MaxParallel: 5, TargetHealth: true,
 		Refresh: Refresh{MinHealthy: 100, MaxHealthy: 110, CheckpointDelay: 5 * time.Minute, Protected: "wait", Standby: "wait"},
 		Gate: Gate{Mode: "probe", Hold: "auto", Enforce: true, Timeout: 30 * time.Minute, ReachTimeout: 10 * time.Minute,
 			WhenBlind: "admit-known", OnDegraded: "admit", MaxFailures: 2, LogTail: true},
@@ -57,7 +57,7 @@ func TestEveryFieldIsRead(t *testing.T) {
 		}}},
 		Alias: "/golden/web", Parameter: "ImageId", PublishTo: "/proved/web", Observe: true,
 		MinImageAge: 3 * day, Deadline: 21 * day, StaleAfter: 90 * day, After: []string{"staging"}, Order: []string{"api", "web"},
-		Bake: 90 * time.Minute, MaxParallel: 2, StopAtClose: true, Alarms: []string{"{workload}-5xx", "checkout-latency"},
+		Bake: 90 * time.Minute, MaxParallel: 2, StopAtClose: true, TargetHealth: true, Alarms: []string{"{workload}-5xx", "checkout-latency"},
 		Accept: []string{"declared-capacity", "downtime", "undrained-nodes"},
 		Refresh: Refresh{MinHealthy: 90, MaxHealthy: 150, Checkpoints: []int{10, 50, 100}, CheckpointDelay: 10 * time.Minute,
 			Protected: "refresh", Standby: "terminate", StatesPercentages: true, StatesProtected: true},

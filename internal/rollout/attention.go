@@ -15,7 +15,10 @@ func (r *Record) NeedsReconcile(now time.Time) bool {
 			return true
 		}
 	}
-	return r.Phase.InFlight() || (r.Phase == Baking && !now.Before(r.Rollout.BakeEnds))
+	if r.Phase == Baking {
+		return !now.Before(r.Rollout.BakeEnds) || r.Rollout.Doubtful(now)
+	}
+	return r.Phase.InFlight() || (r.Rollout == nil && r.OnTrial != nil && r.OnTrial.Booted && now.Sub(r.OnTrial.LastLaunch) < ActivitiesKept)
 }
 
 // Due is when the workload next needs a pass; zero if the surveys will do.

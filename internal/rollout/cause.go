@@ -15,7 +15,9 @@ const (
 	InstancesFailed Cause = "instances-failed"
 	// Unjudged is for instances in service that nobody can vouch for.
 	Unjudged Cause = "unjudged"
-	// Retracted is for a target that has been quarantined or withdrawn.
+	// ControlFailed takes the place of a cause that blames, once the last good image has done no better.
+	ControlFailed Cause = "control-failed"
+	// Retracted is for a target that has been quarantined or withdrawn, or can no longer be launched.
 	Retracted Cause = "retracted"
 
 	UpdateFailed    Cause = "update-failed"
@@ -64,8 +66,9 @@ type Consequence struct {
 var consequences = map[Cause]Consequence{
 	InstancesFailed: {Blames: true, Retry: RetrySpaced},
 	// Each attempt puts more such instances in service, so one a window is enough.
-	Unjudged:  {Undo: UndoAlways, Retry: RetryEdited},
-	Retracted: {Undo: UndoAlways},
+	Unjudged:      {Undo: UndoAlways, Retry: RetryEdited},
+	ControlFailed: {Undo: UndoAlways, Retry: RetrySpaced},
+	Retracted:     {Undo: UndoAlways},
 
 	UpdateFailed:    {Blames: true, Undo: UndoAlways, Retry: RetrySpaced},
 	UpdateDenied:    {Undo: UndoAlways, Retry: RetryOnceFixed},
@@ -102,6 +105,8 @@ type Failure struct {
 	Ending
 	// Suspects are the images that may be at fault.
 	Suspects []string
+	// Suspicion is set where a control boot can tell whether they are.
+	Suspicion *Suspicion
 }
 
 // Failure is a failure for this cause.
@@ -109,7 +114,7 @@ func (c Cause) Failure(why fleet.Problem, suspects ...string) *Failure {
 	if !c.Consequence().Blames {
 		suspects = nil
 	}
-	return &Failure{c.Ending(why), suspects}
+	return &Failure{Ending: c.Ending(why), Suspects: suspects}
 }
 
 // CauseOf is the cause for a call that AWS denied or rejected.

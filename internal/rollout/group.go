@@ -38,6 +38,11 @@ type GroupGate struct {
 	Probation  Probation     `json:"probation,omitzero"`
 	// SlowBoots is set from a boot that outlasted a refresh's warm-up until a rollout finishes.
 	SlowBoots bool `json:"slow_boots,omitempty"`
+	// SlowTargets is set for good once a sound instance has needed more than the usual time to turn healthy.
+	SlowTargets bool `json:"slow_targets,omitempty"`
+	// Hindered is why launches fail whatever the image, and ShortSeen when the history was last read for a group that lacks instances.
+	Hindered  fleet.Problem `json:"hindered,omitzero"`
+	ShortSeen time.Time     `json:"short_seen,omitzero"`
 	// Awaited holds, by id, a watched group's instances that have yet to be judged in service. NotedUpTo is the latest launch seen.
 	Awaited   map[string]AwaitedVerdict `json:"awaited,omitempty"`
 	NotedUpTo time.Time                 `json:"noted_up_to,omitzero"`
@@ -109,6 +114,8 @@ type TroubleKind string
 const (
 	LaunchesRefused TroubleKind = "launches"
 	UnworkableHook  TroubleKind = "hook"
+	LaunchesDie     TroubleKind = "deaths"
+	ImageGone       TroubleKind = "image"
 )
 
 // GroupTrouble is something that keeps a group from launching as it should, whatever the rollouts do.

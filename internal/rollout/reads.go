@@ -1,14 +1,22 @@
 package rollout
 
-import "time"
+import (
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+)
 
 // Reads are what must be read, beyond the workload itself, for a decision about it.
 type Reads struct {
 	// Parameters are SSM's, by name.
 	Parameters []string
+	// Balancers are those whose targets' health matters now, if the policy heeds it.
+	Balancers []fleet.Balancer
 
 	// The rest is for the Detail, and is zero in a survey.
 	Groups []string
+	// Launching are those whose activity history matters.
+	Launching []string
 	// Since is when the rollout started, from when on its groups' refreshes and verdicts count. At rest it is zero.
 	Since time.Time
 	// AlarmsSince is from when on an alarm that has fired and cleared again counts.

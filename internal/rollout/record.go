@@ -77,12 +77,17 @@ type Record struct {
 	Proofs map[string]time.Time `json:"proofs,omitempty"`
 	// LastFailed is set from a rollout that the image was blamed for until one succeeds.
 	LastFailed bool `json:"last_failed,omitempty"`
+	// Outage is the last time that a control boot failed here, and Excused names the images last let off though one passed.
+	Outage  Outage `json:"outage,omitzero"`
+	Excused string `json:"excused,omitempty"`
 
 	// TerminatesFirst is set where one of its groups does. HoldsTurn keeps other such workloads waiting, while it may have an instance down.
 	TerminatesFirst bool `json:"terminates_first,omitempty"`
 	HoldsTurn       bool `json:"holds_turn,omitempty"`
 
 	Rollout *Rollout `json:"rollout,omitempty"`
+	// OnTrial is the move of a launch template to an image that has yet to boot there. If that fails, it becomes the rollout to undo.
+	OnTrial *Rollout `json:"on_trial,omitempty"`
 	Backoff *Backoff `json:"setback,omitempty"`
 	// Deferred is the first opening in which the rollout was held back for its length.
 	Deferred time.Time `json:"unfitted,omitzero"`
@@ -184,7 +189,7 @@ func (r *Record) Clone() *Record {
 	copied.Receipts = slices.Clone(r.Receipts)
 	copied.Outbox = slices.Clone(r.Outbox)
 	copied.Notified = slices.Clone(r.Notified)
-	copied.Rollout = r.Rollout.clone()
+	copied.Rollout, copied.OnTrial = r.Rollout.clone(), r.OnTrial.clone()
 	if r.Order != nil {
 		copied.Order = new(*r.Order)
 	}

@@ -70,14 +70,20 @@ type Rollout struct {
 	// Booted is set once an instance of the target has been seen. It tells missing signals from missing capacity.
 	Booted bool `json:"booted,omitempty"`
 	// Unhealthy is set once Auto Scaling has called such an instance so.
-	Unhealthy bool `json:"unhealthy,omitempty"`
+	Unhealthy bool        `json:"unhealthy,omitempty"`
+	Targets   TargetWatch `json:"targets,omitzero"`
+	// GoneSince is when EC2 was first seen not to list the target.
+	GoneSince time.Time `json:"gone_since,omitzero"`
+	// LastLaunch is the latest that a reconcile has seen. A later one in the bake calls for another.
+	LastLaunch time.Time `json:"last_launch,omitzero"`
 	// Checked is when the gate was last asked about instances that have no verdict.
 	Checked  time.Time `json:"checked,omitzero"`
 	Progress Progress  `json:"progress,omitzero"`
 	BakeEnds time.Time `json:"bake_ends,omitzero"`
 
-	Stop *Ending `json:"stop,omitempty"`
-	Undo *Undo   `json:"undo,omitempty"`
+	Stop      *Ending    `json:"stop,omitempty"`
+	Undo      *Undo      `json:"undo,omitempty"`
+	Suspicion *Suspicion `json:"suspicion,omitempty"`
 }
 
 // Progress counts instances, warm pool included.
@@ -127,6 +133,8 @@ type RefreshIntent struct {
 	Round int  `json:"round"`
 	Back  bool `json:"back,omitempty"`
 	Over  bool `json:"over,omitempty"`
+	// Control is set for one that only launches a control boot.
+	Control bool `json:"control,omitempty"`
 }
 
 // BadBoot is a boot of the target that the gate refused.
@@ -137,7 +145,10 @@ type BadBoot struct {
 	Remedy   string `json:"remedy,omitempty"`
 	Blames   bool   `json:"blames,omitempty"`
 	// Serving is set where no hook held it, so nothing will replace it.
-	Serving bool `json:"serving,omitempty"`
+	Serving  bool      `json:"serving,omitempty"`
+	Group    string    `json:"group,omitempty"`
+	Path     string    `json:"path,omitempty"`
+	Launched time.Time `json:"launched,omitzero"`
 }
 
 // Ending is why a rollout is being stopped or undone, and what may follow.
@@ -196,6 +207,9 @@ func (r *Rollout) clone() *Rollout {
 	copied.BadBoots = slices.Clone(r.BadBoots)
 	if r.Move != nil {
 		copied.Move = new(*r.Move)
+	}
+	if r.Suspicion != nil {
+		copied.Suspicion = new(*r.Suspicion)
 	}
 	if r.Undo != nil {
 		copied.Undo = new(*r.Undo)

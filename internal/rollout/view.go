@@ -29,7 +29,10 @@ type View struct {
 	// Alarms is nil where the workload's alarms were not read, and AlarmFault then says why, if they were tried.
 	Alarms     map[string]fleet.Alarm
 	AlarmFault *fleet.Fault
-	Histories  map[string]trust.History
+	// Health is each load balancer's, by instance. It is nil where that was not read, and HealthFault then says why, if it was tried.
+	Health      map[fleet.Balancer]map[string]fleet.TargetHealth
+	HealthFault *fleet.Fault
+	Histories   map[string]trust.History
 	// HistoryFaults says, by alias, why a history cannot be read.
 	HistoryFaults map[string]*fleet.Fault
 
@@ -51,6 +54,9 @@ type Detail struct {
 	Hooks     map[string][]fleet.Hook
 	Refreshes map[string][]fleet.Refresh
 	Verdicts  map[string][]fleet.Verdict
+	// Activities are by group, newest first, where they were asked for and could be read. ActivityFault says why some could not.
+	Activities    map[string][]fleet.Activity
+	ActivityFault *fleet.Fault
 	// VerdictFault is set where a verdict since the rollout's start cannot be read.
 	VerdictFault *fleet.Fault
 	// ECS holds the groups that show a sign of it, unless ECSFault says why they could not be read.

@@ -53,3 +53,8 @@ func AskedBy(origin directive.Origin) string {
 	}
 	return fmt.Sprintf("by %s (%s)", origin.By, origin.Reason)
 }
+
+// RequestEnds follows the remedy of a failure that a window's rollout would be tried again after.
+func (r *Record) RequestEnds() string {
+	return " The request ends here: run " + r.RepeatRefresh() + " again, or the rollout waits for a window."
+}

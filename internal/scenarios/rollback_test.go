@@ -35,7 +35,7 @@ func TestARollbackGoesThroughTheStackAndRefreshesNothingThatIsGood(t *testing.T)
 	w.wantParameter(webPin, oldImage)
 	want(w, "the stack's key", w.Stacks.Stack("web").Parameters["Image"], webPin)
 	want(w, "updates", w.updatesByAmiroll("web"), 2)
-	want(w, "refreshes", len(facts[compute.RefreshStarted](w)), 1)
+	want(w, "refreshes, with the control boot's", len(facts[compute.RefreshStarted](w)), 2)
 	want(w, "native rollbacks", w.calls("autoscaling:RollbackInstanceRefresh"), 0)
 	want(w, "abandoned boots, at max_failures 2", w.tally("web").Abandoned, 2)
 }

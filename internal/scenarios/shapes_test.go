@@ -93,7 +93,7 @@ func TestEachShapeShedsABadImageAndThenTakesItsMend(t *testing.T) {
 		w.wantRolledBack("web", badImage)
 		w.wantNeverServed("web", badImage)
 		want(w, "the fewest in service", w.tally("web").MinInService, 3)
-		good := times(w, func(l compute.InstanceLaunched) bool { return l.Image == oldImage })
+		good := times(w, func(l compute.InstanceTerminated) bool { return l.Image == oldImage && l.Why != compute.ByHand })
 		want(w, "good instances replaced by the rollback", len(good), 0)
 		s.publish(w, newerImage)
 		w.runTo("03:00")

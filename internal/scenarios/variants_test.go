@@ -38,6 +38,7 @@ const (
 	inlineHook = `      LifecycleHookSpecificationList:
         - {LifecycleHookName: amiroll-gate, LifecycleTransition: "autoscaling:EC2_INSTANCE_LAUNCHING", DefaultResult: ABANDON, HeartbeatTimeout: 900}
 `
+	targetGroup      = "      TargetGroupARNs: [arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/shop/0123456789abcdef]\n"
 	declaredCapacity = "      DesiredCapacity: !Ref Size\n"
 	ecsNodes         = "      Tags: [{Key: AmazonECSManaged, Value: \"\", PropagateAtLaunch: true}]\n"
 	rollingUpdate    = "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 2, MaxBatchSize: 1}}\n"
@@ -78,6 +79,11 @@ var variants = map[string]string{
 	"awaits-balancer":        booting(awaitBalancer),
 	"awaits-balancer-inline": booting(awaitBalancer) + inlineHook,
 	"protects-itself":        booting("aws autoscaling set-instance-protection --instance-ids $SELF --no-protected-from-scale-in"),
+
+	"balanced":         plain + targetGroup,
+	"balanced-elb":     plain + targetGroup + "      HealthCheckType: ELB\n      HealthCheckGracePeriod: 300\n",
+	"balanced-inline":  plain + targetGroup + inlineHook,
+	"balanced-rolling": plain + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, MaxBatchSize: 1}}\n",
 
 	"rolling":            plain + rollingUpdate,
 	"rolling-warm":       plain + rollingUpdate + warmPool,

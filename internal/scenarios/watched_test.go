@@ -81,7 +81,7 @@ func TestNoOldInstanceOfAWatchedGroupEndsForOneThatHasNotPassed(t *testing.T) {
 			}
 		}
 		w.wantRolledBack("web", badImage)
-		w.wantLaunched("web", c.attempts)
+		want(w, "launches of the bad image", w.launchesOf(badImage), c.attempts)
 		want(w, "rollbacks announced", len(w.told("web", "rolled-back")), c.attempts)
 		w.wantActionNeeded("web", true)
 	})

@@ -258,9 +258,16 @@ func endOf(t *testing.T, a *account.Account) (end []string) {
 	for _, stack := range a.Stacks.Summaries() {
 		updates[stack.Name] = stack.Updates
 	}
+	// A rollback has a control boot only if today's code began it.
+	controls := map[string]bool{}
+	for _, ended := range sim.Facts[compute.InstanceTerminated](a.World.Journal) {
+		controls[ended.Instance] = ended.Why == compute.ByHand && shortImages.Replace(ended.Image) == "A"
+	}
 	admitted := map[string]int{}
 	for _, entered := range sim.Facts[compute.InstanceInService](a.World.Journal) {
-		admitted[cmp.Or(entered.Stack, entered.Group)]++
+		if !controls[entered.Instance] {
+			admitted[cmp.Or(entered.Stack, entered.Group)]++
+		}
 	}
 	for _, group := range a.Compute.Tallies() {
 		name := group.LogicalID

@@ -19,6 +19,8 @@ type Bar struct {
 	Witness bool `json:"witness,omitempty"`
 	// Asked is set where a person rolled the workload back.
 	Asked bool `json:"asked,omitempty"`
+	// Pending is set until a control boot has shown whether the image is at fault.
+	Pending bool `json:"pending,omitempty"`
 }
 
 // Testimony is what one workload has to say about images.
@@ -170,4 +172,13 @@ func (l *Ledger) failures(image string, counts func(Testimony) bool) []string {
 	}
 	slices.Sort(workloads)
 	return workloads
+}
+
+// Failed names the workloads whose failure on the image speaks against it. That of one that fails on every image does so only
+// while nobody runs it.
+func (l *Ledger) Failed(image string) []string {
+	return l.failures(image, func(t Testimony) bool {
+		bar := t.Bars[image]
+		return !bar.Pending && (bar.Witness || !l.Running(image))
+	})
 }

@@ -39,6 +39,8 @@ func (s *Session) Look(ctx context.Context, name string, at fleet.Locator) *roll
 	alarmErr := s.lookAtAlarms(ctx, w, record, reads.AlarmsSince)
 	view := s.view(w, record)
 	view.Detail = detail
+	view.Health, view.HealthFault = s.readHealth(ctx, view.Policy, reads)
+	s.readActivities(ctx, reads, detail)
 	if alarmErr == nil {
 		view.Alarms = s.alarms
 	} else {

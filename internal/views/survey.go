@@ -25,6 +25,7 @@ type Survey struct {
 	withAlarms map[string]bool
 	verdicts   map[string][]fleet.Verdict
 	news       map[string]string
+	health     map[string]surveyedHealth
 }
 
 // Survey reads the fleet. After until, unless that is zero, it leaves out workloads that it has never read.
@@ -46,6 +47,7 @@ func (s *Session) Survey(ctx context.Context, until time.Time) (*Survey, error) 
 		return nil, err
 	}
 	s.readSurveyVerdicts(ctx, survey)
+	s.readSurveyHealth(ctx, survey)
 	s.introduce(survey)
 	if found.Complete {
 		s.addLeavers(survey)
@@ -190,6 +192,7 @@ func (s *Session) unanswered(record *rollout.Record) int {
 func (s *Session) View(survey *Survey, w fleet.Workload) *rollout.View {
 	view := s.view(w, s.Record(w.Name))
 	view.RecentVerdicts, view.News = survey.verdicts, survey.news
+	view.Health, view.HealthFault = survey.health[w.Name].health, survey.health[w.Name].fault
 	if survey.withAlarms[w.Name] {
 		view.Alarms = s.alarms
 	}

@@ -76,7 +76,7 @@ func beginUndo(d *rollout.Draft, order *rollout.QueuedOrder, moves []Reversal) {
 	why := rollout.Problemf("rollback-requested", rollout.NoRemedyNeeded, "a rollback was asked for %s", rollout.AskedBy(order.Origin))
 	back := rollout.Images{}
 	for _, move := range moves {
-		if back[move.RefName] = move.Back; !d.Barred(move.Leaving) {
+		if back[move.RefName] = move.Back; !d.Barred(move.Leaving) || d.Record.Bars[move.Leaving].Pending {
 			d.Bar([]string{move.Leaving}, trust.Bar{Reason: why.Reason, Asked: true})
 		}
 	}

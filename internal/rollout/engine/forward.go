@@ -11,7 +11,6 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
-	"github.com/amiroll/amiroll/internal/trust"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
@@ -34,6 +33,9 @@ func mayGoOn(d *rollout.Draft) bool {
 }
 
 func nothingAgainst(d *rollout.Draft) bool {
+	if ro := d.Record.Rollout; d.Detailed {
+		ro.LastLaunch = fleet.Later(ro.LastLaunch, lastLaunch(d))
+	}
 	if failedOn(d, evidence.Against(d)) {
 		return false
 	}
@@ -55,7 +57,7 @@ func refreshing(d *rollout.Draft) {
 		return
 	}
 	done, failure := replace(d, steady && mayStillReplace(d))
-	if !failedOn(d, failure) && done && steady && evidence.AllJudged(d) && evidence.AllJoined(d) && allServing(d) {
+	if !failedOn(d, failure) && done && steady && evidence.AllJudged(d) && evidence.AllJoined(d) && allServing(d) && evidence.TargetsJudged(d) {
 		beginBake(d)
 	}
 }
@@ -69,7 +71,7 @@ func baking(d *rollout.Draft) {
 	d.Wait(rollout.Problemf("baking", rollout.NoRemedyNeeded, "all instances run %s; baking until %s", ro.To, wording.Timestamp(ro.BakeEnds)))
 	if d.AlarmFault != nil {
 		d.Wait(d.AlarmFault.Problem())
-	} else if !d.Now.Before(ro.BakeEnds) && evidence.AllJudged(d) {
+	} else if !d.Now.Before(ro.BakeEnds) && evidence.AllJudged(d) && evidence.TargetsJudged(d) {
 		finish(d)
 	}
 }
@@ -81,11 +83,11 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 	}
 	ro := d.Record.Rollout
 	if ro.Origin != nil && f.Cause == rollout.Transient {
-		f.Problem.Remedy += " The request ends here: run " + d.Record.RepeatRefresh() + " again, or the rollout waits for a window."
+		f.Problem.Remedy += d.Record.RequestEnds()
 	}
 	switch blamed := ro.Culprits(f.Suspects); {
 	case len(blamed) > 0:
-		blame(d, blamed, f.Problem)
+		d.Blame(blamed, f)
 		// The bar takes the place of a backoff.
 		f.Retry = rollout.RetryFreely
 		d.Undo(f.Ending)
@@ -98,11 +100,6 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 		d.Stop(f.Ending)
 	}
 	return true
-}
-
-func blame(d *rollout.Draft, images []string, why fleet.Problem) {
-	d.Bar(images, trust.Bar{Reason: why.Reason, Witness: !d.Record.LastFailed})
-	d.Record.LastFailed = true
 }
 
 // mayStillReplace keeps a long outage of amiroll from moving a window's work into the working day.
@@ -167,7 +164,7 @@ func stillLaunching(d *rollout.Draft) (steady bool, _ *rollout.Failure) {
 func bakesOn(d *rollout.Draft, ref *rollout.LiveImageRef, image string) bool {
 	moved := func(i rollout.Instance) bool { return i.Image != image }
 	return d.Record.Phase == rollout.Baking && d.Histories[ref.Alias].Precedes(image, ref.AnyUse().Image) &&
-		ref.Serves(image) && !slices.ContainsFunc(ref.Instances, moved)
+		ref.Serves(image) && !slices.ContainsFunc(ref.Instances, moved) && !slices.ContainsFunc(d.Workload.Members, fleet.Member.Short)
 }
 
 // allServing holds the bake back until each group that should serve does.
@@ -201,6 +198,11 @@ func finish(d *rollout.Draft) {
 		if !aimed {
 			continue
 		}
+		if !ref.Serves(image) && !bootedWell(d, image) {
+			putOnTrial(d, ref, image, ro.From[ref.Name], d.Now)
+		} else if ref.Launches(image) {
+			endTrial(d, ref.Name)
+		}
 		d.MakeGood(ref, image)
 		delete(d.Record.Bars, image)
 		if ro.Waived {
@@ -209,7 +211,7 @@ func finish(d *rollout.Draft) {
 			prove(d, image)
 		}
 	}
-	if d.Record.LastFailed = false; ro.Origin == nil {
+	if d.Record.LastFailed, d.Record.Excused = false, ""; ro.Origin == nil {
 		// An order has cleared, at its start, the backoff that was its to clear.
 		d.Record.Backoff = nil
 	}
@@ -222,6 +224,7 @@ func finish(d *rollout.Draft) {
 
 // end closes the rollout; the resting phase that follows says what the workload now is.
 func end(d *rollout.Draft, event string, state rollout.ReceiptState, outcome fleet.Problem) {
+	d.Uphold(rollout.Untested)
 	d.Announce(event, outcome)
 	demand.CloseServed(d, state, outcome.Reason)
 	d.Record.Rollout, d.Record.Refused = nil, nil

@@ -83,7 +83,7 @@ func TestUpdatingAfterTheChangeSetRuns(t *testing.T) {
 			s.member().RolledBy = fleet.ByRollingUpdate
 			s.update("UPDATE_IN_PROGRESS", "")
 			s.badBoots(2, true)
-		}, phase: rollout.RollingBack, code: "rolling-back", actions: do(rollout.CancelUpdate), also: barsB},
+		}, phase: rollout.RollingBack, code: "rolling-back", actions: do(rollout.CancelUpdate), also: suspectsB},
 		{name: "never cancels somebody else's", arrange: func(s *scene) {
 			s.member().RolledBy = fleet.ByRollingUpdate
 			s.update("UPDATE_IN_PROGRESS", "")
@@ -118,11 +118,9 @@ func TestRefreshing(t *testing.T) {
 		{name: "asks about instances that no hook held", arrange: func(s *scene) { s.refresh("Successful"); s.run(imageB, imageB); s.Detail.Verdicts = nil },
 			phase: rollout.Refreshing, code: "awaiting-verdicts", actions: do(rollout.AskGate)},
 		{name: "bears one bad boot", arrange: func(s *scene) { s.badBoots(1, true) }, phase: rollout.Refreshing, code: "replacing"},
-		{name: "rolls back at the second", arrange: func(s *scene) { s.badBoots(2, true) }, phase: rollout.RollingBack, code: "rolling-back", says: "a script failed", actions: cancels, also: barsB},
+		{name: "rolls back at the second", arrange: func(s *scene) { s.badBoots(2, true) }, phase: rollout.RollingBack, code: "rolling-back", says: "a script failed", actions: cancels, also: suspectsB},
 		{name: "rolls back at the first that serves", arrange: func(s *scene) { halfway(s); s.verdict(fleet.Verdict{Instance: "i-b1", Image: imageB, Blames: true}) },
-			phase: rollout.RollingBack, code: "rolling-back", actions: cancels, also: barsB},
-		{name: "is no witness after an earlier failure", arrange: func(s *scene) { s.record.LastFailed = true; s.badBoots(2, true) }, phase: rollout.RollingBack, code: "rolling-back", actions: cancels,
-			also: func(s *scene, _ Decision) bool { bar, found := s.record.Bars[imageB]; return found && !bar.Witness }},
+			phase: rollout.RollingBack, code: "rolling-back", actions: cancels, also: suspectsB},
 		{name: "stops without blame in an SSM outage", arrange: func(s *scene) { s.badBoots(2, false) }, phase: rollout.Refreshing, code: "stopping", actions: cancels, also: barsNone},
 		{name: "rolls back on an alarm", arrange: func(s *scene) { halfway(s); s.alarm(true) }, phase: rollout.RollingBack, code: "rolling-back", actions: cancels, also: barsB},
 		{name: "does not blame an image that has yet to serve", arrange: func(s *scene) { s.alarm(true) }, phase: rollout.Refreshing, code: "stopping", actions: cancels, also: barsNone},

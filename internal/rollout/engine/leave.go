@@ -62,7 +62,7 @@ func announceLeaving(d *rollout.Draft) {
 func abandonRollout(d *rollout.Draft) (over bool) {
 	ro := d.Record.Rollout
 	for _, group := range slices.Sorted(maps.Keys(ro.Refreshes)) {
-		if refresh := d.OurRefresh(group); refresh != nil && refresh.Active() && refresh.Status != "Cancelling" && !ro.Refreshes[group].Back {
+		if refresh := d.OurRefresh(group); refresh != nil && refresh.Active() && refresh.Status != "Cancelling" && (!ro.Refreshes[group].Back || ro.Refreshes[group].Control) {
 			d.Do(rollout.Action{Kind: rollout.CancelRefresh, On: group})
 		}
 	}

@@ -168,5 +168,12 @@ func noteLaunching(d *rollout.Draft, ref *rollout.LiveImageRef) {
 		return
 	}
 	ref.Outside = image
+	if readFromAlias(d, ref, image) {
+		back := ref.Good
+		if d.Record.Step() == rollout.Baking {
+			back = cmp.Or(d.Record.Rollout.To[ref.Name], back)
+		}
+		putOnTrial(d, ref, image, back, d.Now.Add(-rollout.LostAfter))
+	}
 	d.Announce(rollout.EventOutsideChange, status.OutsideChange(d, ref))
 }

@@ -37,11 +37,13 @@ var (
 		{Before: standingBy, Again: rollout.WhileStackIdle(standingBy)},
 		// The new image may be the cure.
 		{Before: firingAlarm, WaivedByRefresh: true},
+		{Before: evidence.BalancerDown, WaivedByRefresh: true},
 		{Before: hooks.Pending},
 		// The order comes before the fit, which would promise the next window to a workload whose predecessor is stuck.
 		{Before: inOrder, WaivedByRefresh: true},
 		{Before: inOrderOnRequest},
 		{Before: tooLong, WaivedByRefresh: true},
+		{Before: underSuspicion, WaivedByRefresh: true},
 		{Before: firstTrial, WaivedByRefresh: true},
 		{Before: freeSlot},
 		{Before: observing, Again: observing, Throughout: true, Cause: rollout.GaveWay},

@@ -25,14 +25,22 @@ func Reads(w fleet.Workload, record *rollout.Record, detailed bool) rollout.Read
 	if ro != nil && ro.Undo == nil {
 		reads.AlarmsSince = ro.Started
 	}
+	for _, member := range w.Members {
+		if detailed || record.Step() == rollout.Baking {
+			reads.Balancers = append(reads.Balancers, member.Balancers...)
+		}
+	}
 	if !detailed {
 		return reads
 	}
-	// While instances are being replaced, no decision turns on an image's state.
+	// While instances are being replaced, once in a pass is enough to see that an image has gone.
 	reads.FreshImages = record.Phase != rollout.Refreshing
 	reads.Groups = slices.Collect(maps.Keys(record.Groups))
 	for _, member := range w.Members {
 		reads.Groups = append(reads.Groups, member.Name)
+		if (ro != nil && ro.Begun) || record.OnTrial != nil || member.Short() {
+			reads.Launching = append(reads.Launching, member.Name)
+		}
 	}
 	if reads.Overrides = ro == nil || !ro.Begun; ro != nil {
 		reads.Since, reads.Parameters = ro.Started, slices.AppendSeq(reads.Parameters, maps.Keys(ro.Pins))
@@ -57,8 +65,10 @@ func Images(w fleet.Workload, record *rollout.Record, histories map[string]trust
 	for _, ref := range record.ImageRefs {
 		ids = append(append(ids, ref.Chosen.Image), target.Candidates(histories[ref.Alias], ref)...)
 	}
-	if ro := record.Rollout; ro != nil {
-		ids = slices.Concat(ids, ro.From.List(), ro.To.List())
+	for _, ro := range []*rollout.Rollout{record.Rollout, record.OnTrial} {
+		if ro != nil {
+			ids = slices.Concat(ids, ro.From.List(), ro.To.List())
+		}
 	}
 	for _, order := range record.Orders() {
 		ids = append(ids, order.Image)

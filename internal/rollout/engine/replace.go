@@ -159,7 +159,7 @@ func closeRefresh(d *rollout.Draft, group string) {
 
 func followRefresh(d *rollout.Draft, member fleet.Member, refresh fleet.Refresh) (over bool, _ *rollout.Failure) {
 	if refresh.Active() {
-		d.Wait(replacing(d, member))
+		d.Wait(d.Explained(replacing(d, member)))
 		return false, nil
 	}
 	closeRefresh(d, member.Name)
@@ -178,14 +178,14 @@ func refreshFailed(d *rollout.Draft, member fleet.Member, refresh fleet.Refresh)
 	why := rollout.Problemf("refresh-failed", "See the group's activity history.", "the instance refresh of %s failed: %s", member.Name, refresh.Reason)
 	switch kept := d.Kept(member); {
 	case len(ro.BlamedByBoots()) > 0:
-		return rollout.InstancesFailed.Failure(why, ro.BlamedByBoots()...)
+		return ro.BootFailure(rollout.InstancesFailed, why)
 	case len(kept) > 0:
 		why.Reason, why.Remedy = why.Reason+"; protected or in standby: "+rollout.Listed(kept), rollout.KeptRemedy
 		return rollout.NeedsFix.Failure(why)
 	case ro.Unhealthy && len(ro.BadBoots) == 0:
-		return rollout.InstancesFailed.Failure(why, ro.To.List()...)
+		return rollout.InstancesFailed.Failure(why, ro.To.List()...).WithControl(rollout.FailsToServe, member, d.Now)
 	}
-	return rollout.Transient.Failure(why)
+	return rollout.Transient.Failure(d.Explained(why))
 }
 
 // outdated reports whether the rollout, in its present direction, wants the instance gone.

@@ -8,6 +8,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/demand"
+	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/trust"
@@ -17,6 +18,9 @@ import (
 func resting(d *rollout.Draft) {
 	if d.Detailed {
 		d.Record.Reconciled.StackUpdated, d.Record.Reconciled.Again = d.StackUpdated(), false
+	}
+	if failedOnTrial(d) {
+		return
 	}
 	if why := consider(d); why != nil {
 		demand.Rest(d, why)
@@ -117,7 +121,7 @@ func proveByRunning(d *rollout.Draft, ref *rollout.LiveImageRef) {
 	if _, proved := d.Record.Proofs[ref.Good]; proved || d.Policy.Observe || ref.Good == ref.Doubted || d.Barred(ref.Good) {
 		return
 	}
-	if _, troubled := d.Record.TroubleAtRest(); troubled {
+	if _, troubled := d.Record.TroubleAtRest(); troubled || d.Record.IsOnTrial(ref.Good) {
 		return
 	}
 	if !ref.Serves(ref.Good) || !ref.SettledOn(ref.Good) || d.Since(ref.GoodSince) < d.Policy.Bake || hooks.Pending(d) != nil {
@@ -147,6 +151,7 @@ func start(d *rollout.Draft) {
 	if order := d.Record.Order; order != nil {
 		why = rollout.Asked(order.Origin)
 		demand.Adopt(d)
+		evidence.IgnoreDownBalancers(d)
 	} else {
 		ro.Closes, _ = rollout.Closing(d.Policy.Calendar, d.Now)
 	}

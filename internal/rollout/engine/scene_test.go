@@ -253,7 +253,15 @@ func (s *scene) toRollingBack() {
 	s.after(10 * time.Second)
 }
 
+// toMovedBack includes a launch of the last good image that has passed, so that no control boot is due.
 func (s *scene) toMovedBack() {
+	s.toStackBack()
+	s.verdict(fleet.Verdict{Instance: "i-control", Image: imageA, Outcome: fleet.Passed, Acceptable: true, Held: true})
+	s.step()
+	s.after(2 * time.Minute)
+}
+
+func (s *scene) toStackBack() {
 	s.toRollingBack()
 	s.step()
 	s.Values[borrow] = imageA
@@ -263,8 +271,6 @@ func (s *scene) toMovedBack() {
 	s.use().Key = borrow
 	s.update("UPDATE_COMPLETE", "")
 	s.launch(imageA)
-	s.step()
-	s.after(2 * time.Minute)
 }
 
 // row is a case in a table: how the scene differs, and all that must follow from one decision.
@@ -320,6 +326,11 @@ func targets(image string) func(*scene, Decision) bool {
 }
 
 func barsB(s *scene, _ Decision) bool { return s.record.Bars[imageB].Witness }
+
+// suspectsB is a bar that counts nowhere else until the control boot.
+func suspectsB(s *scene, _ Decision) bool {
+	return s.record.Bars[imageB].Pending && !s.record.Bars[imageB].Witness
+}
 
 func barsNone(s *scene, _ Decision) bool { return len(s.record.Bars) == 0 }
 

@@ -102,6 +102,7 @@ func TestANewMoverRollsForwardAndBack(t *testing.T) {
 	lastCall(retag, imageA)
 	s.use().Image = imageA
 	s.after(2 * time.Minute)
+	s.verdict(fleet.Verdict{Instance: "i-control", Image: imageA, Outcome: fleet.Passed, Acceptable: true, Held: true})
 	if s.step(); s.record.Phase != rollout.RolledBack {
 		t.Errorf("it is %s: %s", s.record.Phase, s.record.Why.Reason)
 	}
@@ -115,6 +116,6 @@ func TestAFailedRefreshBlamesTheImageByHealthAndNotByItsWords(t *testing.T) {
 	runTable(t, func(s *scene) { s.toRefreshing(); s.run(imageA, imageB) }, []row{
 		{name: "words", arrange: fails, phase: rollout.Refreshing, code: "stopping", also: barsNone},
 		{name: "health", arrange: func(s *scene) { s.member().Instances[1].Unhealthy = true; fails(s) },
-			phase: rollout.RollingBack, code: "writing-pin", actions: do(rollout.WritePin), also: barsB},
+			phase: rollout.RollingBack, code: "writing-pin", actions: do(rollout.WritePin), also: suspectsB},
 	})
 }

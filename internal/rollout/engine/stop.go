@@ -18,6 +18,7 @@ func haltToStop(d *rollout.Draft) bool {
 		return false
 	}
 	noteProgress(d)
+	evidence.WatchTargets(d)
 	if bad := evidence.BadBoots(d); bad != nil && len(ro.Culprits(bad.Suspects)) > 0 {
 		return !failedOn(d, bad)
 	}
@@ -35,11 +36,11 @@ func stopping(d *rollout.Draft) {
 	// A launch template left on an image that nobody has seen boot would spoil the next scale-out.
 	unproved := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
 		image, changes := ro.Changed()[ref.Name]
-		return changes && image != ro.Launched[ref.Name] && ref.Launches(image) && (unjudged || !ref.Serves(image))
+		return changes && image != ro.Launched[ref.Name] && ref.Launches(image) && (unjudged || !ref.Serves(image) || evidence.NeverServed(d))
 	})
 	if blamed := ro.Culprits(ro.BlamedByBoots()); ending.Cause == rollout.WindowClosed && len(blamed) > 0 && (unproved || !servesTarget(d)) {
 		// A window too short for max_failures bad boots would otherwise see the image tried again for ever.
-		failedOn(d, rollout.InstancesFailed.Failure(evidence.DescribeBoots("bad-boots", ro.BadBoots), blamed...))
+		failedOn(d, ro.BootFailure(rollout.InstancesFailed, evidence.DescribeBoots("bad-boots", ro.BadBoots)))
 		return
 	}
 	// An update by somebody else that took the image from its alias is not amiroll's to undo.
@@ -53,6 +54,9 @@ func stopping(d *rollout.Draft) {
 	for _, ref := range d.ImageRefs {
 		if image := ro.To[ref.Name]; ref.Launches(image) {
 			ref.Launching = image
+			if !ref.Serves(image) || evidence.NeverServed(d) {
+				putOnTrial(d, ref, image, ro.From[ref.Name], d.Now)
+			}
 			if len(ro.BadBoots) > 0 || ro.Waived || unjudged {
 				ref.Doubted = image
 			}

@@ -15,21 +15,29 @@ import (
 // first is then one too many, and Auto Scaling would end old instances to keep these, which have not passed.
 func terminateSurplus(d *rollout.Draft, group string) {
 	found := slices.IndexFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Name == group })
-	if found < 0 || (!hooks.GuardsByWarmup(d, group) && !evidence.MustJoin(d, group)) {
+	if found < 0 {
 		return
 	}
 	member, ro := d.Workload.Members[found], d.Record.Rollout
+	intent, watched := ro.Refreshes[group], hooks.GuardsByWarmup(d, group)
+	if !watched && !intent.Control && len(d.Balancers(member)) == 0 && !evidence.MustJoin(d, group) {
+		return
+	}
 	// Once an instance's warm-up is over, the one that it replaces may have gone, whatever a stale read shows.
-	warming := time.Duration(ro.Refreshes[group].Preferences.Warmup)*time.Second - rollout.StaleReads
+	warming := time.Duration(intent.Preferences.Warmup)*time.Second - rollout.StaleReads
 	surplus, spare := -member.Capacity.Desired, -member.Capacity.Desired
 	var starting, serving []fleet.Instance
 	unjoined := evidence.Unjoined(d, member)
 	for _, instance := range member.Instances {
-		passed := slices.ContainsFunc(d.Detail.Verdicts[group], func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() })
-		passed = passed && !slices.Contains(unjoined, instance)
 		launched := cmp.Or(instance.Launched, d.Now)
 		ours := instance.Image == "" || (launched.After(ro.Started) && slices.Contains(ro.To.List(), instance.Image))
-		doubted := ours && !passed && d.Since(cmp.Or(evidence.InServiceFrom(d, group, instance), d.Now)) < warming
+		booted := !watched || slices.ContainsFunc(d.Detail.Verdicts[group], func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() })
+		unwanted := ours && (!booted || d.Unready(member, instance.ID) || slices.Contains(unjoined, instance))
+		if intent.Control {
+			// A control has done its work, whatever it showed, and no instance that serves should end for it.
+			unwanted = launched.After(intent.First)
+		}
+		doubted := unwanted && (instance.Starting() || d.Since(cmp.Or(evidence.InServiceFrom(d, group, instance), d.Now)) < warming)
 		switch {
 		case instance.InService():
 			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && instance.Image != "" {

@@ -2,9 +2,11 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
 )
 
@@ -17,10 +19,10 @@ func surveyWillDo(d *rollout.Draft) bool {
 	switch {
 	case len(d.Workload.Policies) == 0:
 		return r.Departed()
-	case slices.ContainsFunc(d.Workload.Members, isNew), isNamesake(d):
+	case slices.ContainsFunc(d.Workload.Members, isNew), isNamesake(d), hooks.HistoryDue(d), trialHasNews(d):
 		return false
 	case r.Rollout != nil:
-		return r.Step() == rollout.Baking && d.Now.Before(r.Rollout.BakeEnds)
+		return r.Step() == rollout.Baking && d.Now.Before(r.Rollout.BakeEnds) && !launchedSince(d, r.Rollout.LastLaunch)
 	}
 	return !r.Reconciled.Again && r.Reconciled.StackUpdated.Equal(d.StackUpdated())
 }
@@ -39,4 +41,18 @@ func surveyStands(d *rollout.Draft, before *rollout.Record) bool {
 	// A block that has gone may have hidden a denied launch.
 	unblocked := before.Phase == rollout.Blocked && r.Phase != rollout.Blocked && d.UpdatesAsRoller() && mover.UpdatesStack(d)
 	return !newTarget && !unblocked && d.Alarms != nil
+}
+
+// launchedSince reports whether a group has launched, or has failed to, which only its history explains.
+func launchedSince(d *rollout.Draft, last time.Time) bool {
+	return lastLaunch(d).After(last) || slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool { return member.Short() })
+}
+
+func lastLaunch(d *rollout.Draft) (last time.Time) {
+	for _, member := range d.Workload.Members {
+		for _, instance := range member.Instances {
+			last = fleet.Later(last, instance.Launched)
+		}
+	}
+	return last
 }

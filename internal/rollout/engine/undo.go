@@ -21,6 +21,8 @@ func haltToUndo(d *rollout.Draft) bool {
 	d.Show(rollout.RollingBack, rollout.Problemf("rolling-back", rollout.NoRemedyNeeded, "stopping the rollout"))
 	noteProgress(d)
 	barLateFailures(d)
+	evidence.WatchTargets(d)
+	weighSuspicion(d)
 	activity := effects(d).Halt()
 	return activity == rollout.Ended || (activity == rollout.WindingDown && !d.RollsItself())
 }
@@ -29,12 +31,12 @@ func haltToUndo(d *rollout.Draft) bool {
 func barLateFailures(d *rollout.Draft) {
 	ro := d.Record.Rollout
 	bad := evidence.BadBoots(d)
-	if bad == nil {
+	if bad == nil || ro.Suspicion != nil {
 		return
 	}
 	// One that this rollout has barred already may have been released since.
 	if late := slices.DeleteFunc(ro.Culprits(bad.Suspects), func(image string) bool { return !d.Record.Bars[image].At.Before(ro.Started) }); len(late) > 0 {
-		blame(d, late, bad.Problem)
+		d.Blame(late, bad)
 	}
 }
 
@@ -42,6 +44,9 @@ func barLateFailures(d *rollout.Draft) {
 // It heeds no window, pause or alarm.
 func rollingBack(d *rollout.Draft) {
 	ro := d.Record.Rollout
+	if !followControl(d) {
+		return
+	}
 	if why := cannotUndo(d); why != nil {
 		stayFailed(d, why.Problem)
 		return
@@ -62,6 +67,7 @@ func rollingBack(d *rollout.Draft) {
 		giveWay(d, failure.Problem)
 	case failure != nil:
 		getStuck(d, failure.Ending)
+	case done && !controlBoot(d):
 	case done && d.JustChanged():
 		d.Wait(rollout.Problemf("verifying", rollout.NoRemedyNeeded, "checking that all is back"))
 	case done && stackRefreshing(d):
@@ -155,6 +161,7 @@ func getStuck(d *rollout.Draft, ending rollout.Ending) {
 // stayFailed says why the rollback cannot finish, and exactly what is left.
 func stayFailed(d *rollout.Draft, why fleet.Problem) {
 	ro := d.Record.Rollout
+	d.Uphold(rollout.Untested)
 	why.Reason = fmt.Sprintf("could not go back to %s after %s: %s. Left: %s", ro.From, ro.Undo.Problem.Reason, why.Reason, whatIsLeft(d))
 	d.Show(rollout.Failed, why)
 	d.AnnounceOnce(rollout.EventFailed, why)
@@ -255,5 +262,6 @@ func hasWayForward(d *rollout.Draft) bool {
 	another := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
 		return ref.Target != "" && ref.Target != ro.From[ref.Name] && ref.Target != ro.To[ref.Name]
 	})
-	return released || (another && why == nil)
+	cleared := ro.Suspicion != nil && ro.Suspicion.Finding == rollout.Cleared && target.Due(d)
+	return released || ((another || cleared) && why == nil)
 }

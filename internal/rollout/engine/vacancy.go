@@ -109,7 +109,7 @@ func vacancyFilled(d *rollout.Draft, next string) (bool, *rollout.Failure) {
 		vacancy.Filled = cmp.Or(vacancy.Filled, d.Now)
 	}
 	// Undoing must not wait for a gate that may be the cause.
-	if ro.Undo == nil && (!evidence.AllJudged(d) || !evidence.AllJoined(d)) {
+	if ro.Undo == nil && (!evidence.AllJudged(d) || !evidence.AllJoined(d) || !evidence.TargetsJudged(d)) {
 		return false, nil
 	}
 	if until := vacancy.Filled.Add(vacancy.Rest); opened && d.Now.Before(until) {

@@ -32,6 +32,7 @@ func judgeBoots(d *rollout.Draft) {
 				serving := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == verdict.Instance && i.InService() })
 				ro.BadBoots = append(ro.BadBoots, rollout.BadBoot{
 					Instance: verdict.Instance, Image: verdict.Image, Reason: verdict.Reason, Remedy: verdict.Remedy, Blames: verdict.Blames, Serving: serving,
+					Group: member.Name, Path: member.Path, Launched: verdict.Launched,
 				})
 			}
 		}
@@ -49,7 +50,7 @@ func BadBoots(d *rollout.Draft) *rollout.Failure {
 	}
 	switch {
 	case enough(blamed):
-		return rollout.InstancesFailed.Failure(DescribeBoots("bad-boots", blamed), d.Record.Rollout.BlamedByBoots()...)
+		return d.Record.Rollout.BootFailure(rollout.InstancesFailed, DescribeBoots("bad-boots", blamed))
 	case slices.ContainsFunc(blameless, func(b rollout.BadBoot) bool { return b.Serving }):
 		return rollout.Unjudged.Failure(DescribeBoots("gate-blind", blameless))
 	case enough(blameless):

@@ -127,7 +127,8 @@ func failsToJoin(d *rollout.Draft, member fleet.Member, host fleet.Instance) *ro
 	}
 	return rollout.InstancesFailed.Failure(rollout.Problemf("not-joined",
 		"See /var/log/ecs/ecs-agent.log on a host of the image. If its agent is only slow to start, raise the group's warm-up.",
-		"%s, on %s, had not joined the cluster %s %s after its boot", host.ID, host.Image, gate.ECS.Cluster, window.FormatDuration(timeToJoin(d, member))), host.Image)
+		"%s, on %s, had not joined the cluster %s %s after its boot", host.ID, host.Image, gate.ECS.Cluster, window.FormatDuration(timeToJoin(d, member))), host.Image).
+		WithControl(rollout.FailsToJoin, member, d.Now)
 }
 
 // bootEnded is when the gate found that it had. With no gate to say, it is when any boot that goes well has.

@@ -9,6 +9,9 @@ type Kind func(*rollout.Draft) *rollout.Failure
 // All are the kinds. The first that finds a failure decides.
 var All = []Kind{
 	BadBoots,
+	deadLaunches,
+	unhealthyTargets,
+	targetGone,
 	alarms,
 	retraction,
 	unreadableVerdicts,
@@ -17,8 +20,10 @@ var All = []Kind{
 }
 
 // Against finds the first failure.
-func Against(d *rollout.Draft) *rollout.Failure {
-	for _, kind := range All {
+func Against(d *rollout.Draft) *rollout.Failure { return first(d, All) }
+
+func first(d *rollout.Draft, kinds []Kind) *rollout.Failure {
+	for _, kind := range kinds {
 		if failure := kind(d); failure != nil {
 			return failure
 		}

@@ -14,9 +14,17 @@ func retraction(d *rollout.Draft) *rollout.Failure {
 		if !changes {
 			continue
 		}
-		if why := cmp.Or(target.Quarantined(d, image), target.Withdrawn(d, ref, image)); why != nil {
+		if why := cmp.Or(quarantined(d, image), target.Withdrawn(d, ref, image)); why != nil {
 			return rollout.Retracted.Failure(why.Problem)
 		}
 	}
 	return nil
+}
+
+// quarantined leaves alone a workload that is baking well, unless a person asked: going back would only unpatch it.
+func quarantined(d *rollout.Draft, image string) *rollout.Obstacle {
+	if quarantine, _ := d.Peers.Ledger.Quarantine(image); quarantine.Origin == nil && d.Record.Phase == rollout.Baking {
+		return nil
+	}
+	return target.Quarantined(d, image)
 }

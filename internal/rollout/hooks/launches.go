@@ -26,7 +26,8 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 		// A launch has passed, so refusals since then are news, however soon they followed.
 		gate.Trouble = rollout.GroupTrouble{}
 	}
-	trouble := cmp.Or(unworkableInlineHook(d, member, *gate), refusedLaunches(d, member, *gate, verdicts))
+	followHistory(d, member, gate)
+	trouble := cmp.Or(imageGone(d, member), unworkableInlineHook(d, member, *gate), dyingLaunches(d, member, *gate), refusedLaunches(d, member, *gate, verdicts))
 	if trouble.Kind == gate.Trouble.Kind {
 		trouble.Since = gate.Trouble.Since
 	} else if trouble.Kind != "" {
@@ -74,7 +75,7 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 		}
 		refused = append(refused, verdict)
 	}
-	if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil {
+	if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || d.UndoesOnTrial(refused[0].Image) {
 		return standing
 	}
 	last, fate := refused[0], "were refused by the gate"

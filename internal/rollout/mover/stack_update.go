@@ -29,7 +29,7 @@ func isLatest(d *rollout.Draft, update fleet.Update) bool {
 func followUpdate(d *rollout.Draft, refs ImageRefs, update fleet.Update, to rollout.Images) (over bool, _ *rollout.Failure) {
 	ro := d.Record.Rollout
 	if running(update) {
-		d.Wait(rollout.Problemf("stack-updating", rollout.NoRemedyNeeded, "the stack is being updated (%s)", update.Status))
+		d.Wait(d.Explained(rollout.Problemf("stack-updating", rollout.NoRemedyNeeded, "the stack is being updated (%s)", update.Status)))
 		return false, nil
 	}
 	if ro.Move.Ended.IsZero() {
@@ -70,7 +70,7 @@ func updateFailed(d *rollout.Draft, update fleet.Update) *rollout.Failure {
 	why := rollout.Problemf("update-failed", "See the stack's events.", "the stack's update ended in %s: %s", update.Status, update.Failure)
 	switch cancelled := cancelledRefresh(d, update); {
 	case len(ro.BlamedByBoots()) > 0:
-		return rollout.UpdateFailed.Failure(why, ro.BlamedByBoots()...)
+		return ro.BootFailure(rollout.UpdateFailed, why)
 	case update.Fault == fleet.UpdateDenied:
 		why.Code = fleet.CodeDenied
 		why.Remedy = fleet.DeniedRemedy(update.Failure, "Grant that action to the stack's service role, or to amiroll's role if the stack has none.")
@@ -82,7 +82,7 @@ func updateFailed(d *rollout.Draft, update fleet.Update) *rollout.Failure {
 	case (update.Fault == fleet.UpdateUnsignalled || ro.Unhealthy) && len(ro.BadBoots) == 0 && ro.Booted:
 		return rollout.UpdateFailed.Failure(why, ro.To.List()...)
 	}
-	return rollout.UpdateFailed.Failure(why)
+	return rollout.UpdateFailed.Failure(d.Explained(why))
 }
 
 // cancelledRefresh names a group whose refresh by the update was cancelled, which fails the update.

@@ -58,6 +58,10 @@ func imageRefWarnings(d *rollout.Draft, ref *rollout.LiveImageRef) []fleet.Probl
 	if ref.Outside != "" {
 		warnings = append(warnings, OutsideChange(d, ref))
 	}
+	if image := ref.AnyUse().Image; d.Record.Rollout == nil && d.Record.IsOnTrial(image) {
+		warnings = append(warnings, rollout.Problemf("on-trial", rollout.NoRemedyNeeded,
+			"%s has yet to boot here; if it fails, amiroll goes back to %s at once", image, d.Record.OnTrial.From[ref.Name]))
+	}
 	if image, listed := d.Images[ref.Present]; listed && d.Policy.StaleAfter > 0 && d.Since(image.Created) > d.Policy.StaleAfter {
 		warnings = append(warnings, rollout.Problemf("alias-stopped", "Check the pipeline that publishes to it, or raise the policy's stale_after.",
 			"%s seems to have stopped moving: its image was made on %s", ref.Alias, image.Created.UTC().Format("2006-01-02")))
@@ -74,6 +78,9 @@ const inlineRemedy = "Declare the hook " + fleet.HookName + " inline: LifecycleH
 func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
 	var warnings []fleet.Problem
 	gate := d.Record.Groups[member.Name]
+	if gate.Hindered.Exists() {
+		warnings = append(warnings, gate.Hindered)
+	}
 	switch {
 	case hooks.GuardsByWarmup(d, member.Name) && member.RolledBy != fleet.ByAmiroll:
 		warnings = append(warnings, rollout.Problemf("stack-outruns-verdicts", "None needed, if the stack waits for each instance's signal.",

@@ -200,7 +200,7 @@ func objection(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollo
 	if why := standing(d, ref, image); why != nil || image == ref.Good {
 		return why
 	}
-	return cmp.Or(failedEarlier(d, image), tooYoung(d, ref, image), unproved(d, ref, image))
+	return cmp.Or(failedEarlier(d, image), FailedElsewhere(d, ref, image), tooYoung(d, ref, image), unproved(d, ref, image))
 }
 
 // standing is the part of an objection that holds against an image that a person chose, too.

@@ -49,6 +49,7 @@ locals {
       max_parallel    = local.count
       on_window_close = { pattern = "finish|stop", want = "finish or stop" }
       alarms          = { list = true, pattern = "\\S(\\PC{0,253}\\S)?", except = "^arn:", want = "a CloudWatch alarm's name, not its ARN, with no blanks around it" }
+      target_health   = local.flag
       accept          = { list = true, pattern = "cannot-overlap|declared-capacity|downtime|undrained-nodes", want = "cannot-overlap, declared-capacity, downtime or undrained-nodes" }
     }
     select = {
@@ -79,6 +80,7 @@ locals {
       max_healthy      = { numbers = [100, 200], want = "a whole number from 100 to 200" }
       checkpoints      = { list = true, numbers = [1, 100], want = "a whole number from 1 to 100" }
       checkpoint_delay = { seconds = [0, 2 * local.day], want = "a duration up to 2d, such as 5m" }
+      warmup           = local.gate_wait
       protected        = { pattern = "wait|ignore|refresh", want = "wait, ignore or refresh" }
       standby          = { pattern = "wait|ignore|terminate", want = "wait, ignore or terminate" }
     }

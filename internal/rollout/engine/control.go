@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/evidence"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
+)
+
+// weighSuspicion closes the open suspicion once a launch of the last good image has shown something, whoever made it.
+func weighSuspicion(d *rollout.Draft) {
+	s := d.Record.OpenSuspicion()
+	if s == nil {
+		return
+	}
+	switch control, recovered := evidence.WeighControl(d, s), evidence.Recovered(d, s); {
+	case recovered != "":
+		d.NoteSlowTargets(s.Group)
+		acquit(d, s, recovered+" has turned healthy since")
+	case control.Failed != "":
+		if control.Slow {
+			for _, member := range evidence.ControlGroups(d, s) {
+				d.NoteSlowTargets(member.Name)
+			}
+		}
+		d.Record.Outage = rollout.Outage{From: s.Since, Until: control.At}
+		acquit(d, s, "the last good image did no better: "+control.Failed)
+	case control.Passed == "":
+		evidence.AskAboutControls(d, s)
+	case excuse(d, s) != "":
+		why := excuse(d, s)
+		d.Record.Excused = strings.Join(s.Images, " ")
+		acquit(d, s, why)
+	default:
+		d.Uphold(rollout.Confirmed)
+	}
+}
+
+// excuse finds a sign that the trouble ended just before the control boot. An image is given that benefit once.
+func excuse(d *rollout.Draft, s *rollout.Suspicion) string {
+	if d.Record.Excused == strings.Join(s.Images, " ") {
+		return ""
+	}
+	if passed := evidence.BootedWell(d, s); passed != "" && !s.Symptom.AfterBoot() {
+		return passed + " booted it well, so the cause may have passed"
+	}
+	if other := d.Peers.OutageAt(s.Since, d.Record.Name); other != "" {
+		return "the last good image of " + other + " failed at that time too"
+	}
+	return ""
+}
+
+func acquit(d *rollout.Draft, s *rollout.Suspicion, why string) {
+	d.Clear(rollout.Problemf("control-failed", controlRemedies[s.Symptom]+" The image is not barred, and is tried again later.", "%s; but %s", s.Reason, why))
+}
+
+var controlRemedies = map[rollout.Symptom]string{
+	rollout.FailsToLaunch: "See the group's activity history, and check the keys and volumes of its launch template.",
+	rollout.FailsToBoot:   "Look for a cause outside the image: the user data, what it downloads, or the way to Systems Manager.",
+	rollout.FailsToJoin:   "Look for a cause outside the image: the cluster's name in the user data, the hosts' role, or their way to ECS.",
+	rollout.FailsToServe: "Look for a cause outside the image. If the service is slow to start, raise the policy's refresh.warmup; " +
+		"if only some of its instances are meant to be healthy, set target_health to false.",
+}
+
+// controlBoot is the last step of undoing: where nothing has launched the last good image, a refresh launches one instance of it.
+// It reports whether the suspicion is closed.
+func controlBoot(d *rollout.Draft) (closed bool) {
+	s := d.Record.OpenSuspicion()
+	if s == nil {
+		return true
+	}
+	s.Awaited = cmp.Or(s.Awaited, d.Now)
+	groups := evidence.ControlGroups(d, s)
+	short := slices.ContainsFunc(groups, func(m fleet.Member) bool { return m.Short() })
+	own := slices.IndexFunc(groups, func(m fleet.Member) bool { return mayLaunchControl(d, m) })
+	switch underway := evidence.WeighControl(d, s).Underway || short; {
+	case !controlCanTell(d, s):
+		d.Uphold(rollout.Untested)
+	case controlOverdue(d, s):
+		acquit(d, s, "no instance of the last good image was seen to do better")
+	case underway || d.JustChanged() && own < 0:
+		d.Wait(awaitingControl(d))
+	case own < 0:
+		d.Uphold(rollout.Untested)
+	default:
+		startControl(d, groups[own])
+	}
+	return s.Finding != ""
+}
+
+func controlOverdue(d *rollout.Draft, s *rollout.Suspicion) bool {
+	return d.Since(s.Awaited) > d.Policy.Gate.LongestWait()+fleet.HookTimeout+s.Allowed
+}
+
+// controlCanTell is false where nothing would judge the control, and where a person's request must not wait for it.
+func controlCanTell(d *rollout.Draft, s *rollout.Suspicion) bool {
+	judged := s.Symptom != rollout.FailsToBoot || (d.Policy.Gate.Mode != policy.GateOff && !d.Bypassed())
+	awaited := slices.ContainsFunc(d.Record.Orders(), func(order *rollout.QueuedOrder) bool {
+		return order.Accepted && (order != d.Record.Order || !d.Record.Serving())
+	})
+	return judged && !awaited && !d.Policy.Observe && !d.Overrides.Retired && suspended(d) == nil
+}
+
+// mayLaunchControl is false for a group that would lose an instance for it, and once it has been tried.
+func mayLaunchControl(d *rollout.Draft, member fleet.Member) bool {
+	intent, refused := d.Record.Rollout.Refreshes[member.Name], d.Record.Refused
+	replaceable := func(i fleet.Instance) bool {
+		return i.InService() && (!i.Protected || d.Policy.Refresh.ForProtected(member.Provider) == "refresh")
+	}
+	return !d.TerminatesFirst(member) && !d.Policy.Refresh.TerminatesFirst(member.Group) && slices.ContainsFunc(member.Instances, replaceable) &&
+		(!intent.Control || intent.ID == "") && (refused == nil || refused.Kind != rollout.StartRefresh)
+}
+
+func awaitingControl(d *rollout.Draft) fleet.Problem {
+	return rollout.Problemf("control-boot", rollout.NoRemedyNeeded, "waiting for a control boot of %s, to see whether the image is at fault", d.Record.Rollout.From)
+}
+
+// startControl asks for a refresh that ends at its first checkpoint, so that it replaces one instance at most even if amiroll is down.
+func startControl(d *rollout.Draft, member fleet.Member) {
+	ro := d.Record.Rollout
+	if why := cmp.Or(d.StackBusy(), d.ActiveRefresh(member.Name)); why != nil {
+		d.Wait(why.Problem)
+		return
+	}
+	intent := ro.Refreshes[member.Name]
+	if !intent.Control || intent.Over {
+		intent = rollout.RefreshIntent{First: d.Now, Back: true, Control: true, Preferences: fleet.RefreshPreferences{
+			MinHealthy: 100, MaxHealthy: 100, Checkpoints: []int{1}, CheckpointDelay: int(time.Minute / time.Second),
+			Warmup: int(max(hooks.ControlWarmup(d, member), evidence.JoinWarmup(d, member)) / time.Second), Protected: "Ignore", Standby: "Ignore",
+		}}
+		if d.Policy.Refresh.ForProtected(member.Provider) == "refresh" {
+			intent.Preferences.Protected = "Refresh"
+		}
+		if past := d.Detail.Refreshes[member.Name]; len(past) > 0 {
+			intent.After = past[0].ID
+		}
+	}
+	intent.Last = d.Now
+	rollout.Put(&ro.Refreshes, member.Name, intent)
+	d.Do(rollout.Action{Kind: rollout.StartRefresh, On: member.Name, Preferences: intent.Preferences})
+	d.Wait(awaitingControl(d))
+}
+
+// followControl sees the control's refresh to its end, which is as soon as it has shown something. It reports whether none is left.
+func followControl(d *rollout.Draft) (over bool) {
+	ro := d.Record.Rollout
+	for _, group := range slices.Sorted(maps.Keys(ro.Refreshes)) {
+		intent := ro.Refreshes[group]
+		if !intent.Control || intent.Over {
+			continue
+		}
+		if s := d.Record.OpenSuspicion(); s != nil && d.OurRefresh(group) == nil && intent.ID == "" && d.Since(intent.Last) >= rollout.RetryCall {
+			// The call may have been lost, or refused.
+			if controlBoot(d); s.Finding == "" {
+				return false
+			}
+		} else if s != nil && controlRuns(d, group) {
+			if d.Wait(awaitingControl(d)); !controlCanTell(d, s) {
+				d.Uphold(rollout.Untested)
+			} else if controlOverdue(d, s) {
+				acquit(d, s, fmt.Sprintf("no instance of the last good image was seen to do better in %s", group))
+			} else {
+				return false
+			}
+		}
+		if haltRefresh(d, group) != rollout.Ended {
+			d.Wait(rollout.Problemf("control-boot", rollout.NoRemedyNeeded, "ending the control boot in %s", group))
+			return false
+		}
+	}
+	return true
+}
+
+func controlRuns(d *rollout.Draft, group string) bool {
+	if refresh := d.OurRefresh(group); refresh != nil {
+		return refresh.Active()
+	}
+	return d.Since(d.Record.Rollout.Refreshes[group].Last) < rollout.LostAfter
+}
+
+// underSuspicion waits for another workload's control boot, which may yet lead to a quarantine.
+func underSuspicion(d *rollout.Draft) *rollout.Obstacle {
+	return rollout.FirstOf(d.ImageRefs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
+		other := d.Peers.Suspecting(ref.Target, d.Record.Name)
+		if other == "" || ref.Target == ref.Good {
+			return nil
+		}
+		return rollout.Waits("under-suspicion", rollout.NoRemedyNeeded, "%s has failed in %s, whose control boot will show whether it is at fault", ref.Target, other)
+	})
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/evidence"
+	"github.com/amiroll/amiroll/internal/trust"
+)
+
+// readFromAlias tells a deploy that has read the alias again from a person's choice of another image.
+func readFromAlias(d *rollout.Draft, ref *rollout.LiveImageRef, image string) bool {
+	named := slices.ContainsFunc(d.Histories[ref.Alias].Sightings, func(s trust.Sighting) bool { return s.Image == image })
+	use := ref.AnyUse()
+	return image == ref.Present || (named && use.Binding == fleet.SSMParameter && use.Key == ref.Alias)
+}
+
+// putOnTrial notes that a launch template has taken an image without booting it. Launches count from since.
+func putOnTrial(d *rollout.Draft, ref *rollout.LiveImageRef, image, back string, since time.Time) {
+	if earlier := d.Record.OnTrial; earlier != nil && earlier.To[ref.Name] == image {
+		return
+	} else if earlier != nil && earlier.To[ref.Name] == back && !d.Gone(earlier.From[ref.Name]) {
+		// That one never booted either.
+		back = earlier.From[ref.Name]
+	}
+	endTrial(d, ref.Name)
+	if _, proved := d.Record.Proofs[image]; (proved && !d.Barred(image)) || back == "" || back == image || ref.AnyUse().FollowsOnly() {
+		return
+	}
+	// What an earlier rollout of it met has been weighed.
+	since = fleet.Later(since, fleet.Later(d.Record.Bars[image].At, d.Record.Outage.Until))
+	trial := &rollout.Rollout{Started: since, Begun: true, From: rollout.Images{ref.Name: back}, To: rollout.Images{ref.Name: image}}
+	if others := d.Record.OnTrial; others != nil {
+		maps.Copy(trial.From, others.From)
+		maps.Copy(trial.To, others.To)
+	}
+	d.Record.OnTrial = trial
+}
+
+func endTrial(d *rollout.Draft, refName string) {
+	trial := d.Record.OnTrial
+	if trial == nil || trial.To[refName] == "" {
+		return
+	}
+	trial.From, trial.To = maps.Clone(trial.From), maps.Clone(trial.To)
+	delete(trial.From, refName)
+	if delete(trial.To, refName); len(trial.To) == 0 {
+		d.Record.OnTrial = nil
+	}
+}
+
+func bootedWell(d *rollout.Draft, image string) bool {
+	for _, verdicts := range d.Detail.Verdicts {
+		if slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Image == image && v.Good() }) {
+			return true
+		}
+	}
+	return false
+}
+
+// trialHasNews reports whether an image on trial may have been launched, which a survey cannot judge.
+func trialHasNews(d *rollout.Draft) bool {
+	if d.Record.OnTrial == nil || d.Record.Rollout != nil || d.Policy.Observe {
+		return false
+	}
+	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		news := d.News[member.Name]
+		return member.Short() || (news != "" && news != d.Record.Groups[member.Name].NewsRead) ||
+			slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return !i.Warm() && d.Record.IsOnTrial(i.Image) })
+	})
+}
+
+// failedOnTrial weighs the evidence as for a rollout, and has the move undone as one if it fails. That heeds no window.
+func failedOnTrial(d *rollout.Draft) bool {
+	if d.Record.OnTrial == nil || d.Unfit != nil {
+		return false
+	}
+	for refName, image := range d.Record.OnTrial.To {
+		if ref := d.ImageRef(refName); ref == nil || !ref.Launches(image) || d.Policy.Observe || evidence.PassedTrial(d, ref, image) {
+			endTrial(d, refName)
+		}
+	}
+	trial := d.Record.OnTrial
+	if trial == nil || d.Overrides.Retired {
+		return false
+	}
+	d.Record.Rollout = trial
+	failure := evidence.AgainstTrial(d)
+	if failure != nil && (len(trial.Culprits(failure.Suspects)) > 0 || failure.Cause == rollout.Retracted) {
+		undoTrial(d, failure)
+		return true
+	}
+	if d.Detailed {
+		watchTrial(d, trial)
+	}
+	d.Record.Rollout = nil
+	return false
+}
+
+func watchTrial(d *rollout.Draft, trial *rollout.Rollout) {
+	noteProgress(d)
+	trial.Progress, trial.LastLaunch = rollout.Progress{}, fleet.Later(trial.LastLaunch, lastLaunch(d))
+	evidence.AskAboutUnjudged(d)
+}
+
+func undoTrial(d *rollout.Draft, failure *rollout.Failure) {
+	trial := d.Record.OnTrial
+	d.Record.OnTrial = nil
+	ro := d.NewRollout()
+	maps.Copy(ro.From, trial.From)
+	ro.To, ro.Started, ro.Begun, ro.Booted, ro.BadBoots, ro.Targets = trial.To, trial.Started, true, trial.Booted, trial.BadBoots, trial.Targets
+	failedOn(d, failure)
+	d.Announce(rollout.EventStarted, rollout.Problemf("started", "", "rolling back to %s, as %s was on trial here and %s", trial.From, trial.To, failure.Problem.Reason))
+}

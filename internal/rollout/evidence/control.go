@@ -1,0 +1,175 @@
+package evidence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
+)
+
+// Control is what has become of the launches of the last good image since a suspicion's failure.
+type Control struct {
+	// Passed names an instance that did better than the suspects'. Failed says how one did not.
+	Passed, Failed string
+	// At is when that one was launched.
+	At time.Time
+	// Underway is set while one has yet to show either, and Slow where one may only have needed longer.
+	Underway, Slow bool
+}
+
+// ControlGroups are where a control boot counts: the group that failed, or what has taken its place in the stack.
+func ControlGroups(d *rollout.Draft, s *rollout.Suspicion) []fleet.Member {
+	return slices.DeleteFunc(slices.Clone(d.Workload.Members), func(m fleet.Member) bool {
+		return s.Group != "" && m.Name != s.Group && (s.Path == "" || m.Path != s.Path)
+	})
+}
+
+// WeighControl goes by the earliest launch that has shown anything, as that met the conditions most like the suspects'.
+func WeighControl(d *rollout.Draft, s *rollout.Suspicion) Control {
+	var shown []Control
+	underway := false
+	for _, member := range ControlGroups(d, s) {
+		for _, control := range controlsIn(d, s, member) {
+			if underway = underway || control.Underway; !control.Underway {
+				shown = append(shown, control)
+			}
+		}
+	}
+	if len(shown) == 0 {
+		return Control{Underway: underway}
+	}
+	return slices.MinFunc(shown, func(a, b Control) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(b.Failed, a.Failed)) })
+}
+
+func isControl(d *rollout.Draft, s *rollout.Suspicion, image string, launched time.Time) bool {
+	ro := d.Record.Rollout
+	return launched.After(s.Since) && slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+		return slices.Contains(s.Images, ro.To[ref.Name]) && image == ro.From[ref.Name]
+	})
+}
+
+func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []Control {
+	var controls []Control
+	judged := map[string]bool{}
+	for _, verdict := range d.Detail.Verdicts[member.Name] {
+		if judged[verdict.Instance] || !isControl(d, s, verdict.Image, verdict.Launched) || verdict.Unjudged() {
+			continue
+		}
+		judged[verdict.Instance] = true
+		switch {
+		case verdict.Probation == fleet.ProbationFailed && !verdict.Held:
+			controls = append(controls, Control{At: verdict.Launched, Failed: verdict.Instance + " did not finish its boot while the hook held it"})
+		case !verdict.Good() && (s.Symptom == rollout.FailsToBoot || verdict.Refused()):
+			controls = append(controls, Control{At: verdict.Launched, Failed: fmt.Sprintf("%s did not pass the gate: %s", verdict.Instance, verdict.Reason)})
+		case !s.Symptom.AfterBoot():
+			controls = append(controls, Control{At: verdict.Launched, Passed: verdict.Instance})
+		}
+	}
+	for _, instance := range member.Instances {
+		switch {
+		case instance.Image == "" && instance.Starting():
+			controls = append(controls, Control{Underway: true})
+		case instance.Leaving() || !isControl(d, s, instance.Image, instance.Launched):
+		case s.Symptom == rollout.FailsToLaunch && instance.InService():
+			controls = append(controls, Control{At: instance.Launched, Passed: instance.ID})
+		case s.Symptom == rollout.FailsToServe && instance.InService():
+			controls = append(controls, servingControl(d, s, member, instance))
+		case s.Symptom == rollout.FailsToJoin && instance.InService():
+			controls = append(controls, joiningControl(d, member, instance))
+		case s.Symptom.AfterBoot() || !judged[instance.ID]:
+			controls = append(controls, Control{Underway: true})
+		}
+	}
+	return append(controls, lostControls(d, member)...)
+}
+
+// servingControl gives the control a little less time than the suspects had, as either is looked at only once a minute.
+func servingControl(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member, instance fleet.Instance) Control {
+	allowed := cmp.Or(s.Allowed, hooks.TimeToServe(d, member))
+	health, _ := d.Target(member, instance.ID)
+	switch {
+	case condemned(member, instance), unreadyFor(d, instance.ID) >= max(allowed-time.Minute, allowed/2):
+		return Control{At: instance.Launched, Slow: true, Failed: instance.ID + " did not turn healthy either"}
+	case health.State == fleet.TargetHealthy, !d.Unready(member, instance.ID) && d.Since(instance.Launched) > allowed+rollout.AssumedBoot:
+		return Control{At: instance.Launched, Passed: instance.ID}
+	}
+	return Control{Underway: true}
+}
+
+func joiningControl(d *rollout.Draft, member fleet.Member, host fleet.Instance) Control {
+	switch booted, known := bootEnded(d, member, host); {
+	case d.Detail.ECS[member.Name].Joined[host.ID]:
+		return Control{At: host.Launched, Passed: host.ID}
+	case known && d.Since(booted) >= timeToJoin(d, member)-time.Minute:
+		return Control{At: host.Launched, Failed: host.ID + " was not seen to join the cluster either"}
+	}
+	return Control{Underway: true}
+}
+
+// lostControls are those that only the group's history shows. It names no image, so only what follows the move back counts.
+func lostControls(d *rollout.Draft, member fleet.Member) []Control {
+	ro := d.Record.Rollout
+	if ro.Arrived.IsZero() {
+		return nil
+	}
+	since := ro.Arrived.Add(time.Second)
+	var controls []Control
+	for _, launch := range d.Launches(member.Name, since) {
+		// The gate's own refusals come with a verdict.
+		if launch.Fault != "" && launch.Fault != fleet.LaunchAbandoned {
+			controls = append(controls, Control{At: launch.Started, Failed: "it could not be launched: " + launch.Message})
+		}
+	}
+	for _, failure := range []fleet.ActivityFault{fleet.FailedBalancerChecks, fleet.FailedInstanceChecks} {
+		for _, ended := range replacedAsUnhealthy(d, member.Name, failure, since, ro.From.List()) {
+			controls = append(controls, Control{At: ended.Started, Failed: "Auto Scaling replaced " + ended.Instance + " as unhealthy"})
+		}
+	}
+	return controls
+}
+
+// Recovered names one of the instances that did not serve, and that has since turned healthy on the same image.
+func Recovered(d *rollout.Draft, s *rollout.Suspicion) string {
+	for _, member := range ControlGroups(d, s) {
+		for _, id := range s.Instances {
+			if health, _ := d.Target(member, id); health.State == fleet.TargetHealthy {
+				return id
+			}
+		}
+	}
+	return ""
+}
+
+// AskAboutControls has the gate judge, once a minute, those that no hook held.
+func AskAboutControls(d *rollout.Draft, s *rollout.Suspicion) {
+	var checks []fleet.BootCheck
+	for _, member := range ControlGroups(d, s) {
+		for _, instance := range member.Instances {
+			judged := slices.ContainsFunc(d.Detail.Verdicts[member.Name], func(v fleet.Verdict) bool { return v.Instance == instance.ID })
+			if instance.InService() && !judged && isControl(d, s, instance.Image, instance.Launched) {
+				checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: member.Name})
+			}
+		}
+	}
+	if len(checks) > 0 && d.Policy.GateFor(false).Mode != policy.GateOff && d.Since(s.Asked) >= time.Minute {
+		s.Asked = d.Now
+		d.Do(rollout.Action{Kind: rollout.AskGate, On: d.Record.Name, Checks: checks})
+	}
+}
+
+// BootedWell names an instance of a suspect that passed the gate in this rollout, in the group where others then failed.
+func BootedWell(d *rollout.Draft, s *rollout.Suspicion) string {
+	for _, member := range ControlGroups(d, s) {
+		for _, verdict := range d.Detail.Verdicts[member.Name] {
+			if verdict.Good() && slices.Contains(s.Images, verdict.Image) && !verdict.Launched.Before(d.Record.Rollout.Started) {
+				return verdict.Instance
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,53 @@
+package evidence
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
+)
+
+// deadLaunches finds, in the groups' activity histories, max_failures launches that did not survive.
+func deadLaunches(d *rollout.Draft) *rollout.Failure {
+	ro := d.Record.Rollout
+	if !ro.Begun {
+		return nil
+	}
+	for _, member := range d.Workload.Members {
+		deaths := d.Deaths(member.Name, ro.Started)
+		// A person's stopping an instance looks the same, so one that had booted well does not count.
+		for _, ended := range replacedAsUnhealthy(d, member.Name, fleet.FailedInstanceChecks, ro.Started, ro.To.List()) {
+			if verdict, _ := verdictOn(d, member.Name, ended.Instance); !verdict.Good() {
+				deaths = append(deaths, ended)
+			}
+		}
+		if len(deaths) < d.Policy.Gate.MaxFailures {
+			continue
+		}
+		last := slices.MaxFunc(deaths, func(a, b fleet.Activity) int { return a.Started.Compare(b.Started) })
+		suspects := imagesOf(d, member, ro.To.List())
+		why := rollout.Problemf("died-at-launch", "Check that the group may use the image's snapshots and their key, and that the image suits its instance type.",
+			"%s of %s died at launch in %s: %s", wording.Count(len(deaths), "instance"), rollout.Listed(suspects), member.Name, last.Message)
+		return rollout.InstancesFailed.Failure(why, suspects...).WithControl(rollout.FailsToLaunch, member, last.Started)
+	}
+	return nil
+}
+
+// targetGone finds a target that has been disabled or deregistered since the start.
+func targetGone(d *rollout.Draft) *rollout.Failure {
+	ro := d.Record.Rollout
+	gone := slices.DeleteFunc(ro.Changed().List(), func(image string) bool { return !d.Gone(image) })
+	if len(gone) == 0 {
+		ro.GoneSince = time.Time{}
+		return nil
+	}
+	// An image that has only just been made or shared may be missing from one read.
+	if ro.GoneSince = cmp.Or(ro.GoneSince, d.Now); d.Since(ro.GoneSince) < rollout.StaleReads/2 && d.Since(ro.Started) < rollout.LostAfter {
+		return nil
+	}
+	return rollout.Retracted.Failure(rollout.Problemf("target-gone", "Enable or share the image again, or point the alias at another.",
+		"%s can no longer be launched: it has been disabled or deregistered, or is no longer shared", gone[0]))
+}

@@ -1,0 +1,277 @@
+package evidence
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
+	"github.com/amiroll/amiroll/internal/wording"
+)
+
+const (
+	// mostUnready bounds the record where a large batch fails at once.
+	mostUnready = 200
+	// leastTimeToServe is what a stack that does not wait for its targets still gives them.
+	leastTimeToServe = 2 * time.Minute
+	// unreadLimit is how long instances may be replaced with no word from the load balancers.
+	unreadLimit = 5 * time.Minute
+)
+
+// BalancerDown finds a load balancer with no healthy target, which could not show that a new image does not serve.
+func BalancerDown(d *rollout.Draft) *rollout.Obstacle {
+	if d.HealthFault != nil {
+		return rollout.FaultObstacle(d.HealthFault)
+	}
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
+		return rollout.FirstOf(d.Balancers(member), func(balancer fleet.Balancer) *rollout.Obstacle {
+			if !d.Down(balancer, member.Instances) {
+				return nil
+			}
+			return rollout.Waits("no-healthy-target", "None needed once one is healthy. If the new image is the cure, run "+d.Record.Command("refresh")+
+				". If none is meant to be healthy, set the policy's target_health to false.", "%s calls no instance of %s healthy", balancer.Name(), member.Name)
+		})
+	})
+}
+
+// IgnoreDownBalancers is for the start of a rollout that a person has sent past them.
+func IgnoreDownBalancers(d *rollout.Draft) {
+	for _, member := range d.Workload.Members {
+		for _, balancer := range d.Balancers(member) {
+			if d.Down(balancer, member.Instances) {
+				d.Record.Rollout.Targets.Ignored = append(d.Record.Rollout.Targets.Ignored, balancer.ID)
+			}
+		}
+	}
+}
+
+// WatchTargets notes since when each instance that was launched in the rollout has not been healthy.
+func WatchTargets(d *rollout.Draft) {
+	watch := &d.Record.Rollout.Targets
+	if d.HealthFault != nil {
+		watch.Unread = cmp.Or(watch.Unread, d.Now)
+	}
+	if d.Health == nil {
+		return
+	}
+	before := watch.Unready
+	watch.Unready, watch.Unread = nil, time.Time{}
+	for _, member := range d.Workload.Members {
+		for _, instance := range member.Instances {
+			if !instance.InService() || !instance.Launched.After(d.Record.Rollout.Started) && !isTarget(d, instance) {
+				continue
+			}
+			health, _ := d.Target(member, instance.ID)
+			watch.Served = watch.Served || (health.State == fleet.TargetHealthy && isTarget(d, instance))
+			since, known := before[instance.ID]
+			if d.Unready(member, instance.ID) && (known || (len(watch.Unready) < mostUnready && !booting(d, member, instance))) {
+				rollout.Put(&watch.Unready, instance.ID, cmp.Or(since, d.Now.Add(bootStillToCome(d, member, instance))))
+			}
+		}
+	}
+}
+
+// isTarget reports whether the instance has an image that the rollout brings, or was launched by one that only replaces.
+func isTarget(d *rollout.Draft, instance fleet.Instance) bool {
+	ro := d.Record.Rollout
+	return slices.Contains(ro.Changed().List(), instance.Image) || (slices.Contains(ro.To.List(), instance.Image) && instance.Launched.After(ro.Started))
+}
+
+// booting reports whether the gate has yet to say that the boot has ended, before which nothing is expected of the instance.
+func booting(d *rollout.Draft, member fleet.Member, instance fleet.Instance) bool {
+	_, judged := verdictOn(d, member.Name, instance.ID)
+	return !judged && d.Policy.GateFor(false).Mode != policy.GateOff && d.Since(instance.Launched) < d.Policy.Gate.LongestWait()
+}
+
+// bootStillToCome stands in for a verdict where the gate does not look at boots.
+func bootStillToCome(d *rollout.Draft, member fleet.Member, instance fleet.Instance) time.Duration {
+	if verdict, judged := verdictOn(d, member.Name, instance.ID); (judged && !verdict.Unjudged()) || d.Policy.Refresh.Warmup > 0 {
+		return 0
+	}
+	return max(rollout.AssumedBoot-d.Since(instance.Launched), 0)
+}
+
+// unreadyFor is how long the instance has been in service and not healthy; zero if it is, or if that is not known.
+func unreadyFor(d *rollout.Draft, instance string) time.Duration {
+	if since, found := d.Record.Rollout.Targets.Unready[instance]; found && d.Health != nil {
+		return max(d.Since(since), 0)
+	}
+	return 0
+}
+
+// condemned reports whether Auto Scaling itself has given up on the instance for failing its load balancer's checks.
+func condemned(member fleet.Member, instance fleet.Instance) bool {
+	return member.HeedsBalancers && instance.Unhealthy && instance.InService()
+}
+
+// replacedAsUnhealthy lists the terminations, for such a failure, of instances that were launched since a time with one of the images.
+func replacedAsUnhealthy(d *rollout.Draft, group string, failure fleet.ActivityFault, since time.Time, images []string) []fleet.Activity {
+	return slices.DeleteFunc(slices.Clone(d.Detail.Activities[group]), func(ended fleet.Activity) bool {
+		if ended.Launch || ended.Fault != failure {
+			return true
+		}
+		if verdict, judged := verdictOn(d, group, ended.Instance); judged {
+			return !slices.Contains(images, verdict.Image) || verdict.Launched.Before(since)
+		}
+		// Its image is no longer known, so it is taken for the one that launches had then.
+		return !slices.ContainsFunc(d.Launches(group, since), func(launch fleet.Activity) bool { return launch.Instance == ended.Instance })
+	})
+}
+
+// targets sorts a group's instances of the rollout's target by what their load balancers say.
+type targets struct {
+	healthy int
+	// failing have had their time, and failed the checks. With early they have not had it, and with stuck were never checked.
+	failing, early, stuck []fleet.Instance
+	replaced              []fleet.Activity
+}
+
+func targetsOf(d *rollout.Draft, member fleet.Member) targets {
+	ro := d.Record.Rollout
+	t := targets{replaced: replacedAsUnhealthy(d, member.Name, fleet.FailedBalancerChecks, ro.Started, ro.To.List())}
+	for _, instance := range member.Instances {
+		if !instance.InService() || !isTarget(d, instance) {
+			continue
+		}
+		health, _ := d.Target(member, instance.ID)
+		switch waited := unreadyFor(d, instance.ID); {
+		case condemned(member, instance), health.State == fleet.TargetUnhealthy && waited >= hooks.TimeToServe(d, member):
+			t.failing = append(t.failing, instance)
+		case health.State == fleet.TargetUnhealthy && waited >= leastTimeToServe:
+			t.early = append(t.early, instance)
+		case waited >= hooks.TimeToServe(d, member):
+			t.stuck = append(t.stuck, instance)
+		case !d.Unready(member, instance.ID):
+			t.healthy++
+		}
+	}
+	return t
+}
+
+// tooMany lets a large group have its odd sick instance.
+func (t targets) tooMany(d *rollout.Draft, bad int) bool {
+	const half, tenth = 2, 10
+	return bad > 0 && (bad*half >= bad+t.healthy || (bad >= d.Policy.Gate.MaxFailures && bad*tenth >= bad+t.healthy))
+}
+
+// outrunByStack reports whether a stack that does not wait for its targets has gone on to another batch, with none healthy yet.
+func outrunByStack(d *rollout.Draft, member fleet.Member, t targets) bool {
+	patient := d.Record.Groups[member.Name].SlowTargets || d.Policy.Refresh.Warmup > 0
+	replaced := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return i.Leaving() || i.Warm() || (i.Image != "" && !isTarget(d, i)) })
+	return member.RolledBy != fleet.ByAmiroll && d.StackBusy() != nil && !patient && !d.Record.Rollout.Targets.Served &&
+		len(t.early) > 0 && len(replaced) > max(member.Batch, 1)
+}
+
+// unhealthyTargets finds instances of the target that do not turn healthy, or do not stay so.
+func unhealthyTargets(d *rollout.Draft) *rollout.Failure {
+	WatchTargets(d)
+	for _, member := range d.Workload.Members {
+		t, allowed := targetsOf(d, member), hooks.TimeToServe(d, member)
+		if len(t.failing) == 0 && outrunByStack(d, member, t) {
+			t.failing, allowed = t.early, leastTimeToServe
+		}
+		if t.tooMany(d, len(t.failing)+len(t.replaced)) {
+			return notServing(d, member, t, allowed)
+		}
+		if t.tooMany(d, len(t.stuck)) && d.Record.Phase != rollout.Baking {
+			d.NoteSlowTargets(member.Name)
+			health, balancer := d.Target(member, t.stuck[0].ID)
+			return rollout.Transient.Failure(rollout.Problemf("target-unchecked", "The next attempt waits longer. Check the load balancer, or raise the policy's refresh.warmup.",
+				"%s has not checked %s in time: %s", balancer.Name(), t.stuck[0].ID, health.Reason))
+		}
+	}
+	return unreadTargets(d)
+}
+
+func notServing(d *rollout.Draft, member fleet.Member, t targets, allowed time.Duration) *rollout.Failure {
+	ro := d.Record.Rollout
+	why := rollout.Problemf("not-serving", "Find out why the service fails its health check on that image.",
+		"%s of %s failed the load balancer's checks; ", wording.Count(len(t.failing)+len(t.replaced), "instance"), member.Name)
+	suspects := ro.To.List()
+	if len(t.failing) == 0 {
+		why.Reason += "Auto Scaling replaced " + t.replaced[0].Instance
+	} else {
+		health, balancer := d.Target(member, t.failing[0].ID)
+		why.Reason += t.failing[0].ID + " on " + t.failing[0].Image + ": " + cmp.Or(health.Reason, "Auto Scaling calls it unhealthy")
+		old := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return isTarget(d, i) })
+		if d.Down(balancer, old) {
+			why.Remedy = "Look for a cause outside the image. The rollout goes on once targets are healthy."
+			why.Reason += "; the old instances fail them too"
+			return rollout.Transient.Failure(why)
+		}
+		suspects = nil
+		for _, instance := range t.failing {
+			suspects = append(suspects, instance.Image)
+		}
+	}
+	failure := rollout.InstancesFailed.Failure(why, imagesOf(d, member, suspects)...).WithControl(rollout.FailsToServe, member, d.Now)
+	failure.Suspicion.Allowed = allowed
+	for _, instance := range t.failing {
+		failure.Suspicion.Instances = append(failure.Suspicion.Instances, instance.ID)
+	}
+	return failure
+}
+
+// imagesOf keeps, of some images, the rollout's targets for the group.
+func imagesOf(d *rollout.Draft, member fleet.Member, images []string) []string {
+	var found []string
+	for _, ref := range d.ImageRefs {
+		image := d.Record.Rollout.To[ref.Name]
+		used := slices.ContainsFunc(member.ImageRefs, func(use fleet.ImageRef) bool {
+			return slices.ContainsFunc(ref.Uses, func(other fleet.ImageRef) bool {
+				return other.Path == use.Path && other.Source.TemplateID == use.Source.TemplateID && other.Alias == use.Alias
+			})
+		})
+		if used && slices.Contains(images, image) {
+			found = append(found, image)
+		}
+	}
+	return found
+}
+
+// unreadTargets keeps a refresh from going on blind. A bake only waits.
+func unreadTargets(d *rollout.Draft) *rollout.Failure {
+	fault, ro := d.HealthFault, d.Record.Rollout
+	switch {
+	case fault == nil || d.Record.Phase == rollout.Baking:
+		return nil
+	case fault.Kind != fleet.Transient:
+		return rollout.CauseOf(fault.Kind).Failure(fault.Problem())
+	case d.Since(ro.Targets.Unread) >= unreadLimit:
+		return rollout.Transient.Failure(fault.Problem())
+	}
+	return nil
+}
+
+// TargetsJudged reports whether the load balancers have had their say, and otherwise waits for it.
+func TargetsJudged(d *rollout.Draft) bool {
+	if d.HealthFault != nil {
+		d.Wait(d.HealthFault.Problem())
+		return false
+	}
+	ro := d.Record.Rollout
+	for _, member := range d.Workload.Members {
+		for _, id := range slices.Sorted(maps.Keys(ro.Targets.Unready)) {
+			health, balancer := d.Target(member, id)
+			ours := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == id })
+			// In a group that is always scaling, some instance is always new.
+			telling := health.State == fleet.TargetUnhealthy || !ro.Targets.Served
+			if ours && telling && unreadyFor(d, id) < hooks.TimeToServe(d, member) {
+				d.Wait(rollout.Problemf("awaiting-health", rollout.NoRemedyNeeded, "waiting for %s to call %s healthy", balancer.Name(), id))
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// NeverServed reports whether the rollout's instances are behind a load balancer, and none has been healthy.
+func NeverServed(d *rollout.Draft) bool {
+	return !d.Record.Rollout.Targets.Served && slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		return slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && isTarget(d, i) && d.Unready(member, i.ID) })
+	})
+}

@@ -1,0 +1,170 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/trust"
+)
+
+// Symptom is how an image's instances failed, and so what an instance of the last good image must do better.
+type Symptom string
+
+// The symptoms.
+const (
+	FailsToLaunch Symptom = "launch"
+	FailsToBoot   Symptom = "boot"
+	FailsToServe  Symptom = "serve"
+	FailsToJoin   Symptom = "join"
+)
+
+// AfterBoot reports whether it shows only once the boot has ended well.
+func (s Symptom) AfterBoot() bool { return s == FailsToServe || s == FailsToJoin }
+
+// Suspicion is a failure that counts against its images only once a control boot of the last good one has passed. It is stored.
+type Suspicion struct {
+	Symptom Symptom `json:"symptom"`
+	// Group is where it showed, and Path that group's place in the stack, which may since have replaced it.
+	Group string `json:"group,omitempty"`
+	Path  string `json:"path,omitempty"`
+	// Since is when the last failing instance was launched. Only a later launch is a control.
+	Since time.Time `json:"since"`
+	// Instances are those that did not serve, and Allowed is how long they were given.
+	Instances []string      `json:"instances,omitempty"`
+	Allowed   time.Duration `json:"allowed,omitempty"`
+
+	Images []string `json:"images,omitempty"`
+	Reason string   `json:"reason,omitempty"`
+	// Awaited is when the launch templates were back, and a control first looked for.
+	Awaited time.Time `json:"awaited,omitzero"`
+	// Asked is when the gate was last asked about a control that no hook held.
+	Asked   time.Time `json:"asked,omitzero"`
+	Finding Finding   `json:"finding,omitempty"`
+}
+
+// Finding is what became of a Suspicion. It is empty while that is open.
+type Finding string
+
+// The findings.
+const (
+	// Confirmed and Cleared follow a control boot that passed, or failed too. Untested is where none could be launched.
+	Confirmed Finding = "confirmed"
+	Cleared   Finding = "cleared"
+	Untested  Finding = "untested"
+)
+
+// Outage is a time in which a workload's last good image failed too. It is stored, as others may have failed for the same cause.
+type Outage struct {
+	From  time.Time `json:"from"`
+	Until time.Time `json:"until"`
+}
+
+// WithControl has the failure's suspects barred only if the last good image does better in that group.
+func (f *Failure) WithControl(symptom Symptom, member fleet.Member, lastLaunch time.Time) *Failure {
+	f.Suspicion = &Suspicion{Symptom: symptom, Group: member.Name, Path: member.Path, Since: lastLaunch}
+	return f
+}
+
+// BootFailure is a failure that the rollout's bad boots account for.
+func (r *Rollout) BootFailure(cause Cause, why fleet.Problem) *Failure {
+	failure := cause.Failure(why, r.BlamedByBoots()...)
+	failure.Suspicion = &Suspicion{Symptom: FailsToBoot, Since: r.Started}
+	for _, boot := range r.BadBoots {
+		if boot.Blames && !boot.Launched.Before(failure.Suspicion.Since) {
+			failure.Suspicion = &Suspicion{Symptom: FailsToBoot, Group: boot.Group, Path: boot.Path, Since: boot.Launched}
+		}
+	}
+	return failure
+}
+
+// OpenSuspicion is the one that awaits its control boot; nil if none does.
+func (r *Record) OpenSuspicion() *Suspicion {
+	if ro := r.Rollout; ro != nil && ro.Suspicion != nil && ro.Suspicion.Finding == "" {
+		return ro.Suspicion
+	}
+	return nil
+}
+
+// Blame bars the images for a failure. One that takes a control boot bars them here at once, and counts elsewhere only after that.
+func (d *Draft) Blame(images []string, f *Failure) {
+	if f.Suspicion == nil {
+		d.convict(images, f.Problem.Reason)
+		return
+	}
+	suspicion := *f.Suspicion
+	suspicion.Images, suspicion.Reason = images, f.Problem.Reason
+	d.Record.Rollout.Suspicion = &suspicion
+	d.Bar(slices.DeleteFunc(slices.Clone(images), d.Barred), trust.Bar{Reason: suspicion.Reason, Pending: true})
+}
+
+func (d *Draft) convict(images []string, reason string) {
+	d.Bar(images, trust.Bar{Reason: reason, Witness: !d.Record.LastFailed})
+	d.Record.LastFailed = true
+}
+
+// Uphold closes the open suspicion, if there is one, with its bars in force. A release since the failure stands.
+func (d *Draft) Uphold(finding Finding) {
+	suspicion := d.Record.OpenSuspicion()
+	if suspicion == nil {
+		return
+	}
+	reason := suspicion.Reason
+	if suspicion.Finding = finding; finding == Untested {
+		reason += " (no control boot of the last good image could be launched)"
+	}
+	d.convict(slices.DeleteFunc(slices.Clone(suspicion.Images), func(image string) bool { return !d.Barred(image) }), reason)
+}
+
+// Clear closes the open suspicion, and takes back the bars that it brought. The rollout is then one to try again.
+func (d *Draft) Clear(why fleet.Problem) {
+	ro := d.Record.Rollout
+	ro.Suspicion.Finding = Cleared
+	for _, image := range ro.Suspicion.Images {
+		if d.Record.Bars[image].Pending {
+			delete(d.Record.Bars, image)
+		}
+	}
+	if ro.Undo.Cause.Consequence().Blames {
+		if ro.Origin != nil {
+			why.Remedy += d.Record.RequestEnds()
+		}
+		if ro.Undo.Ending = ControlFailed.Ending(why); d.Record.Backoff != nil {
+			// Trouble that has outlasted one attempt may not pass by itself.
+			ro.Undo.Retry = RetryOnceFixed
+		}
+	}
+}
+
+// Suspecting names a workload whose control boot has yet to show whether the image is at fault; empty if there is none.
+func (p *Peers) Suspecting(image, except string) string {
+	return p.firstInFlight(func(other *Record) bool {
+		suspicion := other.OpenSuspicion()
+		return other.Name != except && suspicion != nil && slices.Contains(suspicion.Images, image)
+	})
+}
+
+// outageSlack is how far an outage may reach beyond the launches that met it.
+const outageSlack = 10 * time.Minute
+
+// OutageAt names another workload whose last good image failed too at about that time; empty if there is none.
+func (p *Peers) OutageAt(at time.Time, except string) string {
+	found := ""
+	for name, other := range p.records {
+		met := !other.Outage.From.IsZero() && !at.Before(other.Outage.From.Add(-outageSlack)) && !at.After(other.Outage.Until.Add(outageSlack))
+		if met && name != except && (found == "" || name < found) {
+			found = name
+		}
+	}
+	return found
+}
+
+func (p *Peers) firstInFlight(matches func(*Record) bool) string {
+	found := ""
+	for name, other := range p.inFlight {
+		if (found == "" || name < found) && matches(other) {
+			found = name
+		}
+	}
+	return found
+}

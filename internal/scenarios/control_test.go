@@ -1,0 +1,138 @@
+package scenarios
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/sandbox/compute"
+)
+
+func (w *world) launchesOf(image string) int {
+	return len(times(w, func(l compute.InstanceLaunched) bool { return l.Image == image }))
+}
+
+func TestAControlBootIsOneInstanceLaunchedFirst(t *testing.T) {
+	each(t, movable, func(t *testing.T, text string) {
+		w := newWorld(t, text)
+		w.publish(badImage)
+		w.runTo("01:30")
+		w.wantRolledBack("web", badImage)
+		want(w, "launches of the last good image", w.launchesOf(oldImage), 1)
+		want(w, "the fewest in service", w.tally("web").MinInService, 3)
+	})
+}
+
+func TestARollbackThatLaunchesTheGoodImageNeedsNoControlBoot(t *testing.T) {
+	each(t, map[string]string{
+		"a rolling update":  web("rolling"),
+		"terminating first": "{stacks: {web: {template: plain}}, policies: {prod: {refresh: {min_healthy: 60, max_healthy: 100}}}}",
+	}, func(t *testing.T, text string) {
+		w := newWorld(t, text)
+		w.publish(badImage)
+		w.runTo("02:00")
+		w.wantRolledBack("web", badImage)
+		want(w, "a refresh with checkpoints", slices.ContainsFunc(w.group("web").Refreshes, func(r *compute.Refresh) bool { return len(r.Preferences.Checkpoints) > 0 }), false)
+		want(w, "the fewest in service", w.tally("web").MinInService, 2)
+	})
+}
+
+func TestTenMinutesOfFailingBootsBarNothingWheneverTheyCome(t *testing.T) {
+	starts := map[string]time.Duration{}
+	for minute := range 12 {
+		starts[fmt.Sprint(minute)] = time.Duration(minute) * time.Minute
+	}
+	each(t, starts, func(t *testing.T, after time.Duration) {
+		names := []string{"a", "b", "c"}
+		w := newWorld(t, several(names...))
+		w.publish(newImage)
+		w.runTo("01:00")
+		w.RunFor(after)
+		w.do("fail_boots: {for: 10m}")
+		w.runTo("02:30")
+		w.wantQuarantined()
+		for _, name := range names {
+			w.wantCurrent(name, newImage)
+		}
+	})
+}
+
+func TestWhereTheGoodImageFailsTooAPersonIsToldAndNothingIsBarred(t *testing.T) {
+	each(t, map[string]string{
+		"failing boots":  "fail_boots: {for: 3h}",
+		"a disabled key": "fail_launches: {for: 3h, because: disabled-key}",
+	}, func(t *testing.T, trouble string) {
+		w := newWorld(t, onAlias)
+		w.publish(newImage)
+		w.runTo("00:59")
+		w.do("%s", trouble)
+		w.runTo("03:50")
+		status := w.wantPhase("web", blocked, "control-failed", "did no better", "not barred")
+		want(w, "action needed", status.ActionNeeded, true)
+		want(w, "attempts", len(w.told("web", "started")), 3)
+		want(w, "the fewest in service", w.tally("web").MinInService, 3)
+		w.runTo("08:00")
+		w.wantCurrent("web", newImage)
+	})
+}
+
+func TestASlowAgentBarsNoImageAndCostsNoInstance(t *testing.T) {
+	w := story(t, onAlias)
+	before := slices.Clone(w.group("web").Instances)
+	w.Compute.BootOf = func(*compute.Instance) compute.Boot { return compute.BootNoAgent }
+	w.publish(newImage)
+	w.runTo("01:45")
+	w.wantPhase("web", waiting, "control-failed")
+	want(w, "the old instances are all there", slices.Equal(w.group("web").Instances, before), true)
+	w.Compute.BootOf = nil
+	w.runTo("03:30")
+	w.wantCurrent("web", newImage)
+}
+
+func TestAnImageThatOnlySometimesBootsIsLetOffOnce(t *testing.T) {
+	w := story(t, onAlias, "stacks: {web: {parameters: {Size: '6'}}}")
+	boots := 0
+	w.Compute.BootOf = func(i *compute.Instance) compute.Boot {
+		if i.Image.ID == newImage {
+			if boots++; boots%3 != 1 {
+				return compute.BootFails
+			}
+		}
+		return ""
+	}
+	w.publish(newImage)
+	w.runTo("03:50")
+	w.wantRolledBack("web", "barred")
+	w.wantEvents("web", "started", "rolled-back", "started", "rolled-back")
+}
+
+func TestAnEmergencyDoesNotWaitForAControlBoot(t *testing.T) {
+	w := story(t, onAlias, "images: {ami-old: {boot_time: 20m}}", prod("gate: {hold: always}"))
+	w.publish(badImage)
+	w.runUntil("the control boot", func() bool { return w.launchesOf(oldImage) > 0 })
+	id := w.order("action: refresh, stacks: [web], image: ami-newer")
+	w.RunFor(45 * time.Minute)
+	w.wantOn("web", newerImage)
+	w.wantOutcome(id, "done")
+}
+
+func TestAQuarantineByOthersLeavesABakingWorkloadAlone(t *testing.T) {
+	w := story(t, several("a", "b", "c"), "stacks: {b: {fails_on: [ami-new]}, c: {fails_on: [ami-new]}}", prod("bake: 1h"))
+	w.publish(newImage)
+	w.runTo("01:50")
+	w.wantQuarantined(newImage)
+	w.wantPhase("a", baking)
+	w.runTo("03:00")
+	w.wantCurrent("a", newImage)
+	w.wantEvents("a", "started", "finished")
+}
+
+func TestHostsThatJoinOnNoImageBarNone(t *testing.T) {
+	w := story(t, web("provider"))
+	w.Compute.FailJoins(3 * time.Hour)
+	w.publish(newImage)
+	w.runTo("01:30")
+	w.wantPhase("web", waiting, "not barred")
+	w.wantOn("web", oldImage)
+}

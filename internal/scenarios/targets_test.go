@@ -1,0 +1,127 @@
+package scenarios
+
+import (
+	"testing"
+	"time"
+)
+
+const neverServes = "images: {ami-new: {serves: false}}"
+
+func balancedGroup(settings string) string {
+	return "{groups: {web: {image: 'resolve:ssm:" + webPin + "', desired: 3, " + settings + "}}, parameters: {" + webPin + ": ami-old}}"
+}
+
+var balanced = map[string]string{
+	"a stack":                 web("balanced"),
+	"ELB health checks":       web("balanced-elb"),
+	"a short grace period":    balancedGroup("target_groups: [shop], health_check: ELB, grace: 1m"),
+	"a classic load balancer": balancedGroup("load_balancers: [shop]"),
+	"a watched group":         "{stacks: {web: {template: balanced}}, policies: {prod: {gate: {hold: never}}}}",
+	"no gate":                 "{stacks: {web: {template: balanced}}, policies: {prod: {gate: {mode: 'off'}}}}",
+}
+
+func TestAnImageThatDoesNotServeCostsNoHealthyTarget(t *testing.T) {
+	each(t, balanced, func(t *testing.T, text string) {
+		w := newWorld(t, text, neverServes)
+		w.publish(newImage)
+		w.runTo("02:00")
+		w.wantRolledBack("web", "barred", "load balancer's checks")
+		want(w, "the fewest healthy targets", *w.tally("web").MinServing, 3)
+		w.wantEvents("web", "started", "rolled-back")
+	})
+}
+
+func TestAnImageThatServesRollsOnce(t *testing.T) {
+	each(t, balanced, func(t *testing.T, text string) {
+		w := newWorld(t, text)
+		w.publish(newImage)
+		w.runTo("03:00")
+		w.wantCurrent("web", newImage)
+		w.wantLaunched("web", 3)
+		want(w, "the fewest healthy targets", *w.tally("web").MinServing, 3)
+	})
+}
+
+func TestAStackThatRollsItselfIsStoppedOnceItOutrunsItsTargets(t *testing.T) {
+	w := story(t, "stacks: {web: {template: balanced-rolling, parameters: {Size: '8'}}}", neverServes)
+	w.publish(newImage)
+	w.runTo("03:00")
+	w.wantRolledBack("web", "barred")
+	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 5)
+}
+
+func TestAnImageThatStopsServingInTheBakeIsUndone(t *testing.T) {
+	each(t, map[string]string{"EC2 health checks": web("balanced"), "ELB health checks": web("balanced-elb")}, func(t *testing.T, text string) {
+		w := newWorld(t, text, "images: {ami-new: {serves_for: 1h}}", prod("bake: 2h"))
+		w.publish(newImage)
+		w.runTo("01:55")
+		w.wantPhase("web", baking)
+		w.runTo("03:30")
+		w.wantRolledBack("web", "barred")
+	})
+}
+
+func TestAnOutageOfEveryTargetBarsNothing(t *testing.T) {
+	each(t, map[string]string{"before the start": "00:50", "in the refresh": "01:05", "in the bake": "01:50"}, func(t *testing.T, from string) {
+		w := newWorld(t, web("balanced"), prod("bake: 1h"))
+		w.publish(newImage)
+		w.runTo(from)
+		w.do("fail_targets: {for: 20m}")
+		w.runTo("09:30")
+		w.wantCurrent("web", newImage)
+	})
+}
+
+func TestNoRolloutStartsBlindUnlessAPersonAsks(t *testing.T) {
+	w := story(t, web("balanced"))
+	w.do("fail_targets: {for: 24h}")
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.wantPhase("web", waiting, "no-healthy-target", "shop", "target_health")
+	w.wantUntouched("web")
+	w.order("action: refresh, stacks: [web]")
+	w.runTo("03:00")
+	w.wantOn("web", newImage)
+}
+
+func TestASlowServiceIsGivenLongerAndNotBlamed(t *testing.T) {
+	w := story(t, web("balanced"), "images: {ami-old: {serves_after: 8m}, ami-new: {serves_after: 8m}}")
+	w.publish(newImage)
+	w.runTo("04:00")
+	w.wantCurrent("web", newImage)
+	w.wantEvents("web", "started", "rolled-back", "started", "finished")
+	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 3)
+}
+
+func TestAPolicySetsTheWarmup(t *testing.T) {
+	w := story(t, web("balanced"), "images: {ami-new: {serves_after: 20m}}", prod("refresh: {warmup: 30m}"))
+	w.publish(newImage)
+	w.runTo("04:00")
+	w.wantCurrent("web", newImage)
+	w.wantEvents("web", "started", "finished")
+	want(w, "the refresh's warm-up", w.group("web").Refreshes[0].Preferences.Warmup, 30*time.Minute)
+}
+
+func TestTargetHealthCanBeSwitchedOff(t *testing.T) {
+	w := story(t, web("balanced"), neverServes, prod("target_health: false"))
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.wantCurrent("web", newImage)
+	want(w, "reads of target health", w.calls("elasticloadbalancing:DescribeTargetHealth"), 0)
+}
+
+func TestARefreshDoesNotGoOnWithoutWordOfItsTargets(t *testing.T) {
+	each(t, map[string]string{
+		"an outage": "outage: {service: elasticloadbalancing, for: 1h}",
+		"a denial":  "deny: {actions: ['elasticloadbalancing:DescribeTargetHealth'], for: 1h}",
+	}, func(t *testing.T, trouble string) {
+		w := newWorld(t, web("balanced"), neverServes)
+		w.publish(newImage)
+		w.runUntil("a new instance", func() bool { return w.tally("web").Launched > 0 })
+		w.do("%s", trouble)
+		w.RunFor(55 * time.Minute)
+		w.wantMentions("the status", w.status("web").Reason, "elasticloadbalancing:DescribeTargetHealth")
+		w.wantOn("web", oldImage)
+		want(w, "the fewest healthy targets", *w.tally("web").MinServing, 3)
+	})
+}

@@ -1,0 +1,96 @@
+package scenarios
+
+import (
+	"testing"
+	"time"
+)
+
+func emptyWeb(template string) string {
+	return "stacks: {web: {template: " + template + ", parameters: {Size: '0'}}}"
+}
+
+var failingImages = map[string]string{
+	"boots fail":       "images: {ami-new: {boot: fails}}",
+	"launches die":     "images: {ami-new: {launches: false}}",
+	"it never serves ": neverServes,
+}
+
+func TestAnEmptyGroupGoesBackWhenItsFirstLaunchesFail(t *testing.T) {
+	for _, template := range []string{"balanced", "balanced-inline"} {
+		t.Run(template, func(t *testing.T) {
+			each(t, failingImages, func(t *testing.T, image string) {
+				w := newWorld(t, emptyWeb(template), image)
+				w.publish(newImage)
+				w.runTo("04:30")
+				w.wantCurrent("web", newImage)
+				w.wantWarning("web", "on-trial")
+				w.do("set_capacity: {stack: web, desired: 3}")
+				w.runTo("05:30")
+				w.wantRolledBack("web", "barred")
+			})
+		})
+	}
+}
+
+func TestADeployThatReadsTheAliasAgainIsUndoneWhenItsImageFails(t *testing.T) {
+	each(t, failingImages, func(t *testing.T, image string) {
+		w := newWorld(t, web("balanced"), image, prod("windows: []"))
+		w.publish(newImage)
+		w.do("update_stack: {name: web, tags: {build: '2'}}")
+		w.runTo("01:00")
+		w.do("set_capacity: {stack: web, desired: 6}")
+		w.runTo("02:00")
+		w.wantRolledBack("web", "barred")
+		w.wantEvents("web", "outside-change", "started", "rolled-back")
+	})
+}
+
+func TestATrialEndsWithTheFirstGoodBoot(t *testing.T) {
+	w := story(t, emptyWeb("inline"))
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.do("set_capacity: {stack: web, desired: 2}")
+	w.runTo("05:00")
+	want(w, "warnings", problemsText(w.status("web").Warnings), "")
+	w.do("fail_boots: {for: 20m}")
+	w.do("set_capacity: {stack: web, desired: 4}")
+	w.runTo("06:00")
+	w.wantCurrent("web", newImage)
+	want(w, "amiroll's updates", w.updatesByAmiroll("web"), 1)
+}
+
+func TestAnEmptyGroupGoesBackPastEveryImageThatItNeverBooted(t *testing.T) {
+	w := story(t, emptyWeb("inline"))
+	w.publish(badImage)
+	w.runTo("04:00")
+	w.publish(worseImage)
+	w.runTo("10:30")
+	w.do("set_capacity: {stack: web, desired: 2}")
+	w.runTo("11:30")
+	w.wantOn("web", oldImage)
+}
+
+func TestAnEmptyGroupLeavesAnImageThatFailsNextDoor(t *testing.T) {
+	each(t, map[string]string{
+		"in the same window": "{}",
+		"in a later one":     "policies: {first: {select: {stacks: [web]}}, later: {select: {stacks: [api]}, windows: [{cron: '0 5 * * ? *', duration: 1h}]}}",
+	}, func(t *testing.T, policies string) {
+		w := newWorld(t, emptyWeb("inline"), several("api"), policies)
+		w.publish(badImage)
+		w.runTo("06:00")
+		w.wantOn("web", oldImage)
+		w.runTo("08:00")
+		w.wantPhase("web", waiting, "failed-elsewhere", "api")
+		w.wantOn("web", oldImage)
+	})
+}
+
+func TestAnImageThatSomebodyChoseIsOnlyReported(t *testing.T) {
+	w := story(t, onID, prod("windows: []"))
+	w.do("update_stack: {name: web, parameters: {Image: ami-bad}}")
+	w.RunFor(10 * time.Minute)
+	w.do("set_capacity: {stack: web, desired: 5}")
+	w.runTo("02:00")
+	w.wantPhase("web", blocked, "launches-refused")
+	want(w, "amiroll's updates", w.updatesByAmiroll("web"), 0)
+}
