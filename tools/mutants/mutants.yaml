@@ -60,6 +60,62 @@
   edits:
     - {old: 'aws.Int32(int32(wanted.MaxHealthy))', new: 'nil'}
 
+- name: workloads-take-no-turns
+  promise: 3
+  draws: node-a
+  edits:
+    - {old: 'if !r.TerminatesFirst || r.HoldsTurn {', new: 'if true {'}
+
+- name: groups-of-a-stack-go-together
+  promise: 3
+  draws: 'quorum.*twin'
+  edits:
+    - {old: 'if filled, failure := vacancyFilled(d, member.Name); !filled || !takeTurn(d) {', new: 'if filled, failure := vacancyFilled(d, member.Name); (!filled && d.Record.Rollout.Vacancy.Group == member.Name) || !takeTurn(d) {'}
+
+- name: ends-a-node-of-a-short-group
+  promise: 3
+  draws: terminate-first
+  edits:
+    - {old: 'if group := d.ShortGroup(); group != "" {', new: 'if group := ""; group != "" {'}
+
+- name: next-node-awaits-no-verdict
+  promise: 3
+  draws: '(?s)(hold":"never.*terminate-first|terminate-first.*hold":"never)'
+  edits:
+    - {old: 'if ro.Undo == nil && (!evidence.AllJudged(d) || !evidence.AllJoined(d)) {', new: 'if false {'}
+    - {old: 'wait := max(warmup(d, member), member.Warmup)', new: 'wait := member.Warmup'}
+
+- name: undoes-a-quorum-by-refresh
+  promise: 3
+  draws: quorum-lost
+  edits:
+    - {old: '(d.Policy.Refresh.Strategy != policy.TerminateFirst && !back) {', new: 'd.Policy.Refresh.Strategy != policy.TerminateFirst || back {'}
+
+- name: request-skips-a-quorums-order
+  promise: 3
+  draws: '(?s)order":\["node-c.*max_parallel":20'
+  edits:
+    - {old: 'if d.Record.Order == nil || !d.Record.TerminatesFirst {', new: 'if true {'}
+    - {old: 'p.RequestedPredecessor(r, rules, nil) != nil', new: 'false'}
+
+- name: request-lifts-a-quorums-limit
+  promise: 3
+  draws: '(?s)"max_parallel":1.*max_parallel":20'
+  edits:
+    - {old: '(!r.TerminatesFirst || order.MaxParallel < limit)', new: 'true'}
+
+- name: tries-a-bad-image-on-the-next-node
+  promise: 3
+  draws: '(?s)"boot":"fails".*node-a'
+  edits:
+    - {old: 'if len(failed) == 0 || p.Proved(image, r.Subject.Policy) {', new: 'if true {'}
+
+- name: drains-for-a-host-that-has-not-joined
+  promise: 3
+  draws: '"joins":false'
+  edits:
+    - {old: 'return max(hooks.Warmup(d, member), evidence.JoinWarmup(d, member))', new: 'return hooks.Warmup(d, member)'}
+
 - name: admits-failed-boots
   promise: 4
   draws: '"boot":"fails"'

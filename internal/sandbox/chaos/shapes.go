@@ -3,6 +3,7 @@ package chaos
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
 )
@@ -49,9 +50,24 @@ func (a *author) addQuorum() {
 		a.at(fires, "set_alarm", object{"name": "quorum-lost", "state": "ALARM"})
 		a.at(a.later(fires), "set_alarm", object{"name": "quorum-lost", "state": "OK"})
 	}
-	if a.chance(0.5) {
-		a.ask(a.moment(), "refresh", object{"policies": []string{"stateful"}, "max_parallel": 20})
+	if a.chance(0.25) {
+		// It launches first, and so takes a place of the policy's without taking the turn.
+		a.addStack(member{"clients", traits{"ssm"}, 3})
+		selection := rules["select"].(object)
+		selection["stacks"] = append(selection["stacks"].([]string), "clients")
+		rules["overrides"], rules["max_parallel"] = object{"clients": object{"refresh": object{"strategy": "launch-first"}}}, 1
 	}
+	if a.chance(0.5) {
+		a.ask(pick(a, a.moment(), a.ahead()), "refresh", object{"policies": []string{"stateful"}, "max_parallel": 20})
+	}
+}
+
+// ahead is a time at which the alias has moved, and no window may yet have opened on it.
+func (a *author) ahead() time.Duration {
+	if a.long() {
+		return pick(a, a.released...) + time.Minute
+	}
+	return a.between(firstWindow/2, firstWindow)
 }
 
 // addLoneInstance attaches a volume at boot. Sometimes nothing says that it must terminate first.

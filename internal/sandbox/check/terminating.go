@@ -158,12 +158,18 @@ func (t *terminating) goesAlone(g *group, fact compute.InstanceTerminated, bySta
 	}
 }
 
-// keepsOrder looks back from an earlier workload's turn, as only that shows that the request was going to move it.
+// keepsOrder also looks back from an earlier workload's turn, as only that shows that the request was going to move it.
 func (t *terminating) keepsOrder(g *group, ro *rollout) {
 	names := t.policyOf(g).Order
 	place := slices.Index(names, g.workload.name)
 	if ro.order == nil || place < 0 {
 		return
+	}
+	for _, name := range names[:place] {
+		// The end of a rollout may be told late while anything is amiss.
+		if earlier := t.workloads[name]; earlier != nil && earlier.rollout.open() && earlier.rollout.began.Before(ro.began) && t.cleared().Before(ro.began) {
+			t.report("%s: a request ends an instance there before %s, which the policy's order puts first, has finished", g.workload.name, name)
+		}
 	}
 	for _, name := range names[place+1:] {
 		later := t.workloads[name]
