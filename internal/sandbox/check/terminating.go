@@ -7,6 +7,7 @@ import (
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/topic"
 )
 
 // terminating is the second half of promise 3: groups that terminate first go one at a time, keep their policy's order
@@ -20,16 +21,22 @@ type terminating struct {
 	disturbed map[*group]time.Time
 	// began is when each rollout first ended an instance so.
 	began map[*rollout]time.Time
+	// decided is when each workload's last rollout was, by its notification. Its first change may come much later.
+	decided map[string]time.Time
 }
 
 func checkTerminating(r *replay, report reporter) func(fact any) {
-	t := &terminating{r, report, map[*group]bool{}, map[*group]time.Time{}, map[*rollout]time.Time{}}
+	t := &terminating{r, report, map[*group]bool{}, map[*group]time.Time{}, map[*rollout]time.Time{}, map[string]time.Time{}}
 	return func(fact any) {
 		switch fact := fact.(type) {
 		case compute.InstanceTerminated:
 			t.terminated(r.groups[fact.Group], fact)
 		case compute.InstanceStandby:
 			t.disturbed[r.groups[fact.Group]] = r.now
+		case topic.Published:
+			if at, err := time.Parse(time.RFC3339, line(fact.Message, "Time")); err == nil && fact.Attributes["event"] == "started" {
+				t.decided[fact.Attributes["workload"]] = at
+			}
 		case changed:
 			for _, g := range fact.workload.groups {
 				t.vacated[g] = t.vacated[g] && t.short(g)
@@ -190,9 +197,11 @@ func (t *terminating) keepsLimit(w *workload) {
 	}
 	rules, rolling := t.policyOf(w.groups[0]), 0
 	for _, other := range t.order {
-		// One that began after this one was decided on, or is undoing, did not take its place.
-		if ro := other.rollout; other != w && other.replacing() && ro.open() && !ro.undoing && !ro.returning && t.calmFor(Notice, time.Time{}) &&
-			ro.began.Before(t.now.Add(-Grace)) && slices.ContainsFunc(t.rulesFor(other, t.now), func(p *policy.Policy) bool { return p.Name == rules.Name }) {
+		// One that was decided on later, or is undoing, did not take its place.
+		ro, decided := other.rollout, t.decided[other.name]
+		if other != w && other.replacing() && ro.open() && !ro.undoing && !ro.returning && ro.began.Before(t.decided[w.name].Add(Grace)) &&
+			ro.began.Sub(decided) < Grace && decided.Before(t.decided[w.name]) &&
+			slices.ContainsFunc(t.rulesFor(other, t.now), func(p *policy.Policy) bool { return p.Name == rules.Name }) {
 			rolling++
 		}
 	}
