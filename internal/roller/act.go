@@ -139,7 +139,10 @@ func (p *pass) keep(ctx context.Context, record *rollout.Record) error {
 	stored.Value = *record
 	if err := store.Save(ctx, p.table, stored); err != nil {
 		// If the write happened all the same, the revision in hand is stale, and later writes in this pass fail too.
-		stored.Value = before
+		if stored.Value = before; record.HoldsTurn && !before.HoldsTurn {
+			// The others must not take a turn that this one may have.
+			p.Peers.Set(record)
+		}
 		return fmt.Errorf("storing its record: %w", err)
 	}
 	p.Adopt(record)

@@ -308,3 +308,21 @@ func TestTerminatingFirstNeedsAnImageToGoBackToOrAProvedTarget(t *testing.T) {
 	w.runTo("03:30")
 	w.wantCurrent("web", newImage)
 }
+
+// A write whose answer is lost may have given one workload the turn, unknown to the rest of that pass.
+func TestATurnThatMayHaveBeenStoredIsRespected(t *testing.T) {
+	seeds := map[string]int{}
+	for seed := range 6 {
+		seeds[fmt.Sprint(seed)] = seed
+	}
+	each(t, seeds, func(t *testing.T, seed int) {
+		w := newWorld(t, quorumOfStacks("plain"), prod(terminateFirst+", windows: []"), fmt.Sprint("seed: ", seed))
+		w.troubled = true
+		w.publish(newImage)
+		w.order("action: refresh, all: true")
+		w.do("set_faults: {lose_answers: 0.25}")
+		w.runTo("01:00")
+		most, _ := w.losses()
+		want(w, "the most instances missing at once", most, 1)
+	})
+}
