@@ -6,6 +6,11 @@ Parameters:
   Instances:
     Type: Number
     MinValue: 1
+  TargetGroup:
+    Type: String
+    Default: ""
+Conditions:
+  Balanced: !Not [!Equals [!Ref TargetGroup, ""]]
 Resources:
   LaunchTemplate:
     Type: AWS::EC2::LaunchTemplate
@@ -24,6 +29,7 @@ Resources:
       MinSize: !Ref Instances
       MaxSize: 12
       VPCZoneIdentifier: [subnet-0a1b2c3d4e5f60718]
+      TargetGroupARNs: !If [Balanced, [!Ref TargetGroup], !Ref AWS::NoValue]
       LaunchTemplate:
         LaunchTemplateId: !Ref LaunchTemplate
         Version: !GetAtt LaunchTemplate.LatestVersionNumber

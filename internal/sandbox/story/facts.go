@@ -3,6 +3,7 @@ package story
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,6 +49,9 @@ func (t *teller) tellGroup(at time.Time, fact any) bool {
 			who = "the stack"
 		}
 		text := fmt.Sprintf("%s starts an instance refresh, keeping %d%% healthy", who, f.Preferences.MinHealthy)
+		if f.By != sim.Outsider && slices.Equal(f.Preferences.Checkpoints, []int{1}) {
+			text = who + " starts an instance refresh for a control boot: does the last good image still work?"
+		}
 		say(f.Where, Line{Text: text, detail: f.By != sim.Outsider})
 	case compute.RefreshCancelAsked:
 		say(f.Where, Line{Text: actor(f.By) + " cancels the instance refresh", Tone: page.Warn})

@@ -136,7 +136,9 @@ func (t *teller) tellTerminated(at time.Time, f compute.InstanceTerminated) {
 		return
 	}
 	text := "on " + f.Image + " is terminated"
-	if f.Why != compute.Refreshing {
+	if f.Why == compute.ByHand && f.By != "" {
+		text += " by " + actor(f.By)
+	} else if f.Why != compute.Refreshing {
 		text += " (" + string(f.Why) + ")"
 	}
 	t.sayOf(f.Subject, Line{At: at, Text: text + left, several: fmt.Sprintf("instances on %s are terminated (%s)", f.Image, f.Why)})

@@ -139,6 +139,9 @@ func (t *teller) after() []Line {
 		text := t.serving(tally.InService)
 		if tally.Launched > 0 {
 			text += fmt.Sprintf("; %d launched, %d abandoned, never fewer than %d in service", tally.Launched, tally.Abandoned, tally.MinInService)
+			if tally.MinServing != nil {
+				text += fmt.Sprintf(" or %d healthy", *tally.MinServing)
+			}
 		}
 		if len(tally.InService) != 1 || tally.InService[tally.LaunchImage] == 0 {
 			text += "; new instances boot " + t.words.Name(tally.LaunchImage)

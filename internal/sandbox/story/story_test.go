@@ -103,7 +103,11 @@ func TestTheDemoTellsItsStoryAndTheJournalBearsItOut(t *testing.T) {
 		"web#10 failed its boot check", "(a user data script failed): abandoned",
 		"cancels the instance refresh",
 		`notifies "rolled-back": back on base-43-hotfix`,
-		"web 3 instances on base-43-hotfix; 8 launched, 2 abandoned, never fewer than 3 in service",
+		"Sun 11:00 the alias /golden/base moves to base-45",
+		"web#13 passed its boot check", "web#13 on base-45 is unhealthy to its load balancer", "web#13 on base-45 is terminated by amiroll",
+		"for a control boot", "web#14 on base-43-hotfix is healthy",
+		`notifies "rolled-back": back on base-43-hotfix, as 1 instance`,
+		"web 3 instances on base-43-hotfix; 11 launched, 2 abandoned, never fewer than 3 in service or 3 healthy",
 		"base-44 never served",
 	)
 	if run := told.Page.Simulation; len(run.Violations)+len(run.Warnings) > 0 || !strings.Contains(run.Finding, "found nothing") {
