@@ -38,6 +38,12 @@ type pass struct {
 
 func (p *pass) outOfTime() bool { return !p.clock.Now().Before(p.stopBy) }
 
+// pastOvertime is outOfTime for single writes, which may go on a little longer so that reconciles cannot starve them.
+func (p *pass) pastOvertime(shares int) bool {
+	const share = 20
+	return !p.clock.Now().Before(p.stopBy.Add(time.Duration(shares) * p.settings.Timeout / share))
+}
+
 // run leaves in the schedule when the next pass is due, which after a failure is at once.
 func (p *pass) run(ctx context.Context, cause trigger) error {
 	p.schedule.Due = time.Time{}
@@ -77,8 +83,10 @@ func (p *pass) serveInFlight(ctx context.Context, cause trigger) {
 	}
 	now, until := p.clock.Now(), p.stopBy
 	if cause.survey {
-		// Only the survey takes up new orders, so it keeps half of the time.
-		until = now.Add(until.Sub(now) / 2)
+		// Only the survey takes up new orders, so it keeps half of the time, or more if that was not enough.
+		if until = now.Add(until.Sub(now) / 2); p.surveyLate() {
+			until = now.Add(until.Sub(now) / 2)
+		}
 	}
 	watched := slices.DeleteFunc(p.State.Records(), func(r *rollout.Record) bool {
 		// One that waits only for the gate's trial is left to a survey, which goes by urgency.

@@ -2,13 +2,9 @@ package roller
 
 import (
 	"context"
-	"time"
 
 	"github.com/amiroll/amiroll/internal/rollout/status"
 )
-
-// stallOvertime lets a roller that is always short of time still tell of a few stalls in each survey.
-const stallOvertime = 15 * time.Second
 
 // watchForecasts stores what each workload that is behind has been forecast, and tells of those that will not get there.
 func (p *pass) watchForecasts(ctx context.Context) {
@@ -27,7 +23,7 @@ func (p *pass) watchForecasts(ctx context.Context) {
 	}
 	watch := status.Watch{Policies: p.Policies.Policies, Overrides: p.Overrides, History: p.History, Rules: digest, Now: p.clock.Now()}
 	for _, record := range watch.Changed(p.State.Records()) {
-		if p.outOfTime() && (len(record.Outbox) == 0 || p.clock.Now().Sub(p.stopBy) > stallOvertime) {
+		if (p.outOfTime() && len(record.Outbox) == 0) || p.pastOvertime(2) {
 			return
 		}
 		if err := p.keep(ctx, record); err != nil {

@@ -25,7 +25,11 @@ const (
 func (p *pass) survey(ctx context.Context) error {
 	began := p.clock.Now()
 	// Half of the time is kept for deciding, so that a first survey of a large fleet shows results as it goes.
-	found, err := p.Survey(ctx, began.Add(p.stopBy.Sub(began)/2))
+	until := began.Add(p.stopBy.Sub(began) / 2)
+	if p.surveyLate() {
+		until = p.stopBy
+	}
+	found, err := p.Survey(ctx, until)
 	if err != nil {
 		trouble := cloud.FaultOf(err).Problem()
 		trouble.Reason = "the fleet cannot be surveyed: " + trouble.Reason
@@ -46,7 +50,7 @@ func (p *pass) survey(ctx context.Context) error {
 	p.publish(ctx)
 	p.watchForecasts(ctx)
 	p.keepProblems(p.Problems)
-	if complete {
+	if p.schedule.CutShort = !found.Complete; complete {
 		p.schedule.Surveyed, p.schedule.Unserved = began, unserved
 		p.measure(ctx)
 		p.fileUnmanaged(ctx, found.Unselected)
@@ -57,6 +61,11 @@ func (p *pass) survey(ctx context.Context) error {
 		p.schedule.Surveys++
 	}
 	return p.forget(ctx)
+}
+
+// surveyLate reports whether a survey has been cut short since the last whole one, so that reading the fleet must now come first.
+func (p *pass) surveyLate() bool {
+	return !p.schedule.Surveyed.IsZero() && p.schedule.CutShort
 }
 
 // serveSurveyed decides about one workload. It reports false if that takes a call for which the pass has no time left.
@@ -70,10 +79,13 @@ func (p *pass) serveSurveyed(ctx context.Context, found *views.Survey, w fleet.W
 	// The survey's picture of a workload is older than a reconcile taken since.
 	needsDetail := decision.NeedsDetail || drifted || p.reconciled[w.Name]
 	switch {
-	case p.outOfTime():
-		return !needsDetail && p.State.Workload(w.Name).Holds(*decision.Record)
+	case needsDetail && p.outOfTime():
+		// One whose turn has come is serveQueue's.
+		return record.Queued && p.Peers.HasTurn(record, p.Rules(record))
 	case needsDetail:
 		p.reconcile(ctx, w.Name, w.Locator)
+	case p.pastOvertime(1):
+		return p.State.Workload(w.Name).Holds(*decision.Record)
 	default:
 		if err := p.keep(ctx, decision.Record); err != nil {
 			p.fail(w.Name, err)

@@ -9,7 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/api"
 )
 
-var emergency = flag.Int("emergency", 40, "how many workloads the throttled emergency has")
+var emergency = flag.Int("emergency", 100, "how many workloads the throttled emergency has")
 
 func TestSurveysFinishAndStatusStaysTrueInAThrottledEmergency(t *testing.T) {
 	names, tags := make([]string, *emergency), "stacks:\n"
@@ -27,9 +27,12 @@ func TestSurveysFinishAndStatusStaysTrueInAThrottledEmergency(t *testing.T) {
 	w.publish(newImage)
 	w.order("action: refresh, all: true")
 	began, oldest := w.World.Now(), time.Duration(0)
-	for left := len(names); left > 0 && w.World.Now().Sub(began) < 100*time.Minute; {
+	for left := len(names); left > 0 && w.World.Now().Sub(began) < time.Duration(min(len(names)/2, 120))*time.Minute; {
 		w.RunFor(4 * time.Minute)
+		// The test's own questions would be throttled too.
+		w.do("set_faults: {throttle: 0}")
 		status := w.wholeStatus()
+		w.do("set_faults: {throttle: 0.3}")
 		oldest, left = max(oldest, w.World.Now().Sub(*status.Surveyed)), 0
 		for _, workload := range status.Workloads {
 			if workload.Runs[0].ID == oldImage {

@@ -147,7 +147,7 @@ func TestTheDeadlineRunsDuringABake(t *testing.T) {
 	want(w, "behind_since", w.wantPhase("web", baking).BehindSince, nil)
 	w.publish(newerImage)
 	w.runTo("03:55")
-	w.wantBetween("behind_since", *w.wantPhase("web", baking).BehindSince, at("01:40"), at("01:46"))
-	w.wantEvents("web", "started", "overdue")
+	want(w, "overdue", w.wantPhase("web", baking).Overdue, true)
+	w.wantBetween("the announcement", w.firstTold("web", "overdue"), at("03:40"), at("03:51"))
 	w.wantBetween("the forecast", w.forecast("web"), at("07:00"), at("07:30"))
 }

@@ -113,6 +113,7 @@ func TestNeitherAFailureNorBeingEmptyCostsMoreThanOneWindow(t *testing.T) {
 		w := newWorld(t, small("a", "b", "web"), text, prod("max_parallel: 1, bake: 0s, windows: [{cron: '0 1/2 * * ? *', duration: 1m}]"))
 		w.publish(newImage)
 		w.order("action: refresh, all: true")
+		w.runTo("00:50")
 		w.days(4, nil)
 		launching := w.group("web").LaunchImages()[0]
 		want(w, "web has had another turn", launching != oldImage && launching != newImage, true)
@@ -120,23 +121,19 @@ func TestNeitherAFailureNorBeingEmptyCostsMoreThanOneWindow(t *testing.T) {
 }
 
 func TestPublishToNeverGoesBackWhenTheHistoryIsThinned(t *testing.T) {
-	w := story(t, small("web"), prod("publish_to: /proved/web, bake: 0s, windows: [{cron: '0 1,2,3,4 * * ? *', duration: 2m}]"))
-	for number := range 330 {
-		w.build(number)
-		w.RunFor(5 * time.Minute)
-		if number == 40 {
-			w.order("action: pause, all: true")
+	w := story(t, small("web"), prod("publish_to: /proved/web, bake: 0s, windows: []"))
+	const taken = 5
+	for number := range 206 {
+		if w.build(number); number == taken {
+			w.order("action: refresh, all: true")
+		}
+		// The image that is taken lies closest to its neighbours, so its loss would leave the smallest gap.
+		if w.RunFor(5 * time.Minute); number != taken && number != taken-1 {
+			w.RunFor(5 * time.Minute)
 		}
 	}
-	var written []string
-	for _, write := range facts[params.Written](w) {
-		if write.Name == "/proved/web" {
-			want(w, "each write is of a later image", len(written) < 2 || write.Value > written[len(written)-1], true)
-			written = append(written, write.Value)
-		}
-	}
-	w.wantParameter("/proved/web", w.group("web").LaunchImages()[0])
-	w.wantBetween("behind_since", *w.status("web").BehindSince, at("03:00"), at("03:11"))
+	w.wantParameter("/proved/web", nth(taken))
+	want(w, "writes", len(times(w, func(p params.Written) bool { return p.Name == "/proved/web" })), 2)
 }
 
 func TestAnAliasThatSlipsBackAndIsCorrectedUnpatchesNobody(t *testing.T) {

@@ -29,6 +29,8 @@ type Schedule struct {
 	Surveys  int       `json:"surveys,omitempty"`
 	// Unserved is how many workloads the last one read, but had no time to act on or store.
 	Unserved int `json:"unserved,omitempty"`
+	// CutShort is set where the last one could not read the whole fleet.
+	CutShort bool `json:"cut_short,omitempty"`
 	// Cursor is the first rollout in flight that the last pass had no time for.
 	Cursor string `json:"cursor,omitempty"`
 	// Problems belong to no one workload.
