@@ -44,7 +44,7 @@ func impasse(d *rollout.Draft, ref *rollout.LiveImageRef) *rollout.Impasse {
 	}
 	why := standing(d, ref, ref.Present)
 	if why == nil && ref.Present != ref.Good {
-		why = cmp.Or(failedEarlier(d, ref.Present), outrun(d, ref))
+		why = cmp.Or(failedEarlier(d, ref.Present), FailedElsewhere(d, ref, ref.Present), outrun(d, ref))
 	}
 	if why == nil {
 		return nil
