@@ -68,8 +68,8 @@ resource "aws_cloudwatch_metric_alarm" "this" {
   evaluation_periods  = each.value.periods
   datapoints_to_alarm = each.value.breaches
   treat_missing_data  = each.value.missing
-  alarm_actions       = concat([aws_sns_topic.this.arn], var.alarm_actions)
-  ok_actions          = concat([aws_sns_topic.this.arn], var.alarm_actions)
+  alarm_actions       = concat([aws_sns_topic.this.arn], contains(local.notified_alarms, each.key) ? [] : aws_sns_topic.chat[*].arn, var.alarm_actions)
+  ok_actions          = concat([aws_sns_topic.this.arn], contains(local.notified_alarms, each.key) ? [] : aws_sns_topic.chat[*].arn, var.alarm_actions)
   tags                = var.tags
 
   depends_on = [aws_scheduler_schedule.this]

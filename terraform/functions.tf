@@ -78,14 +78,14 @@ resource "aws_lambda_function" "this" {
   tags             = var.tags
 
   environment {
-    variables = {
+    variables = merge({
       AMIROLL_PREFIX    = var.name_prefix
       AMIROLL_TABLE     = var.name_prefix
       AMIROLL_QUEUE_URL = local.queue_url
       AMIROLL_TOPIC_ARN = local.topic_arn
       AMIROLL_ROLLER    = local.function_names.roller
       AMIROLL_TIMEOUT   = "${local.functions[each.key].timeout}s"
-    }
+    }, local.chat_settings)
   }
 
   logging_config {

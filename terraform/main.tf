@@ -20,4 +20,5 @@ locals {
   queue_arn      = "${local.arn.sqs}:${var.name_prefix}-gate"
   queue_url      = "https://sqs.${local.region}.${data.aws_partition.current.dns_suffix}/${local.account}/${var.name_prefix}-gate"
   topic_arn      = "${local.arn.sns}:${var.name_prefix}"
+  chat_arns      = var.chat == null ? [] : ["${local.topic_arn}-chat"]
 }

@@ -25,8 +25,13 @@ output "topic_arn" {
   value       = aws_sns_topic.this.arn
 }
 
+output "chat_topic_arn" {
+  description = "The SNS topic to map a Slack or Teams channel to; null unless chat is set."
+  value       = one(aws_sns_topic.chat[*].arn)
+}
+
 output "viewer_policy_arn" {
-  description = "An IAM policy that allows status, plan, history and wait."
+  description = "An IAM policy that allows status, plan, history, report, doctor and wait."
   value       = aws_iam_policy.access["viewer"].arn
 }
 

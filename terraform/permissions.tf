@@ -74,7 +74,7 @@ locals {
   }
 
   ask_gate = { Sid = "AskGate", Effect = "Allow", Action = "sqs:SendMessage", Resource = local.queue_arn }
-  notify   = { Sid = "Notify", Effect = "Allow", Action = "sns:Publish", Resource = local.topic_arn }
+  notify   = { Sid = "Notify", Effect = "Allow", Action = "sns:Publish", Resource = concat([local.topic_arn], local.chat_arns) }
 
   # The partitions of internal/store/keys.go that each function may touch, by action.
   partitions = {

@@ -46,7 +46,7 @@ resource "aws_scheduler_schedule" "this" {
     }
   }
 
-  depends_on = [aws_iam_role_policy.scheduler, aws_sns_topic.this, aws_sqs_queue.gate]
+  depends_on = [aws_iam_role_policy.scheduler, aws_sns_topic.this, aws_sns_topic.chat, aws_sqs_queue.gate]
 }
 
 resource "aws_iam_role" "scheduler" {

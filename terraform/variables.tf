@@ -117,7 +117,7 @@ variable "log_retention_days" {
 }
 
 variable "create_alarms" {
-  description = "Alarms for a silent roller, function errors, dead letters, and overdue or failed workloads."
+  description = "Alarms for a roller that has stopped, function errors, dead letters, and overdue or failed workloads."
   type        = bool
   default     = true
   nullable    = false
@@ -132,6 +132,22 @@ variable "alarm_actions" {
   validation {
     condition     = length(var.alarm_actions) <= 4 && alltrue([for arn in var.alarm_actions : startswith(arn, "arn:")])
     error_message = "Give at most four ARNs, such as your pager's SNS topic: an alarm takes five actions, and the module's topic is one."
+  }
+}
+
+variable "chat" {
+  description = "Set to {} for a second topic, chat_topic_arn, in the format that Amazon Q Developer takes for Slack and Teams. It gets what is at least as severe as min_severity."
+  type        = object({ min_severity = optional(string, "critical") })
+  default     = null
+
+  validation {
+    condition     = var.chat == null ? true : contains(["critical", "warning", "info"], var.chat.min_severity)
+    error_message = "min_severity must be critical (only what needs a person), warning or info (everything)."
+  }
+
+  validation {
+    condition     = var.chat == null || length(var.alarm_actions) <= 3
+    error_message = "An alarm takes five actions, and with chat the module's topics are two. Give at most three alarm_actions."
   }
 }
 

@@ -33,7 +33,7 @@ func TestTheModuleAndItsExamples(t *testing.T) {
 	for _, example := range glob(t, filepath.Join(w.folder, "module", "examples", "*", "main.tf")) {
 		name := filepath.Base(filepath.Dir(example))
 		root += fmt.Sprintf("module %q {\n  source = \"./module/examples/%s\"\n", name, name)
-		for variable, value := range map[string]string{"stacks": `["web"]`, "subnet_ids": `["subnet-1"]`, "subnet_id": `"subnet-1"`, "name": `"web"`} {
+		for variable, value := range map[string]string{"stacks": `["web"]`, "subnet_ids": `["subnet-1"]`, "subnet_id": `"subnet-1"`, "name": `"web"`, "first_image": `"ami-1"`} {
 			if strings.Contains(string(readFile(t, example)), fmt.Sprintf("variable %q", variable)) {
 				root += fmt.Sprintf("  %s = %s\n", variable, value)
 			}

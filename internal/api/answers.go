@@ -35,6 +35,8 @@ type Status struct {
 	// Verdicts are the latest of each workload, newest first, where the request names a few stacks, groups or workloads.
 	// With "since", they are all since then, up to 100 a group.
 	Verdicts map[string][]fleet.Verdict `json:"verdicts,omitempty"`
+	// Stranded is set where the request names aliases.
+	Stranded []Stranded `json:"stranded,omitempty"`
 	// Calendars are by policy.
 	Calendars map[string]Calendar `json:"calendars,omitempty"`
 	// Request is how far the change with the given id has come.
@@ -42,6 +44,18 @@ type Status struct {
 	Version string    `json:"version"`
 	// Next is set where there is more: send it as "page".
 	Next string `json:"next,omitempty"`
+}
+
+// Stranded is a workload that runs an old image of an alias, and that a request by that alias does not move.
+type Stranded struct {
+	Name string `json:"name"`
+	// Policy is empty for a group that is in none.
+	Policy    string `json:"policy"`
+	Alias     string `json:"alias"`
+	Image     string `json:"image"`
+	ImageName string `json:"image_name,omitempty"`
+	Reason    string `json:"reason"`
+	Remedy    string `json:"remedy"`
 }
 
 // Calendar is a policy's windows and freezes.
@@ -80,6 +94,11 @@ type Outcome struct {
 	Workload string               `json:"workload"`
 	State    rollout.ReceiptState `json:"state"`
 	Reason   string               `json:"reason,omitempty"`
+	// Blocked is set while it is queued for a workload that needs a person, and Remedy then says what to do.
+	Blocked bool   `json:"blocked,omitempty"`
+	Remedy  string `json:"remedy,omitempty"`
+	// Replaced is set while only the bake is left.
+	Replaced bool `json:"replaced,omitempty"`
 }
 
 // Forgotten is the state of an Outcome that is too old for the workload's record to hold.
@@ -101,7 +120,6 @@ type Planned struct {
 
 // Change answers a request that changes something, or its dry run.
 type Change struct {
-	Install
 	Action string `json:"action"`
 	// ID is empty for a dry run, and where there was nothing to do.
 	ID     string    `json:"id,omitempty"`
@@ -114,6 +132,11 @@ type Change struct {
 	// Groups are those that a detach takes the hook off.
 	Groups   []string `json:"groups,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	Install
+	// Stranded is set for a refresh by alias.
+	Stranded []Stranded `json:"stranded,omitempty"`
+	// ImageNames are by id.
+	ImageNames map[string]string `json:"image_names,omitempty"`
 }
 
 // Effect is what a change means for one workload.

@@ -28,7 +28,7 @@ var (
 		ActionRefresh:    slices.Concat(selectorFields, changeFields, []string{"image", "force", "max_parallel", "limit"}),
 		ActionRollback:   slices.Concat(selectorFields, changeFields, []string{"image", "max_parallel", "limit"}),
 		ActionCancel:     slices.Concat(selectorFields, changeFields),
-		ActionPause:      slices.Concat(selectorFields, changeFields),
+		ActionPause:      slices.Concat(selectorFields, changeFields, []string{"for"}),
 		ActionResume:     slices.Concat(selectorFields, changeFields),
 		ActionBypass:     slices.Concat(selectorFields, changeFields, []string{"for", "end"}),
 		ActionQuarantine: slices.Concat(changeFields, []string{"image"}),
@@ -44,7 +44,7 @@ var (
 func Actions() []string { return slices.Sorted(maps.Keys(fieldsOf)) }
 
 func (r Request) check() error {
-	for _, check := range []func() error{r.checkValues, r.checkSelector, r.checkChange, r.checkBypass, r.checkWait} {
+	for _, check := range []func() error{r.checkValues, r.checkSelector, r.checkChange, r.checkPause, r.checkBypass, r.checkWait} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -97,6 +97,20 @@ func (r Request) checkChange() error {
 		return Invalid(`"limit" is only for a dry run, and says how many workloads it tries out: "max_parallel" limits a rollout`)
 	case r.Image == "" && (r.Action == ActionQuarantine || r.Action == ActionRelease):
 		return Invalid(`%s needs an "image"`, r.Action)
+	}
+	return nil
+}
+
+func (r Request) checkPause() error {
+	if r.Action != ActionPause || r.For == "" {
+		return nil
+	}
+	length, err := window.ParseDuration(r.For)
+	if err != nil {
+		return Invalid(`"for": %v`, err)
+	}
+	if length < time.Minute {
+		return Invalid(`"for" is %s: give 1m or more, or leave it out to pause until a resume`, r.For)
 	}
 	return nil
 }

@@ -133,7 +133,7 @@ func checkFields(action string, fields map[string]json.RawMessage) error {
 		}
 		// A script's unset variable must never widen a change, or turn it to another image.
 		empty := len(bytes.Trim(fields[key], "[]\" \t\r\n")) == 0
-		if empty && (key == "image" || slices.Contains(selectorFields, key)) && action != ActionWait {
+		if empty && (key == "image" || (key == "for" && action == ActionPause) || slices.Contains(selectorFields, key)) && action != ActionWait {
 			return Invalid("%q is empty: give it a value, or leave it out", key)
 		}
 		if key == "max_parallel" && string(fields[key]) == "0" {

@@ -101,8 +101,8 @@ func (r Request) Selects() bool { return !r.Empty() || len(r.Workloads) > 0 }
 // Destroying reports whether Terraform sends the request as it destroys the resource.
 func (r Request) Destroying() bool { return r.Terraform != nil && r.Terraform.Action == "delete" }
 
-// BypassDuration is how long a checked bypass lasts.
-func (r Request) BypassDuration() time.Duration {
+// Duration is how long a checked bypass or pause lasts.
+func (r Request) Duration() time.Duration {
 	length, _ := window.ParseDuration(r.For)
 	return length
 }

@@ -40,7 +40,7 @@ Exit codes: 0 fine, 1 a bad outcome, 2 bad usage or input.`,
 	root.SetOut(env.Out)
 	root.SetErr(env.Err)
 	root.PersistentFlags().StringVarP((*string)(&env.Format), "output", "o", string(term.Table),
-		"the `format`: table for people, json for scripts; some commands also write html")
+		"the `format`: table for people, json for scripts; some commands also write html or csv")
 	// This fails only for a flag that does not exist.
 	_ = root.RegisterFlagCompletionFunc("output", func(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return term.Formats(command), cobra.ShellCompDirectiveNoFileComp

@@ -41,7 +41,7 @@ func TestExitCodesAndStreams(t *testing.T) {
 			return c.returns
 		}
 		root := newRoot(env)
-		root.AddCommand(&cobra.Command{Use: "try", Args: cobra.NoArgs, RunE: run}, term.AllowHTML(&cobra.Command{Use: "draw", RunE: run}))
+		root.AddCommand(&cobra.Command{Use: "try", Args: cobra.NoArgs, RunE: run}, term.Allow(&cobra.Command{Use: "draw", RunE: run}, term.HTML))
 		code := execute(t.Context(), env, root, strings.Fields(c.line))
 		holds := func(got, want string) bool { return strings.Contains(got, want) && (got == "") == (want == "") }
 		if code != c.code || !holds(out.String(), c.out) || !holds(errs.String(), c.err) {

@@ -92,11 +92,16 @@ func answersTo(parameter types.Parameter, asked string) bool {
 // only aws:ec2:image parameters at launch. SSM checks a write to one of those after it has
 // answered, and may still drop it, so read it back before relying on it.
 func (c *Client) PutParameter(ctx context.Context, name, value string) error {
+	return c.PutParameterInTier(ctx, name, value, "")
+}
+
+// PutParameterInTier is PutParameter with a tier, such as "Advanced". With none, the account's default applies.
+func (c *Client) PutParameterInTier(ctx context.Context, name, value, tier string) error {
 	present, err := c.ssm.GetParameters(ctx, &ssm.GetParametersInput{Names: []string{name}})
 	if err != nil {
 		return err
 	}
-	input := &ssm.PutParameterInput{Name: &name, Value: &value, Type: types.ParameterTypeString, Overwrite: aws.Bool(true)}
+	input := &ssm.PutParameterInput{Name: &name, Value: &value, Type: types.ParameterTypeString, Overwrite: aws.Bool(true), Tier: types.ParameterTier(tier)}
 	if len(present.Parameters) > 0 {
 		input.DataType = present.Parameters[0].DataType
 	}

@@ -25,6 +25,8 @@ type proposal struct {
 	entry
 	effects          []api.Effect
 	groups, warnings []string
+	stranded         []api.Stranded
+	imageNames       map[string]string
 }
 
 type (
@@ -79,7 +81,7 @@ func (p *proposal) answer(install api.Install) api.Change {
 	shortenNotes(p.effects, func(e *api.Effect) *string { return &e.Note })
 	return api.Change{
 		Install: install, Action: p.Request.Action, At: p.Origin.At.Truncate(time.Second), DryRun: p.Request.DryRun, Summary: p.Summary,
-		Workloads: append([]api.Effect{}, p.effects...), Groups: p.groups, Warnings: p.warnings,
+		Workloads: append([]api.Effect{}, p.effects...), Groups: p.groups, Warnings: p.warnings, Stranded: p.stranded, ImageNames: p.imageNames,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/directive"
@@ -46,6 +47,11 @@ func (p *proposal) dryRun(ctx context.Context, live liveFleet) error {
 		}
 		if !effect.Outcome.Final() {
 			effect.From, effect.To = ends(record, order)
+		}
+		for _, id := range slices.Concat(effect.From, effect.To) {
+			if name := live.Image(id).Name; name != "" {
+				rollout.Put(&p.imageNames, id, name)
+			}
 		}
 	}
 	return nil

@@ -55,6 +55,7 @@ func (h *Handler) prepareRefresh(ctx context.Context, p *proposal) error {
 		p.Summary += ", replacing current instances too"
 	}
 	p.effects = live.known.effects(p.Workloads, live.knownObstacle)
+	h.noteStranded(ctx, p, live)
 	schedule, err := h.table.Schedule(ctx)
 	if err != nil {
 		return fmt.Errorf("reading the roller's schedule: %w", err)

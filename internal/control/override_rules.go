@@ -18,9 +18,12 @@ func applyOverride(s *directive.Overrides, e entry) {
 	switch e.Request.Action {
 	case api.ActionPause, api.ActionResume:
 		pause := directive.Pause{Origin: origin, Selector: e.Selector, Resume: e.Request.Action == api.ActionResume}
+		if e.Request.For != "" {
+			pause.Until = origin.At.Add(e.Request.Duration())
+		}
 		s.Pauses = inserted(s.Pauses, pause, func(p directive.Pause) directive.Origin { return p.Origin })
 	case api.ActionBypass:
-		bypass := directive.Bypass{Origin: origin, Selector: e.Selector, Until: origin.At.Add(e.Request.BypassDuration())}
+		bypass := directive.Bypass{Origin: origin, Selector: e.Selector, Until: origin.At.Add(e.Request.Duration())}
 		s.Bypasses = inserted(s.Bypasses, bypass, func(b directive.Bypass) directive.Origin { return b.Origin })
 	case api.ActionQuarantine:
 		if !origin.At.Before(s.Released[image].At) {
@@ -61,17 +64,19 @@ type rule struct {
 	at       time.Time
 	// on is false for one that only ends earlier ones.
 	on bool
+	// passing is set for a pause with an end, after which earlier ones decide again.
+	passing bool
 }
 
-func pauseRule(p *directive.Pause) rule { return rule{&p.Selector, p.At, !p.Resume} }
+func pauseRule(p *directive.Pause) rule { return rule{&p.Selector, p.At, !p.Resume, !p.Until.IsZero()} }
 
 func bypassRule(now time.Time) func(*directive.Bypass) rule {
-	return func(b *directive.Bypass) rule { return rule{&b.Selector, b.At, now.Before(b.Until)} }
+	return func(b *directive.Bypass) rule { return rule{&b.Selector, b.At, now.Before(b.Until), false} }
 }
 
 // pruneOverrides drops what can no longer decide anything, as the gate reads this record for every launch.
 func pruneOverrides(s *directive.Overrides, now time.Time) {
-	s.Pauses = inEffect(s.Pauses, pauseRule, now.Add(-endingsKept))
+	s.Pauses = inEffect(s.At(now).Pauses, pauseRule, now.Add(-endingsKept))
 	s.Bypasses = inEffect(s.Bypasses, bypassRule(now), now.Add(-endingsKept))
 }
 
@@ -89,7 +94,9 @@ func inEffect[T any](list []T, ruleOf func(*T) rule, keepAfter time.Time) []T {
 	for i, item := range list {
 		this := ruleOf(&item)
 		for j := i + 1; j < len(list) && !this.selector.Empty(); j++ {
-			*this.selector = without(*this.selector, *ruleOf(&list[j]).selector)
+			if later := ruleOf(&list[j]); !later.passing {
+				*this.selector = without(*this.selector, *later.selector)
+			}
 		}
 		ends := slices.ContainsFunc(kept, func(earlier T) bool {
 			other := ruleOf(&earlier)

@@ -40,7 +40,7 @@ func TestPruningNeverChangesWhoIsPausedOrBypassed(t *testing.T) {
 				Policy: rapid.SampledFrom([]string{"p", "q", "r"}).Draw(t, "policy"), Aliases: someOf(t, "x", "y"),
 			}
 			decide := func(s directive.Overrides) [2]bool {
-				_, paused := s.Paused(subject)
+				_, paused := s.At(now).Paused(subject)
 				_, bypassed := s.Bypassed(subject, now)
 				return [2]bool{paused, bypassed}
 			}

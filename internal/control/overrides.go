@@ -8,6 +8,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/directive"
+	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/wording"
 )
@@ -33,12 +34,14 @@ func (h *Handler) preparePauseOrBypass(ctx context.Context, p *proposal) error {
 		whom = api.Selected(picked.selector)
 	}
 	switch {
+	case r.Action == api.ActionPause && r.For != "":
+		p.Summary = fmt.Sprintf("pause %s until %s", whom, wording.Timestamp(p.Origin.At.Add(r.Duration())))
 	case r.Action != api.ActionBypass:
 		p.Summary = r.Action + " " + whom
 	case r.End:
 		p.Summary = "end the bypass of the gate for " + whom
 	default:
-		p.Summary = fmt.Sprintf("bypass the gate for %s until %s", whom, wording.Timestamp(p.Origin.At.Add(r.BypassDuration())))
+		p.Summary = fmt.Sprintf("bypass the gate for %s until %s", whom, wording.Timestamp(p.Origin.At.Add(r.Duration())))
 		p.warnings = append(p.warnings, "until then the gate admits every new instance there, even one whose boot has failed")
 	}
 	p.effects = known.effects(picked.names, func(name string) string { return p.overrideNote(kept, name, known.subjects[name]) })
@@ -57,13 +60,15 @@ func checkRoom(overrides directive.Overrides, e entry) error {
 }
 
 func (p *proposal) overrideNote(kept records, name string, subject directive.Subject) string {
-	_, paused := kept.overrides.Paused(subject)
+	pause, paused := kept.overrides.Paused(subject)
 	_, bypassed := kept.overrides.Bypassed(subject, p.Origin.At)
 	record := kept.Workloads[name]
 	rolling := record != nil && record.Value.Phase.InFlight()
 	switch r := p.Request; {
 	case r.Action == api.ActionPause && rolling:
 		return "it is " + string(record.Value.Phase) + ", which goes on: " + record.Value.Command("cancel") + " stops it"
+	case r.Action == api.ActionPause && paused && r.For != "" && (pause.Until.IsZero() || pause.Until.After(p.Origin.At.Add(r.Duration()))):
+		return "it stays paused for longer, " + rollout.Asked(pause.Origin)
 	case r.Action == api.ActionPause && paused:
 		return "it was paused already"
 	case r.Action == api.ActionResume && !paused:

@@ -24,12 +24,28 @@ func progressOf(asked entry, state *store.State, now time.Time) *api.Progress {
 	}
 	for _, name := range asked.Workloads {
 		outcome := outcomeOf(name, asked.Origin, state, now, unseenLimit)
+		if record := state.Workloads[name]; record != nil {
+			qualify(&outcome, &record.Value, asked)
+		}
 		progress.Outcomes = append(progress.Outcomes, outcome)
 		progress.Final = progress.Final && outcome.State.Final()
 		progress.Succeeded = progress.Succeeded && outcome.State == rollout.Done
 	}
 	shortenNotes(progress.Outcomes, func(o *api.Outcome) *string { return &o.Reason })
+	shortenNotes(progress.Outcomes, func(o *api.Outcome) *string { return &o.Remedy })
 	return progress
+}
+
+// qualify says that a workload is blocked even before the roller has seen the request. Only a refresh is sure to wait for that.
+func qualify(outcome *api.Outcome, record *rollout.Record, asked entry) {
+	_, seen := record.Receipt(asked.Origin.ID)
+	waits := outcome.State == rollout.Queued && (seen || asked.Request.Action == directive.Refresh)
+	// A refresh goes past the pause after a failed attempt.
+	backedOff := !seen && record.Backoff != nil && record.Backoff.Problem.Code == record.Why.Code
+	if waits && record.Phase == rollout.Blocked && !backedOff {
+		outcome.Blocked, outcome.Reason, outcome.Remedy = true, record.Why.Reason, record.Why.Remedy
+	}
+	outcome.Replaced = outcome.State == rollout.Running && record.Step() == rollout.Baking && record.Serving() && record.Order.ID == asked.Origin.ID
 }
 
 func outcomeOf(name string, origin directive.Origin, state *store.State, now time.Time, unseenLimit time.Duration) api.Outcome {

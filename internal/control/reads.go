@@ -33,7 +33,7 @@ func (h *Handler) readRecords(ctx context.Context) (records, error) {
 		return records{}, fmt.Errorf("reading the roller's schedule: %w", err)
 	}
 	identifyAll(state)
-	return records{state, overrides.Value, schedule}, nil
+	return records{state, overrides.Value.At(h.clock.Now()), schedule}, nil
 }
 
 func (k records) ledger() *trust.Ledger {

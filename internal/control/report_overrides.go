@@ -48,7 +48,7 @@ func (run *reportRun) standingAtStart(requests []*store.Record[entry]) map[strin
 		}
 	}
 	standing := map[string]bool{}
-	for _, pause := range standingPauses(then.Pauses, run.from) {
+	for _, pause := range standingPauses(then.At(run.from).Pauses, run.from) {
 		standing[pause.ID] = true
 	}
 	for _, bypass := range standingBypasses(then.Bypasses, run.from) {

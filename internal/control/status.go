@@ -45,6 +45,9 @@ func (h *Handler) status(ctx context.Context, r api.Request) (api.Status, error)
 		answer.Request = progressOf(asked, kept.State, now)
 		picked.names = slices.DeleteFunc(picked.names, func(name string) bool { return !selection{names: asked.Workloads}.has(name) })
 	}
+	if len(r.Aliases) > 0 {
+		answer.Stranded = strandedBy(r, kept.State)
+	}
 	policies := kept.PolicySet().Policies
 	answer.Calendars = calendarsOf(policies)
 	statuses := status.Statuses(kept.Shown(), policies, kept.overrides, now)

@@ -22,6 +22,8 @@ type Pause struct {
 	Origin
 	Selector Selector `json:"selector"`
 	Resume   bool     `json:"resume,omitempty"`
+	// Until is zero for one that lasts until it is resumed.
+	Until time.Time `json:"until,omitzero"`
 }
 
 // Bypass makes the gate admit everything for a time.
@@ -31,14 +33,26 @@ type Bypass struct {
 	Until    time.Time `json:"until"`
 }
 
-// Paused returns the pause that holds the subject, if any.
-func (s Overrides) Paused(subject Subject) (Pause, bool) {
+// At leaves out the pauses that have run out. Such a one ends no other.
+func (s Overrides) At(now time.Time) Overrides {
+	s.Pauses = slices.DeleteFunc(slices.Clone(s.Pauses), func(pause Pause) bool { return !pause.Until.IsZero() && !now.Before(pause.Until) })
+	return s
+}
+
+// Paused returns the pause that holds the subject for longest, if any does. The overrides must have been through At.
+func (s Overrides) Paused(subject Subject) (longest Pause, paused bool) {
 	for _, pause := range slices.Backward(s.Pauses) {
-		if pause.Selector.Matches(subject) {
-			return pause, !pause.Resume
+		switch {
+		case !pause.Selector.Matches(subject):
+		case pause.Resume:
+			return longest, paused
+		case pause.Until.IsZero():
+			return pause, true
+		case pause.Until.After(longest.Until):
+			longest, paused = pause, true
 		}
 	}
-	return Pause{}, false
+	return longest, paused
 }
 
 // Bypassed returns the bypass that covers the subject now, if any.

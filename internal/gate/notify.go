@@ -11,7 +11,8 @@ import (
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/metrics"
-	"github.com/amiroll/amiroll/internal/safetext"
+	"github.com/amiroll/amiroll/internal/notify"
+	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
@@ -30,13 +31,16 @@ func (v *visit) notify(ctx context.Context, verdict fleet.Verdict) error {
 	if verdict.Waived {
 		why = "the gate is bypassed, or the policy does not enforce it"
 	}
-	text := fmt.Sprintf("Instance %s (%s) was admitted to %s although its boot could not be judged, because %s.\n\n"+
-		"Verdict: %s: %s\nRemedy: %s\n\nFor the next hour, more such instances of this group and image are only counted, in the AdmittedBlind metric.",
-		verdict.Instance, verdict.Image, safetext.Line(verdict.Group), why, verdict.Outcome, safetext.Line(verdict.Reason), safetext.Line(verdict.Remedy))
-	workload := cmp.Or(v.boot.Workload, verdict.Group)
-	err = v.cloud.Publish(ctx, v.settings.TopicARN, "amiroll: "+workload+" admitted an instance blind", text,
-		map[string]string{"event": "admitted-blind", "workload": workload, "policy": v.boot.Policy})
-	if fault := cloud.FaultOf(err); fault != nil {
+	err = notify.Send(ctx, v.cloud, v.settings, rollout.Event{
+		ID: verdict.Instance, At: verdict.Decided, Kind: rollout.EventAdmittedBlind, Workload: cmp.Or(v.boot.Workload, verdict.Group), Policy: v.boot.Policy,
+		Reason: fmt.Sprintf("%s (%s) was admitted to %s although its boot could not be judged, because %s. It is %s: %s. "+
+			"For the next hour, more such instances of this group and image are only counted, in the AdmittedBlind metric.",
+			verdict.Instance, verdict.Image, verdict.Group, why, verdict.Outcome, verdict.Reason),
+		Remedy: verdict.Remedy,
+	}, v.clock.Now())
+	if _, published := errors.AsType[notify.ChatError](err); published {
+		v.log.ErrorContext(ctx, "cannot send a chat message", "instance", v.msg.instance, "error", err)
+	} else if fault := cloud.FaultOf(err); fault != nil {
 		if fault.Kind == fleet.Transient && v.clock.Now().Sub(verdict.Decided) < noticeEvery {
 			return err
 		}

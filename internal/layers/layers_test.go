@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"binding", "trust", "admission"},
 	{"rollout"},
 	{"cloud", "store", "metrics", "api"},
-	{"inventory"},
+	{"inventory", "notify"},
 	{"views", "lambdamain"},
 	{"roller", "gate", "control"},
 	{"page"},

@@ -35,7 +35,7 @@ func Decode(name string, text []byte) (Policy, error) {
 
 func readPolicy(name string, v value) Policy {
 	v.allow("select", "overrides", "keep_capacity", "windows", "freezes", "alias", "parameter", "publish_to", "mode", "min_image_age", "deadline",
-		"max_image_age", "stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate",
+		"publish_tier", "max_image_age", "stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate",
 		"edit_launch_templates", "image", "target_health")
 	alias := readFollowed(v.get("alias"), v.get("image"))
 	return Policy{
@@ -45,6 +45,7 @@ func readPolicy(name string, v value) Policy {
 		Alias:       alias,
 		Parameter:   v.get("parameter").optionalName(parameterName),
 		PublishTo:   readPublishTo(v.get("publish_to"), alias),
+		PublishTier: map[string]string{"advanced": "Advanced"}[v.get("publish_tier").choice("default", "advanced")],
 		Observe:     v.get("mode").choice("roll", "observe") == "observe",
 		MinImageAge: v.get("min_image_age").duration(0, 0, window.MaxDuration),
 		MaxImageAge: readMaxImageAge(v),

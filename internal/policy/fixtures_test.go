@@ -49,7 +49,7 @@ var faultyFields = map[string]string{
 	"select-stacks": "select.stacks", "select-tag": "select.tags.stage",
 	"cron": "windows[0].cron", "window": "windows[0].duration", "zone": "windows[0].timezone",
 	"freeze": "freezes[0].until", "freeze-date": "freezes[0].from",
-	"alias": "alias", "parameter": "parameter", "publish-to": "publish_to", "mode": "mode",
+	"alias": "alias", "parameter": "parameter", "publish-to": "publish_to", "publish-tier": "publish_tier", "mode": "mode",
 	"on-window-close": "on_window_close", "accept": "accept[0]", "bake": "bake", "min-image-age": "min_image_age",
 	"deadline": "deadline", "max-image-age": "max_image_age", "stale-after": "stale_after", "max-parallel": "max_parallel", "after": "after",
 	"overrides": "overrides", "override-a-word": "overrides.web", "override-of-windows": "overrides.web.windows",

@@ -14,9 +14,11 @@ type Policy struct {
 	// Calendar holds the windows and freezes.
 	Calendar window.Calendar
 	// Alias is an SSM parameter's name, or the text of a fleet.ImagePattern.
-	Alias       string
-	Parameter   string
-	PublishTo   string
+	Alias     string
+	Parameter string
+	PublishTo string
+	// PublishTier is SSM's name for the tier of PublishTo; empty for the account's default.
+	PublishTier string
 	Observe     bool
 	MinImageAge time.Duration
 	// MaxImageAge is zero where there is none.

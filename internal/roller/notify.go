@@ -2,16 +2,16 @@ package roller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/notify"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/target"
-	"github.com/amiroll/amiroll/internal/safetext"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
@@ -24,55 +24,18 @@ func (p *pass) send(ctx context.Context, events []rollout.Event) int {
 		}
 		err := p.table.AddEvent(ctx, event)
 		if err == nil {
-			err = p.cloud.Publish(ctx, p.settings.TopicARN, subjectOf(event), messageOf(event), attributesOf(event))
+			err = notify.Send(ctx, p.cloud, p.settings, event, p.clock.Now())
 		}
-		if err != nil {
+		if err == nil {
+			continue
+		}
+		p.failures = append(p.failures, fmt.Errorf("announcing %s: %w", event.ID, err))
+		if _, published := errors.AsType[notify.ChatError](err); !published {
 			p.muted = true
-			p.failures = append(p.failures, fmt.Errorf("announcing %s: %w", event.ID, err))
 			return sent
 		}
 	}
 	return len(events)
-}
-
-func subjectOf(event rollout.Event) string {
-	what := strings.ReplaceAll(event.Kind, "-", " ")
-	if event.Workload == "" {
-		return "amiroll: " + strings.TrimSpace(strings.Join(event.To, ", ")+" "+what)
-	}
-	return fmt.Sprintf("amiroll: %s %s", event.Workload, what)
-}
-
-// messageOf keeps each value to one line: requests, policies and AWS all put text into an event.
-func messageOf(event rollout.Event) string {
-	var text strings.Builder
-	text.WriteString(safetext.Line(strings.TrimPrefix(event.Workload+": ", ": ")+event.Reason) + "\n")
-	if event.Remedy != "" {
-		text.WriteString("\nWhat to do: " + safetext.Line(event.Remedy) + "\n")
-	}
-	text.WriteString("\n")
-	line := func(label, value string) {
-		if value != "" {
-			fmt.Fprintf(&text, "%s: %s\n", label, safetext.Line(value))
-		}
-	}
-	line("Policy", event.Policy)
-	line("From", strings.Join(event.From, ", "))
-	line("To", strings.Join(event.To, ", "))
-	if origin := event.Origin; origin != nil {
-		line("Asked by", origin.By)
-		line("Asked because", origin.Reason)
-	}
-	line("Time", event.At.UTC().Format(time.RFC3339))
-	line("Event", event.ID)
-	line("More", strings.TrimSpace("amiroll status "+event.Workload))
-	return text.String()
-}
-
-func attributesOf(event rollout.Event) map[string]string {
-	attributes := map[string]string{"event": event.Kind, "workload": event.Workload, "policy": event.Policy}
-	maps.DeleteFunc(attributes, func(_, value string) bool { return value == "" })
-	return attributes
 }
 
 // notify announces, once each, new quarantines and new problems that belong to no workload.

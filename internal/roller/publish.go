@@ -52,7 +52,7 @@ func (p *pass) publishProved(ctx context.Context, rules policy.Policy, alias str
 	}
 	if err == nil {
 		p.log.InfoContext(ctx, "publishing", "policy", rules.Name, "parameter", rules.PublishTo, "image", image)
-		err = p.cloud.PutParameter(ctx, rules.PublishTo, image)
+		err = p.cloud.PutParameterInTier(ctx, rules.PublishTo, image, rules.PublishTier)
 	}
 	if err != nil {
 		trouble := cloud.FaultOf(err).Problem()

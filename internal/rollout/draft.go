@@ -7,6 +7,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/window"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 const (
@@ -106,6 +107,9 @@ func (d *Draft) StackBusy() *Obstacle {
 // Paused finds a person's pause.
 func (d *Draft) Paused() *Obstacle {
 	if pause, found := d.Overrides.Paused(d.Record.Subject); found {
+		if !pause.Until.IsZero() {
+			return Waits("paused", "None needed. To end it early, run "+d.Record.Command("resume")+".", "paused until %s %s", wording.Timestamp(pause.Until), Asked(pause.Origin))
+		}
 		return Waits("paused", "Run "+d.Record.Command("resume")+".", "paused %s", Asked(pause.Origin))
 	}
 	return nil

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/directive"
@@ -19,6 +20,7 @@ const (
 	EventLeft          = "left"
 	EventOutsideChange = "outside-change"
 	EventQuarantined   = "quarantined"
+	EventAdmittedBlind = "admitted-blind"
 	EventHookRemoved   = "hook-removed"
 )
 
@@ -42,8 +44,8 @@ type Event struct {
 	Severity Severity `json:"severity,omitempty"`
 	// Rollout is the id of the one that the event is about, if any.
 	Rollout string `json:"rollout,omitempty"`
-	// Names are those of From and To, by id.
-	Names map[string]string `json:"image_names,omitempty"`
+	// Images has those of From and To that EC2 listed.
+	Images []RunningImage `json:"images,omitempty"`
 }
 
 // Severity is how soon a person should read a notification.
@@ -59,12 +61,18 @@ const (
 	Critical Severity = "critical"
 )
 
+// AtLeast reports whether it is as severe as another, or more.
+func (s Severity) AtLeast(other Severity) bool {
+	order := []Severity{Info, Warning, Critical}
+	return slices.Index(order, s) >= slices.Index(order, other)
+}
+
 // SeverityOf is that of a kind of event.
 func SeverityOf(kind string) Severity {
 	switch kind {
 	case EventStarted, EventFinished:
 		return Info
-	case EventStopped, EventOutsideChange, EventHookRemoved, EventLeft:
+	case EventStopped, EventOutsideChange, EventHookRemoved, EventLeft, EventAdmittedBlind:
 		return Warning
 	}
 	return Critical

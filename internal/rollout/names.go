@@ -16,24 +16,23 @@ func (d *Draft) NoteImageNames() {
 	if ro := r.Rollout; ro != nil {
 		ids = slices.Concat(ids, ro.From.List(), ro.To.List())
 	}
-	names := d.ImageNames(ids)
-	for _, image := range r.Running {
-		delete(names, image.ID)
-	}
-	if r.Names = nil; len(names) > 0 {
-		r.Names = names
+	known := r.ImageNames()
+	r.Names = nil
+	for _, id := range ids {
+		runs := slices.ContainsFunc(r.Running, func(image RunningImage) bool { return image.ID == id })
+		if name := cmp.Or(d.Images[id].Name, known[id]); name != "" && !runs {
+			Put(&r.Names, id, name)
+		}
 	}
 }
 
-// ImageNames gives, by id, the names that are known of some images.
-func (d *Draft) ImageNames(ids []string) (names map[string]string) {
-	known := d.Record.ImageNames()
-	for _, id := range ids {
-		if name := cmp.Or(d.Images[id].Name, known[id]); name != "" {
-			Put(&names, id, name)
+func (d *Draft) describeImages(ids []string) (images []RunningImage) {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		if image, listed := d.Images[id]; listed {
+			images = append(images, RunningImage{ID: id, Name: image.Name, Created: image.Created})
 		}
 	}
-	return names
+	return images
 }
 
 // ImageNames gives, by id, all that the record knows.

@@ -36,7 +36,7 @@ func (d *Draft) Announce(kind string, problem fleet.Problem) {
 		to := maps.Clone(ro.From)
 		maps.Copy(to, ro.To)
 		event.From, event.To, event.Origin = ro.From.List(), to.List(), ro.Origin
-		event.Rollout, event.Names = ro.ID, d.ImageNames(slices.Concat(event.From, event.To))
+		event.Rollout, event.Images = ro.ID, d.describeImages(slices.Concat(event.From, event.To))
 		if ro.Undo != nil {
 			event.From, event.To = event.To, event.From
 		}

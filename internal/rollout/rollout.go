@@ -91,6 +91,8 @@ type Progress struct {
 	Done  int `json:"done"`
 	Total int `json:"total"`
 	Held  int `json:"held,omitempty"`
+	// Size is how many there are at rest.
+	Size int `json:"size,omitempty"`
 }
 
 // Move is one change set. Its name is also the token of its execution.

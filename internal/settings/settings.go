@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,9 @@ import (
 // Version is the release, set by the linker.
 var Version = "dev"
 
+// DefaultPrefix is the module's name_prefix, unless it is given another.
+const DefaultPrefix = "amiroll"
+
 // Settings are the same for the three functions.
 type Settings struct {
 	// Prefix starts the name of each resource of the install, the probe documents among them.
@@ -21,6 +25,8 @@ type Settings struct {
 	Table    string
 	QueueURL string
 	TopicARN string
+	// ChatTopicARN is empty where there is no chat topic. It gets what is at least as severe as ChatSeverity.
+	ChatTopicARN, ChatSeverity string
 	// Roller is the name of the roller function.
 	Roller string
 	// Timeout is this function's own time limit.
@@ -60,6 +66,9 @@ func FromEnvironment(lookup func(string) string) (Settings, error) {
 		QueueURL: need("AMIROLL_QUEUE_URL"),
 		TopicARN: need("AMIROLL_TOPIC_ARN"),
 		Roller:   need("AMIROLL_ROLLER"),
+
+		ChatTopicARN: lookup("AMIROLL_CHAT_TOPIC_ARN"),
+		ChatSeverity: cmp.Or(lookup("AMIROLL_CHAT_SEVERITY"), "critical"),
 	}
 	if text := need("AMIROLL_TIMEOUT"); text != "" {
 		timeout, err := time.ParseDuration(text)

@@ -86,7 +86,7 @@ func (s *Session) readDetail(ctx context.Context, w fleet.Workload, record *roll
 		if err != nil {
 			return nil, err
 		}
-		s.Overrides = overrides.Value
+		s.Overrides = overrides.Value.At(s.reader.clock.Now())
 		s.Peers.Ledger.Heed(overrides.Value)
 	}
 	return detail, nil

@@ -79,6 +79,7 @@ func (r *Reader) Begin(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading orders and pauses: %w", err)
 	}
+	asked.Overrides = asked.Overrides.At(r.clock.Now())
 	s := &Session{
 		State: state, Overrides: asked.Overrides, Peers: rollout.NewPeers(asked.Overrides), reader: r,
 		policyProblems: map[string]*fleet.Problem{}, orders: map[string][]directive.Order{}, histories: map[string]trust.History{},
@@ -183,6 +184,9 @@ func (s *Session) Rules(record *rollout.Record) policy.Policy {
 
 // History returns what is known of an alias.
 func (s *Session) History(alias string) trust.History { return s.histories[alias] }
+
+// Image returns one that has been read; zero if EC2 does not list it.
+func (s *Session) Image(id string) fleet.Image { return s.images[id] }
 
 // Value returns a parameter that a survey has read; empty if it does not exist.
 func (s *Session) Value(name string) (string, error) {

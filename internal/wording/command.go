@@ -34,14 +34,21 @@ func ForWorkload(text, workload string) string {
 	return strings.ReplaceAll(text, Command("status", "WORKLOAD"), Command("status", cmp.Or(workload, "WORKLOAD")))
 }
 
-var commandStart = regexp.MustCompile("`amiroll [a-z]+")
+var commandParts = regexp.MustCompile("(`amiroll [a-z]+[^`]*?)( -- [^`]*`|`)")
 
 // WithFlags adds flags to each Command in a text, so that it reaches the install that the text came from.
 func WithFlags(text string, flags ...string) string {
 	if len(flags) == 0 {
 		return text
 	}
-	return commandStart.ReplaceAllStringFunc(text, func(start string) string { return start + " " + shellLine(flags) })
+	return commandParts.ReplaceAllStringFunc(text, func(command string) string {
+		parts := commandParts.FindStringSubmatch(command)
+		if strings.Count(parts[1], "'")%2+strings.Count(parts[1], `"`)%2 > 0 {
+			// That "--" is within a quoted name.
+			parts[1], parts[2] = strings.TrimSuffix(command, "`"), "`"
+		}
+		return parts[1] + " " + shellLine(flags) + parts[2]
+	})
 }
 
 func shellLine(words []string) string {

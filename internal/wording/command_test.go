@@ -11,11 +11,12 @@ import (
 
 func TestACommandReadsAsItIsTyped(t *testing.T) {
 	for got, want := range map[string]string{
-		ForWorkload("See `amiroll status WORKLOAD`.", "a b"): "See `amiroll status 'a b'`.",
-		Command("doctor", ""):                                "`amiroll doctor`",
-		Change("refresh", "web", "--image", "AMI"):           "`amiroll refresh web --image AMI --reason WHY`",
-		Change("resume", "--all"):                            "`amiroll resume --reason WHY -- --all`",
-		WithFlags("Run `amiroll status web`, or `amiroll doctor`.", "--profile", "my prod"): "Run `amiroll status --profile 'my prod' web`, or `amiroll doctor --profile 'my prod'`.",
+		ForWorkload("See `amiroll status WORKLOAD`.", "a b"):                            "See `amiroll status 'a b'`.",
+		WithFlags(Command("status", "-a")+Command("status", "a -- b"), "--region", "r"): "`amiroll status --region r -- -a``amiroll status 'a -- b' --region r`",
+		Command("doctor", ""):                      "`amiroll doctor`",
+		Change("refresh", "web", "--image", "AMI"): "`amiroll refresh web --image AMI --reason WHY`",
+		Change("resume", "--all"):                  "`amiroll resume --reason WHY -- --all`",
+		WithFlags("Run `amiroll status web`, or `amiroll doctor`.", "--profile", "my prod"): "Run `amiroll status web --profile 'my prod'`, or `amiroll doctor --profile 'my prod'`.",
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)

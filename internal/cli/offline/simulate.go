@@ -92,7 +92,7 @@ describes it. The same scenario and seed always give the same run. Exits 1 if th
 	}
 	flags.addTo(command)
 	command.Flags().StringVar(&pagePath, "page", "", "also write the HTML page to this `file`")
-	return term.AllowHTML(command)
+	return term.Allow(command, term.HTML)
 }
 
 func presentRun(env *term.Env, simulated *account.Account, title, pagePath string) error {

@@ -86,7 +86,7 @@ func serve(env *testscript.Env) error {
 	env.Values[installKey{}] = served
 	env.Vars = append(env.Vars,
 		"AWS_ENDPOINT_URL=http://"+listener.Addr().String(), "AWS_REGION=us-east-1", "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test",
-		"AWS_EC2_METADATA_DISABLED=true", "USER=on-call")
+		"AWS_EC2_METADATA_DISABLED=true", "USER=on-call", "COLUMNS=1000")
 	for name, letter := range map[string]string{"OLD": "a", "PATCHED": "b", "HOTFIX": "c", "BROKEN": "d", "ARM": "e", "SLOW": "f"} {
 		env.Setenv(name, "ami-0"+strings.Repeat(letter, 16))
 	}

@@ -60,7 +60,7 @@ gate's last verdicts with their evidence.`,
 		}
 		return printStatus(env, status, r)
 	}
-	return term.AllowHTML(command)
+	return term.Allow(command, term.HTML)
 }
 
 func readStatus(ctx context.Context, c *client, r api.Request) (api.Status, error) {

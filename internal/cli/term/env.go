@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf16"
@@ -20,11 +21,12 @@ import (
 // Format is a value of --output.
 type Format string
 
-// The formats. HTML is only for commands that AllowHTML.
+// The formats. The last two are only for commands that Allow them.
 const (
 	Table Format = "table"
 	JSON  Format = "json"
 	HTML  Format = "html"
+	CSV   Format = "csv"
 )
 
 // Env is a command's view of the outside. Data goes to Out; progress, prompts and errors go to Err.
@@ -38,6 +40,10 @@ type Env struct {
 	Colour, ErrColour bool
 	// Interactive says that a person can be asked: In and Err are terminals.
 	Interactive bool
+	// Width is the columns that tables and sentences keep within; zero for no limit.
+	Width int
+	// InstallFlags are added to each command that a message gives, so that it reaches the same install.
+	InstallFlags []string
 }
 
 // System is the process's own streams and clock.
@@ -50,32 +56,48 @@ func System() *Env {
 		Now:         func() time.Time { return time.Now().UTC() },
 		Colour:      takesColour(isTerminal(os.Stdout), os.Getenv),
 		ErrColour:   takesColour(isTerminal(os.Stderr), os.Getenv),
+		Width:       widthOf(os.Stdout, os.Getenv),
 		Interactive: isTerminal(os.Stdin) && isTerminal(os.Stderr),
 	}
 }
 
 func isTerminal(file *os.File) bool { return xterm.IsTerminal(int(file.Fd())) }
 
+// widthOf is 80 for a file or a pipe, unless COLUMNS says otherwise.
+func widthOf(out *os.File, getenv func(string) string) int {
+	if width, err := strconv.Atoi(getenv("COLUMNS")); err == nil && width > 0 {
+		return width
+	}
+	if width, _, err := xterm.GetSize(int(out.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}
+
 func takesColour(terminal bool, getenv func(string) string) bool {
 	return terminal && getenv("NO_COLOR") == "" && getenv("TERM") != "dumb"
 }
 
-const htmlAnnotation = "amiroll/html"
+const formatAnnotation = "amiroll/format/"
 
-// AllowHTML lets a command be run with --output html, and returns it.
-func AllowHTML(command *cobra.Command) *cobra.Command {
+// Allow lets a command be run with more values of --output, and returns it.
+func Allow(command *cobra.Command, formats ...Format) *cobra.Command {
 	if command.Annotations == nil {
 		command.Annotations = map[string]string{}
 	}
-	command.Annotations[htmlAnnotation] = "true"
+	for _, format := range formats {
+		command.Annotations[formatAnnotation+string(format)] = "true"
+	}
 	return command
 }
 
 // Formats are the values of --output that a command takes.
 func Formats(command *cobra.Command) []string {
 	formats := []string{string(Table), string(JSON)}
-	if command.Annotations[htmlAnnotation] != "" {
-		formats = append(formats, string(HTML))
+	for _, format := range []Format{CSV, HTML} {
+		if command.Annotations[formatAnnotation+string(format)] != "" {
+			formats = append(formats, string(format))
+		}
 	}
 	return formats
 }

@@ -1,8 +1,6 @@
 package term
 
 import (
-	"unicode"
-
 	"github.com/amiroll/amiroll/internal/safetext"
 )
 
@@ -43,31 +41,4 @@ func (s Styled) render(colour bool) string {
 		return Safe(s.text)
 	}
 	return "\x1b[" + s.code + "m" + Safe(s.text) + "\x1b[0m"
-}
-
-// wide holds the main blocks whose characters take two columns: East Asian scripts, full-width forms and emoji.
-var wide = &unicode.RangeTable{
-	R16: []unicode.Range16{
-		{Lo: 0x1100, Hi: 0x115f, Stride: 1},
-		{Lo: 0x2e80, Hi: 0xa4cf, Stride: 1},
-		{Lo: 0xac00, Hi: 0xd7a3, Stride: 1},
-		{Lo: 0xf900, Hi: 0xfaff, Stride: 1},
-		{Lo: 0xff01, Hi: 0xff60, Stride: 1},
-	},
-	R32: []unicode.Range32{{Lo: 0x1f300, Hi: 0x1faff, Stride: 1}, {Lo: 0x20000, Hi: 0x3fffd, Stride: 1}},
-}
-
-// columns is how wide Safe text is on a terminal.
-func columns(text string) int {
-	total := 0
-	for _, r := range text {
-		switch {
-		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case unicode.Is(wide, r):
-			total += 2
-		default:
-			total++
-		}
-	}
-	return total
 }

@@ -33,7 +33,7 @@ func closeOrder(d *rollout.Draft, order *rollout.QueuedOrder, state rollout.Rece
 			"a %s request was not carried out: %s", order.Action, reason))
 		event := &r.Outbox[len(r.Outbox)-1]
 		event.From, event.To, event.Origin = nil, nil, &order.Origin
-		event.Rollout, event.Names, event.Severity = "", nil, rollout.Critical
+		event.Rollout, event.Images, event.Severity = "", nil, rollout.Critical
 	}
 }
 

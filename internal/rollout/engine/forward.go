@@ -130,7 +130,7 @@ func windowClosed(d *rollout.Draft) *rollout.Failure {
 		return nil
 	}
 	return rollout.WindowClosed.Failure(rollout.Problemf("window-closed", "None needed: it goes on in the next window.",
-		"the window closed with %d of %s replaced", ro.Progress.Done, wording.Count(ro.Progress.Total, "instance")))
+		"the window closed with %d of %s replaced", ro.Progress.Shown().Done, wording.Count(ro.Progress.Shown().Total, "instance")))
 }
 
 // stillLaunching checks that the launch templates keep the target, and that nobody is changing them.

@@ -221,7 +221,7 @@ func noteProgress(d *rollout.Draft) {
 			return i.Unhealthy && i.Launched.After(ro.Started) && slices.Contains(ro.To.List(), i.Image)
 		})
 	}
-	ro.Progress = rollout.Progress{}
+	ro.Progress = rollout.Progress{Size: d.Size()}
 	for _, ref := range d.ImageRefs {
 		for _, instance := range ref.Instances {
 			ro.Booted = ro.Booted || (instance.Image == ro.To[ref.Name] && !instance.Launched.Before(ro.Started))

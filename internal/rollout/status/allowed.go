@@ -25,19 +25,20 @@ func noWindow(r *rollout.Record, rules policy.Policy) *rollout.Impasse {
 
 // allowed is when nothing but the windows will hold the workload back from the present images.
 func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Time, _ *rollout.Impasse) {
-	switch pause, paused := f.overrides.Paused(r.Subject); {
+	pause, paused := f.overrides.Paused(r.Subject)
+	switch {
 	case rules.Observe:
 		return at, deliberately(rollout.Problemf("observing", "Set the policy's mode to roll.", "the policy only observes"))
 	case f.overrides.Retired:
 		return at, deliberately(r.Why)
-	case paused:
+	case paused && pause.Until.IsZero():
 		return at, deliberately(rollout.Problemf("paused", "Run "+r.Command("resume")+".", "paused %s", rollout.Asked(pause.Origin)))
 	case r.Outlook.Impasse != nil:
 		return at, r.Outlook.Impasse
 	case r.Why.Code == "left-behind":
 		return at, &rollout.Impasse{Problem: r.Why}
 	}
-	at = r.EligibleAt
+	at = fleet.Later(r.EligibleAt, pause.Until)
 	if r.Backoff != nil {
 		at = fleet.Later(at, r.Backoff.NotBefore)
 	}

@@ -62,8 +62,9 @@ func (w Watch) Changed(records []*rollout.Record) []*rollout.Record {
 func (w Watch) review(d *rollout.Draft, p prospect) {
 	r, o := d.Record, &d.Record.Outlook
 	overdue := d.Now.After(r.BehindSince.Add(d.Policy.Deadline))
-	settled := func(f rollout.Forecast) bool { return r.Kept(f) || w.overtaken(r, f) }
-	if !r.Stalled() || w.overtaken(r, o.Stall.Missed) {
+	pause, _ := w.Overrides.Paused(r.Subject)
+	settled := func(f rollout.Forecast) bool { return r.Kept(f) || w.overtaken(r, f) || f.Made.Before(pause.At) }
+	if !r.Stalled() || w.overtaken(r, o.Stall.Missed) || (!pause.Until.IsZero() && o.Stall.Since.Before(pause.At)) {
 		o.Stall = nil
 	}
 	if o.Forecasts = slices.DeleteFunc(slices.Clone(o.Forecasts), settled); len(o.Forecasts) == 0 {

@@ -96,7 +96,7 @@ func describe(r *rollout.Record, rules policy.Policy, overrides directive.Overri
 		status.Bypassed = Optional(bypass.Until)
 	}
 	if r.Phase.InFlight() {
-		status.Progress = new(r.Rollout.Progress)
+		status.Progress = new(r.Rollout.Progress.Shown())
 	}
 	return status
 }

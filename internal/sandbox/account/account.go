@@ -16,6 +16,7 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/commands"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/functions"
+	"github.com/amiroll/amiroll/internal/sandbox/identity"
 	"github.com/amiroll/amiroll/internal/sandbox/params"
 	"github.com/amiroll/amiroll/internal/sandbox/queue"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
@@ -110,6 +111,10 @@ func (a *Account) buildServices() {
 	a.Table = table.New(world, prefix)
 	a.Queue = queue.New(world, prefix+"-gate")
 	a.Topic = topic.New(world, prefix)
+	if a.Scenario.Chat != "" {
+		a.Topic.ChatARN = a.Topic.ARN + "-chat"
+	}
+	a.Gateway.Serve(identity.STS{})
 	a.Alarms = alarms.New(world)
 	a.Bus = bus.New(world, prefix, a.deliver)
 	a.Gateway.Serve(a.Compute.EC2, a.Compute.AutoScaling, a.Compute.ECS, a.Compute.LoadBalancing, a.Stacks.CloudFormation, a.Parameters, a.Commands, a.Table, a.Queue, a.Topic, a.Alarms)

@@ -57,6 +57,7 @@ type Answered struct {
 func (a *Account) Settings(function string) settings.Settings {
 	given := settings.Settings{
 		Prefix: a.options.Prefix, Table: a.options.Prefix, QueueURL: a.Queue.URL, TopicARN: a.Topic.ARN,
+		ChatTopicARN: a.Topic.ChatARN, ChatSeverity: a.Scenario.Chat,
 		Roller: a.options.Prefix + "-" + Roller, Timeout: timeouts[function],
 		Log: slog.New(slog.DiscardHandler), Metrics: a.options.Metrics,
 	}

@@ -32,6 +32,8 @@ type Report struct {
 	Violations    []sim.Violation `json:"violations"`
 	Answers       []Answer        `json:"answers"`
 	Notifications []Notification  `json:"notifications"`
+	// Chat holds the messages to the chat topic, if the scenario has one.
+	Chat []topic.Chatted `json:"chat,omitempty"`
 	// Readings are those of the unconfirmed facts that the run met.
 	Readings map[string]bool `json:"readings"`
 	// Warnings are about the scenario: steps that were refused or never came, and settings that nothing used.
@@ -50,6 +52,7 @@ type Answer struct {
 type Notification struct {
 	At       time.Time `json:"at"`
 	Event    string    `json:"event"`
+	Severity string    `json:"severity"`
 	Workload string    `json:"workload,omitempty"`
 	Policy   string    `json:"policy,omitempty"`
 	Subject  string    `json:"subject"`
@@ -91,7 +94,9 @@ func (r *Report) add(entry sim.Entry) {
 		r.Answers = append(r.Answers, answer)
 	case topic.Published:
 		tags := fact.Attributes
-		r.Notifications = append(r.Notifications, Notification{entry.At, tags["event"], tags["workload"], tags["policy"], fact.Subject, fact.Message})
+		r.Notifications = append(r.Notifications, Notification{entry.At, tags["event"], tags["severity"], tags["workload"], tags["policy"], fact.Subject, fact.Message})
+	case topic.Chatted:
+		r.Chat = append(r.Chat, fact)
 	case StepRefused:
 		r.Warnings = append(r.Warnings, "at "+entry.At.Format(time.RFC3339)+", "+fact.String())
 	}

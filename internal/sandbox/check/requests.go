@@ -157,7 +157,8 @@ func (r *replay) paused(w *workload) bool {
 		if each.Action == "resume" {
 			return false
 		}
-		if r.surelyHolds(each, w, r.now) {
+		length, err := window.ParseDuration(each.For)
+		if over := err == nil && !r.now.Before(each.asked.Add(length)); !over && r.surelyHolds(each, w, r.now) {
 			return true
 		}
 	}

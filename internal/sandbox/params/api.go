@@ -122,7 +122,7 @@ func (s *Store) GetParametersByPath(_ context.Context, in *ssm.GetParametersByPa
 func (s *Store) PutParameter(ctx context.Context, in *ssm.PutParameterInput) (*ssm.PutParameterOutput, error) {
 	name, value, principal := aws.ToString(in.Name), aws.ToString(in.Value), sim.Principal(ctx)
 	existing := s.parameters[name]
-	if err := checkPut(in, existing); err != nil {
+	if err := cmp.Or(checkPut(in, existing), checkTier(in.Tier, existing)); err != nil {
 		return nil, err
 	}
 	out := &ssm.PutParameterOutput{Version: existing.latest().number + 1, Tier: cmp.Or(in.Tier, types.ParameterTierStandard)}
@@ -130,14 +130,19 @@ func (s *Store) PutParameter(ctx context.Context, in *ssm.PutParameterInput) (*s
 	if dataType == "" && existing != nil {
 		dataType = existing.dataType
 	}
+	write := func() {
+		if s.write(principal, name, value, dataType, in.Type); in.Tier == types.ParameterTierAdvanced {
+			s.MakeAdvanced(name)
+		}
+	}
 	if dataType != ImageType {
-		s.write(principal, name, value, dataType, in.Type)
+		write()
 		return out, nil
 	}
 	allowed := s.world.Authorize == nil || s.world.Authorize(principal, "ec2:DescribeImages", "*") == nil
 	s.world.After(s.world.Latency("image-validation", 3*time.Second), func() {
 		if allowed && s.ImageExists(value) {
-			s.write(principal, name, value, dataType, in.Type)
+			write()
 		}
 	})
 	return out, nil

@@ -30,6 +30,7 @@ type Store struct {
 type parameter struct {
 	name, dataType string
 	kind           types.ParameterType
+	advanced       bool
 	// versions are oldest first.
 	versions []version
 }

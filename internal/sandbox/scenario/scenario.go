@@ -18,6 +18,8 @@ type Scenario struct {
 	Groups    map[string]Group    `key:"groups"`
 	Instances map[string]Instance `key:"instances"`
 	Policies  map[string]JSON     `key:"policies"`
+	// Chat is the module's chat.min_severity; empty for no chat topic.
+	Chat string `key:"chat" oneof:"critical warning info"`
 
 	Faults Faults `key:"faults"`
 	// Readings chooses among the behaviours that AWS has not confirmed; the seed chooses the rest.

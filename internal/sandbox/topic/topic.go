@@ -21,8 +21,10 @@ const (
 
 // Topic keeps what is published in the journal.
 type Topic struct {
-	ARN   string
-	world *sim.World
+	ARN string
+	// ChatARN is that of a second topic, which Amazon Q Developer reads; empty if there is none.
+	ChatARN string
+	world   *sim.World
 }
 
 // Published is the journal's fact for a notification.
@@ -34,11 +36,14 @@ type Published struct {
 func (p Published) String() string { return "notification: " + p.Subject }
 
 // New returns the topic of that name.
-func New(world *sim.World, name string) *Topic { return &Topic{sim.ARN("sns", name), world} }
+func New(world *sim.World, name string) *Topic {
+	return &Topic{ARN: sim.ARN("sns", name), world: world}
+}
 
 // Publish takes a notification that is within SNS's limits.
 func (t *Topic) Publish(ctx context.Context, in *sns.PublishInput) (*sns.PublishOutput, error) {
-	if aws.ToString(in.TopicArn) != t.ARN {
+	toChat := t.ChatARN != "" && aws.ToString(in.TopicArn) == t.ChatARN
+	if aws.ToString(in.TopicArn) != t.ARN && !toChat {
 		return nil, &types.NotFoundException{Message: new("Topic does not exist")}
 	}
 	fact := Published{sim.Principal(ctx), aws.ToString(in.Subject), aws.ToString(in.Message), map[string]string{}}
@@ -58,7 +63,11 @@ func (t *Topic) Publish(ctx context.Context, in *sns.PublishInput) (*sns.Publish
 	case size > messageLimit:
 		return nil, &types.InvalidParameterException{Message: new("Invalid parameter: Message too long")}
 	}
-	t.world.Note(fact)
+	if toChat {
+		t.world.Note(readChat(fact.Message))
+	} else {
+		t.world.Note(fact)
+	}
 	return &sns.PublishOutput{MessageId: new(t.world.UUID())}, nil
 }
 

@@ -38,6 +38,7 @@ locals {
         except  = "^/amiroll/|(?i)^/?(aws|ssm)"
         want    = "the name of an SSM parameter in this account, such as /proved/web, that does not start with /amiroll/, aws or ssm"
       }
+      publish_tier    = { pattern = "default|advanced", want = "default or advanced" }
       mode            = { pattern = "roll|observe", want = "roll or observe" }
       min_image_age   = local.any_time
       max_image_age   = local.some_time
