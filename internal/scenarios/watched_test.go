@@ -262,3 +262,18 @@ func TestARequestThatASlowBootEndsSaysToSendItAgain(t *testing.T) {
 	w.wantOutcome(second, "done")
 	w.wantCurrent("web", newImage)
 }
+
+func TestAFailedBootCountsThoughItWasScaledInBeforeTheRollerLooked(t *testing.T) {
+	w := story(t, web("awaits-balancer"), prod("bake: 1h"))
+	w.publish(newImage)
+	w.runUntilPhase("web", baking)
+	w.do("outage: {service: roller, for: 15m}")
+	w.do("fail_boots: {for: 1m}")
+	w.do("set_capacity: {stack: web, desired: 4}")
+	w.RunFor(10 * time.Minute)
+	failing := w.group("web").Instances[len(w.group("web").Instances)-1]
+	w.do("set_capacity: {stack: web, desired: 3}")
+	w.group("web").Terminate(failing, compute.Cause{Why: compute.ScaleIn})
+	w.RunFor(15 * time.Minute)
+	want(w, "the phase", w.status("web").Phase, "rolling-back")
+}

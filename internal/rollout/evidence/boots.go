@@ -29,7 +29,9 @@ func judgeBoots(d *rollout.Draft) {
 				ro.BadBoots = slices.Delete(ro.BadBoots, known, known+1)
 			}
 			if verdict.Refused() && len(ro.BadBoots) < max(badBootsKept, d.Policy.Gate.MaxFailures) {
-				serving := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == verdict.Instance && i.InService() })
+				// One that no hook held got in, though it may have been scaled in again since.
+				at := slices.IndexFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == verdict.Instance && !i.Leaving() })
+				serving := (at < 0 && !verdict.Held) || (at >= 0 && member.Instances[at].InService())
 				ro.BadBoots = append(ro.BadBoots, rollout.BadBoot{
 					Instance: verdict.Instance, Image: verdict.Image, Reason: verdict.Reason, Remedy: verdict.Remedy, Blames: verdict.Blames, Serving: serving,
 					Group: member.Name, Path: member.Path, Launched: verdict.Launched,

@@ -224,7 +224,9 @@ func Blocked(d *rollout.Draft) *rollout.Obstacle {
 // Pending finds a group whose trial has yet to end.
 func Pending(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
-		if !needsTrial(d, member) || d.Bypassed() || !slices.ContainsFunc(member.Instances, fleet.Instance.InService) {
+		// An empty group that is just scaling out will have an instance to probe in a moment.
+		probeable := func(i fleet.Instance) bool { return i.InService() || (i.Starting() && !i.Warm() && d.Record.Rollout == nil) }
+		if !needsTrial(d, member) || d.Bypassed() || !slices.ContainsFunc(member.Instances, probeable) {
 			return nil
 		}
 		return rollout.Waits("gate-pending", "None needed, unless the gate is down.", "probing a running instance of %s, to see that its boots can be judged", member.Name)
