@@ -16,7 +16,7 @@ stacks:
   collateral: {template: collateral.yaml}
   web-admin: {template: group.yaml}
 groups:
-  api: {image: "resolve:ssm:/amiroll/pins/api/golden.web", desired: 2, profile: web, warm_pool: {min: 1, max_prepared: 1}}
+  api: {image: "resolve:ssm:/amiroll/pins/api/golden.web", desired: 2, profile: web, warm_pool: {min: 1, max_prepared: 1}, target_groups: [api], load_balancers: [api]}
   api-admin: {image: "resolve:ssm:/golden/web"}
 policies:
   prod:
