@@ -136,3 +136,12 @@ func TestHostsThatJoinOnNoImageBarNone(t *testing.T) {
 	w.wantPhase("web", waiting, "not barred")
 	w.wantOn("web", oldImage)
 }
+
+func TestSignalsThatFailOnEveryImageBarNone(t *testing.T) {
+	w := story(t, web("replacing-signals"))
+	w.publish(newImage)
+	w.runTo("00:59")
+	w.do("fail_boots: {for: 40m}")
+	w.runTo("03:30")
+	w.wantCurrent("web", newImage)
+}

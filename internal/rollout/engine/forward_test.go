@@ -95,7 +95,7 @@ func TestUpdatingAfterTheChangeSetRuns(t *testing.T) {
 		{name: "blames missing signals on the image", arrange: func(s *scene) {
 			s.record.Rollout.Booted = true
 			rolledBack(fleet.UpdateUnsignalled, "Group: Received 0 SUCCESS signal(s) out of 1")(s)
-		}, phase: rollout.RollingBack, code: "verifying", also: barsB},
+		}, phase: rollout.RollingBack, code: "control-boot", actions: do(rollout.StartRefresh), also: suspectsB},
 		{name: "unless nothing was launched", arrange: rolledBack(fleet.UpdateUnsignalled, "Group: Received 0 SUCCESS signal(s) out of 1"), phase: rollout.RollingBack, code: "verifying", also: barsNone},
 		{name: "does not blame a denied call", arrange: rolledBack(fleet.UpdateDenied, "Template: not authorized to perform ec2:CreateLaunchTemplateVersion"),
 			phase: rollout.RollingBack, code: "verifying", says: "ec2:CreateLaunchTemplateVersion", also: barsNone},

@@ -80,7 +80,12 @@ func updateFailed(d *rollout.Draft, update fleet.Update) *rollout.Failure {
 	case cancelled != "":
 		return rollout.UpdateCancelled.Failure(d.CancelledByPerson("the stack's instance refresh of " + cancelled))
 	case (update.Fault == fleet.UpdateUnsignalled || ro.Unhealthy) && len(ro.BadBoots) == 0 && ro.Booted:
-		return rollout.UpdateFailed.Failure(why, ro.To.List()...)
+		symptom := rollout.FailsToBoot
+		if ro.Unhealthy {
+			symptom = rollout.FailsToServe
+		}
+		// The update does not say which group it was, so a control counts in any.
+		return rollout.UpdateFailed.Failure(why, ro.To.List()...).WithControl(symptom, fleet.Member{}, ro.Started)
 	}
 	return rollout.UpdateFailed.Failure(d.Explained(why))
 }
