@@ -88,12 +88,21 @@ func TestATargetServesOnlyWhileItsImageDoes(t *testing.T) {
 		"serves_after: 9m": {"unhealthy", "unhealthy", "healthy"},
 		"serves_for: 9m":   {"unhealthy", "healthy", "unhealthy"},
 	} {
-		b := newBalanced(t, image, "target_groups: [api]", scaleOut)
+		// The boot outlasts the registration and two checks.
+		b := newBalanced(t, "boot_time: 100s, "+image, "target_groups: [api]", scaleOut)
 		for i, minutes := range []time.Duration{2, 6, 20} {
 			if got := b.at(minutes * time.Minute); got != "healthy healthy "+want[i] {
 				t.Errorf("with {%s}, after %d minutes the targets are %s; the new one should be %s", image, minutes, got, want[i])
 			}
 		}
+	}
+}
+
+func TestWithNoGracePeriodABootMustEndSoonAfterItsRegistration(t *testing.T) {
+	for bootTime, cutShort := range map[string]bool{"80s": false, "3m": true} {
+		b := newBalanced(t, "boot_time: "+bootTime, "target_groups: [api], health_check: ELB", scaleOut)
+		b.at(10 * time.Minute)
+		b.Same(slices.ContainsFunc(b.activities(), func(a fleet.Activity) bool { return a.Failure == fleet.FailedBalancerChecks }), cutShort)
 	}
 }
 

@@ -196,6 +196,11 @@ func (i *Instance) check() {
 		i.checks.streak = 0
 		return
 	}
+	// Registration may take minutes, and until it is over nothing counts against a target.
+	if world := i.cloud.world; !passes && i.Target == TargetInitial && world.Now().Sub(i.TargetSince) < world.Latency("target-registration", time.Minute) {
+		i.recheck()
+		return
+	}
 	switch i.checks.streak++; {
 	case passes && (i.Target == TargetInitial || i.checks.streak >= passesToRestore):
 		i.checks.streak = 0
