@@ -28,7 +28,8 @@ func (s *step) applyGroup(then func(error)) {
 	switch inPlace := s.movesInstances() && !replaces(policy); {
 	case s.creates:
 		s.createGroup(launch, then)
-	case inPlace && present(refresh):
+	// A launch configuration is not among what sets off the stack's refresh.
+	case inPlace && present(refresh) && launch.Configuration == "":
 		s.refresh(launch, refresh.Get("Preferences"), then)
 	case inPlace && present(rolling):
 		s.roll(launch, rolling, then)
