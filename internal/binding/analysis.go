@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever Analyze would give another result, so that cached ones are dropped.
-const Version = 4
+const Version = 5
 
 // Resource types that this package tells apart.
 const (
@@ -83,6 +83,8 @@ type Reference struct {
 	Key   string `json:"key,omitempty"`
 	Image string `json:"image,omitempty"`
 	Why   string `json:"why,omitempty"`
+	// Remedy is set where a slip in the template is why it is unknown.
+	Remedy string `json:"remedy,omitempty"`
 	// Overrides are the plain parameters that would become the value if they were set to an AMI id.
 	Overrides []string `json:"overrides,omitempty"`
 }
@@ -112,8 +114,8 @@ type Group struct {
 	// Undecided is why its UpdatePolicy could not be evaluated.
 	Undecided string         `json:"undecided,omitempty"`
 	Declared  fleet.Declared `json:"declared"`
-	// Unvalued is set where the sizes that cannot be read lack only the values of parameters, which a deployed stack has.
-	Unvalued bool `json:"unvalued,omitempty"`
+	// Unvalued are the sizes that cannot be read, if they lack only the values of parameters, which a deployed stack has.
+	Unvalued []string `json:"unvalued,omitempty"`
 	// Sizing holds, by parameter, the sizes that take it whole. Scheduled are those of its scheduled actions.
 	Sizing      map[string][]string `json:"sizing,omitempty"`
 	Scheduled   []fleet.Declared    `json:"scheduled,omitempty"`
@@ -121,6 +123,8 @@ type Group struct {
 	ProtectsNew bool                `json:"protects_new,omitempty"`
 	Operator    string              `json:"operator,omitempty"`
 	StackKeeps  fleet.KeptInstances `json:"stack_keeps,omitzero"`
+	// NoGrace is set where a load balancer's checks can end an instance from the moment that it is in service.
+	NoGrace bool `json:"no_grace,omitempty"`
 	// Updates names those of the three kinds of update that its UpdatePolicy has, whether or not another outranks them.
 	Updates []string `json:"updates,omitempty"`
 	// KeptInService and Batch are the rolling update's; -1 where they could not be evaluated.

@@ -105,6 +105,9 @@ var (
 )
 
 func (r reader) reference(value cfn.Value) Reference {
+	if slip, found := r.slip(value); found {
+		return slip
+	}
 	text, origin := strings.TrimSpace(value.Text), value.Origin
 	reference := Reference{Name: origin.Name, Attribute: origin.Attribute}
 	if declared, _ := r.Template.Parameter(origin.Name); declared.NoEcho {

@@ -12,8 +12,7 @@ import (
 
 func (r reader) group(resource cfn.Resource) Group {
 	group := Group{LogicalID: resource.LogicalID, Line: resource.Line, Uses: r.uses(resource)}
-	var unreadable []string
-	unvalued := true
+	var unreadable, unvalued []string
 	size := func(property string) *int {
 		value := r.Eval(resource.Properties, property)
 		number, ok := value.Int()
@@ -22,7 +21,9 @@ func (r reader) group(resource cfn.Resource) Group {
 		}
 		if value.Kind == cfn.Unknown || value.Text != "" {
 			unreadable = append(unreadable, property+" ("+cmp.Or(value.Why, "it is not a plain number")+")")
-			unvalued = unvalued && r.lacksOnlyValues(value)
+			if r.lacksOnlyValues(value) {
+				unvalued = append(unvalued, property)
+			}
 		}
 		return nil
 	}
@@ -30,10 +31,13 @@ func (r reader) group(resource cfn.Resource) Group {
 	group.Declared.Max = size("MaxSize")
 	group.Declared.Desired = size("DesiredCapacity")
 	group.Declared.Unreadable = strings.Join(unreadable, " and ")
-	group.Unvalued = unvalued && len(unreadable) > 0
+	if len(unvalued) == len(unreadable) {
+		group.Unvalued = unvalued
+	}
 	group.Sizing, group.Scheduled = r.sizing(resource), r.scheduledSizes(resource.LogicalID)
 	group.FixedName = r.fixedName(resource, "AutoScalingGroupName", cfn.Value{})
 	group.ProtectsNew, _ = r.Eval(resource.Properties, "NewInstancesProtectedFromScaleIn").Bool()
+	group.NoGrace = strings.Contains(r.Eval(resource.Properties, "HealthCheckType").Text, "ELB") && numberOr(r.Eval(resource.Properties, "HealthCheckGracePeriod"), 0) == 0
 	group.Operator = r.Eval(resource.Properties, "Operator", "Principal").Text
 	r.readUpdatePolicy(resource, &group)
 	return group

@@ -84,6 +84,9 @@ func downtimeRisk(m fleet.Member) *fleet.Problem {
 	switch {
 	case m.RolledBy != fleet.ByRollingUpdate || 2*left >= size:
 		return nil
+	case m.Provider.Drains && left > 0:
+		// ECS keeps each host of the batch until its tasks have moved.
+		return nil
 	case size == 1:
 		return risk(policy.Downtime, "Set MinInstancesInService to 1 (below MaxSize)"+otherwise,
 			"the rolling update of %s would leave nothing in service: it is a group of one, and MinInstancesInService is 0", nameOf(m))

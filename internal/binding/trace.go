@@ -25,6 +25,8 @@ type ImageRef struct {
 	Overrides []string
 	// Problem is why the AMI cannot be moved, or nil.
 	Problem *fleet.Problem
+	// Mistyped is set where that is only a slip in a Ref.
+	Mistyped bool
 }
 
 const imageParameterEdit = "add a parameter of type AWS::SSM::Parameter::Value<AWS::EC2::Image::Id>"
@@ -68,7 +70,7 @@ func (p *Composition) Traces(groupPath string) []ImageRef {
 		} else {
 			_, reference := group.in.follow(use.Source)
 			traced = untraceable(groupPath, "what it launches from "+elsewhere(reference))
-			traced.Problem.Remedy = "Look at the stack that holds the launch template. In an account, amiroll follows the group to it."
+			traced.Problem.Remedy = cmp.Or(reference.Remedy, "Look at the stack that holds the launch template. In an account, amiroll follows the group to it.")
 		}
 		traced.InstanceTypes = use.InstanceTypes
 		traces = append(traces, traced)
@@ -144,7 +146,9 @@ func (t *tracer) trace(in *relative, reference Reference) ImageRef {
 		edit := "In the template, " + imageParameterEdit + " whose value is your alias, and set ImageId to a !Ref of it."
 		return ImageRef{Binding: fleet.Fixed, Image: reference.Image, Problem: problem("fixed-image", edit, "the AMI of %s is %s", t.path, where)}
 	case ViaUnknown:
-		return untraceable(t.path, reference.Why)
+		traced := untraceable(t.path, reference.Why)
+		traced.Problem.Remedy, traced.Mistyped = cmp.Or(reference.Remedy, traced.Problem.Remedy), reference.Remedy != ""
+		return traced
 	}
 	return untraceable(t.path, "it "+elsewhere(reference))
 }

@@ -3,6 +3,8 @@ package cfn
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,8 +64,21 @@ func (s *Stack) apply(name string, argument *Node) Value {
 
 		return Value{Kind: String, Text: strconv.Itoa(len(list.Items)), Inputs: list.AllInputs()}
 	}
+	if LooksLikeRef(name) {
+		slip := Unresolved("line %d: %s is a mistyped Ref", argument.Line, strings.TrimPrefix(name, "Fn::"))
+		if name == "Fn::Ref" {
+			slip.Why = fmt.Sprintf("line %d: Ref takes no Fn::", argument.Line)
+		}
+		slip.Mistyped = true
+		return slip
+	}
 	return derived(Unresolved("line %d: %s cannot be evaluated here", argument.Line, name), s.eval(argument))
 }
+
+var nearRef = regexp.MustCompile(`(?i)^(?:Fn::|!)?(?:r+e+f+[se]?|rfe|erf|re|rf|reference):?$`)
+
+// LooksLikeRef reports whether a key or a function's name was most likely meant to be Ref.
+func LooksLikeRef(name string) bool { return nearRef.MatchString(name) }
 
 // orMalformed passes on an argument's own reason for being unknown, or else blames the call.
 func orMalformed(value Value, name string, argument *Node) Value {

@@ -94,6 +94,9 @@ func (s *Stack) Resource(logicalID string) (Resource, bool) {
 	return s.Resources[i], true
 }
 
+// Declares reports whether the template has a resource of that name, whatever its condition.
+func (s *Stack) Declares(logicalID string) bool { return s.declared[logicalID] }
+
 func (s *Stack) mayHold(condition string) bool {
 	if condition == "" {
 		return true

@@ -19,6 +19,8 @@ type Value struct {
 	Fields map[string]Value
 	// Why says what kept an Unknown from resolving.
 	Why string
+	// Mistyped is set on an Unknown from a function whose name is a slip for Ref.
+	Mistyped bool
 	// Origin is set when the value is exactly what a parameter, resource, import or mapping gave.
 	// An Unknown has one too: a parameter with no value is still that parameter.
 	Origin Reference

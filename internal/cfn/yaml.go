@@ -66,10 +66,36 @@ func yamlError(text string, err error) error {
 		hint = "remove the ``` lines round the template"
 	case strings.Contains(text, ":\u00a0"), strings.Contains(text, "\n\u00a0"):
 		hint = "the file has no-break spaces, as text copied from a web page does: replace them with plain ones"
-	case strings.Contains(text, "\n\t"):
-		hint = "indent with spaces, not tabs"
+	default:
+		if tabbed := tabAtFault(text, line); tabbed > 0 {
+			return errorAt(tabbed, "not valid YAML: the line is indented with a tab; indent with spaces, not tabs")
+		}
 	}
 	return errorAt(line, "not valid YAML: %s; %s", message, hint)
+}
+
+// tabAtFault finds the line whose indentation has the tab that YAML refuses, or 0. A script within a block may have
+// tabs of its own, so it is the first such line, from about where the parser stopped, that spoils a text which reads well up to it.
+func tabAtFault(text string, stopped int) int {
+	const tries = 20
+	reads := func(part string) bool {
+		return yaml.Unmarshal([]byte(blankWithTab.ReplaceAllString(part, "")), new(yaml.Node)) == nil
+	}
+	number, end, tried := 0, 0, 0
+	for line := range strings.Lines(text) {
+		number, end = number+1, end+len(line)
+		content := strings.TrimLeft(line, " \t-")
+		if number < stopped || strings.TrimSpace(line) == "" || !strings.Contains(line[:len(line)-len(content)], "\t") {
+			continue
+		}
+		if !reads(text[:end]) && reads(text[:end-len(line)]) {
+			return number
+		}
+		if tried++; tried == tries {
+			break
+		}
+	}
+	return 0
 }
 
 type yamlReader struct{ copied int }

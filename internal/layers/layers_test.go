@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"window", "cfn", "cloudinit"},
 	{"policy", "directive"},
 	{"binding", "trust", "admission"},
-	{"rollout"},
+	{"rollout", "readiness"},
 	{"cloud", "store", "metrics", "api"},
 	{"inventory", "notify"},
 	{"views", "lambdamain"},

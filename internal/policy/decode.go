@@ -33,6 +33,9 @@ func Decode(name string, text []byte) (Policy, error) {
 	return policy, nil
 }
 
+// Default is a policy that states nothing, and selects nothing.
+func Default() Policy { return readPolicy("", value{err: &Error{}}) }
+
 func readPolicy(name string, v value) Policy {
 	v.allow("select", "overrides", "keep_capacity", "windows", "freezes", "alias", "parameter", "publish_to", "mode", "min_image_age", "deadline",
 		"publish_tier", "max_image_age", "stale_after", "after", "order", "bake", "max_parallel", "on_window_close", "alarms", "accept", "refresh", "gate",
@@ -213,7 +216,7 @@ func readAlarms(v value) []string {
 func readAccept(v value) []string {
 	var risks []string
 	for _, item := range v.items() {
-		risks = append(risks, item.oneOf(CannotOverlap, DeclaredCapacity, Downtime, UndrainedNodes))
+		risks = append(risks, item.oneOf(Risks...))
 	}
 	return risks
 }

@@ -41,8 +41,8 @@ func refuse(policy, field, format string, args ...any) error {
 	return &Error{Policy: policy, Mistakes: []Mistake{{Field: field, Message: fmt.Sprintf(format, args...)}}}
 }
 
-// nearest is the candidate that a mistyped word most likely means.
-func nearest(word string, candidates []string) (string, bool) {
+// Nearest is the candidate that a mistyped word most likely means.
+func Nearest(word string, candidates []string) (string, bool) {
 	word = strings.ToLower(word)
 	best, bestDistance := "", min(len(word)/3, 3)+2
 	for _, candidate := range candidates {

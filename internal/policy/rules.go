@@ -15,6 +15,9 @@ const (
 	UndrainedNodes   = "undrained-nodes"
 )
 
+// Risks lists them.
+var Risks = []string{CannotOverlap, DeclaredCapacity, Downtime, UndrainedNodes}
+
 const workloadPlaceholder = "{workload}"
 
 // Selects reports whether a group is selected, by itself or with its root stack, which is nil if it has none.

@@ -54,7 +54,7 @@ func (s Set) checkAfter(name string, all []string) error {
 			return refuse(name, "after", "it waits for %q, which is broken: correct that policy", earlier)
 		}
 		others := slices.DeleteFunc(slices.Clone(all), func(other string) bool { return other == name })
-		if near, ok := nearest(earlier, others); ok {
+		if near, ok := Nearest(earlier, others); ok {
 			return refuse(name, "after", "there is no policy %q: did you mean %q?", earlier, near)
 		}
 		return refuse(name, "after", "there is no policy %q: add it, or remove the name", earlier)

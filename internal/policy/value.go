@@ -87,7 +87,7 @@ func (v value) allow(known ...string) {
 		if slices.Contains(known, key) {
 			continue
 		}
-		if near, ok := nearest(key, known); ok {
+		if near, ok := Nearest(key, known); ok {
 			v.get(key).fail("unknown key: did you mean %q?", near)
 		} else {
 			v.get(key).fail("unknown key: remove it, or use one of %s", strings.Join(known, ", "))

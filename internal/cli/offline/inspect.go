@@ -30,6 +30,9 @@ func inspectCommand(env *term.Env) *cobra.Command {
 instances, whether the gate holds or watches its launches, what would block or endanger a rollout,
 and the edits that would make it safer. The user data is checked as by lint.
 
+The verdict holds at every size that the groups may have. It is ready, setting (it rolls under the
+policy settings that are shown) or edit.
+
 TEMPLATE is JSON or YAML, or - for standard input. A parameter needs a value only if the AMI depends on it.`,
 		Example: `  # With the template's defaults
   amiroll inspect web.yaml
@@ -69,7 +72,7 @@ func (f inspectFlags) run(env *term.Env, path string) error {
 	if err != nil {
 		return err
 	}
-	loader := templateLoader{env: env, unread: files, userData: templateUserData{}}
+	loader := &templateLoader{env: env, unread: files, userData: templateUserData{}}
 	root, err := loader.load(path, "", cfn.Env{Region: f.region, Parameters: values})
 	if err != nil {
 		return err
@@ -77,7 +80,7 @@ func (f inspectFlags) run(env *term.Env, path string) error {
 	if left := slices.Sorted(maps.Keys(loader.unread)); len(left) > 0 {
 		return term.BadInput("--nested %s: there is no such nested stack, or its condition is false; give the logical id of an AWS::CloudFormation::Stack", left[0])
 	}
-	report := inspectFamily(root, binding.Rules{Parameter: f.drive}, loader.userData)
+	report := inspect(root, f.drive, loader.userData, loader.problems)
 	if env.Format == term.JSON {
 		return env.PrintJSON(report)
 	}
@@ -102,9 +105,11 @@ type templateLoader struct {
 	// unread are the files of nested stacks not met yet, by path from the root.
 	unread   map[string]string
 	userData templateUserData
+	// problems are those for which CloudFormation would refuse a template.
+	problems []fleet.Problem
 }
 
-func (l templateLoader) load(file, prefix string, env cfn.Env) (*binding.Family, error) {
+func (l *templateLoader) load(file, prefix string, env cfn.Env) (*binding.Family, error) {
 	// Twice the limit, and a byte order mark, leaves room for UTF-16.
 	text, err := l.env.ReadFile(file, 2*cfn.MaxBytes+2)
 	if err != nil {
@@ -117,9 +122,13 @@ func (l templateLoader) load(file, prefix string, env cfn.Env) (*binding.Family,
 	if err := checkValues(file, template, env.Parameters); err != nil {
 		return nil, err
 	}
+	// The roller reads a NoEcho parameter as a mask, whatever its value.
+	masked := env
+	masked.Masked = true
+	l.problems = append(l.problems, binding.UnknownReferences(template, env)...)
 	family := &binding.Family{
 		Stack:    fleet.Stack{ID: prefix, Name: file},
-		Analysis: binding.AnalyzeTemplate(template, env),
+		Analysis: binding.AnalyzeTemplate(template, masked),
 		Children: map[string]*binding.Family{},
 	}
 	if family.Analysis.Unreadable != "" {

@@ -6,6 +6,7 @@ import (
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/cloudinit/userdata"
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/readiness"
 )
 
 // How the gate meets a group's launches under gate.hold: auto.
@@ -29,8 +30,8 @@ func (t templateUserData) lint(path string) []userdata.Finding {
 	return findings
 }
 
-// inspectBoot says whether the group's launches can be held, and what follows for an inline hook.
-func inspectBoot(group *inspectedGroup, member fleet.Member, composed *binding.Composition, texts templateUserData) {
+// inspectBoot reads the member's scripts, and says whether its launches can be held.
+func inspectBoot(group *inspectedGroup, member *fleet.Member, composed *binding.Composition, texts templateUserData) {
 	declared := composed.Group(member.Path)
 	var launches []binding.Launch
 	whole := true
@@ -42,6 +43,7 @@ func inspectBoot(group *inspectedGroup, member fleet.Member, composed *binding.C
 		}
 	}
 	boot := composed.Boot(member.Path, launches, declared.WarmPool)
+	member.Boot = boot
 	group.BootCalls = append([]fleet.BootCall{}, boot.Calls...)
 	call, ruledOut := boot.RulesOutHook()
 	if !ruledOut {
@@ -53,19 +55,9 @@ func inspectBoot(group *inspectedGroup, member fleet.Member, composed *binding.C
 			group.LaunchesReason += "; the gate understands " + boot.Calls[0].Name + ", which a stack at rest refuses"
 		}
 		if !declared.InlineGate {
-			group.Advice = append(group.Advice, hookAdvice(member))
+			group.Advice = append(group.Advice, hookAdvice(*member))
 		}
 		return
 	}
-	group.Launches, group.LaunchesReason = launchesWatched, call.Where+" waits for the instance to be in service ("+call.Name+"), which a launch hook would prevent"
-	if call.Need == fleet.NeedsNoHook {
-		group.LaunchesReason = call.Where + " calls " + call.Name + ", which fails under a launch hook"
-	}
-	if declared.InlineGate {
-		group.Problems = append(group.Problems, advice{fleet.Problem{
-			Code:   "inline-hook-unworkable",
-			Reason: "the group declares the hook " + fleet.HookName + ", but " + group.LaunchesReason + "; the gate lets such launches through at once, and the workload is blocked",
-			Remedy: "Remove the hook from LifecycleHookSpecificationList, or set gate.hold in the policy.",
-		}, "# in the policy\ngate: {hold: never}\n"})
-	}
+	group.Launches, group.LaunchesReason = launchesWatched, readiness.WhyNoHook(call)
 }

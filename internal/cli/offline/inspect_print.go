@@ -3,11 +3,15 @@ package offline
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/cloudinit/userdata"
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/readiness"
 )
 
 func printInspection(env *term.Env, report inspection) error {
@@ -44,7 +48,29 @@ func printInspection(env *term.Env, report inspection) error {
 	for _, warning := range report.Warnings {
 		printFinding(env, term.Yellow("note"), warning)
 	}
-	return nil
+	return printVerdict(env, report)
+}
+
+func printVerdict(env *term.Env, report inspection) error {
+	switch {
+	case len(report.Groups)+len(report.Unattached) == 0:
+		env.Printf("\nVerdict: %s. Nothing here launches instances that amiroll could replace.\n", term.Red(string(report.Verdict)))
+	case report.Verdict == readiness.Ready:
+		env.Printf("\nVerdict: %s. It rolls as it is, at any size.\n", term.Green(string(report.Verdict)))
+	case report.Verdict == readiness.Setting:
+		env.Printf("\nVerdict: %s. It rolls as it is, at any size, with these settings.\n", term.Yellow(string(report.Verdict)))
+	default:
+		env.Printf("\nVerdict: %s. It needs the changes above before it rolls at any size.\n", term.Red(string(report.Verdict)))
+	}
+	if report.Policy.IsZero() {
+		return nil
+	}
+	settings, err := yaml.Marshal(report.Policy)
+	env.Printf("  %s\n", term.Dim("# in the policy, or in its override for this workload"))
+	for _, line := range term.SafeLines(string(settings)) {
+		env.Printf("  %s\n", line)
+	}
+	return err
 }
 
 func printGroupTable(env *term.Env, report inspection) error {
@@ -55,10 +81,13 @@ func printGroupTable(env *term.Env, report inspection) error {
 			risks = append(risks, risk.Code)
 		}
 		outlook := term.Green("ready")
-		if len(group.Problems)+len(report.Problems) > 0 {
+		needsEdit := func(finding advice) bool { return finding.Fix == readiness.Edit }
+		if slices.ContainsFunc(group.Problems, needsEdit) || len(report.Problems) > 0 || group.userDataIsIgnored() {
 			outlook = term.Red("blocked")
-		} else if len(risks) > 0 {
+		} else if slices.ContainsFunc(group.Risks, needsEdit) {
 			outlook = term.Yellow("at risk")
+		} else if len(group.Problems)+len(group.Risks) > 0 {
+			outlook = term.Yellow("needs a setting")
 		} else if group.Launches == launchesWatched {
 			outlook = term.Green("ready, watched")
 		}
@@ -108,7 +137,7 @@ func describeRoller(by fleet.RolledBy) string {
 	case fleet.ByStackRefresh:
 		return "The stack's own instance refresh replaces the instances; amiroll watches."
 	}
-	return "amiroll replaces the instances with an instance refresh, launching first."
+	return "amiroll replaces the instances with an instance refresh, launching first unless the policy or the group says otherwise."
 }
 
 func printLaunches(env *term.Env, group inspectedGroup) {
@@ -145,8 +174,12 @@ func severityLabel(finding userdata.Finding) term.Styled {
 func printAdvice(env *term.Env, label term.Styled, list []advice) {
 	for _, item := range list {
 		env.Printf("\n")
-		printFinding(env, label, item.Problem)
-		for _, line := range term.SafeLines(item.Snippet) {
+		shown, snippet := label, item.Snippet
+		if item.Fix == readiness.Setting {
+			shown, snippet = term.Yellow("setting"), "# in the policy\n"+item.Setting
+		}
+		printFinding(env, shown, item.Problem)
+		for _, line := range term.SafeLines(snippet) {
 			env.Printf("             %s\n", term.Dim(line))
 		}
 	}

@@ -1,17 +1,23 @@
 package offline
 
 import (
-	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/cloudinit/userdata"
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/readiness"
 )
 
 type inspection struct {
-	Groups []inspectedGroup `json:"groups"`
+	// Verdict holds at every size that the groups may have. Policy has the settings that it needs.
+	Verdict readiness.Verdict  `json:"verdict"`
+	Policy  readiness.Settings `json:"policy"`
+	Groups  []inspectedGroup   `json:"groups"`
 	// Unattached are the launch templates and configurations that no group in the templates uses.
 	Unattached []inspectedSource `json:"unattached_sources"`
 	// Problems and Warnings concern the stack update as a whole.
@@ -53,22 +59,70 @@ func sourceOf(traced binding.ImageRef, texts templateUserData) inspectedSource {
 	return inspectedSource{traced.Path, traced.Binding, traced.Parameter, traced.Key, traced.Image, traced.InstanceTypes, traced.Overrides, texts.lint(traced.Path)}
 }
 
-func imageRefOf(traced binding.ImageRef) fleet.ImageRef {
-	return fleet.ImageRef{Path: traced.Path, Binding: traced.Binding, Parameter: traced.Parameter, Key: traced.Key, HomeKey: traced.Key}
+// inspect reports on a family under the policy's parameter. With none, it also tries each override parameter that could be named.
+func inspect(root *binding.Family, parameter string, texts templateUserData, refusals []fleet.Problem) inspection {
+	report := inspectFamily(root, parameter, texts, refusals)
+	if parameter != "" || !report.unmovable() {
+		return report
+	}
+	for _, name := range report.overrides() {
+		driven := inspectFamily(root, name, texts, refusals)
+		if driven.unmovable() {
+			continue
+		}
+		for i, group := range report.Groups {
+			settled := []advice{}
+			for _, problem := range group.Problems {
+				if unmovableCodes[problem.Code] {
+					problem.Fix, problem.Setting = readiness.Setting, "parameter: "+name+"  # with an alias"
+					settled = append(settled, problem)
+				}
+			}
+			report.Groups[i].Problems, report.Groups[i].Risks = append(settled, driven.Groups[i].Problems...), driven.Groups[i].Risks
+		}
+		report.Verdict, report.Policy, report.Problems = driven.Verdict, driven.Policy, driven.Problems
+		break
+	}
+	return report
+}
+
+var unmovableCodes = map[string]bool{"fixed-image": true, "dynamic-reference": true, "untraceable-image": true}
+
+func (report inspection) unmovable() bool {
+	return slices.ContainsFunc(report.Groups, func(group inspectedGroup) bool {
+		return slices.ContainsFunc(group.Problems, func(problem advice) bool { return unmovableCodes[problem.Code] })
+	})
+}
+
+func (report inspection) overrides() []string {
+	var names []string
+	for _, group := range report.Groups {
+		for _, source := range group.Sources {
+			names = append(names, source.Overrides...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // inspectFamily reports on every group as if one policy selected them all.
-func inspectFamily(root *binding.Family, rules binding.Rules, texts templateUserData) inspection {
-	composed := binding.Compose(root, rules)
+func inspectFamily(root *binding.Family, parameter string, texts templateUserData, refusals []fleet.Problem) inspection {
+	composed := binding.Compose(root, binding.Rules{Parameter: parameter})
 	report := inspection{Groups: []inspectedGroup{}, Unattached: []inspectedSource{}}
-	found := &binding.Findings{Problems: []fleet.Problem{}, Warnings: []fleet.Problem{}}
+	found := &binding.Findings{Problems: append([]fleet.Problem{}, refusals...), Warnings: []fleet.Problem{}}
 	var members []fleet.Member
+	var groups []readiness.Group
+	var obstacles []fleet.Problem
 	attached := map[string]bool{}
 	for _, path := range composed.GroupPaths {
-		group, member := inspectGroup(composed, path, texts)
+		group, member := inspectGroup(composed, path, texts, found)
+		declared := composed.Group(path)
 		report.Groups, members = append(report.Groups, group), append(members, member)
+		groups = append(groups, readiness.Group{Member: member, Drains: declared.Drains, InlineGate: declared.InlineGate, Updates: declared.Updates})
 		for _, ref := range member.ImageRefs {
 			attached[ref.Path] = true
+		}
+		for _, problem := range group.Problems {
+			obstacles = append(obstacles, problem.Problem)
 		}
 	}
 	for _, path := range composed.SourcePaths {
@@ -76,28 +130,58 @@ func inspectFamily(root *binding.Family, rules binding.Rules, texts templateUser
 			report.Unattached = append(report.Unattached, sourceOf(traced, texts))
 			// With no group in the stack at all, its templates are there for groups outside.
 			if len(composed.GroupPaths) == 0 {
-				members = append(members, fleet.Member{ImageRefs: []fleet.ImageRef{imageRefOf(traced)}})
+				ref, problems := composed.Foresee("", traced)
+				members, obstacles = append(members, fleet.Member{ImageRefs: []fleet.ImageRef{ref}}), append(obstacles, problems...)
 			}
 		}
 	}
 	composed.Review(members, found)
-	report.Problems, report.Warnings = found.Problems, append(found.Warnings, uncovered(root, "")...)
+	report.Problems, report.Warnings = found.Problems, append(append(found.Warnings, oneAlias(members)...), uncovered(root, "")...)
+	report.take(readiness.Assess(groups, append(obstacles, found.Problems...), readiness.Settings{Parameter: parameter}))
+	if len(members) == 0 || report.userDataIsIgnored() {
+		report.Verdict = readiness.Edit
+	}
 	return report
 }
 
-func inspectGroup(composed *binding.Composition, path string, texts templateUserData) (inspectedGroup, fleet.Member) {
+func (report *inspection) take(assessed readiness.Assessment) {
+	report.Verdict, report.Policy = assessed.Verdict, assessed.Settings
+	for i, findings := range assessed.Findings {
+		group := &report.Groups[i]
+		for _, finding := range findings {
+			group.Problems = slices.DeleteFunc(group.Problems, func(known advice) bool { return known.Code == finding.Code })
+			if slices.Contains(policy.Risks, finding.Code) {
+				group.Risks = append(group.Risks, finding)
+			} else {
+				group.Problems = append(group.Problems, finding)
+			}
+		}
+	}
+}
+
+// userDataIsIgnored reports whether cloud-init would not run some group's user data, for which the gate fails a boot.
+func (report inspection) userDataIsIgnored() bool {
+	return slices.ContainsFunc(report.Groups, inspectedGroup.userDataIsIgnored)
+}
+
+func (group inspectedGroup) userDataIsIgnored() bool {
+	return slices.ContainsFunc(group.Sources, func(source inspectedSource) bool {
+		return slices.ContainsFunc(source.UserData, func(finding userdata.Finding) bool { return finding.Severity == userdata.Error })
+	})
+}
+
+// inspectGroup adds to ofStack only warnings.
+func inspectGroup(composed *binding.Composition, path string, texts templateUserData, ofStack *binding.Findings) (inspectedGroup, fleet.Member) {
 	declared := composed.Group(path)
 	group := inspectedGroup{LogicalID: path, Line: declared.Line, Problems: []advice{}, Risks: []advice{}, Advice: []advice{}}
 	var refs []fleet.ImageRef
 	for _, traced := range composed.Traces(path) {
-		group.Sources, refs = append(group.Sources, sourceOf(traced, texts)), append(refs, imageRefOf(traced))
-		blocked := traced.Problem
-		if blocked == nil && traced.Binding.ThroughStack() {
-			blocked = composed.NotFollowed(path, path, traced.Path, "")
+		ref, problems := composed.Foresee(path, traced)
+		group.Sources, refs = append(group.Sources, sourceOf(traced, texts)), append(refs, ref)
+		for _, problem := range problems {
+			group.Problems = addAdvice(group.Problems, advice{Problem: problem, Fix: readiness.Edit, Snippet: bindingSnippet(composed, path, traced, problem.Code)})
 		}
-		if blocked != nil {
-			group.Problems = addAdvice(group.Problems, advice{*blocked, bindingSnippet(composed, path, traced, blocked.Code)})
-		} else if safer, ok := bindingAdvice(traced); ok {
+		if safer, ok := bindingAdvice(traced); ok && len(problems) == 0 {
 			group.Advice = addAdvice(group.Advice, safer)
 		}
 	}
@@ -105,22 +189,45 @@ func inspectGroup(composed *binding.Composition, path string, texts templateUser
 	if refs[0].Parameter != "" {
 		group.Parameter = &refs[0].Parameter
 	}
-	var found binding.Findings
-	member := composed.Member(fleet.Group{Name: path, Capacity: declaredCapacity(declared.Declared)}, path, refs, &found)
-	group.RolledBy = member.RolledBy
+	found := binding.Findings{Warnings: ofStack.Warnings}
+	member := composed.Sized(path, refs, &found)
+	group.RolledBy, ofStack.Warnings = member.RolledBy, found.Warnings
 	for _, problem := range found.Problems {
-		group.Problems = append(group.Problems, advice{Problem: problem})
+		group.Problems = append(group.Problems, advice{Problem: problem, Fix: readiness.Edit})
 	}
-	group.Risks = append(group.Risks, riskAdvice(member, declared.Drains)...)
-	inspectBoot(&group, member, composed, texts)
+	if len(declared.Unvalued) > 0 {
+		ofStack.Warnings = append(ofStack.Warnings, fleet.Problem{
+			Code:   "assumed-size",
+			Reason: fmt.Sprintf("no value is given for %s of %s, so it is taken to have %d to %d instances", strings.Join(declared.Unvalued, " and "), path, member.Capacity.Min, member.Capacity.Max),
+			Remedy: "Give the values with --parameter.",
+		})
+	}
+	inspectBoot(&group, &member, composed, texts)
+	if unheld := group.Launches == launchesWatched || member.RolledBy == fleet.ByReplacingUpdate && !declared.InlineGate; unheld && declared.NoGrace {
+		group.Advice = append(group.Advice, graceAdvice(member))
+	}
 	return group, member
 }
 
-// declaredCapacity is a new group's. A size that is not known counts as 1, the size at which a rolling update is least safe.
-func declaredCapacity(declared fleet.Declared) fleet.Capacity {
-	least := *cmp.Or(declared.Min, new(1))
-	desired := *cmp.Or(declared.Desired, &least)
-	return fleet.Capacity{Min: least, Desired: desired, Max: *cmp.Or(declared.Max, &desired)}
+// oneAlias notes that the alias which a plain parameter needs would drive the other parameters too.
+func oneAlias(members []fleet.Member) []fleet.Problem {
+	var names []string
+	plain := false
+	for _, member := range members {
+		for _, ref := range member.ImageRefs {
+			if ref.Parameter != "" && !slices.Contains(names, ref.Parameter) {
+				names, plain = append(names, ref.Parameter), plain || ref.Binding == fleet.IDParameter
+			}
+		}
+	}
+	if !plain || len(names) < 2 {
+		return nil
+	}
+	return []fleet.Problem{{
+		Code:   "one-alias",
+		Reason: "a plain AMI id needs the policy's alias, and that would give the same image to " + strings.Join(names, " and "),
+		Remedy: "If they need different images, make each of them an AWS::SSM::Parameter::Value<AWS::EC2::Image::Id> with an alias of its own.",
+	}}
 }
 
 // uncovered says what the report could not cover, and which AMI parameters do nothing.

@@ -98,7 +98,7 @@ next:
 			if into.Content[j].Value != from.Content[i].Value {
 				continue
 			}
-			if from.Content[i+1].Kind == yaml.MappingNode {
+			if from.Content[i+1].Kind == yaml.MappingNode && into.Content[j+1].Kind == yaml.MappingNode {
 				mergeYAML(into.Content[j+1], from.Content[i+1])
 			} else {
 				into.Content[j+1] = from.Content[i+1]

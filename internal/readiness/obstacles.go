@@ -1,0 +1,89 @@
+package readiness
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/binding"
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+)
+
+const unworkableHook = "inline-hook-unworkable"
+
+// sizesTried bounds the sizes tried from each end of a group's range. What holds in between holds near an end too.
+const sizesTried = 100
+
+// obstacle is a problem, and a size at which the group has it.
+type obstacle struct {
+	fleet.Problem
+	size fleet.Capacity
+}
+
+// sizes lists those that the group may have, its present one first.
+func (g Group) sizes() []fleet.Capacity {
+	sizes, ranges := []fleet.Capacity{g.Capacity}, []fleet.Capacity{g.Capacity}
+	for _, scheduled := range g.Scheduled {
+		ranges = append(ranges, fleet.Capacity{Min: *cmp.Or(scheduled.Min, &g.Capacity.Min), Max: *cmp.Or(scheduled.Max, &g.Capacity.Max)})
+	}
+	for _, size := range ranges {
+		for step := range min(size.Max-size.Min+1, 2*sizesTried) {
+			if size.Desired = size.Min + step; step >= sizesTried {
+				size.Desired = size.Max - (step - sizesTried)
+			}
+			sizes = append(sizes, size)
+		}
+	}
+	return sizes
+}
+
+// obstacles asks the roller's checks at each size, and leaves out what the policy accepts.
+func (g Group) obstacles(rules policy.Policy) []obstacle {
+	var found []obstacle
+	for _, problem := range []*fleet.Problem{binding.RollingUpdateInvalid(g.Member), g.unworkableHook(rules)} {
+		if problem != nil {
+			found = append(found, obstacle{*problem, g.Capacity})
+		}
+	}
+	for _, size := range g.sizes() {
+		member := g.Member
+		if member.Capacity = size; member.ProtectsNew && size.Desired > 0 && len(member.Instances) == 0 {
+			member.Instances = []fleet.Instance{{ID: "all, by NewInstancesProtectedFromScaleIn", State: "InService", Protected: true}}
+		}
+		for _, problem := range binding.Risks(member, rules, g.Drains) {
+			if size != g.Capacity {
+				problem.Reason = fmt.Sprintf("once it has scaled to %d, %s", size.Desired, problem.Reason)
+			}
+			if !rules.Accepts(problem.Code) {
+				found = append(found, obstacle{problem, size})
+			}
+		}
+	}
+	return found
+}
+
+// count says at how many sizes the group has a problem.
+func (g Group) count(code string, rules policy.Policy) int {
+	return len(slices.DeleteFunc(g.obstacles(rules), func(found obstacle) bool { return found.Code != code }))
+}
+
+func (g Group) unworkableHook(rules policy.Policy) *fleet.Problem {
+	call, ruledOut := g.Boot.RulesOutHook()
+	if !ruledOut || !g.InlineGate || rules.Gate.Hold != policy.HoldAuto {
+		return nil
+	}
+	return &fleet.Problem{
+		Code:   unworkableHook,
+		Reason: "the group declares the hook " + fleet.HookName + ", but " + WhyNoHook(call) + "; the gate lets such launches through at once, and the workload is blocked",
+		Remedy: "Remove the hook from LifecycleHookSpecificationList, or set gate.hold in the policy.",
+	}
+}
+
+// WhyNoHook words a call that rules a launch hook out.
+func WhyNoHook(call fleet.BootCall) string {
+	if call.Need == fleet.NeedsNoHook {
+		return call.Where + " calls " + call.Name + ", which fails under a launch hook"
+	}
+	return call.Where + " waits for the instance to be in service (" + call.Name + "), which a launch hook would prevent"
+}
