@@ -151,3 +151,41 @@ func TestTheDeadlineRunsDuringABake(t *testing.T) {
 	w.wantBetween("the announcement", w.firstTold("web", "overdue"), at("03:40"), at("03:51"))
 	w.wantBetween("the forecast", w.forecast("web"), at("07:00"), at("07:30"))
 }
+
+func TestAPauseWithAnEndInAnEarlierWaveMovesTheForecastAndPagesNobody(t *testing.T) {
+	w := story(t, small("canary", "main"), waves)
+	w.publish(newImage)
+	w.runTo("00:30")
+	w.order("action: pause, stacks: [canary], for: 6h")
+	w.runTo("06:00")
+	w.wantBetween("the forecast", w.forecast("main"), at("08:00"), at("08:45"))
+	w.wantNoStall("canary", "main")
+}
+
+func TestARiskThatWillBlockTheRolloutIsToldOfWhileTheImageComesOfAge(t *testing.T) {
+	w := story(t, web("declared"), "images: {ami-new: {created: '2027-01-04T00:00:00Z'}}", prod("min_image_age: 7d"))
+	w.do("set_capacity: {stack: web, desired: 5}")
+	w.publish(newImage)
+	w.runTo("00:40")
+	w.wantStalled("web", "will be blocked", "DesiredCapacity")
+}
+
+func TestTheForecastHoldsWhereAnOrderMovesOneWorkloadAWindow(t *testing.T) {
+	w := story(t, small("a", "b", "c"), prod("order: [a, b, c], bake: 30m, windows: [{cron: '0 1/2 * * ? *', duration: 1m}]"))
+	w.days(9, nil)
+	w.wantNoStall("a", "b", "c")
+	want(w, "c has moved", w.group("c").LaunchImages()[0] != oldImage, true)
+}
+
+func TestTakingAnOlderImageDoesNotMeetTheForecastForANewer(t *testing.T) {
+	w := story(t, small("canary", "main"), waves, "policies: {early: {min_image_age: 1d}, late: {windows: [{cron: '0 9 * * ? *', duration: 1h}]}}")
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.publish(badImage)
+	w.runTo("07:00")
+	w.runUntilPhase("canary", "rolling-back")
+	w.build(1)
+	w.runTo("11:00")
+	w.wantOn("main", newImage)
+	w.wantStalled("main")
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/status"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/wording"
 )
@@ -40,6 +41,10 @@ func noteOutlook(d *rollout.Draft) {
 	target.Foresee(d)
 	if !r.BehindSince.IsZero() && !r.Phase.InFlight() {
 		r.Outlook.Length = estimateForPresent(d)
+		// While it waits for an image, or bakes, nothing else asks what will block the rollout.
+		if why := cmp.Or(suspended(d), rollout.FirstOf(status.Risks(d), rollout.BlockedBy)); why != nil && (r.Estimate == 0 || r.Rollout != nil) && d.StackBusy() == nil {
+			r.Outlook.Impasse = cmp.Or(r.Outlook.Impasse, &rollout.Impasse{Problem: rollout.Problemf(why.Code, why.Remedy, "its next rollout will be blocked: %s", why.Reason)})
+		}
 	}
 	closes, open := rollout.Closing(d.Policy.Calendar, d.Now)
 	switch {

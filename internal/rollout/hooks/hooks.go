@@ -225,7 +225,9 @@ func Blocked(d *rollout.Draft) *rollout.Obstacle {
 func Pending(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
 		// An empty group that is just scaling out will have an instance to probe in a moment.
-		probeable := func(i fleet.Instance) bool { return i.InService() || (i.Starting() && !i.Warm() && d.Record.Rollout == nil) }
+		probeable := func(i fleet.Instance) bool {
+			return i.InService() || (i.Starting() && !i.Warm() && d.Record.Rollout == nil)
+		}
 		if !needsTrial(d, member) || d.Bypassed() || !slices.ContainsFunc(member.Instances, probeable) {
 			return nil
 		}

@@ -182,11 +182,27 @@ func (f *forecaster) prospect(r *rollout.Record, rules policy.Policy, laneFree t
 	if mayFallBack(r) && allowed.After(ready) {
 		ready = afterFallback(rules, ready, allowed, length+rules.Bake)
 	}
-	start, end := fitted(rules, fleet.Later(ready, allowed), length, stopsAtClose(r, rules))
+	ready = fleet.Later(ready, allowed)
+	for _, other := range f.laggards(r, rules) {
+		_, over := fitted(rules, ready, cmp.Or(other.Outlook.Length, usualRollout), false)
+		ready = fleet.Later(ready, over)
+	}
+	start, end := fitted(rules, ready, length, stopsAtClose(r, rules))
 	if end.IsZero() {
 		return prospect{impasse: noWindow(r, rules)}
 	}
 	return prospect{start: start, end: end}
+}
+
+// laggards come after the workload in the policy's order, but are further behind: each may first catch up with an older image, one at a time.
+func (f *forecaster) laggards(r *rollout.Record, rules policy.Policy) []*rollout.Record {
+	place := slices.Index(rules.Order, r.Name)
+	if place < 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(f.queues[rules.Name]), func(other *rollout.Record) bool {
+		return !behind(other) || other.NeedsPerson() || !other.BehindSince.Before(r.BehindSince) || !slices.Contains(rules.Order[place+1:], other.Name)
+	})
 }
 
 // afterFallback is when a rollout to an older image would be over, if it began as late as it can before the present image is allowed.

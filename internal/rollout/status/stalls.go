@@ -23,7 +23,7 @@ const (
 	noForecastFor = 9 * time.Minute
 	// sameForecast keeps a forecast that wanders by minutes from rewriting the record.
 	sameForecast  = 30 * time.Minute
-	forecastsKept = 12
+	forecastsKept = 32
 )
 
 // Watch holds workloads to their forecasts, so that none waits for ever in silence.
@@ -34,13 +34,20 @@ type Watch struct {
 	// Rules gives a digest of a policy and those that it comes after.
 	Rules func(policy string) string
 	Now   time.Time
+
+	// paused is, by policy, when a person last paused one of its workloads, of the pauses that stand.
+	paused map[string]time.Time
 }
 
 // Changed returns new records for the workloads whose outlook has changed, first those that have something to announce.
 func (w Watch) Changed(records []*rollout.Record) []*rollout.Record {
 	records = slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !r.Left.IsZero() })
+	w.paused = map[string]time.Time{}
 	for i, r := range records {
 		records[i] = r.CaughtUp(w.History)
+		if pause, found := w.Overrides.Paused(r.Subject); found {
+			w.paused[r.Subject.Policy] = fleet.Later(w.paused[r.Subject.Policy], pause.At)
+		}
 	}
 	prospects := forecast(records, w.Policies, w.Overrides, w.Now)
 	var news, quiet []*rollout.Record
@@ -63,7 +70,9 @@ func (w Watch) review(d *rollout.Draft, p prospect) {
 	r, o := d.Record, &d.Record.Outlook
 	overdue := d.Now.After(r.BehindSince.Add(d.Policy.Deadline))
 	pause, _ := w.Overrides.Paused(r.Subject)
-	settled := func(f rollout.Forecast) bool { return r.Kept(f) || w.overtaken(r, f) || f.Made.Before(pause.At) }
+	settled := func(f rollout.Forecast) bool {
+		return r.Kept(f) || w.overtaken(r, f) || w.pausedSince(d.Policy.Name, f.Made, map[string]bool{})
+	}
 	if !r.Stalled() || w.overtaken(r, o.Stall.Missed) || (!pause.Until.IsZero() && o.Stall.Since.Before(pause.At)) {
 		o.Stall = nil
 	}
@@ -97,6 +106,15 @@ func (w Watch) review(d *rollout.Draft, p prospect) {
 	o.Rules = w.Rules(r.Subject.Policy)
 }
 
+// pausedSince reports whether a pause has come in the policy, or one that it waits for.
+func (w Watch) pausedSince(name string, since time.Time, asked map[string]bool) bool {
+	if len(w.paused) == 0 || asked[name] {
+		return false
+	}
+	asked[name] = true
+	return w.paused[name].After(since) || slices.ContainsFunc(w.Policies[name].After, func(earlier string) bool { return w.pausedSince(earlier, since, asked) })
+}
+
 // overtaken reports whether a forecast was for an image that its alias has since gone back from, or had only slipped back to.
 func (w Watch) overtaken(r *rollout.Record, f rollout.Forecast) bool {
 	return slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
@@ -122,8 +140,13 @@ func allowance(r *rollout.Record) time.Duration {
 // remember keeps the earliest forecast for each image. A later one for the same image is only a slip.
 func remember(o *rollout.Outlook, made rollout.Forecast) {
 	o.Forecasts = slices.DeleteFunc(o.Forecasts, func(f rollout.Forecast) bool { return f.By.Sub(made.By) > sameForecast })
-	covered := slices.ContainsFunc(o.Forecasts, func(f rollout.Forecast) bool { return f.Images == made.Images || made.By.Sub(f.By) <= sameForecast })
-	if !covered && len(o.Forecasts) < forecastsKept {
+	switch last := len(o.Forecasts) - 1; {
+	case last >= 0 && o.Forecasts[last].Images == made.Images:
+	case last >= 0 && made.By.Sub(o.Forecasts[last].By) <= sameForecast:
+		// To have the newer image by then is the stronger claim.
+		made.By = o.Forecasts[last].By
+		o.Forecasts[last] = made
+	case last+1 < forecastsKept:
 		o.Forecasts = append(o.Forecasts, made)
 	}
 }

@@ -25,7 +25,7 @@ func Warnings(d *rollout.Draft) []fleet.Problem {
 		warnings = append(warnings, d.Workload.Problems[1:]...)
 	}
 	if d.Record.Rollout == nil {
-		for _, risk := range risks(d) {
+		for _, risk := range Risks(d) {
 			if risk != d.Record.Why {
 				warnings = append(warnings, rollout.Problemf(risk.Code, risk.Remedy, "would block a rollout: %s", risk.Reason))
 			}
@@ -45,7 +45,8 @@ func Warnings(d *rollout.Draft) []fleet.Problem {
 	return warnings[:min(len(warnings), warningsKept)]
 }
 
-func risks(d *rollout.Draft) []fleet.Problem {
+// Risks are those that the policy has not accepted, each of which would block a rollout.
+func Risks(d *rollout.Draft) []fleet.Problem {
 	var all []fleet.Problem
 	for _, member := range d.Workload.Members {
 		all = append(all, binding.Risks(member, d.Policy, d.Record.Groups[member.Name].Drains)...)
