@@ -39,7 +39,7 @@ func testLeastPrivilege(t *testing.T, rolesFor rolesByInstall) {
 	for name, phases := range map[string]map[string]string{
 		"by-name": {
 			"web": "current", "with-role": "current", "rolling": "current", "replacing": "current", "refreshing": "current",
-			"nested": "current", "api": "current", "collateral": "blocked",
+			"nested": "current", "api": "current", "hosts": "current", "collateral": "blocked",
 		},
 		"by-tag":   {"web": "rolled-back", "rolling": "rolled-back", "sized": "rolled-back", "api": "rolled-back", "search": "rolled-back", "numbered": "rolled-back"},
 		"requests": {},

@@ -16,6 +16,9 @@ func init() {
     Properties:
       AutoScalingGroupProvider: {AutoScalingGroupArn: !Ref Group, ManagedTerminationProtection: ENABLED, ManagedScaling: {Status: ENABLED}, ManagedDraining: ` + draining + "}\n"
 	}
+	variants["cluster-by-init"] = booting("/opt/aws/bin/cfn-init --stack web --resource Group") +
+		"    Metadata: {AWS::CloudFormation::Init: {config: {commands: {join: {command: echo ECS_CLUSTER=shop >> /etc/ecs/ecs.config}}}}}\n" +
+		"  Drain: {Type: AWS::AutoScaling::LifecycleHook, Properties: {AutoScalingGroupName: !Ref Group, LifecycleTransition: 'autoscaling:EC2_INSTANCE_TERMINATING'}}\n"
 	variants["provider"], variants["provider-undrained"] = provider("ENABLED"), provider("DISABLED")
 }
 
@@ -28,6 +31,7 @@ const (
 var clusters = map[string][]string{
 	"a stack's provider":       {web("provider")},
 	"a provider with no stack": {groupOnPin(managedHosts)},
+	"configured by cfn-init":   {web("cluster-by-init")},
 	"watched":                  {web("provider"), prod("gate: {hold: never}")},
 	"no gate":                  {web("provider"), prod("gate: {mode: 'off'}")},
 	"its owner's drain":        {groupOnPin("desired: 3, cluster: shop, tags: {AmazonECSManaged: ''}, " + ownDrain), "groups: {other: {image: ami-old, cluster: another}}", prod("select: {groups: [web]}")},

@@ -42,15 +42,20 @@ func (spec GroupSpec) shownTags() map[string]string {
 // namesCluster finds the agent's setting in a shell script, Bottlerocket's settings or PowerShell.
 var namesCluster = regexp.MustCompile(`(?:ECS_CLUSTER=|\[settings\.ecs\]\s*cluster *= *|Initialize-ECSAgent +-Cluster +)['"]?([\w-]+)`)
 
-// clusterOf is the cluster that an instance with this user data sets out to join; empty if it runs no agent.
-func (g *Group) clusterOf(userData string) string {
-	if found := namesCluster.FindStringSubmatch(userData); found != nil {
+// ClusterIn is the cluster that a script names; empty if it names none.
+func ClusterIn(script string) string {
+	if found := namesCluster.FindStringSubmatch(script); found != nil {
 		return found[1]
 	}
-	if g.Cluster == "" && g.Provider != nil {
-		return "default"
+	return ""
+}
+
+// clusterOf is the one that an instance sets out to join, given what its user data names.
+func (g *Group) clusterOf(named string) string {
+	if g.Provider != nil {
+		return cmp.Or(named, g.Cluster, "default")
 	}
-	return g.Cluster
+	return cmp.Or(named, g.Cluster)
 }
 
 // Cluster is the one that it sets out to join; empty if it runs no agent.
@@ -58,7 +63,7 @@ func (i *Instance) Cluster() string {
 	if i.group == nil {
 		return ""
 	}
-	return i.group.clusterOf(i.UserData)
+	return i.group.clusterOf(i.cluster)
 }
 
 // Joined reports whether it could take tasks at that time. The agent starts after cloud-init, and not in a warm pool.

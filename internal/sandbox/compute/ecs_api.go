@@ -47,7 +47,7 @@ func (s *ECS) clusters() []*cluster {
 
 func (g *Group) launchCluster() string {
 	if sources, _ := g.cloud.sources(g.launch()); len(sources) > 0 {
-		return g.clusterOf(sources[0].data.UserData)
+		return g.clusterOf(ClusterIn(sources[0].data.UserData))
 	}
 	return ""
 }

@@ -72,6 +72,8 @@ type Instance struct {
 	// death is the state reason of an instance that does not survive its launch.
 	death   string
 	network Network
+	// cluster is the one that its user data names.
+	cluster string
 	// fromPool is set once it has left the warm pool.
 	fromPool bool
 	// actions hold it now, and queued are the hooks whose turn is still to come.
@@ -149,7 +151,7 @@ func (c *Cloud) newInstance(from source, g *Group) (*Instance, error) {
 		State: "pending", Created: c.world.Now(), Launched: c.world.Now(), Boot: image.Boot, BootTime: image.BootTime,
 		Needs: c.needsOf(g, from.data), cloud: c, group: g, origin: from.origin, death: c.deathOf(image),
 	}
-	i.network, i.Unconnected = from.data.Network, c.world.Now().Before(c.joinsFailUntil)
+	i.network, i.cluster, i.Unconnected = from.data.Network, ClusterIn(i.UserData), c.world.Now().Before(c.joinsFailUntil)
 	maps.Copy(i.Tags, from.data.Tags)
 	if from.template != nil {
 		i.Tags["aws:ec2launchtemplate:id"], i.Tags["aws:ec2launchtemplate:version"] = from.template.ID, strconv.Itoa(from.version)

@@ -17,6 +17,7 @@ import (
 	items "github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	machines "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"github.com/aws/aws-sdk-go-v2/service/ecs"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/sns"
 	topics "github.com/aws/aws-sdk-go-v2/service/sns/types"
@@ -30,6 +31,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/loopback"
+	"github.com/amiroll/amiroll/internal/sandbox/scenario"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
@@ -169,12 +171,30 @@ func (s *session) messages() {
 	}
 }
 
+func (s *session) ecs() {
+	client, cluster := ecs.NewFromConfig(s.cfg), new("default")
+	s.note(client.ListClusters(s.ctx, &ecs.ListClustersInput{}))
+	s.note(client.DescribeClusters(s.ctx, &ecs.DescribeClustersInput{Clusters: []string{*cluster, "gone"}}))
+	s.note(client.DescribeCapacityProviders(s.ctx, &ecs.DescribeCapacityProvidersInput{}))
+	s.note(client.ListContainerInstances(s.ctx, &ecs.ListContainerInstancesInput{Cluster: new("gone")}))
+	hosts, err := client.ListContainerInstances(s.ctx, &ecs.ListContainerInstancesInput{Cluster: cluster})
+	if s.note(hosts, err); err == nil {
+		s.note(client.DescribeContainerInstances(s.ctx, &ecs.DescribeContainerInstancesInput{Cluster: cluster, ContainerInstances: hosts.ContainerInstanceArns}))
+	}
+}
+
 func (s *session) lambda() {
 	client := lambda.NewFromConfig(s.cfg)
 	s.note(client.Invoke(s.ctx, &lambda.InvokeInput{FunctionName: new(sim.ARN("lambda", "function:amiroll-control")), Qualifier: new("read-only"), Payload: []byte(`{"a":1}`)}))
 	s.note(client.Invoke(s.ctx, &lambda.InvokeInput{FunctionName: new("amiroll-control"), Payload: []byte(`"fail"`)}))
 	s.note(client.Invoke(s.ctx, &lambda.InvokeInput{FunctionName: new("amiroll-control"), InvocationType: "Event"}))
 	s.note(client.Invoke(s.ctx, &lambda.InvokeInput{FunctionName: new("gone")}))
+}
+
+func withHosts(s *scenario.Scenario) *scenario.Scenario {
+	s.Groups = map[string]scenario.Group{"hosts": {Instance: scenario.Instance{Image: "ami-0aaaaaaaaaaaaaaaa"}, Provider: &scenario.Provider{}}}
+	s.Timeline = nil
+	return s
 }
 
 // The same calls go to two accounts of one seed: in process, where nothing is serialised, and over HTTP.
@@ -186,11 +206,18 @@ func TestTheWireChangesNoAnswerAndNoError(t *testing.T) {
 	for name, calls := range map[string]func(*session){
 		"Auto Scaling": (*session).autoScaling, "CloudFormation": (*session).cloudFormation, "EC2": (*session).ec2, "SSM": (*session).ssm,
 		"DynamoDB": (*session).dynamoDB, "CloudWatch": (*session).cloudWatch, "SQS and SNS": (*session).messages, "Lambda": (*session).lambda,
+		"ECS": (*session).ecs,
 	} {
 		t.Run(name, func(t *testing.T) {
-			direct := build(t, week(t), account.Options{Control: echo})
+			given := func() *scenario.Scenario {
+				if name == "ECS" {
+					return withHosts(week(t))
+				}
+				return week(t)
+			}
+			direct := build(t, given(), account.Options{Control: echo})
 			inProcess := session{ctx: t.Context(), cfg: direct.Config(sim.Outsider), wait: func() { direct.RunFor(time.Minute) }}
-			served := serve(t, build(t, week(t), account.Options{Control: echo}), loopback.Clock{})
+			served := serve(t, build(t, given(), account.Options{Control: echo}), loopback.Clock{})
 			overHTTP := session{ctx: t.Context(), cfg: served.config("anyone"), wait: func() { served.page(t, "POST", "advance?by=1m") }}
 			calls(&inProcess)
 			calls(&overHTTP)

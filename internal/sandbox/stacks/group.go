@@ -94,7 +94,7 @@ func (s *step) declare(spec *compute.GroupSpec, launch compute.Launch) {
 		spec.TrafficSources = append(spec.TrafficSources, compute.Balancer{ID: source.Get("Identifier").Text, Type: source.Get("Type").Text})
 	}
 	spec.Operator = properties.Get("Operator", "Principal").Text
-	spec.Warmup, spec.Maintenance = nil, nil
+	spec.Warmup, spec.Maintenance, spec.Cluster = nil, nil, s.clusterInMetadata(launch)
 	if warmup := properties.Get("DefaultInstanceWarmup"); wholeOr(warmup, -1) >= 0 {
 		spec.Warmup = new(seconds(warmup))
 	}

@@ -1,6 +1,9 @@
 package stacks
 
 import (
+	"cmp"
+
+	"github.com/amiroll/amiroll/internal/cfn"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
 
@@ -35,4 +38,16 @@ func (op *operation) deleteProvider(r *resource) error {
 		return nil
 	}
 	return r.group.Update(op.cause(compute.StackUpdate), func(spec *compute.GroupSpec) { op.service.compute.SetProvider(spec, nil) })
+}
+
+// clusterInMetadata is the one that cfn-init would configure, from the group's metadata or that of what it launches from.
+func (s *step) clusterInMetadata(launch compute.Launch) (cluster string) {
+	read := func(part cfn.Value) { cluster = cmp.Or(cluster, compute.ClusterIn(part.Text)) }
+	s.next.metadata.Walk(read)
+	for _, id := range sortedKeys(s.stack.resources) {
+		if r := s.stack.resources[id]; r.physicalID == cmp.Or(launch.Configuration, launch.Template.ID) {
+			r.metadata.Walk(read)
+		}
+	}
+	return cluster
 }

@@ -5,7 +5,7 @@ images:
   ami-0bbbbbbbbbbbbbbbb: {boot_time: 6m}
   ami-0cccccccccccccccc: {boot: fails}
 run_for: 8h
-parameters: {/golden/web: ami-0aaaaaaaaaaaaaaaa, /amiroll/pins/api/golden.web: ami-0aaaaaaaaaaaaaaaa}
+parameters: {/golden/web: ami-0aaaaaaaaaaaaaaaa, /amiroll/pins/api/golden.web: ami-0aaaaaaaaaaaaaaaa, /amiroll/pins/hosts/golden.web: ami-0aaaaaaaaaaaaaaaa}
 stacks:
   web: {template: group.yaml}
   with-role: {template: group.yaml, role: "arn:aws:iam::123456789012:role/cloudformation"}
@@ -17,10 +17,12 @@ stacks:
   web-admin: {template: group.yaml}
 groups:
   api: {image: "resolve:ssm:/amiroll/pins/api/golden.web", desired: 2, profile: web, warm_pool: {min: 1, max_prepared: 1}, target_groups: [api], load_balancers: [api]}
+  hosts: {image: "resolve:ssm:/amiroll/pins/hosts/golden.web", desired: 2, capacity_provider: {protection: true}}
   api-admin: {image: "resolve:ssm:/golden/web"}
 policies:
   prod:
-    select: {stacks: [web, with-role, rolling, replacing, refreshing, nested, collateral], groups: [api]}
+    select: {stacks: [web, with-role, rolling, replacing, refreshing, nested, collateral], groups: [api, hosts]}
+    overrides: {hosts: {refresh: {strategy: terminate-first}}}
     windows: [{cron: "0 10 * * ? *", duration: 12h}]
     alarms: [site-errors]
     publish_to: /proved/web
