@@ -70,11 +70,16 @@ func TestAHostThatNeverJoinsCostsOneWhereTheGroupTerminatesFirst(t *testing.T) {
 	w.wantLosses(1, 2)
 }
 
-func TestASlowAgentIsGivenTheGroupsWarmup(t *testing.T) {
-	w := story(t, groupOnPin(managedHosts+", grace: 15m"), "images: {ami-new: {joins_after: 10m}}")
-	w.publish(newImage)
-	w.runTo("03:00")
-	w.wantCurrent("web", newImage)
+func TestASlowAgentIsGivenALongerWarmup(t *testing.T) {
+	each(t, map[string][2]string{
+		"the group's":  {groupOnPin(managedHosts + ", grace: 15m"), ""},
+		"the policy's": {groupOnPin(managedHosts), "refresh: {warmup: 15m}"},
+	}, func(t *testing.T, c [2]string) {
+		w := newWorld(t, c[0], prod(c[1]), "images: {ami-new: {joins_after: 10m}}")
+		w.publish(newImage)
+		w.runTo("03:00")
+		w.wantCurrent("web", newImage)
+	})
 }
 
 func TestInstancesThatJoinNoClusterTodayNeedNotAfterwards(t *testing.T) {
@@ -136,4 +141,24 @@ func TestTheEstimateTakesATerminationHooksTimeoutUntilItHasTimedOne(t *testing.T
 	w.runUntilPhase("web", baking)
 	took := w.World.Now().Sub(at("07:00"))
 	w.wantBetween("the second forecast", at("07:00").Add(second), at("07:00").Add(took), at("07:00").Add(took+10*time.Minute))
+}
+
+// ECS gives up the one host with no tasks, which is the new one, so a stop before the first drain would lose all that was done.
+func TestAWindowShorterThanABatchStillReplacesAProtectedHostEachTime(t *testing.T) {
+	w := story(t, web("provider"), prod("on_window_close: stop, windows: [{cron: '0 * * * ? *', duration: 5m}]"))
+	w.publish(newImage)
+	w.runTo("01:55")
+	want(w, "the hosts replaced in one window", w.tally("web").InService[newImage], 1)
+	w.runTo("05:00")
+	w.wantCurrent("web", newImage)
+}
+
+func TestHostsThatCannotJoinOnEitherImageBarNothing(t *testing.T) {
+	w := story(t, web("provider"))
+	w.publish(newImage)
+	w.runTo("00:59")
+	w.do("fail_joins: {for: 25m}")
+	w.runTo("04:00")
+	w.firstTold("web", "rolled-back")
+	w.wantCurrent("web", newImage)
 }

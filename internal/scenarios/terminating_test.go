@@ -326,3 +326,17 @@ func TestATurnThatMayHaveBeenStoredIsRespected(t *testing.T) {
 		want(w, "the most instances missing at once", most, 1)
 	})
 }
+
+func TestUndoingEndsTheBrokenNodeBeforeThoseThatWork(t *testing.T) {
+	each(t, map[string]string{"in one group": web("plain"), "in three": lone("three-groups")}, func(t *testing.T, text string) {
+		w := newWorld(t, text, prod(terminateFirst+", gate: {hold: never}"))
+		w.publish(newImage)
+		launched := func() []compute.InstanceLaunched { return facts[compute.InstanceLaunched](w) }
+		w.runUntil("the first replacement", func() bool { return len(launched()) == 1 })
+		w.Compute.BootOf = func(i *compute.Instance) compute.Boot {
+			return map[string]compute.Boot{newImage: compute.BootFails}[i.Image.ID]
+		}
+		w.runUntil("the rollback to end a node", func() bool { return len(facts[compute.InstanceTerminated](w)) == 3 })
+		want(w, "the first node that it ends", facts[compute.InstanceTerminated](w)[2].Instance, launched()[1].Instance)
+	})
+}

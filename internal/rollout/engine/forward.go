@@ -126,7 +126,7 @@ func windowClosed(d *rollout.Draft) *rollout.Failure {
 	if !d.Policy.StopAtClose || ro.Origin != nil || d.Record.Phase != rollout.Refreshing || !d.Resumable() || ro.Progress.Done == ro.Progress.Total {
 		return nil
 	}
-	if _, open := rollout.Closing(d.Policy.Calendar, d.Now); open {
+	if _, open := rollout.Closing(d.Policy.Calendar, d.Now); open || inFirstProtectedBatch(d) {
 		return nil
 	}
 	return rollout.WindowClosed.Failure(rollout.Problemf("window-closed", "None needed: it goes on in the next window.",

@@ -16,7 +16,12 @@ import (
 // replace refreshes each group until no instance is stale. It serves a rollout and its rollback alike.
 func replace(d *rollout.Draft, mayStart bool) (done bool, _ *rollout.Failure) {
 	done = true
-	for _, member := range d.Workload.Members {
+	members := slices.Clone(d.Workload.Members)
+	if d.Record.Rollout.Undo != nil {
+		// Of groups that go in turn, the one that failed was the last to move.
+		slices.Reverse(members)
+	}
+	for _, member := range members {
 		replaced, failure := replaceIn(d, member, mayStart)
 		if failure != nil {
 			return false, failure

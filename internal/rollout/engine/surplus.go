@@ -62,3 +62,13 @@ func terminateSurplus(d *rollout.Draft, group string) {
 		d.Do(rollout.Action{Kind: rollout.Terminate, On: group, Instances: ending})
 	}
 }
+
+// inFirstProtectedBatch reports whether a stop now would lose all that a refresh of ECS hosts has done. ECS protects the old hosts,
+// so the surplus that is scaled in would be the new ones, and a window shorter than a batch would never replace any.
+func inFirstProtectedBatch(d *rollout.Draft) bool {
+	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		refresh := d.OurRefresh(member.Name)
+		return member.Provider.Protects && refresh != nil && refresh.Active() && !slices.ContainsFunc(member.Instances, fleet.Instance.Leaving) &&
+			d.Since(d.Record.Rollout.Refreshes[member.Name].First) < batchLength(d, member)
+	})
+}

@@ -64,6 +64,9 @@ func failedBeside(d *rollout.Draft) *rollout.Obstacle {
 		if other == "" || image == ref.Good || ref.SettledOn(image) {
 			return nil
 		}
+		if d.Peers.Suspecting(image, d.Record.Name) == other {
+			return underSuspicion(d)
+		}
 		return rollout.Blocks("failed-beside", "Publish a fixed image to the alias. To try this one here, run "+d.Record.Command(directive.Refresh)+".",
 			"%s failed in %s and is proved nowhere in the policy, and here an instance would be ended before it was tried", image, other)
 	})

@@ -45,7 +45,7 @@ func terminateFirst(d *rollout.Draft, member fleet.Member, intent rollout.Refres
 	return nil
 }
 
-// nextToEnd goes by age, so that a decision on a stale read, or after a crash, chooses the same instances again.
+// nextToEnd takes as many as the group can spare.
 func nextToEnd(d *rollout.Draft, member fleet.Member, stale []rollout.Instance, first time.Time) ([]rollout.Instance, *rollout.Failure) {
 	if why := suspended(d); why != nil {
 		return nil, rollout.NeedsFix.Failure(why.Problem)
@@ -60,14 +60,34 @@ func nextToEnd(d *rollout.Draft, member fleet.Member, stale []rollout.Instance, 
 		return nil, rollout.NeedsFix.Failure(rollout.Problemf("instances-kept", rollout.KeptRemedy,
 			"%s cannot be replaced, being protected or in standby", rollout.Listed(ids(stale))))
 	}
-	slices.SortFunc(free, func(a, b rollout.Instance) int {
-		return cmp.Or(a.Launched.Compare(b.Launched), cmp.Compare(a.ID, b.ID))
-	})
+	sortToEnd(d, member, free)
 	count, spare := 1, d.Spare(member)-free[0].Units()
 	for ; count < len(free) && free[count].Units() <= spare; count++ {
 		spare -= free[count].Units()
 	}
 	return free[:count], nil
+}
+
+// sortToEnd puts first what the last call named, which a stale read may still show, and then what the group will miss least.
+func sortToEnd(d *rollout.Draft, member fleet.Member, instances []rollout.Instance) {
+	ro := d.Record.Rollout
+	rank := func(i rollout.Instance) int {
+		switch {
+		case slices.Contains(ro.Vacancy.Instances, i.ID):
+			return 0
+		case d.Unready(member, i.ID), slices.ContainsFunc(ro.BadBoots, func(boot rollout.BadBoot) bool { return boot.Instance == i.ID }):
+			return 1
+		}
+		return 2
+	}
+	slices.SortFunc(instances, func(a, b rollout.Instance) int {
+		byAge := a.Launched.Compare(b.Launched)
+		if ro.Undo != nil {
+			// The newest is the one that the rollout failed on.
+			byAge = -byAge
+		}
+		return cmp.Or(rank(a)-rank(b), byAge, cmp.Compare(a.ID, b.ID))
+	})
 }
 
 // rest is how long a replacement must have been in service before the next instance goes: what a refresh would wait.

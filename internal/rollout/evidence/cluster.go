@@ -13,7 +13,7 @@ import (
 
 // The ECS agent starts only after cloud-init, so no gate can hold a host until it has joined. The refresh's warm-up must cover that.
 
-// leastToJoin is how long after its boot a host may take to join, unless the group's warm-up allows more.
+// leastToJoin is how long after its boot a host may take to join, unless the policy's or the group's warm-up allows more.
 const leastToJoin = 5 * time.Minute
 
 // MustJoin reports whether the group's new hosts count as good only once they have joined a cluster.
@@ -22,7 +22,7 @@ func MustJoin(d *rollout.Draft, group string) bool {
 }
 
 func timeToJoin(d *rollout.Draft, member fleet.Member) time.Duration {
-	return max(leastToJoin, member.Warmup-hooks.Reaction)
+	return max(leastToJoin, max(d.Policy.Refresh.Warmup, member.Warmup)-hooks.Reaction)
 }
 
 // JoinWarmup is the warm-up that keeps an old host from being drained for one that has not joined.
@@ -126,7 +126,7 @@ func failsToJoin(d *rollout.Draft, member fleet.Member, host fleet.Instance) *ro
 			"%s was not seen to join the cluster %s in time, and nothing shows that its image is the cause", host.ID, gate.ECS.Cluster))
 	}
 	return rollout.InstancesFailed.Failure(rollout.Problemf("not-joined",
-		"See /var/log/ecs/ecs-agent.log on a host of the image. If its agent is only slow to start, raise the group's warm-up.",
+		"See /var/log/ecs/ecs-agent.log on a host of the image. If its agent is only slow to start, raise the policy's refresh.warmup.",
 		"%s, on %s, had not joined the cluster %s %s after its boot", host.ID, host.Image, gate.ECS.Cluster, window.FormatDuration(timeToJoin(d, member))), host.Image).
 		WithControl(rollout.FailsToJoin, member, d.Now)
 }
