@@ -102,7 +102,7 @@ func TestWithNoGracePeriodABootMustEndSoonAfterItsRegistration(t *testing.T) {
 	for bootTime, cutShort := range map[string]bool{"80s": false, "3m": true} {
 		b := newBalanced(t, "boot_time: "+bootTime, "target_groups: [api], health_check: ELB", scaleOut)
 		b.at(10 * time.Minute)
-		b.Same(slices.ContainsFunc(b.activities(), func(a fleet.Activity) bool { return a.Failure == fleet.FailedBalancerChecks }), cutShort)
+		b.Same(slices.ContainsFunc(b.activities(), func(a fleet.Activity) bool { return a.Fault == fleet.FailedBalancerChecks }), cutShort)
 	}
 }
 
@@ -162,7 +162,7 @@ func TestActivitiesSayWhyALaunchFailed(t *testing.T) {
 			b.RunFor(time.Minute)
 			all := b.activities()
 			first := all[len(all)-1]
-			if !first.Launch || first.Failure != c.want || (first.Instance != "") != c.hasInstance || first.Launched() != (c.want == "") {
+			if !first.Launch || first.Fault != c.want || (first.Instance != "") != c.hasInstance || first.Launched() != (c.want == "") {
 				t.Errorf("%+v gives %+v", c, first)
 			}
 		}
