@@ -180,3 +180,13 @@ func TestAnEndingsBasisDoesNotDependOnItsWords(t *testing.T) {
 		}
 	}
 }
+
+func TestABootThatWasLetGoLateSaysNothingOfItsImage(t *testing.T) {
+	for held, blames := range map[time.Duration]bool{15 * time.Second: true, 5 * time.Minute: false} {
+		boot := heldBoot(Evaluation{Released: launched.Add(held)})
+		failed := Ending{cloudinit.Finding{Outcome: fleet.Failed}, Reported}
+		if got := boot.Weigh("i-0123456789abcdef0", failed, Rules{Gate: policy.DefaultGate()}, Circumstances{}, launched).Blames; got != blames {
+			t.Errorf("held for %s: blames is %v", held, got)
+		}
+	}
+}

@@ -9,6 +9,9 @@ import (
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
+// harmlessHold is how long a hook may hold a launch before its user data can have noticed.
+const harmlessHold = time.Minute
+
 // Circumstances are what is known of the group, where the ending needs it.
 type Circumstances struct {
 	// Known is set when the group has run the image before.
@@ -49,6 +52,9 @@ func (b *Boot) blamesImage(ended Ending, around Circumstances) bool {
 		return false
 	case ended.Cause == cloudinit.CauseSignalNotLast:
 		// Any image would fail so outside a stack operation.
+		return false
+	case b.Evaluation.Released.Sub(b.Launched) > harmlessHold:
+		// The boot is one that a hook breaks, and this one was not let go in time.
 		return false
 	case ended.Silent():
 		return b.Evaluation.Trouble == nil && !b.Evaluation.Unruled && around.OthersAnswer

@@ -18,6 +18,9 @@ const CauseWaitsForService = "waits-for-in-service"
 // CauseSignalNotLast is the cause of a failed script that had work left after a signal which its stack refused.
 const CauseSignalNotLast = "signal-not-last"
 
+// CauseScriptsInterrupted is the cause of a script that a reboot or a stop cut off.
+const CauseScriptsInterrupted = "scripts-interrupted"
+
 func (c cause) orElse(remedy string) cause {
 	c.remedy += " " + remedy
 	return c
@@ -63,7 +66,7 @@ var (
 	invalidTemplate = cause{fleet.Failed, "invalid-template",
 		"cloud-init could not render the user data's Jinja template, and left it out",
 		"Try the template with `cloud-init devel render`. Its second line must be #! or #cloud-config."}
-	scriptsInterrupted = cause{fleet.Failed, "scripts-interrupted",
+	scriptsInterrupted = cause{fleet.Failed, CauseScriptsInterrupted,
 		"a user data script was cut off, probably by a reboot, and cloud-init does not run it again",
 		"Do not reboot from a script. Use cloud-config's power_state or package_reboot_if_required."}
 	scriptsNeverRan = cause{fleet.Failed, "scripts-never-ran",

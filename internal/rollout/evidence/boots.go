@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/cloudinit"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -33,12 +34,17 @@ func judgeBoots(d *rollout.Draft) {
 				at := slices.IndexFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == verdict.Instance && !i.Leaving() })
 				serving := (at < 0 && !verdict.Held) || (at >= 0 && member.Instances[at].InService())
 				ro.BadBoots = append(ro.BadBoots, rollout.BadBoot{
-					Instance: verdict.Instance, Image: verdict.Image, Reason: verdict.Reason, Remedy: verdict.Remedy, Blames: verdict.Blames, Serving: serving,
+					Instance: verdict.Instance, Image: verdict.Image, Reason: verdict.Reason, Remedy: verdict.Remedy, Blames: verdict.Blames && !stoppedByPool(member, verdict), Serving: serving,
 					Group: member.Name, Path: member.Path, Launched: verdict.Launched,
 				})
 			}
 		}
 	}
+}
+
+// stoppedByPool reports whether a warm pool may have stopped the instance in mid-boot, as it does on any image with no hook to wait for.
+func stoppedByPool(member fleet.Member, verdict fleet.Verdict) bool {
+	return member.HasWarmPool && verdict.Cause == cloudinit.CauseScriptsInterrupted
 }
 
 // BadBoots fails the rollout at max_failures, or at the first bad boot that got into service.
