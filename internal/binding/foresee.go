@@ -2,6 +2,7 @@ package binding
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -50,4 +51,29 @@ func (p *Composition) Sized(path string, refs []fleet.ImageRef, found *Findings)
 		}
 	}
 	return member
+}
+
+// ForeseeMoves finds the root's SSM-typed parameters that MovedParameters will one day name: those that read an
+// alias of the members without being driven, and those that read another image. unused is what Review gave.
+func (p *Composition) ForeseeMoves(members []fleet.Member, unused map[string][]string, found *Findings) {
+	root := p.stacks[0]
+	driven, aliases := map[string]bool{}, map[string]bool{}
+	for _, member := range members {
+		for _, ref := range member.ImageRefs {
+			if ref.Parameter != "" {
+				driven[ref.Parameter], aliases[ref.Key] = true, ref.Key != ""
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(root.Analysis.Parameters)) {
+		switch declared, key := root.Analysis.Parameters[name], root.value(name); {
+		case len(driven) == 0 || !declared.SSM || driven[name] || slices.Contains(unused[root.Stack.ID], name):
+		case aliases[key]:
+			found.block(problem("parameter-moved", "Point "+name+" at a parameter that moves only when you deploy, or make it a plain AWS::EC2::Image::Id.",
+				"parameter %s reads the alias %s too, so each new image would also change what is no selected group", name, key))
+		case declared.ImageType:
+			found.warn(problem("other-alias", "Deploy the stack whenever that moves, or make "+name+" a plain AWS::EC2::Image::Id.",
+				"parameter %s reads another image from SSM; once that moves, any update would take it, and rollouts are blocked", name))
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/amiroll/amiroll/internal/cfn"
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -43,11 +44,41 @@ func (r reader) nameRemedy(name string) string {
 	return "Correct the name, or declare it."
 }
 
-// UnknownReferences finds names that a template refers to and does not declare, for which CloudFormation refuses it.
-func UnknownReferences(template *cfn.Template, env cfn.Env) []fleet.Problem {
+// ReviewText adds what only a template's own file shows. A deployed template has no unknown reference, and
+// CloudFormation gives it back without its other characters than ASCII. root is false for a nested stack's.
+func ReviewText(template *cfn.Template, env cfn.Env, root bool, found *Findings) {
 	r := reader{template.Bind(env)}
+	found.Problems = append(found.Problems, r.unknownReferences()...)
+	switch {
+	case root && template.HasTransform(cfn.LanguageExtensions):
+		found.block(r.notASCII())
+	case root && template.HasTransform(cfn.Serverless) && template.Size > cfn.MaxInlineBytes:
+		found.warn(problem("cannot-resubmit", "If a rollout is blocked with "+ChangeSetStale+", shorten the template to 51,200 bytes.",
+			"AWS does not say whether a change set of a SAM template takes a new AMI, and at %d bytes this one is too large to be sent again", template.Size))
+	}
+}
+
+func (r reader) notASCII() *fleet.Problem {
+	for _, resource := range r.Resources {
+		ascii := true
+		for _, node := range []*cfn.Node{resource.Properties, resource.Metadata} {
+			r.Eval(node).Walk(func(part cfn.Value) {
+				ascii = ascii && !strings.ContainsFunc(part.Text, func(c rune) bool { return c > unicode.MaxASCII })
+			})
+		}
+		if !ascii {
+			return problem("not-ascii", "Write it in ASCII, or drop the transform.",
+				"with %s an update must send the template again, and CloudFormation gives back the other characters of %s (line %d) as question marks",
+				cfn.LanguageExtensions, resource.LogicalID, resource.Line)
+		}
+	}
+	return nil
+}
+
+// unknownReferences finds names that a template refers to and does not declare, for which CloudFormation refuses it.
+func (r reader) unknownReferences() []fleet.Problem {
 	// Other transforms declare resources of their own.
-	if len(r.Gaps) > 0 || slices.ContainsFunc(template.Transforms, func(name string) bool { return name != cfn.LanguageExtensions }) {
+	if len(r.Gaps) > 0 || slices.ContainsFunc(r.Template.Transforms, func(name string) bool { return name != cfn.LanguageExtensions }) {
 		return nil
 	}
 	var problems []fleet.Problem

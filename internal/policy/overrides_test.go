@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -27,6 +28,26 @@ func TestAnOverrideChangesWhatItStatesAndNothingElse(t *testing.T) {
 	want.Gate.Hold, want.Gate.ReadyCommand, want.Gate.CommandOwner = HoldNever, "broker ping", usual.For("broker").Gate.CommandOwner
 	if got := usual.For("broker"); !alike(got, want) || got.Refresh.MaxHealthy != 150 || got.Gate.Timeout != 20*time.Minute {
 		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestAnOverridesImageTakesThePlaceOfThePolicysAlias(t *testing.T) {
+	batch := mustDecode(t, fixtures(t, "valid")["overrides"]["prod"]).For("batch")
+	if !strings.Contains(batch.Alias, "batch-*") || !batch.EditLaunchTemplates || batch.TargetHealth || batch.Refresh.Warmup != 10*time.Minute {
+		t.Errorf("got %+v", batch)
+	}
+	byName := mustDecode(t, with(`, "image": {"owners": ["self"], "name": "a-*"}, "overrides": {"web": {"alias": "/golden/web"}}`))
+	if got := byName.For("web").Alias; got != "/golden/web" {
+		t.Errorf("the override follows %q", got)
+	}
+}
+
+func TestTheModuleOverridesTheSameKeys(t *testing.T) {
+	module, err := os.ReadFile("../../terraform/modules/policies/overrides.tf")
+	for _, list := range [][]string{overridable, sections} {
+		if want := `= ["` + strings.Join(list, `", "`) + `"]`; err != nil || !strings.Contains(string(module), want) {
+			t.Errorf("the module has no list %s (%v)", want, err)
+		}
 	}
 }
 

@@ -21,9 +21,13 @@ type obstacle struct {
 	size fleet.Capacity
 }
 
-// sizes lists those that the group may have, its present one first.
+// sizes lists those that the group may have, starting with its present one and the next.
 func (g Group) sizes() []fleet.Capacity {
 	sizes, ranges := []fleet.Capacity{g.Capacity}, []fleet.Capacity{g.Capacity}
+	if next := g.Capacity; next.Desired < next.Max {
+		next.Desired++
+		sizes = append(sizes, next)
+	}
 	for _, scheduled := range g.Scheduled {
 		ranges = append(ranges, fleet.Capacity{Min: *cmp.Or(scheduled.Min, &g.Capacity.Min), Max: *cmp.Or(scheduled.Max, &g.Capacity.Max)})
 	}

@@ -6,6 +6,7 @@ package readiness
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -58,7 +59,7 @@ type Assessment struct {
 // the settings under which it was read.
 func Assess(groups []Group, problems []fleet.Problem, given Settings) Assessment {
 	a := &assessor{groups: slices.Clone(groups), Assessment: Assessment{Settings: given, Findings: make([][]Finding, len(groups))}}
-	a.notice()
+	a.notice("")
 	// One remedy may bring back a problem that an earlier one has passed, such as a capacity provider under a replacing update.
 	for range 2 {
 		for _, code := range order {
@@ -90,12 +91,13 @@ type assessor struct {
 	groups []Group
 }
 
-// notice adds each problem that shows for the first time.
-func (a *assessor) notice() {
+// notice adds each problem that shows for the first time, and says when that is.
+func (a *assessor) notice(when string) {
 	rules := a.Settings.Policy()
 	for i, group := range a.groups {
 		for _, found := range group.obstacles(rules) {
 			if a.finding(i, found.Code) == nil {
+				found.Reason = when + found.Reason
 				a.Findings[i] = append(a.Findings[i], Finding{Problem: found.Problem, Fix: Edit})
 			}
 		}
@@ -135,15 +137,15 @@ func (a *assessor) trySetting(code string) {
 		helps, finding.Setting = true, setting.text
 		if has == 0 && finding.Snippet == "" {
 			finding.Fix, finding.Remedy, finding.Snippet = Setting, setting.words, "# in the policy\n"+setting.text+"\n"
-			if other, possible := editFor(code, group, before); possible && other.snippet != "" && other.result.count(code, before) == 0 {
+			if other, possible := editFor(code, group, before); possible && other.snippet != "" && other.words != "" && other.result.count(code, before) == 0 {
 				finding.Snippet = other.snippet
-				finding.Remedy += " Or: " + other.words
+				finding.Remedy += " Or " + strings.ToLower(other.words[:1]) + other.words[1:]
 			}
 		}
 	}
 	if helps {
 		a.Settings = proposed
-		a.notice()
+		a.notice("with the other remedies, ")
 	}
 }
 
@@ -167,5 +169,5 @@ func (a *assessor) tryEdit(i int, code string) {
 			}
 		}
 	}
-	a.notice()
+	a.notice("with the other remedies, ")
 }

@@ -57,3 +57,22 @@ run "overrides_and_exceptions" {
     error_message = "An exception must narrow its own policy's statements, and no other's."
   }
 }
+
+run "an_override_earns_the_permission_to_edit" {
+  command = plan
+
+  variables {
+    policies = {
+      prod = {
+        select    = { tags = { stage = "prod" } }
+        alias     = "/golden/web"
+        overrides = { batch = { image = { owners = ["self"], name = "batch-*" }, edit_launch_templates = true, target_health = false } }
+      }
+    }
+  }
+
+  assert {
+    condition     = keys(aws_iam_policy.roller_writes) == ["tags-0", "template-tags-0"]
+    error_message = "An override with edit_launch_templates must earn the permission, on templates with its policy's tags."
+  }
+}

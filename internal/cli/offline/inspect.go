@@ -80,7 +80,7 @@ func (f inspectFlags) run(env *term.Env, path string) error {
 	if left := slices.Sorted(maps.Keys(loader.unread)); len(left) > 0 {
 		return term.BadInput("--nested %s: there is no such nested stack, or its condition is false; give the logical id of an AWS::CloudFormation::Stack", left[0])
 	}
-	report := inspect(root, f.drive, loader.userData, loader.problems)
+	report := inspect(root, f.drive, loader.userData, loader.found)
 	if env.Format == term.JSON {
 		return env.PrintJSON(report)
 	}
@@ -105,8 +105,8 @@ type templateLoader struct {
 	// unread are the files of nested stacks not met yet, by path from the root.
 	unread   map[string]string
 	userData templateUserData
-	// problems are those for which CloudFormation would refuse a template.
-	problems []fleet.Problem
+	// found is what only the files show.
+	found binding.Findings
 }
 
 func (l *templateLoader) load(file, prefix string, env cfn.Env) (*binding.Family, error) {
@@ -125,7 +125,7 @@ func (l *templateLoader) load(file, prefix string, env cfn.Env) (*binding.Family
 	// The roller reads a NoEcho parameter as a mask, whatever its value.
 	masked := env
 	masked.Masked = true
-	l.problems = append(l.problems, binding.UnknownReferences(template, env)...)
+	binding.ReviewText(template, env, prefix == "", &l.found)
 	family := &binding.Family{
 		Stack:    fleet.Stack{ID: prefix, Name: file},
 		Analysis: binding.AnalyzeTemplate(template, masked),

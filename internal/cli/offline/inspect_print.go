@@ -75,6 +75,8 @@ func printVerdict(env *term.Env, report inspection) error {
 
 func printGroupTable(env *term.Env, report inspection) error {
 	table := env.NewTable("GROUP", "BINDING", "PARAMETER", "ROLLED BY", "RISKS", "ROLLOUT")
+	// All of these are said again below.
+	table.Optional = []string{"PARAMETER", "ROLLED BY", "BINDING", "RISKS"}
 	for _, group := range report.Groups {
 		var risks []string
 		for _, risk := range group.Risks {

@@ -60,13 +60,13 @@ func sourceOf(traced binding.ImageRef, texts templateUserData) inspectedSource {
 }
 
 // inspect reports on a family under the policy's parameter. With none, it also tries each override parameter that could be named.
-func inspect(root *binding.Family, parameter string, texts templateUserData, refusals []fleet.Problem) inspection {
-	report := inspectFamily(root, parameter, texts, refusals)
+func inspect(root *binding.Family, parameter string, texts templateUserData, ofFiles binding.Findings) inspection {
+	report := inspectFamily(root, parameter, texts, ofFiles)
 	if parameter != "" || !report.unmovable() {
 		return report
 	}
 	for _, name := range report.overrides() {
-		driven := inspectFamily(root, name, texts, refusals)
+		driven := inspectFamily(root, name, texts, ofFiles)
 		if driven.unmovable() {
 			continue
 		}
@@ -105,10 +105,10 @@ func (report inspection) overrides() []string {
 }
 
 // inspectFamily reports on every group as if one policy selected them all.
-func inspectFamily(root *binding.Family, parameter string, texts templateUserData, refusals []fleet.Problem) inspection {
+func inspectFamily(root *binding.Family, parameter string, texts templateUserData, ofFiles binding.Findings) inspection {
 	composed := binding.Compose(root, binding.Rules{Parameter: parameter})
 	report := inspection{Groups: []inspectedGroup{}, Unattached: []inspectedSource{}}
-	found := &binding.Findings{Problems: append([]fleet.Problem{}, refusals...), Warnings: []fleet.Problem{}}
+	found := &binding.Findings{Problems: append([]fleet.Problem{}, ofFiles.Problems...), Warnings: append([]fleet.Problem{}, ofFiles.Warnings...)}
 	var members []fleet.Member
 	var groups []readiness.Group
 	var obstacles []fleet.Problem
@@ -135,7 +135,8 @@ func inspectFamily(root *binding.Family, parameter string, texts templateUserDat
 			}
 		}
 	}
-	composed.Review(members, found)
+	_, unused := composed.Review(members, found)
+	composed.ForeseeMoves(members, unused, found)
 	report.Problems, report.Warnings = found.Problems, append(append(found.Warnings, oneAlias(members)...), uncovered(root, "")...)
 	report.take(readiness.Assess(groups, append(obstacles, found.Problems...), readiness.Settings{Parameter: parameter}))
 	if len(members) == 0 || report.userDataIsIgnored() {

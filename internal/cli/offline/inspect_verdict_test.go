@@ -81,7 +81,11 @@ func codesOf(report inspection) []string {
 }
 
 func TestInspectGivesAVerdictThatHoldsAtEverySize(t *testing.T) {
-	const listed = `Override: {Type: String, Default: ami-0aaaaaaaaaaaaaaaa, `
+	const (
+		listed      = `Override: {Type: String, Default: ami-0aaaaaaaaaaaaaaaa, `
+		secondImage = "Override: {Type: String, Default: ''}\n  Second: {Type: 'AWS::SSM::Parameter::Value<AWS::EC2::Image::Id>', Default: "
+		bastion     = "Bastion: {Type: AWS::EC2::Instance, Properties: {ImageId: !Ref Second}}"
+	)
 	for name, c := range map[string]struct {
 		shape shape
 		want  string
@@ -100,12 +104,16 @@ func TestInspectGivesAVerdictThatHoldsAtEverySize(t *testing.T) {
 		"a large batch":               {shape{Min: 1, Max: 9, UpdatePolicy: "AutoScalingRollingUpdate: {MinInstancesInService: 1, MaxBatchSize: 4}"}, `edit {} downtime`},
 		"the same, drained by ECS":    {shape{Min: 1, Max: 9, UpdatePolicy: "AutoScalingRollingUpdate: {MinInstancesInService: 1, MaxBatchSize: 4}", Beside: fmt.Sprintf(provider, "ENABLED")}, `ready {}`},
 		"one with a volume":           {shape{Min: 1, Max: 1, Data: attachesDisk}, `setting {"refresh":{"strategy":"terminate-first"}} cannot-overlap`},
-		"the same, replaced ":         {shape{Min: 1, Max: 1, Data: attachesDisk, UpdatePolicy: replaces}, `edit {"refresh":{"strategy":"terminate-first"}} cannot-overlap`},
+		"a volume, replaced":          {shape{Min: 1, Max: 1, Data: attachesDisk, UpdatePolicy: replaces}, `edit {"refresh":{"strategy":"terminate-first"}} cannot-overlap`},
 		"protected":                   {shape{Min: 0, Max: 9, Group: protectsNew}, `setting {"refresh":{"protected":"refresh"}} instances-kept`},
 		"an operator":                 {shape{Min: 2, Max: 9, Group: "Operator: {Principal: batch.amazonaws.com}"}, `edit {} operator-managed`},
 		"an override parameter":       {shape{Min: 2, Max: 9, Image: "!If [Overridden, !Ref Override, ami-0aaaaaaaaaaaaaaaa]"}, `setting {"parameter":"Override"} fixed-image`},
 		"listed images":               {shape{Min: 2, Max: 9, Image: "!Ref Override", Parameter: listed + "AllowedValues: [ami-0aaaaaaaaaaaaaaaa]}"}, `edit {} parameter-constraint`},
 		"a pattern for any image":     {shape{Min: 2, Max: 9, Image: "!Ref Override", Parameter: listed + "AllowedPattern: 'ami-[0-9a-f]+'}"}, `ready {}`},
+		"a bastion on the same alias": {shape{Min: 2, Max: 9, Parameter: secondImage + "/golden/web}", Beside: bastion}, `edit {} parameter-moved`},
+		"a bastion on another":        {shape{Min: 2, Max: 9, Parameter: secondImage + "/golden/bastion}", Beside: bastion}, `ready {}`},
+		"accents":                     {shape{Min: 2, Max: 9, Data: "KeyName: clé"}, `ready {}`},
+		"accents, sent again":         {shape{Min: 2, Max: 9, Data: "KeyName: clé", Beside: "\nTransform: AWS::LanguageExtensions"}, `edit {} not-ascii`},
 		"user data that is not run":   {shape{Min: 2, Max: 9, Data: `UserData: !Base64 "yum -y update"`}, `edit {}`},
 		"all at once": {
 			shape{Min: 2, Max: 9, Image: "ami-0aaaaaaaaaaaaaaaa", Configuration: "LaunchConfigurationName: web", Group: protectsNew + ", DesiredCapacity: 2", UpdatePolicy: replaces, Beside: fmt.Sprintf(provider, "DISABLED")},
@@ -116,6 +124,20 @@ func TestInspectGivesAVerdictThatHoldsAtEverySize(t *testing.T) {
 		settings, _ := json.Marshal(report.Policy)
 		if got := strings.Join(append([]string{string(report.Verdict), string(settings)}, codesOf(report)...), " "); got != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", name, got, c.want)
+		}
+	}
+}
+
+func TestInspectNotesWhatDoesNotBlock(t *testing.T) {
+	for want, s := range map[string]shape{
+		"cannot-resubmit": {Beside: "\nTransform: AWS::Serverless-2016-10-31\n#" + strings.Repeat("-", 51200)},
+		"warm-pool-alias": {Image: "'resolve:ssm:/golden/web'", Beside: "Pool: {Type: AWS::AutoScaling::WarmPool, Properties: {AutoScalingGroupName: !Ref Group}}"},
+		"no-grace-period": {Min: 2, Max: 2, Group: "HealthCheckType: ELB", UpdatePolicy: replaces},
+		"pin-not-allowed": {Image: "!Ref Override", Parameter: "Override: {Type: 'AWS::SSM::Parameter::Value<String>', Default: /a, AllowedValues: [/a, /b]}"},
+		"assumed-size":    {Max: 9, Group: "DesiredCapacity: !Ref Later", Parameter: "Override: {Type: String, Default: ''}\n  Later: {Type: Number}"},
+	} {
+		if out, err := runInspect(term.Table, s.String(), "-"); err != nil || !strings.Contains(out, want+":") || strings.Contains(out, "Verdict: edit") {
+			t.Errorf("%v, no %s in\n%s", err, want, out)
 		}
 	}
 }
