@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/directive"
@@ -15,6 +16,9 @@ type Install struct {
 	Account string `json:"account,omitempty"`
 	Region  string `json:"region,omitempty"`
 }
+
+// From lets any answer say so.
+func (i Install) From() Install { return i }
 
 // Status answers a status request.
 type Status struct {
@@ -56,6 +60,10 @@ type Stranded struct {
 	ImageName string `json:"image_name,omitempty"`
 	Reason    string `json:"reason"`
 	Remedy    string `json:"remedy"`
+}
+
+func (s Stranded) String() string {
+	return s.Name + " runs " + cmp.Or(s.ImageName, s.Image) + ", an old image of " + s.Alias + ", but " + s.Reason
 }
 
 // Calendar is a policy's windows and freezes.

@@ -40,7 +40,9 @@ func UrgencyOf(w rollout.Status) Urgency {
 }
 
 // NeedsAttention reports whether something has gone wrong with a workload, or it is late.
-func NeedsAttention(w rollout.Status) bool { return w.ActionNeeded || UrgencyOf(w) <= Overdue }
+func NeedsAttention(w rollout.Status) bool {
+	return w.ActionNeeded || w.Overdue || UrgencyOf(w) <= Overdue
+}
 
 // ByUrgency orders workloads: those that need a person come first, even in mid-rollout.
 func ByUrgency(a, b rollout.Status) int {

@@ -12,6 +12,7 @@ import (
 	"github.com/amiroll/amiroll/internal/cli/operate"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/settings"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // Run runs one command line, without the program's name, and returns the exit code.
@@ -68,7 +69,7 @@ func execute(ctx context.Context, env *term.Env, root *cobra.Command, args []str
 	if err == nil {
 		return term.ExitOK
 	}
-	for i, line := range term.SafeLines(strings.TrimSpace(err.Error())) {
+	for i, line := range term.SafeLines(wording.WithFlags(strings.TrimSpace(err.Error()), env.InstallFlags...)) {
 		if i == 0 {
 			env.Notef("%s ", term.Red("amiroll:"))
 		}

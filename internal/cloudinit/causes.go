@@ -45,7 +45,7 @@ var (
 		"Name an interpreter that the image has, or add it to the image."}
 	scriptFailed = cause{fleet.Failed, "script-failed",
 		"a user data script failed",
-		"Fix the command that failed. Its output is at the end of /var/log/cloud-init-output.log, which `amiroll status WORKLOAD` shows."}
+		"Fix the command that failed. Its output is at the end of /var/log/cloud-init-output.log; to see that, run `amiroll status WORKLOAD`."}
 	otherScriptFailed = scriptFailed.orElse(tolerateModule)
 	boothookFailed    = cause{fleet.Failed, "boothook-failed",
 		"a boothook in the user data failed",
@@ -83,14 +83,14 @@ var (
 		"Read `journalctl -u cloud-final` on an instance of this image. Look for lack of memory or disk, or a changed system Python."}
 	launchFailed = cause{fleet.Failed, "ec2launch-failed",
 		"EC2Launch reports that a task or the user data failed",
-		`Read C:\ProgramData\Amazon\EC2Launch\log\agent.log` + ", whose end `amiroll status WORKLOAD` shows."}
+		`Read C:\ProgramData\Amazon\EC2Launch\log\agent.log` + ", or its end in `amiroll status WORKLOAD`."}
 )
 
 // Boots that CloudFormation's helpers show to have failed.
 var (
 	signalledFailure = cause{fleet.Failed, "signalled-failure",
 		"the boot reported its own failure with cfn-signal",
-		"Fix the step before the signal. Read the end of the boot log in `amiroll status WORKLOAD`, or cfn-init.log on an instance of this image."}
+		"Fix the step before the signal. Read cfn-init.log on an instance of this image, or the end of the boot log in `amiroll status WORKLOAD`."}
 	initFailed = cause{fleet.Failed, "cfn-init-failed",
 		"cfn-init failed",
 		"Read cfn-init.log and cfn-init-cmd.log on an instance of this image. If one of its commands calls cfn-signal, " +
@@ -121,7 +121,7 @@ var (
 var (
 	stillRunning = cause{"", "still-running",
 		"the boot has not finished",
-		"See where it stands in the boot log, whose end `amiroll status WORKLOAD` shows. Raise gate.timeout if it is only slow."}
+		"See where it stands in the boot log, and raise gate.timeout if it is only slow. For the log, run `amiroll status WORKLOAD`."}
 	notStarted = cause{"", "not-started",
 		"cloud-init has not started",
 		"Check that its units are enabled in the image, and with `systemctl list-jobs` that nothing holds them up."}
@@ -146,7 +146,7 @@ var (
 		"Find what stops it: usually a reboot or a restart of cloud-final from the user data."}
 	unknownState = cause{"", "unknown-state",
 		"the launch agent cannot say how the boot went",
-		"Read the agent's log on an instance of this image; `amiroll status WORKLOAD` shows its end."}
+		"Read the agent's log on an instance of this image, or its end in `amiroll status WORKLOAD`."}
 	notReady = cause{"", "not-ready",
 		"ready_command has not succeeded",
 		"Read its output in `amiroll status WORKLOAD`. User data runs in /, so a service started with a relative path dies unnoticed."}

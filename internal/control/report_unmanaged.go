@@ -14,16 +14,16 @@ import (
 // addUnmanaged lets the rest of the report through where these cannot be read.
 func (run *reportRun) addUnmanaged(ctx context.Context, r api.Request) {
 	if r.Selects() && !r.All {
-		run.gap("selected", "this covers only the selected workloads, and lists no groups that are in no policy")
+		run.gap(api.GapSelected, "this covers only the selected workloads, and lists no groups that are in no policy")
 		return
 	}
 	list, err := run.table.UnmanagedAt(ctx, run.to)
 	switch {
 	case err != nil:
-		run.gap("unmanaged-unknown", "the groups in no policy cannot be read: %v", err)
+		run.gap(api.GapUnmanagedUnknown, "the groups in no policy cannot be read: %v", err)
 		return
 	case list.At.IsZero():
-		run.gap("unmanaged-unknown", "the history does not say which groups were in no policy at %s", wording.Timestamp(run.Until))
+		run.gap(api.GapUnmanagedUnknown, "the history does not say which groups were in no policy at %s", wording.Timestamp(run.Until))
 		return
 	}
 	var oldest map[string]fleet.Image

@@ -2,14 +2,12 @@ package control
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
-	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // oldImages gives, for each image that the aliases have moved on from, the alias. Their histories begin
@@ -89,12 +87,5 @@ func (h *Handler) noteStranded(ctx context.Context, p *proposal, live liveFleet)
 				})
 			}
 		}
-	}
-	var names []string
-	for _, found := range p.stranded {
-		names = append(names, found.Name)
-	}
-	if len(names) > 0 {
-		p.warnings = append(p.warnings, fmt.Sprintf("this leaves %s on an old image: %s", wording.Count(len(names), "workload"), listed(names)))
 	}
 }

@@ -58,7 +58,10 @@ func (r Report) fleet() fleetView {
 	found := map[rowText]*fleetRow{}
 	for _, w := range workloads {
 		key := r.rowText(w)
-		view.Tiles[api.UrgencyOf(w)].Count++
+		// One that is blocked or rolling may be overdue too.
+		if view.Tiles[api.UrgencyOf(w)].Count++; w.Overdue && api.UrgencyOf(w) != api.Overdue {
+			view.Tiles[api.Overdue].Count++
+		}
 		if found[key] == nil {
 			found[key] = &fleetRow{rowText: key}
 			rows = append(rows, found[key])
@@ -93,7 +96,9 @@ func (r Report) headline() string {
 		}
 		return fmt.Sprintf("%d of %s %s", n, wording.Count(all, "workload"), plural)
 	}
-	switch {
+	switch missing := unreachedHeadline(r.Sources); {
+	case missing != "":
+		return missing
 	case r.Status.Stale:
 		return "This may be out of date"
 	case all == 0:
@@ -107,20 +112,33 @@ func (r Report) headline() string {
 }
 
 func (r Report) notices() []notice {
-	var notices []notice
+	notices := installNotices(r.Sources)
 	for _, problem := range r.Status.Problems {
 		notices = append(notices, notice{Bad, "problem", r.Words.Text(problem.Reason), problem.Remedy})
 	}
 	for _, quarantine := range r.Status.Quarantines {
 		notices = append(notices, notice{Bad, "quarantine", r.Words.Text(quarantine.Reason), quarantine.Remedy})
 	}
+	for _, found := range r.Status.Stranded {
+		notices = append(notices, notice{Bad, "not covered", r.Words.Text(found.String()), found.Remedy})
+	}
 	for _, bypass := range r.Status.Bypasses {
-		notices = append(notices, notice{Tone: Warn, Label: "bypass", Reason: "the gate admits unchecked until " + r.Words.Time(bypass.Until) + ": " + bypass.Reason})
+		// One that has ended is listed only where it makes an exception to an earlier one.
+		if whom := api.Selected(bypass.Selector); bypass.Until.After(r.Status.Now) {
+			notices = append(notices, notice{Tone: Warn, Label: "bypass", Reason: "the gate admits unchecked for " + whom + ", until " + r.Words.Time(bypass.Until) + ": " + bypass.Reason})
+		} else {
+			notices = append(notices, notice{Tone: Plain, Label: "bypass ended", Reason: "for " + whom + ": " + bypass.Reason})
+		}
 	}
 	for _, pause := range r.Status.Pauses {
-		if !pause.Resume {
-			notices = append(notices, notice{Tone: Warn, Label: "pause", Reason: "since " + r.Words.Time(pause.At) + ": " + pause.Reason})
+		shown := notice{Tone: Warn, Label: "pause", Reason: api.Selected(pause.Selector) + ", since " + r.Words.Time(pause.At)}
+		if pause.Resume {
+			shown.Tone, shown.Label = Plain, "resumed"
+		} else if !pause.Until.IsZero() {
+			shown.Reason += " and until " + r.Words.Time(pause.Until)
 		}
+		shown.Reason += ": " + pause.Reason
+		notices = append(notices, shown)
 	}
 	return notices
 }

@@ -45,6 +45,22 @@ func (r Report) imageRows(workloads []rollout.Status) []*imageRow {
 	return slices.SortedFunc(maps.Values(rows), func(a, b *imageRow) int { return cmp.Or(b.days-a.days, cmp.Compare(a.ID, b.ID)) })
 }
 
+// images are those that the status or the history describes, by id.
+func (r Report) images() map[string]rollout.RunningImage {
+	all := map[string]rollout.RunningImage{}
+	for _, entry := range r.History {
+		for _, image := range entry.Images {
+			all[image.ID] = image
+		}
+	}
+	for _, w := range r.Status.Workloads {
+		for _, image := range w.Runs {
+			all[image.ID] = image
+		}
+	}
+	return all
+}
+
 // created puts an image of unknown age last.
 func (r Report) created(image rollout.RunningImage) time.Time {
 	if image.Created.IsZero() {

@@ -21,18 +21,21 @@ const (
 
 // Live is what a real install's control function has answered.
 type Live struct {
-	// Install names it, for the title.
-	Install string
-	Status  api.Status
+	Source
+	Status api.Status
 	// History holds the entries of the last LookBack, in any order.
 	History []api.Entry
 }
 
-// Status draws the page of a real install.
-func Status(w io.Writer, live Live) error {
-	status := live.Status
+// Status draws the page of one real install, or of several.
+func Status(w io.Writer, lives ...Live) error {
+	status, history := merge(lives)
+	var sources []Source
+	for _, live := range lives {
+		sources = append(sources, live.Source)
+	}
 	r := Report{
-		Title: "install " + live.Install, Status: status, History: live.History, From: status.Now.Add(-LookBack),
+		Title: titleOf(sources), Sources: sources, Status: status, History: history, From: status.Now.Add(-LookBack),
 		Schedules: map[string]Schedule{},
 		Gaps: fmt.Sprintf("Past windows are drawn from the policies as they are now. Boots are those with a verdict, in %d of the %s.",
 			len(status.Verdicts), wording.Count(len(status.Workloads), "workload")),
@@ -51,9 +54,10 @@ func Status(w io.Writer, live Live) error {
 	}
 	names := map[string]string{}
 	for _, workload := range status.Workloads {
-		for _, image := range workload.Runs {
-			names[image.ID] = image.Name
-		}
+		maps.Copy(names, workload.ImageNames)
+	}
+	for id, image := range r.images() {
+		names[id] = image.Name
 	}
 	r.Words = NewWords(calendars, names)
 	for _, workload := range slices.Sorted(maps.Keys(status.Verdicts)) {

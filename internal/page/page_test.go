@@ -37,7 +37,7 @@ func event(name, kind string, minute int) api.Entry {
 }
 
 func live(workloads ...rollout.Status) Live {
-	return Live{Install: "amiroll", Status: api.Status{Now: now, Workloads: workloads, Calendars: map[string]api.Calendar{
+	return Live{Source: Source{Install: "amiroll"}, Status: api.Status{Now: now, Workloads: workloads, Calendars: map[string]api.Calendar{
 		"weekly": {Windows: []api.Window{{Cron: "0 2 ? * SUN *", Duration: "4h", Timezone: "Europe/Berlin"}}},
 	}}}
 }

@@ -17,8 +17,10 @@ import (
 
 // Report is what a page shows. Status.Now divides the past from what is to come.
 type Report struct {
-	Title  string
-	Status api.Status
+	Title string
+	// Sources are the real installs that it is about.
+	Sources []Source
+	Status  api.Status
 	// History, Boots, Steps and Marks are what is known since From, in any order.
 	From    time.Time
 	History []api.Entry
@@ -118,15 +120,22 @@ func prose(text string) []phrase {
 
 // Write draws the page.
 func Write(w io.Writer, r Report) error {
-	templates, err := template.New("page.html").Funcs(template.FuncMap{"count": wording.Count, "prose": prose}).ParseFS(files, "templates/*")
+	found := r.events()
+	zoom := r.zoom(found.rollouts, found.otherBoots)
+	asOf := ""
+	if !r.Status.Now.IsZero() {
+		asOf = r.Words.Date(r.Status.Now)
+	}
+	return execute(w, "page.html", view{r, asOf, r.fleet(), r.timeline(found), zoom})
+}
+
+func execute(w io.Writer, page string, view any) error {
+	templates, err := template.New(page).Funcs(template.FuncMap{"count": wording.Count, "prose": prose}).ParseFS(files, "templates/*")
 	if err != nil {
 		return fmt.Errorf("reading the page's templates: %w", err)
 	}
-	found := r.events()
-	zoom := r.zoom(found.rollouts, found.otherBoots)
 	var html strings.Builder
-	err = templates.Execute(&html, view{r, r.Words.Date(r.Status.Now), r.fleet(), r.timeline(found), zoom})
-	if err != nil {
+	if err := templates.Execute(&html, view); err != nil {
 		return fmt.Errorf("drawing the page: %w", err)
 	}
 	// HTML escaping leaves in what reorders text, and what steers a terminal that the page is printed to.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
@@ -51,7 +50,7 @@ func (r Report) timeline(found events) timelineView {
 			pasts[boot.Workload] = past{pasts[boot.Workload].rollouts, append(pasts[boot.Workload].otherBoots, boot)}
 		}
 	}
-	byPolicy := map[string][]rollout.Status{}
+	byPolicy, images := map[string][]rollout.Status{}, r.images()
 	for _, w := range byUrgency(r.Status.Workloads) {
 		byPolicy[w.Policy] = append(byPolicy[w.Policy], w)
 	}
@@ -66,7 +65,7 @@ func (r Report) timeline(found events) timelineView {
 			}
 		}
 		for _, w := range workloads[:single] {
-			shapes := slices.Concat(r.imageStrip(*c, w, pasts[w.Name].rollouts), r.eventShapes(*c, []rollout.Status{w}, pasts))
+			shapes := slices.Concat(r.imageStrip(*c, w, pasts[w.Name].rollouts, images), r.eventShapes(*c, []rollout.Status{w}, pasts))
 			c.Lanes = append(c.Lanes, lane{Class: "workload", Label: w.Name, Tone: stateOf(w).Tone, Shapes: shapes})
 		}
 		if rest := workloads[single:]; len(rest) > 0 {
@@ -165,18 +164,43 @@ func (r Report) policyLane(c chart, policy string, next *time.Time) lane {
 	return row
 }
 
-// imageStrip labels the time up to the end of each rollout with the image that it set out from, and the rest with what runs now.
-func (r Report) imageStrip(c chart, w rollout.Status, rollouts []*attempt) []shape {
+// imageStrip labels the time up to the end of each rollout with the images that it set out from, and the rest with what runs now.
+// No image is drawn before it was made: until then, what the last rollout left stands in, if there was one.
+func (r Report) imageStrip(c chart, w rollout.Status, rollouts []*attempt, images map[string]rollout.RunningImage) []shape {
 	var changes []Mark
+	var left []string
 	from := r.From
-	for _, ro := range rollouts {
-		changes, from = append(changes, Mark{from, r.Words.Names(ro.Old)}), ro.Until
+	change := func(at time.Time, ids []string) {
+		changes = append(slices.DeleteFunc(changes, func(m Mark) bool { return !m.At.Before(at) }), Mark{at, r.Words.Names(ids)})
 	}
-	changes = slices.CompactFunc(append(changes, Mark{from, strings.Join(r.running(w), ", ")}), func(a, b Mark) bool { return a.Text == b.Text })
+	label := func(ids []string, until time.Time) {
+		change(from, left)
+		ids = slices.SortedStableFunc(slices.Values(ids), func(a, b string) int { return images[a].Created.Compare(images[b].Created) })
+		for i, id := range ids {
+			change(fleet.Later(from, fleet.Earlier(images[id].Created, until)), ids[:i+1])
+		}
+	}
+	for _, ro := range rollouts {
+		label(ro.Old, ro.From)
+		if from, left = ro.Until, ro.Old; ro.Tone == Good {
+			left = ro.New
+		}
+	}
+	var running []string
+	for _, image := range w.Runs {
+		running = append(running, image.ID)
+	}
+	if len(running) == 0 {
+		left = nil
+	}
+	label(running, r.Status.Now)
 	var strip []shape
 	until := r.Status.Now
-	for _, change := range slices.Backward(changes) {
-		strip, until = append(strip, c.place(shape{Kind: "image", Text: change.Text, Tip: change.Text}, change.At, until)), change.At
+	for _, change := range slices.Backward(slices.CompactFunc(changes, func(a, b Mark) bool { return a.Text == b.Text })) {
+		if change.Text != "" {
+			strip = append(strip, c.place(shape{Kind: "image", Text: change.Text, Tip: change.Text}, change.At, until))
+		}
+		until = change.At
 	}
 	return strip
 }

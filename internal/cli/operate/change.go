@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/cli/accounts"
 	"github.com/amiroll/amiroll/internal/cli/term"
 )
 
@@ -21,7 +22,7 @@ import (
 type change struct {
 	*cobra.Command
 	env     *term.Env
-	client  *client
+	where   *installs
 	request api.Request
 	yes     bool
 	// watch is nil where the change holds at once.
@@ -31,11 +32,11 @@ type change struct {
 }
 
 func newChange(env *term.Env, command *cobra.Command) *change {
-	c := &change{Command: command, env: env, client: newClient(command), request: api.Request{Action: command.Name()}}
+	c := &change{Command: command, env: env, where: addInstalls(command, false), request: api.Request{Action: command.Name()}}
 	c.takeArguments = func([]string) error { return nil }
 	flags := command.Flags()
 	flags.StringVarP(&c.request.Reason, "reason", "m", "", "why, in `text` that goes into the history (required)")
-	flags.StringVar(&c.request.By, "by", "", "the `name` to record as having asked (default: your user name)")
+	flags.StringVar(&c.request.By, "by", "", "the `name` to record as having asked (default: your AWS identity)")
 	flags.StringVar(&c.request.ID, "id", "", "name the request: sent again with the same `id`, it acts once")
 	flags.BoolVar(&c.request.DryRun, "dry-run", false, "show the plan, and change nothing")
 	flags.BoolVarP(&c.yes, "yes", "y", false, "do not show the plan and ask first")
@@ -45,7 +46,7 @@ func newChange(env *term.Env, command *cobra.Command) *change {
 
 // ofWorkloads makes it a change that needs a selector.
 func (c *change) ofWorkloads() *change {
-	addSelector(c.Command, c.client, &c.request)
+	addSelector(c.Command, c.where, &c.request)
 	c.takeArguments = func(names []string) error {
 		if c.request.Workloads = names; !c.request.Selects() {
 			return term.BadInput("say what to %s: name workloads, or give --stack, --group, --policy, --alias or --all", c.Name())
@@ -57,7 +58,7 @@ func (c *change) ofWorkloads() *change {
 
 // ofImage makes it a change whose one argument is an image.
 func (c *change) ofImage() *change {
-	c.Args, c.ValidArgsFunction = cobra.ExactArgs(1), c.client.completion(imageNames)
+	c.Args, c.ValidArgsFunction = cobra.ExactArgs(1), c.where.completion(imageNames)
 	c.takeArguments = func(images []string) error {
 		c.request.Image = images[0]
 		return nil
@@ -69,6 +70,7 @@ func (c *change) ofImage() *change {
 func (c *change) ordered() *change {
 	c.watch = addWatch(c.Command)
 	c.MarkFlagsMutuallyExclusive("wait", "dry-run")
+	c.MarkFlagsMutuallyExclusive("wait-for", "dry-run")
 	return c
 }
 
@@ -77,17 +79,26 @@ func (c *change) run(command *cobra.Command, args []string) error {
 	if err := c.check(args); err != nil {
 		return err
 	}
+	install, err := c.where.one(ctx, c.env, *r)
+	if err != nil {
+		return err
+	}
+	var caller accounts.Identity
+	if !r.DryRun && r.By == "" {
+		// An outage of STS must not keep an emergency's request out.
+		caller, _ = install.Identity(ctx)
+	}
 	if !r.DryRun {
 		// With an id, the SDK's own retries cannot act twice.
 		r.ID = cmp.Or(r.ID, strings.ToLower(rand.Text()[:12]))
-		r.By = cmp.Or(r.By, os.Getenv("USER"), os.Getenv("USERNAME"))
+		r.By = cmp.Or(r.By, caller.ARN, os.Getenv("USER"), os.Getenv("USERNAME"))
 	}
 	if !r.DryRun && !c.yes {
-		if err := c.confirm(ctx); err != nil {
+		if err := c.confirm(ctx, install, caller); err != nil {
 			return err
 		}
 	}
-	answer, err := ask[api.Change](ctx, c.client, *r)
+	answer, err := ask[api.Change](ctx, install, *r)
 	if unanswered(err) && !r.DryRun {
 		return fmt.Errorf("%w\nIt is safe to run the command again with --id %s", err, r.ID)
 	} else if err != nil {
@@ -97,11 +108,11 @@ func (c *change) run(command *cobra.Command, args []string) error {
 		if err := printChange(toStderr(c.env), answer); err != nil {
 			return err
 		}
-		return c.watch.follow(ctx, c.env, c.client, answer.ID)
+		return c.watch.follow(ctx, c.env, install, answer.ID)
 	}
 	err = printAnswer(c.env, answer, printChange)
 	if c.watch != nil && !r.DryRun && c.env.Format == term.Table {
-		c.env.Notef("Follow it with: amiroll status --id %s --wait\n", answer.ID)
+		toStderr(c.env).Say(term.Plain(""), term.Plain("Follow it with "+followCommand(answer.ID)+"."))
 	}
 	return err
 }
@@ -109,6 +120,11 @@ func (c *change) run(command *cobra.Command, args []string) error {
 func (c *change) check(args []string) error {
 	if err := cmp.Or(refuseEmptyFlags(c.Command), c.takeArguments(args)); err != nil {
 		return err
+	}
+	if c.watch != nil {
+		if err := c.watch.check(); err != nil {
+			return err
+		}
 	}
 	r := c.request
 	if r.Reason == "" && !r.DryRun {
@@ -126,10 +142,10 @@ func (c *change) check(args []string) error {
 	return nil
 }
 
-func (c *change) confirm(ctx context.Context) error {
+func (c *change) confirm(ctx context.Context, install *client, caller accounts.Identity) error {
 	dryRun := c.request
 	dryRun.DryRun = true
-	plan, err := ask[api.Change](ctx, c.client, dryRun)
+	plan, err := ask[api.Change](ctx, install, dryRun)
 	if unanswered(err) {
 		return fmt.Errorf("%w\nNothing was changed. With --yes, the request is sent without a plan", err)
 	} else if err != nil {
@@ -138,7 +154,11 @@ func (c *change) confirm(ctx context.Context) error {
 	if err := printChange(toStderr(c.env), plan); err != nil {
 		return err
 	}
-	c.env.Notef("Go ahead, with %s in %s? [y/N] ", c.client.prefix, c.client.region)
+	if plan.Account == "" && caller.Account == "" {
+		// An install of the first release does not say.
+		caller, _ = install.Identity(ctx)
+	}
+	c.env.Notef("Go ahead, with %s in account %s, %s? [y/N] ", install.prefix, term.Bold(cmp.Or(plan.Account, caller.Account, "(unknown)")), install.Region)
 	reply, _ := bufio.NewReader(c.env.In).ReadString('\n')
 	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(reply))) {
 		return errors.New("nothing was changed")

@@ -1,44 +1,50 @@
 package operate
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/wording"
 )
 
 func printChange(env *term.Env, answer api.Change) error {
 	switch {
 	case answer.Repeated:
-		env.Printf("%s %s (request %s, of %s); it is not done twice\n", term.Yellow("Already taken:"), answer.Summary, answer.ID, minute(answer.At))
+		env.Say(term.Yellow("Already taken:"), term.Plain(fmt.Sprintf("%s (request %s, of %s); it is not done twice", answer.Summary, answer.ID, minute(answer.At))))
 		return nil
 	case answer.DryRun:
-		env.Printf("%s %s\n", term.Bold("Plan:"), answer.Summary)
+		env.Say(term.Bold("Plan:"), term.Plain(answer.Summary))
 	case answer.ID == "":
-		env.Printf("%s\n", answer.Summary)
+		env.Say(term.Plain(""), term.Plain(answer.Summary))
 	default:
-		env.Printf("%s %s (request %s)\n", term.Green("Taken:"), answer.Summary, answer.ID)
+		env.Say(term.Green("Taken:"), term.Plain(answer.Summary+" (request "+answer.ID+")"))
 	}
 	table := env.NewTable()
 	table.Indent = "  "
-	others := slices.Clone(answer.Groups)
+	others, images := slices.Clone(answer.Groups), names(answer.ImageNames)
 	for _, effect := range answer.Workloads {
 		if effect.Outcome != "" {
-			table.Add(effect.Name, effect.Policy, outcomeLabel(effect), wording.Join("; ", imageChange(effect.From, effect.To), effect.Note))
+			table.Add(effect.Name, effect.Policy, outcomeLabel(effect))
+			table.Note(term.Plain(images.change(effect.From, effect.To)))
+			table.Note(term.Plain(images.in(effect.Note)))
 		} else if effect.Note != "" {
-			table.Add(effect.Name, effect.Policy, effect.Note)
+			table.Add(effect.Name, effect.Policy)
+			table.Note(term.Plain(effect.Note))
 		} else if answer.DryRun {
 			others = append(others, effect.Name)
 		}
 	}
-	for names := range slices.Chunk(others, 6) {
-		table.Add(joined(names))
+	if len(others) > 0 {
+		table.Add(joined(others))
 	}
 	err := table.Print()
 	for _, warning := range answer.Warnings {
-		env.Printf("%s %s\n", term.Yellow("Warning:"), warning)
+		env.Say(term.Yellow("Warning:"), term.Plain(warning))
+	}
+	for _, found := range answer.Stranded {
+		printProblem(env, term.Red("Not covered:"), strandedProblem(found))
 	}
 	return err
 }

@@ -14,6 +14,7 @@ func refreshCommand(env *term.Env) *cobra.Command {
 that is running. It never goes past the gate, the change-set check, a quarantine or a pause.
 A request that cannot start within an hour expires.`,
 		Example: `  amiroll refresh web --reason CVE-2027-0001 --wait
+  amiroll refresh web --reason CVE-2027-0001 --wait-for replaced
   amiroll refresh --alias /golden/web --max-parallel 20 --reason CVE-2027-0001 --id cve-2027-0001
   amiroll refresh --all --image ami-0123456789abcdef0 --dry-run`,
 	}).ofWorkloads().ordered()
@@ -40,7 +41,7 @@ func (c *change) addMoveFlags(usage string) {
 	c.Flags().IntVar(&c.request.MaxParallel, "max-parallel", 0, "move this `number` of workloads at once (default: each policy's own)")
 	c.Flags().IntVar(&c.request.Limit, "limit", 0, "with --dry-run, try out this `number` of workloads, up to 250 (default 25)")
 	// This fails only for a flag that does not exist.
-	_ = c.RegisterFlagCompletionFunc("image", c.client.completion(imageNames))
+	_ = c.RegisterFlagCompletionFunc("image", c.where.completion(imageNames))
 }
 
 func cancelCommand(env *term.Env) *cobra.Command {
@@ -54,12 +55,14 @@ to undo them, use rollback. A rollback is not cancelled.`,
 }
 
 func pauseCommand(env *term.Env) *cobra.Command {
-	return newChange(env, &cobra.Command{
+	c := newChange(env, &cobra.Command{
 		Use:     "pause [WORKLOAD]...",
 		Short:   "Let no rollout start",
-		Long:    "Let no rollout start, not even on request, until resume. Running rollouts, rollbacks and the gate go on.",
-		Example: "  amiroll pause --all --reason \"incident 4711\"\n  amiroll pause --policy prod --reason launch",
-	}).ofWorkloads().Command
+		Long:    "Let no rollout start, not even on request, until resume or the end of --for.\nRunning rollouts, rollbacks and the gate go on.",
+		Example: "  amiroll pause --all --reason \"incident 4711\"\n  amiroll pause --policy prod --for 2h --reason launch",
+	}).ofWorkloads()
+	c.Flags().StringVar(&c.request.For, "for", "", "end by itself after this `duration`, such as 2h or 3d (default: until resume)")
+	return c.Command
 }
 
 func resumeCommand(env *term.Env) *cobra.Command {

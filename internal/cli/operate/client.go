@@ -1,66 +1,31 @@
 package operate
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"time"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/lambda/types"
-	"github.com/spf13/cobra"
 
 	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/cli/accounts"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
-// answerWithin outlasts the function's own timeout.
-const answerWithin = 330 * time.Second
-
 // client reaches one install's control function.
 type client struct {
-	profile, region, endpoint, prefix string
-	lambda                            *lambda.Client
-}
-
-func newClient(command *cobra.Command) *client {
-	c, flags := &client{}, command.Flags()
-	flags.StringVar(&c.profile, "profile", "", "the AWS `profile` (default: AWS_PROFILE)")
-	flags.StringVar(&c.region, "region", "", "the install's `region` (default: AWS_REGION, or the profile's)")
-	flags.StringVar(&c.endpoint, "endpoint-url", "", "Lambda's `URL`, such as a sandbox's (default: AWS_ENDPOINT_URL)")
-	flags.StringVar(&c.prefix, "prefix", cmp.Or(os.Getenv("AMIROLL_PREFIX"), "amiroll"), "the module's name_`prefix`, also read from AMIROLL_PREFIX")
-	return c
+	accounts.Place
+	prefix string
+	lambda *lambda.Client
 }
 
 func (c *client) function() string { return c.prefix + "-control" }
-
-func (c *client) connect(ctx context.Context) error {
-	if c.lambda != nil {
-		return nil
-	}
-	cfg, err := config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(c.profile), config.WithRegion(c.region),
-		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(answerWithin)))
-	if err != nil {
-		return term.BadInput("the AWS configuration cannot be read: %w", err)
-	}
-	if c.region = cfg.Region; c.region == "" {
-		return term.BadInput("no AWS region is set: give --region, or set AWS_REGION")
-	}
-	c.lambda = lambda.NewFromConfig(cfg, func(options *lambda.Options) {
-		if c.endpoint != "" {
-			options.BaseEndpoint = &c.endpoint
-		}
-	})
-	return nil
-}
 
 // encode checks a request as control would, so that a mistake needs no credentials to be found.
 func encode(r api.Request) ([]byte, error) {
@@ -78,9 +43,6 @@ func encode(r api.Request) ([]byte, error) {
 func ask[T any](ctx context.Context, c *client, r api.Request) (answer T, _ error) {
 	payload, err := encode(r)
 	if err != nil {
-		return answer, err
-	}
-	if err := c.connect(ctx); err != nil {
 		return answer, err
 	}
 	input := &lambda.InvokeInput{FunctionName: new(c.function()), Payload: payload}
@@ -125,7 +87,7 @@ func unanswered(err error) bool {
 
 func (c *client) explain(err error, input *lambda.InvokeInput) error {
 	if _, missing := errors.AsType[*types.ResourceNotFoundException](err); missing {
-		return fmt.Errorf("there is no function %s in %s: check --prefix, --region and --profile", c.function(), c.region)
+		return fmt.Errorf("there is no function %s in %s: check --prefix, --region and --profile", c.function(), c.Region)
 	}
 	switch fault := cloud.FaultOf(err); fault.Kind {
 	case fleet.Denied:
@@ -150,6 +112,10 @@ func (c *client) functionError(payload []byte) error {
 	}
 	switch failure.Type {
 	case api.InvalidRequestType:
+		// The request has been checked here already.
+		if strings.HasPrefix(failure.Message, "there is no action") || strings.Contains(failure.Message, " does not take ") {
+			return fmt.Errorf("%s is of an earlier release than this command, so upgrade the module: %s", c.function(), failure.Message)
+		}
 		return term.BadInput("%s", failure.Message)
 	case api.RefusedType, api.NotReadyType:
 		return errors.New(failure.Message)

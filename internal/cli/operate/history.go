@@ -8,12 +8,13 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cli/term"
+	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
 func historyCommand(env *term.Env) *cobra.Command {
 	r := &api.Request{Action: api.ActionHistory}
-	command := report(env, &cobra.Command{
+	command := reading(env, &cobra.Command{
 		Use:   "history [WORKLOAD]...",
 		Short: "Show who asked for what, and what happened",
 		Long: `Show people's requests and the roller's events of the last 400 days, newest first.
@@ -55,26 +56,24 @@ func printHistory(env *term.Env, history api.History) error {
 		env.Printf("Nothing in the history matches.\n")
 		return nil
 	}
-	table := env.NewTable("TIME", "EVENT", "WORKLOAD", "WHAT")
+	table := env.NewTable("TIME", "EVENT", "WORKLOAD")
 	for _, entry := range history.Entries {
 		if entry.Request == nil {
-			table.Add(minute(entry.At), entry.Kind, orDash(entry.Workload), wording.Join(": ", imageChange(entry.From, entry.To), entry.Reason))
+			images := namesOf(rollout.Status{Runs: entry.Images})
+			table.Add(minute(entry.At), entry.Kind, orDash(entry.Workload))
+			if table.Note(term.Plain(images.in(entry.Reason))); len(entry.From) > 0 && entry.Kind != rollout.EventFinished {
+				table.Note(term.Dim("from " + images.list(entry.From)))
+			}
 			continue
 		}
-		table.Add(minute(entry.At), term.Bold(entry.Kind), orDash(wording.Listed(entry.Workloads, 2)), requestText(entry))
+		table.Add(minute(entry.At), term.Bold(entry.Kind), orDash(wording.Listed(entry.Workloads, 2)))
+		table.Note(term.Plain(requestText(entry)))
 	}
 	err := table.Print()
 	if history.Next != "" {
 		env.Notef("There is more: raise --limit, or give --until.\n")
 	}
 	return err
-}
-
-func imageChange(from, to []string) string {
-	if len(from)+len(to) == 0 {
-		return ""
-	}
-	return joined(from) + " -> " + joined(to)
 }
 
 func requestText(entry api.Entry) string {

@@ -10,7 +10,7 @@ import (
 // Commands returns a command for each of control's actions.
 func Commands(env *term.Env) []*cobra.Command {
 	return []*cobra.Command{
-		statusCommand(env), planCommand(env), historyCommand(env), doctorCommand(env), waitCommand(env),
+		statusCommand(env), planCommand(env), historyCommand(env), reportCommand(env), doctorCommand(env), waitCommand(env),
 		refreshCommand(env), rollbackCommand(env), cancelCommand(env), pauseCommand(env), resumeCommand(env),
 		quarantineCommand(env), releaseCommand(env), bypassCommand(env), detachCommand(env),
 	}

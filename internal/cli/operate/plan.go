@@ -10,7 +10,7 @@ import (
 )
 
 func planCommand(env *term.Env) *cobra.Command {
-	return report(env, &cobra.Command{
+	return reading(env, &cobra.Command{
 		Use:   "plan [WORKLOAD]...",
 		Short: "Show what the roller would do now",
 		Long: `Read the account afresh and show what the roller would decide now, changing nothing.
@@ -29,11 +29,12 @@ func readPlan(ctx context.Context, c *client, r api.Request) (api.Plan, error) {
 }
 
 func printPlan(env *term.Env, plan api.Plan) error {
-	table, calls := env.NewTable("WORKLOAD", "PHASE", "TARGET", "WHY, AND NEXT CALLS"), 0
+	table, calls := env.NewTable("WORKLOAD", "PHASE", "TARGET"), 0
 	for _, w := range plan.Workloads {
-		table.Add(w.Name, phaseStyle(w.Phase), orDash(w.Target), why(w.Status))
+		table.Add(w.Name, phaseStyle(w.Phase), namesOf(w.Status).list(targetsOf(w.Status)))
+		table.Note(why(w.Status))
 		for _, action := range w.Actions {
-			table.Add("", "", "", term.Cyan("-> "+action))
+			table.Note(term.Cyan("-> " + action))
 			calls++
 		}
 	}

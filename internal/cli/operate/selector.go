@@ -15,20 +15,19 @@ import (
 )
 
 // addSelector lets a command pick workloads by its arguments and by flags.
-func addSelector(command *cobra.Command, c *client, r *api.Request) {
+func addSelector(command *cobra.Command, where *installs, r *api.Request) {
 	flags := command.Flags()
 	flags.StringSliceVar(&r.Stacks, "stack", nil, "pick this root `stack`; repeat it, or use commas")
 	flags.StringSliceVar(&r.Groups, "group", nil, "pick the workload that this Auto Scaling `group` is in")
 	flags.StringSliceVar(&r.Policies, "policy", nil, "only workloads of this `policy`")
 	flags.StringSliceVar(&r.Aliases, "alias", nil, "only workloads that follow this `alias`")
 	flags.BoolVar(&r.All, "all", false, "pick every workload")
-	command.ValidArgsFunction = c.completion(eachWorkload(func(w rollout.Status) []string { return []string{w.Name} }))
+	command.ValidArgsFunction = where.completion(eachWorkload(workloadName))
 	for flag, names := range map[string]func(rollout.Status) []string{
-		"stack": func(w rollout.Status) []string { return []string{w.Stack} }, "group": groupNames,
-		"policy": func(w rollout.Status) []string { return []string{w.Policy} }, "alias": aliasNames,
+		"stack": stackName, "group": groupNames, "policy": policyName, "alias": aliasNames,
 	} {
 		// This fails only for a flag that does not exist.
-		_ = command.RegisterFlagCompletionFunc(flag, c.completion(eachWorkload(names)))
+		_ = command.RegisterFlagCompletionFunc(flag, where.completion(eachWorkload(names)))
 	}
 }
 
@@ -50,6 +49,12 @@ func eachWorkload(names func(rollout.Status) []string) func(api.Status) []string
 		return all
 	}
 }
+
+func workloadName(w rollout.Status) []string { return []string{w.Name} }
+
+func stackName(w rollout.Status) []string { return []string{w.Stack} }
+
+func policyName(w rollout.Status) []string { return []string{w.Policy} }
 
 func groupNames(w rollout.Status) (names []string) {
 	for _, group := range w.Groups {
@@ -77,13 +82,17 @@ func imageNames(status api.Status) (images []string) {
 	return images
 }
 
-// completion offers names from the install's status, and nothing if that takes long.
-func (c *client) completion(names func(api.Status) []string) cobra.CompletionFunc {
+// completion offers names from the installs' status, and nothing if that takes long.
+func (i *installs) completion(names func(api.Status) []string) cobra.CompletionFunc {
 	return func(command *cobra.Command, given []string, typed string) ([]string, cobra.ShellCompDirective) {
 		ctx, cancel := context.WithTimeout(command.Context(), 5*time.Second)
 		defer cancel()
-		status, _ := readStatus(ctx, c, api.Request{Action: api.ActionStatus})
-		offered := slices.DeleteFunc(names(status), func(name string) bool {
+		var known []string
+		results, _ := gather(ctx, i, api.Request{Action: api.ActionStatus}, readStatus)
+		for _, result := range results {
+			known = append(known, names(result.Answer)...)
+		}
+		offered := slices.DeleteFunc(known, func(name string) bool {
 			return name == "" || name != term.Safe(name) || !strings.HasPrefix(name, typed) || slices.Contains(given, name)
 		})
 		return slices.Compact(slices.Sorted(slices.Values(offered))), cobra.ShellCompDirectiveNoFileComp

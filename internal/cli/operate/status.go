@@ -3,23 +3,20 @@ package operate
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/cli/accounts"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/page"
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/window"
-	"github.com/amiroll/amiroll/internal/wording"
 )
 
 func statusCommand(env *term.Env) *cobra.Command {
-	r := api.Request{Action: api.ActionStatus}
+	r, check := api.Request{Action: api.ActionStatus}, false
 	command := &cobra.Command{
 		Use:   "status [WORKLOAD]...",
 		Short: "Show what is behind, and why",
@@ -30,37 +27,53 @@ Name a workload for its whole story: images, why it waits, its next window, the 
 gate's last verdicts with their evidence.`,
 		Example: `  amiroll status
   amiroll status web
+  amiroll status --profile staging,prod --region eu-west-1,us-east-1 --check
   amiroll status --policy prod --output json
   amiroll status --id cve-2027-0001 --wait
   amiroll status --output html > fleet.html`,
 	}
-	c := newClient(command)
-	addSelector(command, c, &r)
+	where, watch := addInstalls(command, true), addWatch(command)
 	command.Flags().StringVar(&r.ID, "id", "", "show how far the request with this `id` has come")
-	watch := addWatch(command)
-	command.RunE = func(command *cobra.Command, args []string) error {
-		if err := refuseEmptyFlags(command); err != nil {
+	command.Flags().BoolVar(&check, "check", false, "exit with 1 if a workload needs a person or is overdue, or the install has a problem")
+	selecting(command, where, &r, func(ctx context.Context) error {
+		if err := watch.check(); err != nil {
 			return err
 		}
-		ctx := command.Context()
-		if r.Workloads = args; watch.on {
-			if r.ID == "" || r.Selects() || env.Format == term.HTML {
-				return term.BadInput("status --wait follows one request: give --id, with no selector and no --output html")
-			}
-			return watch.follow(ctx, env, c, r.ID)
+		if watch.on && (r.ID == "" || r.Selects() || env.Format == term.HTML || check) {
+			return term.BadInput("status --wait follows one request: give --id, with no selector, --check or --output html")
 		}
-		status, err := readStatus(ctx, c, r)
+		if r.ID != "" {
+			// A request belongs to one install.
+			c, err := where.one(ctx, env, r)
+			if err != nil {
+				return err
+			} else if watch.on {
+				return watch.follow(ctx, env, c, r.ID)
+			}
+			env.InstallFlags = nil
+		}
+		if env.Format == term.HTML {
+			return writeStatusPage(ctx, env, where, r, check)
+		}
+		results, err := gather(ctx, where, r, readStatus)
 		switch {
 		case err != nil:
 			return err
 		case env.Format == term.JSON:
-			return env.PrintJSON(status)
-		case env.Format == term.HTML:
-			return writePage(ctx, env, c, r, status)
+			err = printMerged(env, results, nil, "workloads", "problems", "quarantines", "stranded")
+		default:
+			err = printStatus(env, results, r)
 		}
-		return printStatus(env, status, r)
-	}
+		return cmp.Or(err, results.Finish(check && slices.ContainsFunc(results.Answered(), func(result installStatus) bool { return needsPerson(result.Answer) })))
+	})
 	return term.Allow(command, term.HTML)
+}
+
+type installStatus = accounts.Result[api.Status]
+
+func needsPerson(status api.Status) bool {
+	return slices.ContainsFunc(status.Workloads, func(w rollout.Status) bool { return w.ActionNeeded || w.Overdue }) ||
+		slices.ContainsFunc(status.Problems, func(problem fleet.Problem) bool { return problem.FaultKind() != fleet.Transient })
 }
 
 func readStatus(ctx context.Context, c *client, r api.Request) (api.Status, error) {
@@ -74,71 +87,65 @@ func readStatus(ctx context.Context, c *client, r api.Request) (api.Status, erro
 	return all, err
 }
 
-func writePage(ctx context.Context, env *term.Env, c *client, r api.Request, status api.Status) error {
-	const mostEntries = 20000
-	r.Action, r.Since, r.Limit = api.ActionHistory, window.FormatDuration(page.LookBack), mostEntries
-	history, err := readHistory(ctx, c, r)
-	if err != nil {
-		return err
-	}
-	live := page.Live{Install: c.prefix + " in " + c.region, Status: status, History: history.Entries}
-	verdicts := map[string][]fleet.Verdict{}
-	for names := range slices.Chunk(page.WantsVerdicts(live), api.MostDetailed) {
-		detailed, err := readStatus(ctx, c, api.Request{Action: api.ActionStatus, Workloads: names, Since: r.Since})
-		if err != nil {
-			return err
-		}
-		maps.Copy(verdicts, detailed.Verdicts)
-	}
-	live.Status.Verdicts = verdicts
-	return page.Status(env.Out, live)
-}
-
-func printStatus(env *term.Env, status api.Status, r api.Request) (err error) {
+func printStatus(env *term.Env, results accounts.Results[api.Status], r api.Request) (err error) {
 	switch {
-	case status.Request != nil:
-		err = printProgress(env, *status.Request)
+	case results[0].Answer.Request != nil:
+		err = printProgress(envFor(env, results[0].Place), *results[0].Answer.Request)
 	case len(r.Workloads) > 0:
-		for _, workload := range status.Workloads {
-			err = cmp.Or(err, printWorkload(env, workload, status))
+		for _, result := range results.Answered() {
+			for _, workload := range result.Answer.Workloads {
+				err = cmp.Or(err, printWorkload(envFor(env, result.Place), workload, result))
+			}
 		}
 	default:
-		err = printFleet(env, status, r.All)
+		err = printFleet(env, results, r.All)
 	}
-	printInstall(env, status)
-	return err
+	for _, result := range results.Answered() {
+		printInstall(envFor(env, result.Place), result)
+	}
+	return cmp.Or(err, results.Print(env))
 }
 
 // printInstall comes last, where it stays on the screen.
-func printInstall(env *term.Env, status api.Status) {
-	if !status.Stale && status.Surveyed != nil {
+func printInstall(env *term.Env, install installStatus) {
+	status := install.Answer
+	say := func(label term.Styled, problem fleet.Problem) {
+		problem.Reason = from(install.Place, namesOf(status.Workloads...).in(problem.Reason))
+		printProblem(env, label, problem)
+	}
+	if !status.Stale && status.Surveyed != nil && install.Name == "" {
 		env.Printf("%s\n", term.Dim("The roller surveyed the fleet "+relativeTime(*status.Surveyed, status.Now)+"."))
 	}
-	if !status.Stale && status.Unserved > 0 {
-		env.Printf("%s\n", term.Yellow("It is busy, and has yet to act on what it read of "+wording.Count(status.Unserved, "workload")+"."))
+	for _, found := range status.Stranded {
+		say(term.Red("Not covered:"), strandedProblem(found))
 	}
 	for _, pause := range status.Pauses {
-		label := term.Yellow("Paused:")
+		label, period := term.Yellow("Paused:"), "since "+minute(pause.At)
 		if pause.Resume {
 			label = term.Plain("  except")
+		} else if !pause.Until.IsZero() {
+			period = "until " + when(pause.Until, status.Now)
 		}
-		env.Printf("%s %s, since %s (%s)\n", label, api.Selected(pause.Selector), minute(pause.At), askedBy(pause.Origin))
+		say(label, fleet.Problem{Reason: api.Selected(pause.Selector) + ", " + period + " (" + askedBy(pause.Origin) + ")"})
 	}
 	for _, bypass := range status.Bypasses {
-		printBypass(env, api.Selected(bypass.Selector), bypass.Until, status.Now, askedBy(bypass.Origin))
+		say(bypassLine(api.Selected(bypass.Selector), bypass.Until, status.Now, askedBy(bypass.Origin)))
 	}
 	for _, quarantine := range status.Quarantines {
-		printProblem(env, term.Yellow("Quarantine:"), fleet.Problem{Reason: quarantine.Reason, Remedy: quarantine.Remedy})
+		printProblem(env, term.Yellow("Quarantine:"), fleet.Problem{Reason: from(install.Place, quarantine.Reason), Remedy: quarantine.Remedy})
 	}
 	for _, problem := range slices.Backward(status.Problems) {
-		printProblem(env, term.Red("PROBLEM:"), problem)
+		say(term.Red("PROBLEM:"), problem)
 	}
 }
 
-func printBypass(env *term.Env, whom string, until, now time.Time, asked string) {
+func strandedProblem(found api.Stranded) fleet.Problem {
+	return fleet.Problem{Reason: names{found.Image: found.ImageName}.in(found.String()), Remedy: found.Remedy}
+}
+
+func bypassLine(whom string, until, now time.Time, asked string) (term.Styled, fleet.Problem) {
 	if until.After(now) {
-		env.Printf("%s %s, until %s (%s)\n", term.Red("Gate bypassed:"), whom, when(until, now), asked)
-	} else {
-		env.Printf("  except %s\n", whom)
+		return term.Red("Gate bypassed:"), fleet.Problem{Reason: whom + ", until " + when(until, now) + " (" + asked + ")"}
 	}
+	return term.Plain("  except"), fleet.Problem{Reason: whom}
 }

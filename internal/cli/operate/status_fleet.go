@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/api"
+	"github.com/amiroll/amiroll/internal/cli/accounts"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -29,43 +30,78 @@ func quietLast(a, b rollout.Status) int {
 	return -1
 }
 
-func printFleet(env *term.Env, status api.Status, all bool) error {
-	workloads := slices.Clone(status.Workloads)
-	if len(workloads) == 0 {
-		env.Printf("No workload. 'amiroll doctor' says what each policy selects.\n")
+// fleetRow is a workload, and the install that it is in.
+type fleetRow struct {
+	rollout.Status
+	install *installStatus
+}
+
+func printFleet(env *term.Env, results accounts.Results[api.Status], all bool) error {
+	var rows []fleetRow
+	var workloads []rollout.Status
+	for _, result := range results.Answered() {
+		for _, w := range result.Answer.Workloads {
+			rows, workloads = append(rows, fleetRow{w, &result}), append(workloads, w)
+		}
+	}
+	if len(rows) == 0 {
+		if len(results.Answered()) > 0 {
+			envFor(env, results.Answered()[0].Place).Say(term.Plain(""), term.Plain("No workload. `amiroll doctor` says what each policy selects."))
+		}
 		return nil
 	}
-	slices.SortStableFunc(workloads, func(a, b rollout.Status) int { return cmp.Or(api.ByUrgency(a, b), quietLast(a, b)) })
-	if !all && len(workloads) > screenful {
-		workloads = slices.DeleteFunc(workloads, quiet)
+	slices.SortStableFunc(rows, func(a, b fleetRow) int {
+		return cmp.Or(api.ByUrgency(a.Status, b.Status), quietLast(a.Status, b.Status))
+	})
+	if !all && len(rows) > screenful {
+		rows = slices.DeleteFunc(rows, func(row fleetRow) bool { return quiet(row.Status) })
 	}
-	if len(workloads) > 0 {
-		table := env.NewTable("WORKLOAD", "POLICY", "PHASE", "IMAGE AGE", "TARGET", "NEXT WINDOW", "WHY")
-		for _, w := range workloads {
-			age, next := "-", "-"
-			if w.ImageAgeDays != nil {
-				age = fmt.Sprintf("%dd", *w.ImageAgeDays)
-			}
-			if w.NextWindow != nil {
-				next = relativeTime(*w.NextWindow, status.Now)
-			}
-			table.Add(w.Name, w.Policy, phaseStyle(w.Phase), age, orDash(w.Target), next, why(w))
+	if len(rows) > 0 {
+		table := results.NewTable(env, "WORKLOAD", "POLICY", "PHASE", "RUNS", "AGE", "TARGET", "WINDOW")
+		table.Optional = []string{"RUNS", "POLICY"}
+		for _, row := range rows {
+			row.addTo(table)
 		}
 		if err := table.Print(); err != nil {
 			return err
 		}
 		env.Printf("\n")
 	}
-	env.Printf("%s", tally(status.Workloads))
-	if hidden := len(status.Workloads) - len(workloads); hidden > 0 {
-		env.Printf(" (--all lists the %d that need no attention)", hidden)
+	summary := tally(workloads)
+	if hidden := len(workloads) - len(rows); hidden > 0 {
+		summary += fmt.Sprintf(" (--all lists the %d that need no attention)", hidden)
 	}
-	env.Printf("\n")
+	env.Say(term.Plain(""), term.Plain(summary))
 	return nil
 }
 
+func (row fleetRow) addTo(table *term.Rows) {
+	w, images, next := row.Status, namesOf(row.Status), "-"
+	if w.NextWindow != nil {
+		next = relativeTime(*w.NextWindow, row.install.Answer.Now)
+	}
+	var running []string
+	for _, image := range w.Runs {
+		running = append(running, image.ID)
+	}
+	table.Add(row.install.Row(w.Name, w.Policy, phaseStyle(w.Phase), images.list(running), ageInDays(w.ImageAgeDays), images.list(targetsOf(w)), next)...)
+	if w.NextWindow != nil && w.Reason == "the next window opens at "+wording.Timestamp(*w.NextWindow) {
+		// Its row says so already.
+		w.Reason = ""
+	}
+	w.Reason = row.install.Aim(w.Reason)
+	if table.Note(why(w)); w.ActionNeeded && w.Phase.InFlight() && len(w.Warnings) > 0 {
+		// The rollout needs nobody: what does is the first warning.
+		table.Note(term.Red(images.in(w.Warnings[0].Reason)))
+		w.Remedy = w.Warnings[0].Remedy
+	}
+	if w.ActionNeeded || w.Overdue {
+		table.Note(term.Dim(row.install.Aim(w.Remedy)))
+	}
+}
+
 func why(w rollout.Status) term.Styled {
-	text := wording.Join("; ", marks(w), progressText(w.Progress), w.Reason, watched(w))
+	text := wording.Join("; ", marks(w), progressText(w.Progress), namesOf(w).in(w.Reason), watched(w))
 	if w.ActionNeeded {
 		text = wording.Join("; ", "NEEDS A PERSON", text)
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -22,19 +21,20 @@ func (s details) add(label, text string) {
 	}
 }
 
-func printWorkload(env *term.Env, w rollout.Status, status api.Status) error {
-	now := status.Now
-	env.Printf("%s is %s", term.Bold(w.Name), phaseStyle(w.Phase))
+func printWorkload(env *term.Env, w rollout.Status, install installStatus) error {
+	status, images := install.Answer, namesOf(w)
+	now, rest := status.Now, ""
 	if w.Since != nil {
-		env.Printf(", since %s", when(*w.Since, now))
+		rest = ", since " + when(*w.Since, now)
 	}
+	headline := term.Bold
 	if w.ActionNeeded {
-		env.Printf(", and %s", term.Red("needs a person"))
+		headline, rest = term.Red, rest+", and needs a person"
 	}
-	env.Printf("\n")
+	env.Say(term.Plain(""), headline(from(install.Place, w.Name+" is "+string(w.Phase)+rest)))
 	s := details{env.NewTable()}
 	s.Indent = "  "
-	s.add("why", w.Reason)
+	s.add("why", images.in(w.Reason))
 	s.add("remedy", w.Remedy)
 	s.add("progress", progressText(w.Progress))
 	s.add("policy", wording.Join("; ", w.Policy, marks(w)))
@@ -48,7 +48,7 @@ func printWorkload(env *term.Env, w rollout.Status, status api.Status) error {
 	s.addImages(w, now)
 	s.addTimes(w, now)
 	for _, warning := range w.Warnings {
-		s.Add(term.Yellow("warning"), warning.Reason)
+		s.Add(term.Yellow("warning"), images.in(warning.Reason))
 		s.add("", warning.Remedy)
 	}
 	for _, receipt := range slices.Backward(w.Receipts) {
@@ -58,26 +58,27 @@ func printWorkload(env *term.Env, w rollout.Status, status api.Status) error {
 		return err
 	}
 	if verdicts, read := status.Verdicts[w.Name]; read {
-		printVerdicts(env, verdicts)
+		printVerdicts(env, verdicts, images)
 	}
 	env.Printf("\n")
 	return nil
 }
 
 func (s details) addImages(w rollout.Status, now time.Time) {
+	images := namesOf(w)
 	for _, image := range w.Images {
-		s.add("alias", fmt.Sprintf("%s names %s (%s)", image.Alias, orDash(image.Present), image.Binding))
-		s.add("  target", image.Target)
-		s.add("  launching", image.Launching)
-		s.add("  last good", image.LastGood)
-		s.add("  before that", image.Previous)
+		s.add("alias", fmt.Sprintf("%s names %s; binding: %s", image.Alias, orDash(images.full(image.Present)), image.Binding))
+		s.add("  target", images.full(targetOf(w, image)))
+		s.add("  launching", images.full(image.Launching))
+		s.add("  last good", images.full(image.LastGood))
+		s.add("  before that", images.full(image.Previous))
 	}
 	for _, running := range w.Runs {
 		created := ""
 		if !running.Created.IsZero() {
 			created = "created " + relativeTime(running.Created, now)
 		}
-		s.add("running", wording.Join(", ", running.ID, running.Name, created))
+		s.add("running", wording.Join(", ", images.full(running.ID), created))
 	}
 }
 
@@ -90,12 +91,15 @@ func (s details) addTimes(w rollout.Status, now time.Time) {
 	if w.Bypassed != nil {
 		s.add("bypass ends", when(*w.Bypassed, now))
 	}
-	if w.BehindSince == nil || w.Deadline == nil {
+	if w.Deadline == nil {
 		return
 	}
-	s.add("behind since", when(*w.BehindSince, now))
+	if w.BehindSince != nil {
+		s.add("behind since", when(*w.BehindSince, now))
+	}
 	s.add("deadline", when(*w.Deadline, now))
 	switch {
+	case w.BehindSince == nil:
 	case w.Forecast == nil:
 		s.add("forecast", "it stays behind until somebody acts, or the alias moves")
 	case w.MissesDeadline:
@@ -105,7 +109,7 @@ func (s details) addTimes(w rollout.Status, now time.Time) {
 	}
 }
 
-func printVerdicts(env *term.Env, verdicts []fleet.Verdict) {
+func printVerdicts(env *term.Env, verdicts []fleet.Verdict, images names) {
 	if len(verdicts) == 0 {
 		env.Printf("\nThe gate has judged no boot here lately.\n")
 		return
@@ -113,24 +117,24 @@ func printVerdicts(env *term.Env, verdicts []fleet.Verdict) {
 	env.Printf("\n%s\n", term.Bold("Last verdicts"))
 	shownTail := ""
 	for _, v := range verdicts {
-		outcome := term.Yellow(string(v.Outcome))
+		outcome := term.Yellow
 		if v.Good() {
-			outcome = term.Green(string(v.Outcome))
+			outcome = term.Green
 		} else if !v.Acceptable {
-			outcome = term.Red(string(v.Outcome))
+			outcome = term.Red
 		}
-		env.Printf("  %s  %s  %s  %s, %s\n", minute(v.Decided), v.Instance, v.Image, outcome, fate(v))
+		env.Say(term.Plain("  "+minute(v.Decided)+" "), outcome(v.Instance+" on "+images.of(v.Image)+": "+string(v.Outcome)+", "+fate(v)))
 		if v.Outcome == fleet.Passed {
 			continue
 		}
 		for _, part := range [][2]string{{"why", v.Reason}, {"remedy", v.Remedy}, {"module", v.Module}, {"detail", v.Detail}} {
 			if part[1] != "" {
-				env.Printf("    %-7s %s\n", term.Dim(part[0]), part[1])
+				env.Say(term.Dim(fmt.Sprintf("    %-7s", part[0])), term.Plain(part[1]))
 			}
 		}
 		if v.Tail != shownTail {
 			for _, line := range term.SafeLines(v.Tail) {
-				env.Printf("    %s %s\n", term.Dim("|"), line)
+				env.Say(term.Dim("    |"), term.Plain(line))
 			}
 			shownTail = v.Tail
 		}

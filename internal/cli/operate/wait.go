@@ -29,7 +29,7 @@ It exits with 1, and the evidence, if a boot fails or time runs out.`,
   amiroll wait --instance i-0123456789abcdef0 && aws ec2 create-image --instance-id i-0123456789abcdef0 --name web`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	c, flags := newClient(command), command.Flags()
+	where, flags := addInstalls(command, false), command.Flags()
 	flags.StringSliceVar(&r.Groups, "group", nil, "wait for this Auto Scaling `group`; repeat it, or use commas")
 	flags.StringSliceVar(&r.Stacks, "stack", nil, "wait for this `stack`, and every group in it")
 	flags.StringSliceVar(&r.Instances, "instance", nil, "wait for the instance with this `id`")
@@ -42,6 +42,10 @@ It exits with 1, and the evidence, if a boot fails or time runs out.`,
 		limit, err := window.ParseDuration(timeout)
 		if err != nil {
 			return term.BadInput("--timeout: %w", err)
+		}
+		c, err := where.one(command.Context(), env, r)
+		if err != nil {
+			return err
 		}
 		answer, err := waitInTurns(command.Context(), env, c, r, limit)
 		if err != nil {

@@ -60,17 +60,6 @@ func phaseStyle(phase rollout.Phase) term.Styled {
 	}
 }
 
-func stateStyle(state rollout.ReceiptState) term.Styled {
-	switch text := string(state); {
-	case state == rollout.Done:
-		return term.Green(text)
-	case state.Final():
-		return term.Red(text)
-	default:
-		return term.Cyan(text)
-	}
-}
-
 func progressText(progress *rollout.Progress) string {
 	switch {
 	case progress == nil || progress.Total == 0:
@@ -81,11 +70,15 @@ func progressText(progress *rollout.Progress) string {
 	return fmt.Sprintf("%d of %d replaced", progress.Done, progress.Total)
 }
 
-func printProblem(env *term.Env, label term.Styled, problem fleet.Problem) {
-	env.Printf("%s %s\n", label, problem.Reason)
-	if problem.Remedy != "" {
-		env.Printf("%s %s\n", strings.Repeat(" ", len(label.String())), term.Dim(problem.Remedy))
+func ageInDays(days *int) string {
+	if days == nil {
+		return "-"
 	}
+	return fmt.Sprintf("%dd", *days)
+}
+
+func printProblem(env *term.Env, label term.Styled, problem fleet.Problem) {
+	env.Say(label, term.Plain(problem.Reason), term.Dim(problem.Remedy))
 }
 
 // toStderr is for what a person reads on the way to a command's result, so that Out holds only that.

@@ -38,7 +38,7 @@ func (e *Env) wrap(styled Styled, width int) []string {
 	rest := Safe(wording.WithFlags(styled.text, e.InstallFlags...))
 	var lines []string
 	addProse := func(prose string) {
-		for line := range strings.Lines(text.WrapSoft(strings.TrimSpace(prose), width)) {
+		for line := range strings.Lines(text.WrapSoft(breakNames(prose, width), width)) {
 			lines = append(lines, strings.TrimRight(line, " \n"))
 		}
 	}
@@ -54,6 +54,24 @@ func (e *Env) wrap(styled Styled, width int) []string {
 		lines[i] = Styled{line, styled.code}.render(e.Colour)
 	}
 	return lines
+}
+
+var namePart = regexp.MustCompile(`[^-/]*[-/]+|[^-/]+`)
+
+// breakNames lets a word that is too long for any line break after a hyphen or slash, where it is still easy to read.
+func breakNames(prose string, width int) string {
+	var words []string
+	for word := range strings.FieldsSeq(prose) {
+		line := ""
+		for _, part := range namePart.FindAllString(word, -1) {
+			if line != "" && text.StringWidth(line+part) > width {
+				words, line = append(words, line), ""
+			}
+			line += part
+		}
+		words = append(words, line)
+	}
+	return strings.Join(words, " ")
 }
 
 var shellWord = regexp.MustCompile(`(?:\$'(?:\\.|[^'\\])*'|'[^']*'|"(?:\\.|[^"\\])*"|\S)+`)
