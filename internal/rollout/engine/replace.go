@@ -120,6 +120,10 @@ func startRefresh(d *rollout.Draft, member fleet.Member, intent rollout.RefreshI
 }
 
 func replacing(d *rollout.Draft, member fleet.Member) fleet.Problem {
+	if kept := d.Kept(member); len(kept) > 0 && d.Record.Rollout.Undo == nil {
+		return rollout.Problemf("replacing", rollout.KeptRemedy,
+			"an instance refresh is replacing the instances of %s, and fails after an hour if these stay protected or in standby: %s", member.Name, rollout.Listed(kept))
+	}
 	return rollout.Problemf("replacing", rollout.NoRemedyNeeded, "an instance refresh is replacing the instances of %s", member.Name)
 }
 
