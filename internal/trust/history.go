@@ -106,7 +106,10 @@ func (h History) NextMove() time.Time {
 	recent := h.Sightings[max(0, len(h.Sightings)-1-movesWeighed):]
 	var gaps []time.Duration
 	for i := 1; i < len(recent); i++ {
-		gaps = append(gaps, recent[i].Seen.Sub(recent[i-1].Seen))
+		// A pattern's images may all be found in one look.
+		if gap := recent[i].Seen.Sub(recent[i-1].Seen); gap > 0 {
+			gaps = append(gaps, gap)
+		}
 	}
 	if len(gaps) == 0 {
 		return time.Time{}

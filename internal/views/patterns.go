@@ -3,13 +3,11 @@ package views
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
@@ -52,20 +50,18 @@ func (s *Session) list(ctx context.Context, pattern fleet.ImagePattern) listing 
 	return s.listings[name]
 }
 
-// observeListing brings a pattern's history up to date, once for each reading of it.
-func (s *Session) observeListing(ctx context.Context, alias string, record *store.Record[trust.History]) error {
-	offered, before := s.offered[alias], record.Value
-	if len(offered) == 0 {
-		return nil
+// observed is an alias's history once its last reading has been taken in.
+func (s *Session) observed(alias string, history trust.History) (_ trust.History, changed bool) {
+	now := s.reader.clock.Now()
+	if offered := s.offered[alias]; len(offered) > 0 {
+		return history.ObserveListing(offered, now)
 	}
-	var changed bool
-	if record.Value, changed = before.ObserveListing(offered, s.reader.clock.Now()); changed && s.AliasMoved != nil {
-		if err := s.AliasMoved(ctx, record); err != nil {
-			record.Value = before
-			return fmt.Errorf("recording the history of %s: %w", alias, err)
-		}
+	if s.values[alias] == history.Present || fleet.IsImagePattern(alias) {
+		return history, false
 	}
-	s.histories[alias] = record.Value
-	delete(s.offered, alias)
-	return nil
+	image, ok := fleet.ImageOfAlias(s.values[alias])
+	if !ok || image == history.Present {
+		return history, false
+	}
+	return history.Observe(image, now), true
 }

@@ -71,21 +71,20 @@ func (s *Session) observeAlias(ctx context.Context, alias string) error {
 		s.historyFaults[alias] = &fleet.Fault{Kind: fleet.Rejected, Code: fleet.UnreadableRecord, Message: "the record of the history of " + alias + " cannot be read"}
 		return nil
 	}
-	if fleet.IsImagePattern(alias) {
-		return s.observeListing(ctx, alias, record)
-	}
-	if s.values[alias] == record.Value.Present {
-		return nil
-	}
-	image, ok := fleet.ImageOfAlias(s.values[alias])
-	if !ok || image == record.Value.Present {
+	next, changed := s.observed(alias, record.Value)
+	if !changed {
+		delete(s.offered, alias)
 		return nil
 	}
 	before, used, now := record.Value, s.Peers.ImagesInUse(), s.reader.clock.Now()
 	for _, rules := range s.Policies.Policies {
 		used[s.values[rules.PublishTo]] = true
 	}
-	record.Value = before.Observe(image, now).Thinned(func(image string) bool { return used[image] }, now)
+	// A pattern may have gained several images at once.
+	for range max(len(next.Sightings)-len(before.Sightings), 1) {
+		next = next.Thinned(func(image string) bool { return used[image] }, now)
+	}
+	record.Value = next
 	if s.AliasMoved != nil {
 		if err := s.AliasMoved(ctx, record); err != nil {
 			record.Value = before
