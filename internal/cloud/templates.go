@@ -180,9 +180,12 @@ func snapshotDevices(mappings []types.LaunchTemplateBlockDeviceMapping) []string
 	return devices
 }
 
-// SetDefaultVersion sets a launch template's default version.
-func (c *Client) SetDefaultVersion(ctx context.Context, id, version string) error {
-	_, err := c.ec2.ModifyLaunchTemplate(ctx, &ec2.ModifyLaunchTemplateInput{LaunchTemplateId: &id, DefaultVersion: &version})
+// SetDefaultVersion moves a launch template's default on from the version that it was seen to be. EC2 has no condition for that.
+func (c *Client) SetDefaultVersion(ctx context.Context, from fleet.SourceRef, version string) error {
+	if present, err := c.LaunchTemplate(ctx, from.TemplateID); err != nil || present.Default != from.Version {
+		return err
+	}
+	_, err := c.ec2.ModifyLaunchTemplate(ctx, &ec2.ModifyLaunchTemplateInput{LaunchTemplateId: &from.TemplateID, DefaultVersion: &version})
 	return err
 }
 

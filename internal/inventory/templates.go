@@ -218,6 +218,14 @@ func templateWarnings(template fleet.Template, heads cloud.LaunchTemplate) []fle
 			Remedy: template.PruneRemedy(),
 		})
 	}
+	if template.Used.Settings != template.Latest.Settings {
+		warnings = append(warnings, fleet.Problem{
+			Code: "not-on-latest",
+			Reason: fmt.Sprintf("version %d of the launch template %s is in use, and amiroll copies that; the latest, %d, has other settings",
+				template.Used.Number, template.Name, template.Latest.Number),
+			Remedy: "None needed if that was meant. Otherwise make the latest version the default, or give the group its number.",
+		})
+	}
 	if pin, tagged := heads.Tags[fleet.PinTag]; tagged && !fleet.IsPin(pin) {
 		warnings = append(warnings, fleet.Problem{
 			Code:   "not-a-pin",

@@ -120,7 +120,7 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 	case rollout.AddVersion:
 		return p.cloud.AddVersion(ctx, action.Source, action.Value, action.Token)
 	case rollout.SetDefault:
-		return p.cloud.SetDefaultVersion(ctx, action.On, action.Value)
+		return p.cloud.SetDefaultVersion(ctx, action.Source, action.Value)
 	case rollout.Repoint:
 		return p.cloud.Repoint(ctx, action.On, action.Repoints)
 	case rollout.SetCapacity:

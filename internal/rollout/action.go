@@ -49,7 +49,7 @@ type Action struct {
 	Capacity    fleet.Capacity
 	Checks      []fleet.BootCheck
 	Instances   []string
-	// Source is the version to copy, and Token makes a repeated call add no second one.
+	// Source is the version to copy, or the default to leave. Token makes a repeated call add no second one.
 	Source   fleet.SourceRef
 	Token    string
 	Repoints []fleet.Repoint

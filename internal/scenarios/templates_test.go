@@ -109,6 +109,8 @@ func TestTheVersionInUseIsCopiedAndNotTheLatest(t *testing.T) {
 	w := story(t, edits, plainGroup("$Default", ""))
 	w.Compute.AddVersion(w.template("api"), compute.LaunchData{Image: oldImage, InstanceType: "m6i.large"})
 	w.publish(newImage)
+	w.runTo("00:30")
+	w.wantWarning("api", "not-on-latest")
 	w.runTo("02:00")
 	w.wantCurrent("api", newImage)
 	want(w, "the instance type", w.template("api").Versions[2].InstanceType, "t3.small")

@@ -84,7 +84,8 @@ func (p editPlan) next(d *rollout.Draft) ([]rollout.Action, rollout.TemplateEdit
 			repoint(f.group, fleet.Repoint{From: f.source, Image: p.image})
 		case latest.Image != p.image || latest.Settings != f.version.Settings || f.source.Version == fleet.LatestVersion:
 		case f.source.Version == fleet.DefaultVersion:
-			setDefault, edit.Default = []rollout.Action{{Kind: rollout.SetDefault, On: p.template.ID, Value: number}}, true
+			leaving := fleet.SourceRef{TemplateID: p.template.ID, Version: strconv.Itoa(f.version.Number)}
+			setDefault, edit.Default = []rollout.Action{{Kind: rollout.SetDefault, On: p.template.ID, Source: leaving, Value: number}}, true
 		default:
 			repoint(f.group, fleet.Repoint{From: f.source, Version: number})
 		}
