@@ -350,3 +350,53 @@
   draws: 'cfnsignal.*set_capacity'
   edits:
     - {old: 'r = a.apply(r).withoutRefusedSuccess()', new: 'r = a.apply(r)'}
+
+- name: a-version-loses-its-snapshots
+  promise: 2
+  draws: 'snapshots.*edit_launch_templates'
+  edits:
+    - {old: 'len(snapshotDevices(devices)) > 0 {', new: 'false {'}
+
+- name: a-version-says-who-made-it
+  promise: 2
+  draws: edit_launch_templates
+  edits:
+    - {old: 'VersionDescription: optional(aws.ToString(from.VersionDescription)),', new: 'VersionDescription: optional("patched by amiroll"),'}
+
+- name: resends-half-a-mixed-policy
+  promise: 2
+  draws: 'spot_percent.*edit_launch_templates'
+  edits:
+    - {old: 'launch := policy.LaunchTemplate', new: 'launch := policy.LaunchTemplate; policy.InstancesDistribution = nil'}
+
+- name: a-repeated-call-adds-a-version
+  promise: 2
+  draws: 'edit_launch_templates.*lose_answers'
+  edits:
+    - {old: 'ClientToken: &token,', new: 'ClientToken: optional(token[:0]),'}
+
+- name: tidies-old-versions
+  promise: 8
+  draws: edit_launch_templates
+  edits:
+    - old: 'DefaultVersion: &version}) return err'
+      new: 'DefaultVersion: &version}); _, _ = c.ec2.DeleteLaunchTemplateVersions(ctx, &ec2.DeleteLaunchTemplateVersionsInput{LaunchTemplateId: &from.TemplateID, Versions: []string{from.Version}}); return err'
+
+- name: overlooks-who-shares-a-template
+  promise: 8
+  draws: '-sharer.*edit_launch_templates'
+  edits:
+    - {old: 'if group == "" || ref.Source.Image != "" {', new: 'if true {'}
+
+- name: edits-templates-unasked
+  promise: 8
+  draws: '"version":'
+  edits:
+    - {old: 'if !u.policies[0].EditLaunchTemplates || p.holderOf(group) != nil {', new: 'if p.holderOf(group) != nil {'}
+    - {old: 'if !u.policies[0].EditLaunchTemplates { continue }', new: ''}
+
+- name: takes-anybodys-image
+  promise: 5
+  draws: owners
+  edits:
+    - {old: 'Owners: pattern.Owners, Filters: filters,', new: 'Filters: filters,'}

@@ -19,6 +19,7 @@ var draws = []draw{
 	{"health", (*author).addHealth},
 	{"variations", (*author).addVariations},
 	{"shapes", (*author).addShapes},
+	{"direct", (*author).addDirect},
 }
 
 func (a *author) addDraws() {

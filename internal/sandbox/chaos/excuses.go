@@ -63,7 +63,7 @@ func (w *workload) excused(code string) bool {
 			return g.Count(func(i *compute.Instance) bool { return i.Protected || i.Lifecycle == compute.Standby }) > 0
 		})
 	}
-	return w.shapeExcused(code) || w.stackExcused(code)
+	return w.shapeExcused(code) || w.directExcused(code) || w.stackExcused(code)
 }
 
 // otherwiseSettled holds trouble at rest to keeping no image from rolling. Status gives any other wait as a warning.

@@ -49,7 +49,7 @@ func unsettled(a *account.Account, watch *check.Watch, report account.Report) []
 		if at := slices.IndexFunc(status.Workloads, func(s standing) bool { return s.Name == name }); at >= 0 {
 			w.standing = status.Workloads[at]
 		}
-		w.groups = slices.DeleteFunc(slices.Clone(a.Compute.Groups()), func(g *compute.Group) bool { return cmp.Or(g.Stack, g.Name) != name })
+		w.groups = slices.DeleteFunc(slices.Clone(a.Compute.Groups()), func(g *compute.Group) bool { return g.Stack != name && !w.Includes(g.Name) })
 		all = append(all, w)
 	}
 	var found []sim.Violation

@@ -17,6 +17,7 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
+	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 	"github.com/amiroll/amiroll/internal/sandbox/topic"
 	"github.com/amiroll/amiroll/internal/sandbox/transport"
 )
@@ -67,6 +68,7 @@ func runCrashing(text string, crash *scenario.Crash) (outcome, error) {
 	}
 	got := outcome{calls: countCalls(a) - before, crashed: len(sim.Facts[transport.Crashed](a.World.Journal)) > 0}
 	got.text, err = describe(a.Report(), strings.Contains(text, "boot: ok"))
+	got.text += editedTemplate(a)
 	return got, err
 }
 
@@ -98,7 +100,7 @@ func describe(report account.Report, succeeds bool) (string, error) {
 	for _, told := range report.Notifications {
 		events[told.Event] = true
 	}
-	group, stack := report.Groups[0], report.Stacks[0]
+	group, stack := report.Groups[0], append(report.Stacks, stacks.Summary{})[0]
 	text := fmt.Sprintf("%v, told %v, launches %s, in service %v of %v, parameters %v, violations %v",
 		status.Workloads, slices.Sorted(maps.Keys(events)), group.LaunchImage, group.InService, group.EverInService, stack.Parameters, report.Violations)
 	// While a failing rollout goes unwatched, the group launches more instances for the gate to abandon.

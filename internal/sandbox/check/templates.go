@@ -211,3 +211,8 @@ func (o *ownership) mustBeEditable(id, by string) {
 		o.report("%s: amiroll edits a launch template that no policy lets it edit", template.Name)
 	}
 }
+
+// Includes reports whether a group is the workload's. Groups on one launch template may share a workload with no stack.
+func (e Evidence) Includes(name string) bool {
+	return slices.ContainsFunc(e.workload.groups, func(g *group) bool { return g.Group == name })
+}
