@@ -43,6 +43,9 @@ type replay struct {
 	// edited is when amiroll last edited a launch template or a group, and lastAdded its last version of each template.
 	edited    time.Time
 	lastAdded map[string]int
+	// staged holds the image of that version, and applied when somebody else last added one.
+	staged  map[string]dated[string]
+	applied map[string]time.Time
 }
 
 type dated[T any] struct {
@@ -66,7 +69,7 @@ func newReplay(a *account.Account, tell func(any)) *replay {
 		account: a, tell: tell, now: a.World.Now(),
 		groups: map[string]*group{}, workloads: map[string]*workload{},
 		parameters: map[string]params.Written{}, values: map[string][]dated[string]{}, heard: map[string]bool{},
-		lastAdded: map[string]int{}, patterns: newPatterns(a),
+		lastAdded: map[string]int{}, staged: map[string]dated[string]{}, applied: map[string]time.Time{}, patterns: newPatterns(a),
 	}
 	for _, seeded := range a.Compute.Groups() {
 		g := r.addGroup(seeded.Where(), seeded.Capacity, seeded.LaunchImages(), seeded.Hooks)
@@ -268,6 +271,7 @@ func (r *replay) beginIn(g *group, fact any) {
 			r.moved(move{workload: w, what: "the write of " + r.written.Name, sets: map[string]string{r.written.Name: r.written.Value}})
 		} else if !ours(fact.By) {
 			w.meddled = r.now
+			r.carriedOff(g, fact)
 		} else {
 			r.editMoved(g, fact)
 		}

@@ -6,11 +6,13 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
@@ -36,6 +38,11 @@ func (r *replay) followEdits(entry sim.Entry) {
 	if isEdit(entry.Fact) {
 		r.edited = entry.At
 	}
+	if added, is := entry.Fact.(compute.VersionAdded); is && ours(added.By) {
+		r.staged[added.TemplateID] = dated[string]{entry.At, added.Image}
+	} else if is {
+		r.applied[added.TemplateID] = entry.At
+	}
 }
 
 // editMoved puts down to a rollout each image that such a call has given a group.
@@ -51,6 +58,28 @@ func (r *replay) editMoved(g *group, fact compute.LaunchImageChanged) {
 	}
 	if len(sets) > 0 {
 		r.moved(move{workload: g.workload, what: "an edit of the launch template of " + g.Label(), sets: sets})
+	}
+}
+
+// carriedOff begins amiroll's rollout where an apply takes a group to the version, or the pin, that amiroll had just made ready.
+func (r *replay) carriedOff(g *group, fact compute.LaunchImageChanged) {
+	live := r.account.Compute.Group(g.Group)
+	if live == nil || g.Stack != "" || g.workload.rollout.open() {
+		return
+	}
+	ready := []dated[string]{r.staged[live.Launch.Template.ID]}
+	for name, written := range r.parameters {
+		if strings.HasPrefix(name, fleet.PinPath+g.workload.name+"/") && ours(written.Principal) {
+			ready = append(ready, r.values[name][len(r.values[name])-1])
+		}
+	}
+	for _, each := range ready {
+		if r.now.Sub(each.at) < Notice && slices.Contains(fact.After, each.value) && !slices.Contains(fact.Before, each.value) {
+			first := move{workload: g.workload, sets: map[string]string{g.Group + " " + r.account.Compute.Image(each.value).Architecture: each.value}}
+			r.begin(first)
+			g.workload.rollout.aim(first)
+			return
+		}
 	}
 }
 
@@ -110,6 +139,8 @@ func (r *replay) editsOnlyTheImage(report reporter, fact any) {
 			}
 		}
 	}
+	// Neither the default nor a group's number can be set on a condition.
+	raced := func(id string) bool { return r.now.Sub(r.applied[id]) <= Grace }
 	switch fact := fact.(type) {
 	case compute.VersionAdded:
 		template := r.account.Compute.Template(fact.TemplateID)
@@ -129,7 +160,7 @@ func (r *replay) editsOnlyTheImage(report reporter, fact any) {
 		}
 		r.lastAdded[fact.TemplateID] = fact.Number
 	case compute.DefaultChanged:
-		if ours(fact.By) {
+		if ours(fact.By) && !raced(fact.TemplateID) {
 			same(fact.TemplateID, fact.Before, fact.After, "the default that amiroll sets")
 		}
 	case compute.LaunchChanged:
@@ -142,7 +173,7 @@ func (r *replay) editsOnlyTheImage(report reporter, fact any) {
 		}
 		after := templatesOf(fact.After)
 		for i, before := range templatesOf(fact.Before) {
-			if was, err := strconv.Atoi(before.Version); err == nil {
+			if was, err := strconv.Atoi(before.Version); err == nil && !raced(before.ID) {
 				is, _ := strconv.Atoi(after[i].Version)
 				same(before.ID, was, is, "the version that amiroll gives "+fact.Label())
 			}
