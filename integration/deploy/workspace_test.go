@@ -92,7 +92,10 @@ type resource struct {
 	Module     string `json:"module_address"`
 	Type, Name string
 	Index      any
-	Change     struct{ After map[string]any }
+	Change     struct {
+		Actions []string
+		After   map[string]any
+	}
 }
 
 func (r resource) text(attribute string) string {

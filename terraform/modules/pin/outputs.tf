@@ -8,6 +8,16 @@ output "image_id" {
   value       = "resolve:ssm:${aws_ssm_parameter.this.name}"
 }
 
+output "image" {
+  description = "The AMI id that the pin holds: the value for the image_id of a launch template that amiroll edits."
+  value       = aws_ssm_parameter.this.insecure_value
+}
+
+output "template_tags" {
+  description = "Tags for a launch template that amiroll edits, by which it finds the pin to write with it."
+  value       = { "amiroll:pin" = aws_ssm_parameter.this.name }
+}
+
 output "arn" {
   description = "The pin's ARN."
   value       = aws_ssm_parameter.this.arn

@@ -1,5 +1,5 @@
 variable "workload" {
-  description = "The workload that launches from the pin: its root stack's name, or the group's name if it has no stack."
+  description = "The workload that launches from the pin: its root stack's name, or the group's name if it has no stack. For a group with a name_prefix, any name that no other pin has; never a reference to the group, which would be a cycle."
   type        = string
   nullable    = false
 
@@ -10,12 +10,12 @@ variable "workload" {
 }
 
 variable "alias" {
-  description = "The SSM parameter that the pin follows, in windows: its name, or its ARN if another account shares it."
+  description = "The SSM parameter that the pin follows, in windows: its name, or its ARN if another account shares it. Leave it out where the policy says what to follow, as with image."
   type        = string
-  nullable    = false
+  default     = null
 
   validation {
-    condition     = can(regex("^(arn:[a-z-]+:ssm:[a-z0-9-]+:[0-9]*:parameter/)?[A-Za-z0-9_./-]+$", var.alias)) && !startswith(var.alias, "/amiroll/pins/")
+    condition     = var.alias == null || try(can(regex("^(arn:[a-z-]+:ssm:[a-z0-9-]+:[0-9]*:parameter/)?[A-Za-z0-9_./-]+$", var.alias)) && !startswith(var.alias, "/amiroll/pins/"), false)
     error_message = "Give the name or ARN of the parameter that names the newest AMI, such as \"/golden/web\", with no resolve:ssm: in front and no version behind. It cannot be another pin."
   }
 }
@@ -32,13 +32,24 @@ variable "image" {
 }
 
 variable "running_group" {
-  description = "An existing group whose running image the pin starts with, in place of image. Its instances must all run the same one."
+  description = "An existing group whose running image the pin starts with, in place of image. Its instances must all run the same one. An empty group gives its launch template's."
   type        = string
   default     = null
 
   validation {
     condition     = var.running_group == null || var.image == null
     error_message = "Set image or running_group, not both."
+  }
+}
+
+variable "running_group_prefix" {
+  description = "In place of running_group, for a group whose name Terraform made up: its name_prefix, or \"terraform-\" if it has neither that nor a name."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.running_group_prefix == null || (var.running_group_prefix != "" && var.image == null && var.running_group == null)
+    error_message = "Set only one of image, running_group and running_group_prefix. For a group with no name_prefix, Terraform's is \"terraform-\"."
   }
 }
 
