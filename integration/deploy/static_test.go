@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -21,6 +22,8 @@ func TestTheModuleIsFormattedAndPassesTheLinters(t *testing.T) {
 	succeed(t, command(t, filepath.Join(module.folder, "module"), nil, "tflint", "--recursive", "--max-workers", "2", "--call-module-type", "none"))
 }
 
+var registrySource = regexp.MustCompile(`source += "terraform-aws-modules/.*\n +version = .*`)
+
 func TestTheModuleAndItsExamples(t *testing.T) {
 	t.Parallel()
 	w := (&workspace{t: t, folder: t.TempDir()}).withModule().withProvider("")
@@ -28,12 +31,16 @@ func TestTheModuleAndItsExamples(t *testing.T) {
 	live := filepath.Join(w.folder, "live", "main.tf")
 	writeFile(t, live, strings.ReplaceAll(string(readFile(t, live)), "../../terraform", "../module"))
 
+	published := filepath.Join(w.folder, "module", "examples", "published-module", "main.tf")
+	writeFile(t, published, registrySource.ReplaceAllString(string(readFile(t, published)), `source = "../../../stand_in"`))
+	check(t, os.CopyFS(filepath.Join(w.folder, "stand_in"), os.DirFS(filepath.Join("testdata", "stand_in"))))
+
 	// One root that calls them all is validated in the time that one of them would take.
 	root := "module \"live\" {\n  source = \"./live\"\n}\n"
 	for _, example := range glob(t, filepath.Join(w.folder, "module", "examples", "*", "main.tf")) {
 		name := filepath.Base(filepath.Dir(example))
 		root += fmt.Sprintf("module %q {\n  source = \"./module/examples/%s\"\n", name, name)
-		for variable, value := range map[string]string{"stacks": `["web"]`, "subnet_ids": `["subnet-1"]`, "subnet_id": `"subnet-1"`, "name": `"web"`, "first_image": `"ami-1"`} {
+		for variable, value := range map[string]string{"stacks": `["web"]`, "subnet_ids": `["subnet-1"]`, "subnet_id": `"subnet-1"`, "name": `"web"`, "first_image": `"ami-1"`, "security_group_ids": `["sg-1"]`} {
 			if strings.Contains(string(readFile(t, example)), fmt.Sprintf("variable %q", variable)) {
 				root += fmt.Sprintf("  %s = %s\n", variable, value)
 			}
