@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -58,6 +59,23 @@ type TemplateUsers struct {
 // SameFindings reports whether two surveys found the same of what only a survey can.
 func (l Locator) SameFindings(other Locator) bool {
 	return slices.Equal(l.Conflicts, other.Conflicts) && maps.Equal(l.Templates, other.Templates)
+}
+
+// SourceName names what holds an image id, by something that a rollout does not change: its launch template, or an override of that.
+func (ref ImageRef) SourceName() string {
+	name := cmp.Or(ref.Path, ref.Source.TemplateID, "launch-configuration")
+	if ref.Source.Image != "" {
+		name += "/" + ref.Architecture()
+	}
+	return name
+}
+
+// Architecture is the one that all of its instance types need; empty if they do not say. Some old types of x86_64 boot i386 too.
+func (ref ImageRef) Architecture() string {
+	if needed := slices.DeleteFunc(slices.Clone(ref.Architectures), func(name string) bool { return name == "i386" }); len(needed) == 1 {
+		return needed[0]
+	}
+	return ""
 }
 
 // Repoint changes one thing that a group launches from: its launch template's version number, or an override's image.

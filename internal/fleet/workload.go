@@ -151,8 +151,9 @@ type ImageRef struct {
 	Architectures, BootModes []string
 	// Volumes is the size in GiB of each block device that the source sizes, by device name.
 	Volumes map[string]int
-	// Template is set for a launch-template binding.
-	Template *Template
+	// Template is set for a launch-template binding. MovesWith is then the SourceName of the first that must take the same image.
+	Template  *Template
+	MovesWith string
 	// Immovable is the one of the workload's Problems for which amiroll can only judge this image, and not move it.
 	Immovable Problem
 }

@@ -42,9 +42,8 @@ func (p *pass) narrowPatterns(ctx context.Context, w *fleet.Workload) error {
 
 // architectureOf goes by the instance types. Where requirements choose those, they go by the image.
 func (p *pass) architectureOf(ctx context.Context, member fleet.Member, ref fleet.ImageRef) (string, error) {
-	// Some old types of x86_64 boot i386 too.
-	if supported := slices.DeleteFunc(slices.Clone(ref.Architectures), func(name string) bool { return name == "i386" }); len(supported) == 1 {
-		return supported[0], nil
+	if architecture := ref.Architecture(); architecture != "" {
+		return architecture, nil
 	}
 	ids := []string{ref.Image}
 	if len(member.ImageRefs) == 1 {

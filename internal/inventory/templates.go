@@ -74,6 +74,8 @@ func (p *pass) markEditable(u *unit, live *binding.Live) error {
 // describeTemplates completes the image references of the launch templates that amiroll edits.
 func (p *pass) describeTemplates(ctx context.Context, w *fleet.Workload, u *unit, sources [][]*sourceFacts) error {
 	byPin := map[string][]*fleet.ImageRef{}
+	// Nothing tells apart the instances of sources with one alias and architecture, so those move as one.
+	firstAlike := map[[2]string]string{}
 	for i := range w.Members {
 		member := &w.Members[i]
 		for j := range member.ImageRefs {
@@ -92,6 +94,9 @@ func (p *pass) describeTemplates(ctx context.Context, w *fleet.Workload, u *unit
 			for _, warning := range templateWarnings(*ref.Template, heads) {
 				w.Warnings = addOnce(w.Warnings, warning)
 			}
+			alike := [2]string{ref.Alias, cmp.Or(ref.Architecture(), ref.SourceName())}
+			firstAlike[alike] = cmp.Or(firstAlike[alike], ref.SourceName())
+			ref.MovesWith = firstAlike[alike]
 			byPin[ref.Pin] = append(byPin[ref.Pin], ref)
 		}
 	}

@@ -59,7 +59,7 @@ type Rollout struct {
 	// Writing is the image last written to a pin.
 	Writing   string                   `json:"writing,omitempty"`
 	Refreshes map[string]RefreshIntent `json:"refreshes,omitempty"`
-	// Edits holds, by image reference, what has been asked of a launch template that no stack owns.
+	// Edits holds, by its SourceName, what has been asked of a launch template that no stack owns.
 	Edits map[string]TemplateEdit `json:"edits,omitempty"`
 
 	Vacancy Vacancy `json:"vacancy,omitzero"`

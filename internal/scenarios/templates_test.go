@@ -105,6 +105,18 @@ func TestAMixedGroupKeepsItsPolicy(t *testing.T) {
 	})
 }
 
+func TestAMixedGroupsSourcesOfOneArchitectureMoveAsOne(t *testing.T) {
+	w := story(t, edits, prod("order: [broken, api]"), "groups: {broken: {image: ami-old}}", "groups: {broken: {fails_on: [ami-new]}}",
+		plainGroup("1", "overrides: [{instance_type: t2.small}, {instance_type: m5.large, image: ami-old}, {instance_type: c5.large, template_image: ami-old}]"))
+	want(w, "image references", len(w.status("api").Images), 1)
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.order("action: refresh, groups: [api]")
+	w.runTo("03:00")
+	w.wantCurrent("api", newImage)
+	w.wantVersions("api", oldImage, newImage)
+}
+
 func TestTheVersionInUseIsCopiedAndNotTheLatest(t *testing.T) {
 	w := story(t, edits, plainGroup("$Default", ""))
 	w.Compute.AddVersion(w.template("api"), compute.LaunchData{Image: oldImage, InstanceType: "m6i.large"})

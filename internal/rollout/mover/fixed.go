@@ -1,8 +1,6 @@
 package mover
 
 import (
-	"cmp"
-
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 )
@@ -15,7 +13,7 @@ func (fixed) RefName(use fleet.ImageRef) string {
 	if !use.Immovable.Exists() {
 		return ""
 	}
-	return sourceName(use, cmp.Or(use.Path, use.Source.TemplateID, "launch-configuration"))
+	return use.SourceName()
 }
 
 func (fixed) Preconditions() []rollout.Precondition { return nil }

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -22,15 +21,24 @@ func (template) RefName(use fleet.ImageRef) string {
 	if use.Binding != fleet.LaunchTemplate {
 		return ""
 	}
-	return sourceName(use, use.Source.TemplateID)
+	return cmp.Or(use.MovesWith, use.SourceName())
 }
 
-// sourceName tells an override's own image from its launch template's, by something that a rollout does not change.
-func sourceName(use fleet.ImageRef, template string) string {
-	if use.Source.Image != "" {
-		return template + "/" + strings.Join(use.Architectures, "+")
+// bySource splits image references into one for each launch template or override, which keeps the whole one's name.
+func bySource(refs ...*rollout.LiveImageRef) ImageRefs {
+	var parts ImageRefs
+	for _, ref := range refs {
+		for _, use := range ref.Uses {
+			found := slices.IndexFunc(parts, func(part *rollout.LiveImageRef) bool {
+				return part.Name == ref.Name && part.AnyUse().SourceName() == use.SourceName()
+			})
+			if found < 0 {
+				found, parts = len(parts), append(parts, &rollout.LiveImageRef{ImageRef: ref.ImageRef})
+			}
+			parts[found].Uses = append(parts[found].Uses, use)
+		}
 	}
-	return template
+	return parts
 }
 
 func (template) Reads(reads *rollout.Reads, use fleet.ImageRef, detailed bool) {
@@ -43,7 +51,7 @@ func (template) Launches(use fleet.ImageRef, _ map[string]string) string { retur
 
 func (template) Preconditions() []rollout.Precondition {
 	return []rollout.Precondition{{Before: func(d *rollout.Draft) *rollout.Obstacle {
-		return rollout.FirstOf(refsOf(d, template{}), func(ref *rollout.LiveImageRef) *rollout.Obstacle { return cannotEdit(d, ref) })
+		return rollout.FirstOf(bySource(refsOf(d, template{})...), func(ref *rollout.LiveImageRef) *rollout.Obstacle { return cannotEdit(d, ref) })
 	}}}
 }
 
@@ -70,7 +78,7 @@ func (template) Step(d *rollout.Draft, refs ImageRefs, to rollout.Images) (arriv
 	if why := immovable(refs, to); why != nil {
 		return false, rollout.NeedsFix.Failure(why.Problem)
 	}
-	refs = slices.DeleteFunc(slices.Clone(refs), func(ref *rollout.LiveImageRef) bool { return to[ref.Name] == "" })
+	refs = slices.DeleteFunc(bySource(refs...), func(ref *rollout.LiveImageRef) bool { return to[ref.Name] == "" })
 	pinned := slices.DeleteFunc(slices.Clone(refs), func(ref *rollout.LiveImageRef) bool { return d.Values[ref.AnyUse().Pin] == "" })
 	if d.Record.Rollout.Undo == nil {
 		if held, failure := writePins(d, pinned, to); !held {
@@ -135,7 +143,7 @@ func (p editPlan) carryOut(d *rollout.Draft) bool {
 			return false
 		}
 	}
-	rollout.Put(&ro.Edits, p.refName, edit)
+	rollout.Put(&ro.Edits, p.source, edit)
 	for _, action := range actions {
 		d.Do(action)
 	}
@@ -150,8 +158,8 @@ func digest(parts ...any) string {
 func (template) Effects(d *rollout.Draft, refs ImageRefs) rollout.Effects {
 	ro := d.Record.Rollout
 	var effects rollout.Effects
-	for _, ref := range refs {
-		if _, edited := ro.Edits[ref.Name]; !edited && !written(d, ref) {
+	for _, ref := range bySource(refs...) {
+		if _, edited := ro.Edits[ref.AnyUse().SourceName()]; !edited && !written(d, ref) {
 			continue
 		}
 		effect := rollout.Effect{Stage: rollout.Requested, Revert: func() bool {
@@ -168,11 +176,11 @@ func (template) Effects(d *rollout.Draft, refs ImageRefs) rollout.Effects {
 // takeBack undoes a move that stopped halfway, as the next apply would take the groups to a version that was left.
 func takeBack(d *rollout.Draft, ref *rollout.LiveImageRef) (done bool) {
 	ro := d.Record.Rollout
-	target := ro.To[ref.Name]
-	if _, edited := ro.Edits[ref.Name]; !edited || !ro.Arrived.IsZero() || ref.Launches(target) {
+	target, whole := ro.To[ref.Name], d.ImageRef(ref.Name)
+	if _, edited := ro.Edits[ref.AnyUse().SourceName()]; !edited || !ro.Arrived.IsZero() || whole.Launches(target) {
 		return true
 	}
-	stayed := ref.Uses[slices.IndexFunc(ref.Uses, func(use fleet.ImageRef) bool { return use.Image != target })].Image
+	stayed := whole.Uses[slices.IndexFunc(whole.Uses, func(use fleet.ImageRef) bool { return use.Image != target })].Image
 	plan := planEdit(d, ref, stayed, func(image string) bool { return image == target })
 	if len(plan.behind) == 0 {
 		return true

@@ -13,10 +13,10 @@ const versionsPerRollout = 4
 
 // editPlan is what is left to do for one launch template to be on an image. It follows from what is seen, so a repeat adds nothing.
 type editPlan struct {
-	refName, image string
-	template       fleet.Template
-	edit           rollout.TemplateEdit
-	behind         []follower
+	source, image string
+	template      fleet.Template
+	edit          rollout.TemplateEdit
+	behind        []follower
 	// onLatest is set where a group follows $Latest, and so takes any version that is added.
 	onLatest bool
 }
@@ -28,12 +28,12 @@ type follower struct {
 	version fleet.TemplateVersion
 }
 
-// planEdit takes to the image whatever stands on another that it leaves.
+// planEdit is for one of bySource. It takes to the image whatever stands on another that it leaves.
 func planEdit(d *rollout.Draft, ref *rollout.LiveImageRef, image string, leaves func(image string) bool) editPlan {
-	plan := editPlan{refName: ref.Name, image: image}
+	plan := editPlan{source: ref.AnyUse().SourceName(), image: image}
 	for _, member := range d.Workload.Members {
 		for _, use := range member.ImageRefs {
-			if RefName(use) != ref.Name || use.Template == nil {
+			if RefName(use) != ref.Name || use.SourceName() != plan.source || use.Template == nil {
 				continue
 			}
 			if use.Template.Latest.Number > plan.template.Latest.Number {
@@ -48,8 +48,8 @@ func planEdit(d *rollout.Draft, ref *rollout.LiveImageRef, image string, leaves 
 	t := plan.template
 	plan.edit.Before = t.Latest.Number
 	abandoned := ""
-	if ro := d.Record.Rollout; ro != nil && ro.Edits[ref.Name].Calls != "" {
-		if plan.edit = ro.Edits[ref.Name]; image != ro.To[ref.Name] {
+	if ro := d.Record.Rollout; ro != nil && ro.Edits[plan.source].Calls != "" {
+		if plan.edit = ro.Edits[plan.source]; image != ro.To[ref.Name] {
 			abandoned = ro.To[ref.Name]
 		}
 	}
