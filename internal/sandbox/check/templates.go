@@ -42,6 +42,12 @@ func (r *replay) followEdits(entry sim.Entry) {
 		r.staged[added.TemplateID] = dated[string]{entry.At, added.Image}
 	} else if is {
 		r.applied[added.TemplateID] = entry.At
+		for _, live := range r.account.Compute.Groups() {
+			// A refresh then replaces what it has just launched from the version before.
+			if g := r.groups[live.Name]; g != nil && live.Launch.Template.ID == added.TemplateID {
+				g.workload.meddled = entry.At
+			}
+		}
 	}
 }
 
