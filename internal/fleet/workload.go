@@ -151,6 +151,8 @@ type ImageRef struct {
 	Architectures, BootModes []string
 	// Volumes is the size in GiB of each block device that the source sizes, by device name.
 	Volumes map[string]int
+	// Windows is set where it follows an image pattern, and is known to launch Windows.
+	Windows bool
 	// Template is set for a launch-template binding. MovesWith is then the SourceName of the first that must take the same image.
 	Template  *Template
 	MovesWith string

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 type imageFacts struct {
 	// Architecture is empty for one that EC2 does not list.
 	Architecture string `json:"architecture,omitempty"`
+	Windows      bool   `json:"windows,omitempty"`
 }
 
 // narrowPatterns has each image reference follow its policy's image pattern for its own architecture.
@@ -23,10 +25,12 @@ func (p *pass) narrowPatterns(ctx context.Context, w *fleet.Workload) error {
 			if !isPattern {
 				continue
 			}
-			var err error
-			if pattern.Architecture, err = p.architectureOf(ctx, member, *ref); err != nil {
+			runs, err := p.imageOf(ctx, member, *ref)
+			if err != nil {
 				return fmt.Errorf("reading the image of group %s: %w", member.Name, err)
 			}
+			// Where requirements choose the instance types, they go by the image.
+			pattern.Architecture, ref.Windows = cmp.Or(ref.Architecture(), runs.Architecture), runs.Windows
 			if ref.Alias = pattern.String(); pattern.Architecture == "" {
 				ref.Alias = ""
 				w.Problems = addOnce(w.Problems, fleet.Problem{
@@ -40,11 +44,8 @@ func (p *pass) narrowPatterns(ctx context.Context, w *fleet.Workload) error {
 	return nil
 }
 
-// architectureOf goes by the instance types. Where requirements choose those, they go by the image.
-func (p *pass) architectureOf(ctx context.Context, member fleet.Member, ref fleet.ImageRef) (string, error) {
-	if architecture := ref.Architecture(); architecture != "" {
-		return architecture, nil
-	}
+// imageOf describes what the image reference launches, or failing that what its group runs. It is zero if EC2 lists neither.
+func (p *pass) imageOf(ctx context.Context, member fleet.Member, ref fleet.ImageRef) (imageFacts, error) {
 	ids := []string{ref.Image}
 	if len(member.ImageRefs) == 1 {
 		for _, instance := range member.Instances {
@@ -52,24 +53,25 @@ func (p *pass) architectureOf(ctx context.Context, member fleet.Member, ref flee
 		}
 	}
 	for _, id := range slices.DeleteFunc(ids, func(id string) bool { return id == "" }) {
-		if architecture, err := p.imageArchitecture(ctx, id); architecture != "" || err != nil {
-			return architecture, err
+		if facts, err := p.cachedImage(ctx, id); facts.Architecture != "" || err != nil {
+			return facts, err
 		}
 	}
-	return "", nil
+	return imageFacts{}, nil
 }
 
-func (p *pass) imageArchitecture(ctx context.Context, id string) (string, error) {
+func (p *pass) cachedImage(ctx context.Context, id string) (imageFacts, error) {
 	name := "image/" + id
 	if cached := p.recall(ctx, name).Image; cached != nil {
-		return cached.Architecture, nil
+		return *cached, nil
 	}
 	if err := p.inTime(); err != nil {
-		return "", err
+		return imageFacts{}, err
 	}
 	images, err := p.cloud.Images(ctx, []string{id})
+	facts := imageFacts{images[id].Architecture, images[id].Windows}
 	if err == nil {
-		p.remember(ctx, name, entry{Read: p.clock.Now(), Image: &imageFacts{images[id].Architecture}})
+		p.remember(ctx, name, entry{Read: p.clock.Now(), Image: &facts})
 	}
-	return images[id].Architecture, err
+	return facts, err
 }

@@ -44,10 +44,19 @@ groups: {api: {image: ami-old}, pinned: {image: "resolve:ssm:/amiroll/pins/pinne
 func TestEachLaunchTemplateTakesTheNewestThatFits(t *testing.T) {
 	w := story(t, byPattern, oldOfVendor, vendor(oldArmImage, "", ""), vendor(newImage, "00:20", ""), vendor(newArmImage, "00:25", ""),
 		vendor(newerImage, "00:30", "windows: true"),
-		plainGroup("1", "overrides: [{instance_type: t2.small}, {instance_type: m6g.large, template_image: ami-old-arm}]"))
+		plainGroup("1", "overrides: [{instance_type: t2.small}, {instance_type: m6g.large, template_image: ami-old-arm}]"),
+		vendor("ami-0000000d", "", "windows: true"), "groups: {desktop: {image: ami-0000000d}}")
 	w.runTo("02:30")
+	w.wantCurrent("desktop", newerImage)
 	w.wantPhase("api", current)
 	w.wantOn("api", newImage, newArmImage)
+}
+
+func TestAPatternOfWindowsImagesIsOneAlias(t *testing.T) {
+	w := story(t, byPattern, vendor(oldImage, "", "windows: true"), vendor(newImage, "00:20", "windows: true"), plainGroup("1", ""))
+	w.runTo("02:00")
+	w.wantCurrent("api", newImage)
+	want(w, "the alias", w.status("api").Images[0].Alias, x86Pattern)
 }
 
 func TestANewImageThatDoesNotFitIsPassedOverAndTold(t *testing.T) {

@@ -22,18 +22,47 @@ type listing struct {
 }
 
 // readPattern gives an image pattern the value that an SSM alias would have: the id of its newest image.
+// One that matches Windows and Linux images side by side is two aliases.
 func (s *Session) readPattern(ctx context.Context, alias string, pattern fleet.ImagePattern) {
-	delete(s.offered, alias)
 	found := s.list(ctx, pattern)
-	if found.err != nil {
-		s.valueFaults[alias] = cloud.FaultOf(found.err)
-		return
-	}
+	var linux, windows []string
 	for _, image := range found.images {
-		if image.Architecture == pattern.Architecture {
-			s.offered[alias], s.values[alias] = append(s.offered[alias], image.ID), image.ID
+		if image.Architecture == pattern.Architecture && image.Windows {
+			windows = append(windows, image.ID)
+		} else if image.Architecture == pattern.Architecture {
+			linux = append(linux, image.ID)
 		}
 	}
+	if _, split := s.histories[windowsOnly(pattern)]; !split && len(linux) == 0 {
+		linux, windows = windows, nil
+	}
+	for name, offered := range map[string][]string{alias: linux, windowsOnly(pattern): windows} {
+		delete(s.values, name)
+		delete(s.valueFaults, name)
+		if s.offered[name] = offered; found.err != nil {
+			s.valueFaults[name] = cloud.FaultOf(found.err)
+		} else if len(offered) > 0 {
+			s.values[name] = offered[len(offered)-1]
+		}
+	}
+}
+
+func windowsOnly(pattern fleet.ImagePattern) string {
+	pattern.Architecture += "-windows"
+	return pattern.String()
+}
+
+// aliasOf is the image reference's alias, or the part of it for Windows where a pattern has been split.
+func (s *Session) aliasOf(ref fleet.ImageRef) string {
+	pattern, isPattern := fleet.ParseImagePattern(ref.Alias)
+	if !isPattern || !ref.Windows {
+		return ref.Alias
+	}
+	part := windowsOnly(pattern)
+	if _, split := s.histories[part]; split || s.values[part] != "" {
+		return part
+	}
+	return ref.Alias
 }
 
 func (s *Session) list(ctx context.Context, pattern fleet.ImagePattern) listing {

@@ -58,7 +58,7 @@ func (s *Session) follow(ctx context.Context, w fleet.Workload) error {
 	var failure error
 	mover.Resolve(w, s.values)
 	eachImageRef(w, func(ref *fleet.ImageRef) {
-		if failure == nil && ref.Alias != "" {
+		if ref.Alias = s.aliasOf(*ref); failure == nil && ref.Alias != "" {
 			failure = s.observeAlias(ctx, ref.Alias)
 		}
 	})

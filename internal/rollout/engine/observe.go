@@ -22,7 +22,7 @@ func observe(d *rollout.Draft) {
 	gatherImageRefs(d)
 	for _, ref := range d.ImageRefs {
 		if d.HistoryFaults[ref.Alias] == nil {
-			ref.Present = presentImage(d, ref)
+			ref.Present = d.Histories[ref.Alias].Present
 		}
 		if ref.Chosen.While != ref.Present {
 			ref.Chosen = rollout.ImageChoice{}
