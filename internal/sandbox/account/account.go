@@ -144,8 +144,17 @@ func (a *Account) authorize(principal, action, resource string) error {
 	return nil
 }
 
-// Run runs to the scenario's end.
-func (a *Account) Run() { a.World.RunUntil(a.Scenario.Start.Add(a.Scenario.RunFor)) }
+// Run runs to the scenario's end. On the way it has the promises checked about once a day, as a forecast is judged by what follows it.
+func (a *Account) Run() {
+	const every = 23*time.Hour + 17*time.Minute
+	end := a.Scenario.Start.Add(a.Scenario.RunFor)
+	for a.options.Check != nil && end.Sub(a.World.Now()) > every {
+		a.RunFor(every - catchup)
+		a.Catchup()
+		a.options.Check(a)
+	}
+	a.World.RunUntil(end)
+}
 
 // RunFor lets time pass.
 func (a *Account) RunFor(d time.Duration) { a.World.RunUntil(a.World.Now().Add(d)) }

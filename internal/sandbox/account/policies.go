@@ -62,7 +62,8 @@ func (a *Account) policyChanged(name string) {
 		}
 	}
 	for _, each := range rules.Calendar.Windows {
-		a.schedules[name] = append(a.schedules[name], a.Bus.Schedule(`{"trigger":"window"}`, func(after time.Time) (time.Time, bool) {
+		opens := func() bool { return a.ticker.windowOpens(a.World.Now(), each.Duration) }
+		a.schedules[name] = append(a.schedules[name], a.Bus.ScheduleIf(opens, `{"trigger":"window"}`, func(after time.Time) (time.Time, bool) {
 			opening, ok := each.Next(after)
 			return opening.Opens, ok
 		}))

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
 
@@ -14,13 +15,16 @@ type ticker struct {
 	// longest is the most between two ticks; zero if none is left out.
 	longest time.Duration
 	last    time.Time
+	// opened is when a window last opened, and closes when the last that is open will.
+	opened, closes time.Time
 }
 
 const (
 	// everyTickFor is how long after anything has happened no tick is left out. It holds a survey.
 	everyTickFor = 6 * time.Minute
-	// LongestGapInWindow is the most between two ticks while a policy's window is open.
-	LongestGapInWindow = 20 * time.Minute
+	catchup      = 2 * time.Minute
+	// GapInWindow is for how long after a window opens no tick is left out, and then the most between two until it closes.
+	GapInWindow = 20 * time.Minute
 )
 
 // Lateness is by how much ticks that are left out may delay what is due after the account has been still for so long.
@@ -29,7 +33,7 @@ func (a *Account) Lateness(still time.Duration) time.Duration { return min(2*sti
 // Catchup lets two minutes pass in which a tick is not left out, so that status is as fresh as in a real install.
 func (a *Account) Catchup() {
 	a.ticker.last = time.Time{}
-	a.RunFor(2 * time.Minute)
+	a.RunFor(catchup)
 }
 
 func (a *Account) wantsTick() bool {
@@ -39,9 +43,7 @@ func (a *Account) wantsTick() bool {
 		still = now.Sub(journal[len(journal)-1].At)
 	}
 	left := a.Scenario.Start.Add(a.Scenario.RunFor).Sub(now)
-	// The calendar is slow to ask, so it is asked only now and then.
-	wanted := gap >= min(still*2/3, a.ticker.longest) || still < everyTickFor || left < everyTickFor || a.replacing() ||
-		gap >= LongestGapInWindow && gap%LongestGapInWindow < time.Minute && a.inWindow()
+	wanted := gap >= min(still*2/3, a.ticker.longest) || still < everyTickFor || left < everyTickFor || a.replacing() || a.windowWants(gap)
 	if wanted {
 		a.ticker.last = now
 	}
@@ -55,11 +57,13 @@ func (a *Account) replacing() bool {
 	})
 }
 
-func (a *Account) inWindow() bool {
-	for _, rules := range a.Policies {
-		if _, open := rules.Calendar.Open(a.World.Now()); open {
-			return true
-		}
-	}
-	return false
+func (a *Account) windowWants(gap time.Duration) bool {
+	now, t := a.World.Now(), &a.ticker
+	return now.Before(t.closes) && (now.Sub(t.opened) < GapInWindow || gap >= GapInWindow)
+}
+
+// windowOpens notes an opening, so that no tick need ask a calendar.
+func (t *ticker) windowOpens(now time.Time, length time.Duration) bool {
+	t.opened, t.closes = now, fleet.Later(t.closes, now.Add(length))
+	return true
 }

@@ -8,10 +8,11 @@ import (
 // addHealth puts some members behind load balancers, spoils some images in ways that no boot shows,
 // and has boots, launches or targets fail for a while on every image alike.
 func (a *author) addHealth() {
-	if !a.long() {
+	// Most two-hour plots are left to their other troubles.
+	if !a.long() && !a.chance(0.35) {
 		return
 	}
-	balanced := a.chance(0.5)
+	balanced := a.chance(0.6)
 	for _, m := range a.cast {
 		if balanced && a.chance(0.7) {
 			a.addBalancer(m)

@@ -245,11 +245,14 @@ func (r *replay) handedOver(ro *rollout) bool {
 }
 
 // hasCause reports whether the account shows any reason for a rollout not to have gone through.
-func (r *replay) hasCause(ro *rollout) bool {
+func (r *replay) hasCause(ro *rollout) bool { return r.hasOwnCause(ro) || r.quarantined(ro) }
+
+// hasOwnCause leaves out a quarantine, which other workloads may have caused.
+func (r *replay) hasOwnCause(ro *rollout) bool {
 	// A rollout is decided on some time before its first change.
 	w, since := ro.workload, ro.began.Add(-Notice)
 	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || ro.onTrial || r.handedOver(ro) || r.blindToTargets(ro) ||
-		r.pausedAtStart(ro) || r.lostItsBypass(ro) || r.quarantined(ro) || r.failedBeside(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
+		r.pausedAtStart(ro) || r.lostItsBypass(ro) || r.failedBeside(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
 		slices.ContainsFunc(r.denials, func(d transport.Denial) bool { return d.Until.After(since) })
 }
 

@@ -48,6 +48,31 @@ var promises = []struct {
 	{"changed-by-faults", checkProgress},
 	{"wait-unexplained", checkExplanations},
 	{"scale-out-prevented", checkScaleOut},
+	{"missed-in-silence", checkMisses},
+	{"wrongly-blamed", checkBlame},
+}
+
+// together makes one checker of those that watch the parts of a promise.
+func together(parts ...checker) checker {
+	return checker{
+		fact: func(fact any) {
+			for _, each := range parts {
+				if each.fact != nil {
+					each.fact(fact)
+				}
+			}
+		},
+		state: func(told *status) {
+			for _, each := range parts {
+				if each.state != nil {
+					each.state(told)
+				}
+			}
+		},
+		waiting: func() bool {
+			return slices.ContainsFunc(parts, func(each checker) bool { return each.waiting != nil && each.waiting() })
+		},
+	}
 }
 
 // reporter notes a breach of one promise.
@@ -56,7 +81,7 @@ type reporter func(format string, args ...any)
 // Watch checks one account's run.
 type Watch struct {
 	replay   *replay
-	checkers []checker
+	all      checker
 	read     int
 	found    []sim.Violation
 	reported map[string]bool
@@ -65,9 +90,10 @@ type Watch struct {
 // Begin starts to watch an account that has not run yet.
 func Begin(a *account.Account) *Watch {
 	w := &Watch{reported: map[string]bool{}}
-	w.replay = newReplay(a, w.tell)
+	w.replay = newReplay(a, func(fact any) { w.all.fact(fact) })
+	var checkers []checker
 	for i, promise := range promises {
-		w.checkers = append(w.checkers, promise.begin(w.replay, func(format string, args ...any) {
+		checkers = append(checkers, promise.begin(w.replay, func(format string, args ...any) {
 			message := fmt.Sprintf(format, args...)
 			if !w.reported[message] {
 				w.reported[message] = true
@@ -75,15 +101,8 @@ func Begin(a *account.Account) *Watch {
 			}
 		}))
 	}
+	w.all = together(checkers...)
 	return w
-}
-
-func (w *Watch) tell(fact any) {
-	for _, each := range w.checkers {
-		if each.fact != nil {
-			each.fact(fact)
-		}
-	}
 }
 
 // Violations returns the breaches so far. Status is judged at each call, so calling it often checks more.
@@ -98,18 +117,12 @@ func (w *Watch) Violations() []sim.Violation {
 	for _, each := range w.replay.order {
 		w.replay.lapse(each)
 	}
-	for _, each := range w.checkers {
-		if each.state != nil {
-			each.state(told)
-		}
-	}
+	w.all.state(told)
 	return slices.Clone(w.found)
 }
 
 // Waiting reports whether a checker needs more time to pass before it can say that its promise is kept.
-func (w *Watch) Waiting() bool {
-	return slices.ContainsFunc(w.checkers, func(each checker) bool { return each.waiting != nil && each.waiting() })
-}
+func (w *Watch) Waiting() bool { return w.all.waiting() }
 
 // ours reports whether a principal is one of amiroll's functions.
 func ours(principal string) bool {

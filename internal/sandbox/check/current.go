@@ -16,7 +16,7 @@ type currency struct {
 
 func checkCurrent(r *replay, report reporter) checker {
 	c, launches := currency{r, report}, newRefusals(r, report)
-	return checker{
+	return together(checkLaunchable(r, report), checker{
 		fact: func(fact any) {
 			launches.take(fact)
 			if end, ok := fact.(ending); ok && end.event == finished && end.rollout == end.workload.rollout {
@@ -31,7 +31,7 @@ func checkCurrent(r *replay, report reporter) checker {
 				}
 			}
 		},
-	}
+	})
 }
 
 func (c currency) calledCurrent(w *workload, said standing) {

@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/alarms"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
@@ -35,11 +36,13 @@ type doom struct {
 	owed bool
 	// bars is cleared where amiroll may never have learnt that the images were at fault.
 	bars bool
+	// urgent is set where the account shows the failure at once, so that there is no verdict to wait for.
+	urgent bool
 }
 
 func checkFailures(r *replay, report reporter) checker {
 	f := &failures{r, report, map[*rollout]map[string]bool{}, map[*rollout][]dated[*instance]{}, map[*rollout]*doom{}}
-	return checker{
+	return together(checkHealth(f), checkTrials(f), checker{
 		fact: f.take,
 		state: func(*status) {
 			for _, w := range r.order {
@@ -50,7 +53,7 @@ func checkFailures(r *replay, report reporter) checker {
 		waiting: func() bool {
 			return slices.ContainsFunc(r.rollouts, func(ro *rollout) bool { return f.dooms[ro] != nil && f.dooms[ro].owed })
 		},
-	}
+	})
 }
 
 func (f *failures) take(fact any) {
@@ -167,7 +170,7 @@ func (f *failures) review(w *workload) {
 		}
 	}
 	for _, ro := range w.rollouts {
-		if d := f.dooms[ro]; d != nil && d.owed && f.leftOver(w, d.images) == "" {
+		if d := f.dooms[ro]; d != nil && d.owed && f.leftOver(ro, d.images) == "" {
 			d.owed = false
 		}
 	}
@@ -193,10 +196,10 @@ func (f *failures) ended(end ending) {
 	case end.event == stopped && (f.handedOver(ro) || ro.haltedBefore(d.at) || end.at.Before(d.at)):
 		d.owed, d.bars = false, false
 	case end.event == rolledBack:
-		// It may have been turned back for another cause before amiroll had seen this one.
-		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.blinded(ro) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro) && !f.inDoubt(ro)
+		// It may have been turned back for another cause before amiroll had seen this one, or for want of a verdict from a gate that was down.
+		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.down(ro.halted, account.Gate) && !f.blinded(ro) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro) && !f.inDoubt(ro)
 	case d.owed:
-		f.report("%s: the rollout failed at %s by %s, and is called %s, but %s", w.name, clock(d.at), d.how, end.event, f.leftOver(w, d.images))
+		f.report("%s: the rollout failed at %s by %s, and is called %s, but %s", w.name, clock(d.at), d.how, end.event, f.leftOver(ro, d.images))
 	}
 }
 
@@ -207,14 +210,19 @@ func (f *failures) calledRolledBack(end ending) {
 		bad = maps.Clone(ro.before)
 	}
 	maps.DeleteFunc(bad, func(image string, _ bool) bool { return strings.Contains(good, image) })
-	if left := f.leftOver(end.workload, bad); left != "" && ro == end.workload.rollout && (!ro.returning || len(bad) == 1) {
+	if left := f.leftOver(ro, bad); left != "" && ro == end.workload.rollout && (!ro.returning || len(bad) == 1) {
 		f.report("%s: amiroll says that it has rolled back, but %s", end.workload.name, left)
 	}
 }
 
 // leftOver says what is still on one of the images; nothing if all have gone.
-func (f *failures) leftOver(w *workload, bad map[string]bool) string {
+func (f *failures) leftOver(ro *rollout, bad map[string]bool) string {
+	w := ro.workload
 	for _, g := range w.groups {
+		// A policy's alias may take one group to the image that another has had all along.
+		if from := ro.from[g.Path]; !ro.returning && !ro.onTrial && len(from) > 0 && every(from, func(image string) bool { return bad[image] }) {
+			continue
+		}
 		if at := slices.IndexFunc(g.images, func(image string) bool { return bad[image] }); at >= 0 {
 			return g.Label() + " still launches " + g.images[at]
 		}
@@ -241,8 +249,8 @@ func (f *failures) demandUndoing(w *workload) {
 		}
 		// Replacing takes as long as it takes, but only on the way back.
 		forward := ro == w.rollout && !ro.undoing && w.update == nil && w.replacing()
-		if forward && f.calmFor(Undo, d.at) || !w.busy() && f.calmFor(Undo, latest(d.at, w.stirred)) {
-			f.report("%s: the rollout failed at %s by %s, and is neither undone nor reported: %s", w.name, clock(d.at), d.how, f.leftOver(w, d.images))
+		if forward && (f.calmFor(Undo, d.at) || d.urgent && ro.halted.IsZero() && f.calmFor(Notice, d.at)) || !w.busy() && f.calmFor(Undo, latest(d.at, w.stirred)) {
+			f.report("%s: the rollout failed at %s by %s, and is neither undone nor reported: %s", w.name, clock(d.at), d.how, f.leftOver(ro, d.images))
 		}
 	}
 }

@@ -92,6 +92,13 @@ func (r *replay) rulesChanged(w *workload, since time.Time) bool {
 	return false
 }
 
+// anyPolicyChanged reports whether any policy has been set or removed after since.
+func (r *replay) anyPolicyChanged(since time.Time) bool {
+	return slices.ContainsFunc(r.names, func(name string) bool {
+		return len(during(r.versions[name], latest(since, r.account.Scenario.Start))) > 1
+	})
+}
+
 // waitsOnMissing reports whether a policy of the workload comes after one that is gone or unreadable, which breaks it too.
 func (r *replay) waitsOnMissing(w *workload, since time.Time) bool {
 	return slices.ContainsFunc(r.rulesFor(w, since), func(rules *policy.Policy) bool {

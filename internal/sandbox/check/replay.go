@@ -223,7 +223,7 @@ func (r *replay) beginUpdate(fact stacks.UpdateStarted) {
 		g.passed = time.Time{}
 	}
 	for name := range sets {
-		if !w.rollout.open() && ours(r.parameters[fact.Asked.Parameters[name]].Principal) {
+		if key := fact.Asked.Parameters[name]; !w.rollout.open() && fleet.IsPin(key) && ours(r.parameters[key].Principal) {
 			// It carries off a pin that amiroll had just written, so amiroll's rollout has begun, and may be undone.
 			r.begin(move{workload: w, sets: sets})
 			w.rollout.aim(move{sets: sets})

@@ -78,10 +78,13 @@ type status struct {
 }
 
 type standing struct {
-	Name, Phase, Reason, Remedy, Target string
-	Since                               time.Time
-	ActionNeeded                        bool `json:"action_needed"`
-	Groups                              []struct {
+	Name, Phase, Code, Reason, Remedy, Target string
+	// Forecast is zero where it gives none.
+	Since, Forecast time.Time
+	Overdue         bool
+	Warnings        []struct{ Code, Reason string }
+	ActionNeeded    bool `json:"action_needed"`
+	Groups          []struct {
 		Name, Reason string
 		Watched      bool
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -105,6 +106,8 @@ func (g *group) find(test func(*instance) bool) *instance {
 	}
 	return found
 }
+
+func (g *group) all() []*instance { return slices.Collect(maps.Values(g.instances)) }
 
 func isGate(hook compute.Hook) bool { return hook.Name == fleet.HookName }
 

@@ -37,7 +37,7 @@ func (s *ECS) clusters() []*cluster {
 		}
 	}
 	for _, g := range s.cloud.Groups() {
-		add(g.launchCluster(), g)
+		add(g.LaunchCluster(), g)
 		for _, i := range g.Instances {
 			add(i.Cluster(), g)
 		}
@@ -45,7 +45,8 @@ func (s *ECS) clusters() []*cluster {
 	return all
 }
 
-func (g *Group) launchCluster() string {
+// LaunchCluster is the ECS cluster that an instance launched now would join, if any.
+func (g *Group) LaunchCluster() string {
 	if sources, _ := g.cloud.sources(g.launch()); len(sources) > 0 {
 		return g.clusterOf(ClusterIn(sources[0].data.UserData))
 	}
@@ -124,7 +125,7 @@ func (s *ECS) DescribeClusters(_ context.Context, in *ecs.DescribeClustersInput)
 			RegisteredContainerInstancesCount: int32(len(s.hosts(c))),
 		}
 		for _, g := range c.groups {
-			if g.Provider != nil && g.launchCluster() == c.name {
+			if g.Provider != nil && g.LaunchCluster() == c.name {
 				described.CapacityProviders = append(described.CapacityProviders, g.Provider.Name)
 			}
 		}

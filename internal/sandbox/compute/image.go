@@ -40,6 +40,8 @@ type Image struct {
 	// Unless it NeverServes, an instance passes load balancer checks from ServesAfter its boot, for ServesFor or for good.
 	NeverServes            bool
 	ServesAfter, ServesFor time.Duration
+	// Changed is when its state was last set; zero if it never was.
+	Changed time.Time
 
 	deregistered time.Time
 }
@@ -79,7 +81,7 @@ func (c *Cloud) SetImageState(id, state string) error {
 	if states := types.ImageState("").Values(); !slices.Contains(states, types.ImageState(state)) {
 		return fmt.Errorf("%q is no image state; use one of %v", state, states)
 	}
-	image.State = state
+	image.State, image.Changed = state, c.world.Now()
 	if state == "deregistered" {
 		image.deregistered = c.world.Now()
 	}

@@ -130,6 +130,12 @@ func (c *Cloud) dryRun(data LaunchData) (*Image, string, error) {
 	return image, instanceType, fits(image, instanceType)
 }
 
+// Fits reports whether the group could launch the image on one of its instance types.
+func (g *Group) Fits(image *Image) bool {
+	sources, _ := g.cloud.sources(g.launch())
+	return slices.ContainsFunc(sources, func(s source) bool { return s.data.InstanceType == "" || fits(image, s.data.InstanceType) == nil })
+}
+
 // CheckLaunch returns the error with which Auto Scaling's dry run refuses what could not launch.
 func (c *Cloud) CheckLaunch(l Launch) error {
 	sources, err := c.sources(l)

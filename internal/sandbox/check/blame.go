@@ -1,0 +1,187 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/topic"
+)
+
+// blame is promise 13: an image is barred only where the last good one does better under the same conditions.
+//
+// The account knows which images are truly worse. A sound one may still be barred where the trouble that it met
+// ended just before another image was tried, as no control can tell that from a flaw.
+type blame struct {
+	*replay
+	report reporter
+	tests  map[*workload][]test
+	// spoilt holds the images that boot badly in a workload at any time.
+	spoilt map[*workload]map[string]bool
+}
+
+// test is an instance's passing or failing one stage of its life.
+type test struct {
+	image        string
+	stage        stage
+	launched, at time.Time
+	passed       bool
+	// byScripts is set for a failure that an update of the stack may have put an end to.
+	byScripts bool
+}
+
+type stage int
+
+const (
+	launching stage = iota
+	booting
+	serving
+	joining
+)
+
+// sameOutage is how much sooner than another one target may be found unhealthy for the same cause.
+const sameOutage = time.Minute
+
+var imageNamed = regexp.MustCompile(`ami-[0-9a-f]+`)
+
+func checkBlame(r *replay, report reporter) checker {
+	b := &blame{r, report, map[*workload][]test{}, map[*workload]map[string]bool{}}
+	return checker{fact: b.take, state: func(told *status) {
+		for _, said := range told.Workloads {
+			if w := r.workloads[said.Name]; w != nil {
+				b.hear(w, said.Code, said.Reason)
+				for _, warning := range said.Warnings {
+					b.hear(w, warning.Code, warning.Reason)
+				}
+			}
+		}
+	}}
+}
+
+func (b *blame) take(fact any) {
+	switch fact := fact.(type) {
+	case compute.InstanceLaunched:
+		if g := b.groups[fact.Group]; !b.sound(g, fact.Subject) {
+			if b.spoilt[g.workload] == nil {
+				b.spoilt[g.workload] = map[string]bool{}
+			}
+			b.spoilt[g.workload][fact.Image] = true
+		}
+	case compute.InstanceHeld:
+		b.note(fact.Subject, test{stage: launching, passed: true})
+	case compute.InstanceInService:
+		b.note(fact.Subject, test{stage: launching, passed: true})
+	case compute.InstanceTerminated:
+		if fact.Why == compute.DiedAtLaunch {
+			b.note(fact.Subject, test{stage: launching})
+		} else if fact.Why == compute.Unhealthy {
+			b.note(fact.Subject, test{stage: booting})
+		}
+	case compute.NeedUnmet:
+		b.note(fact.Subject, test{stage: booting, byScripts: fact.Need != compute.NeedsToBeAlone})
+	case compute.BootEnded:
+		// A boot that is cut short by its instance's termination shows nothing.
+		if fact.Unmet == 0 && (fact.Ending != compute.EndedCutShort || b.groups[fact.Group].instances[fact.Instance] != nil) {
+			b.note(fact.Subject, test{stage: booting, passed: fact.Ending == compute.EndedWell})
+		}
+		if fact.Ending == compute.EndedWell && b.account.Compute.Instance(fact.Instance).Cluster() != "" {
+			b.note(fact.Subject, test{stage: joining, passed: !b.staysOut(fact.Instance)})
+		}
+	case compute.TargetChanged:
+		if outage := b.targetsFailUntil.After(b.now.Add(-Grace)); fact.Is == compute.TargetHealthy || fact.Is == compute.TargetUnhealthy && outage {
+			b.note(fact.Subject, test{stage: serving, passed: fact.Is == compute.TargetHealthy})
+		}
+	case topic.Published:
+		if fact.Attributes["event"] == "quarantined" {
+			b.demandWitnesses(imageNamed.FindString(fact.Message))
+		}
+	case retreat:
+		b.demandOwnCause(fact.rollout)
+	}
+}
+
+func (b *blame) note(subject compute.Subject, t test) {
+	w := b.groups[subject.Group].workload
+	t.image, t.launched, t.at = subject.Image, b.account.Compute.Instance(subject.Instance).Created, b.now
+	b.tests[w] = append(b.tests[w], t)
+}
+
+// hear takes the image that a reason is about from its words, in which it comes first.
+func (b *blame) hear(w *workload, code, reason string) {
+	switch image := imageNamed.FindString(reason); {
+	case image == "":
+	case code == "barred" && !b.deserved(w, image):
+		b.report("%s: %s is barred, though the last good image did no better under the same conditions: %s", w.name, image, reason)
+	case (code == "failed-earlier" || code == "failed-elsewhere") && b.witnesses(image) == 0:
+		b.report("%s: it is kept from %s, which has done no worse than the last good image anywhere: %s", w.name, image, reason)
+	case code == "quarantined":
+		b.demandWitnesses(image)
+	}
+}
+
+func (b *blame) demandWitnesses(image string) {
+	asked := slices.ContainsFunc(b.requests, func(each *asking) bool { return each.Action == "quarantine" && each.Image == image })
+	if image != "" && !asked && b.witnesses(image) < 2 {
+		b.report("%s is quarantined, though it has not done worse than the last good image in two workloads", image)
+	}
+}
+
+func (b *blame) witnesses(image string) int {
+	return len(slices.DeleteFunc(slices.Clone(b.order), func(w *workload) bool { return !b.deserved(w, image) }))
+}
+
+func (b *blame) deserved(w *workload, image string) bool {
+	return b.spoilt[w][image] || slices.ContainsFunc(w.groups, func(g *group) bool { return b.flawed(g, image) }) ||
+		len(w.groups) == 0 && w.run[image] || (Evidence{b.replay, w}).RolledBack(image) || b.alarmedOn(w, image) || b.seemedWorse(w, image)
+}
+
+// flawed reports whether the image is one that does not work in the group, whenever it is tried.
+func (r *replay) flawed(g *group, id string) bool {
+	image, live := r.account.Compute.Image(id), r.account.Compute.Group(g.Group)
+	if image == nil {
+		return true
+	}
+	unserving := image.NeverServes || image.ServesFor > 0 || image.ServesAfter > slowToServe
+	unjoining := image.NeverJoins || image.JoinsAfter > slowToServe
+	return image.DiesAtLaunch || !r.sound(g, compute.Subject{Image: id, Boot: image.Boot}) ||
+		live != nil && (live.Balanced() && unserving || live.LaunchCluster() != "" && unjoining || !live.Fits(image))
+}
+
+// alarmedOn reports whether one of the workload's alarms has fired since it first launched the image.
+func (b *blame) alarmedOn(w *workload, image string) bool {
+	first := slices.IndexFunc(b.tests[w], func(t test) bool { return t.image == image })
+	return b.failedIn(w, image, alarmed) || first >= 0 && (Evidence{b.replay, w}).FollowsOnly() && w.had(b.tests[w][first].launched, b.now, nil, alarmed)
+}
+
+// seemedWorse reports whether an instance of the image failed, and the next of another image to be put to that test passed it.
+func (b *blame) seemedWorse(w *workload, image string) bool {
+	return slices.ContainsFunc(b.tests[w], func(failure test) bool {
+		if failure.image != image || failure.passed || failure.byScripts && w.meddled.Before(failure.launched) {
+			return false
+		}
+		from := failure.launched
+		if failure.stage == serving {
+			from = failure.at.Add(-sameOutage)
+		}
+		next := slices.IndexFunc(b.tests[w], func(t test) bool {
+			return t.image != image && t.stage == failure.stage && t.at.After(from) && (t.launched.After(failure.launched) || !t.passed && t.stage == serving)
+		})
+		return next >= 0 && b.tests[w][next].passed
+	})
+}
+
+// wellIntoBake is how long after its last replacement a rollout has surely seen its instances work, and begun to bake.
+const wellIntoBake = 5 * time.Minute
+
+// demandOwnCause leaves a workload that is baking well alone, when failures elsewhere quarantine its image.
+func (b *blame) demandOwnCause(ro *rollout) {
+	w := ro.workload
+	baking := !ro.replaced.IsZero() && ro.halted.IsZero() && b.calmFor(wellIntoBake, ro.replaced) && every(w.groups, func(g *group) bool {
+		return len(g.instances) > 0 && g.find(func(i *instance) bool { return !ro.to[i.image] }) == nil
+	})
+	asked := slices.ContainsFunc(b.requests, func(each *asking) bool { return each.Action == "quarantine" && ro.to[each.Image] })
+	if baking && !asked && b.quarantined(ro) && !b.hasOwnCause(ro) {
+		b.report("%s: it is baking well, and is turned back because its image has failed elsewhere", w.name)
+	}
+}

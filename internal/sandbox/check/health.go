@@ -1,0 +1,128 @@
+package check
+
+import (
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/sandbox/compute"
+)
+
+// health is the part of promise 7 that is about images that fail with no bad boot: they die at launch, never serve, or go.
+type health struct {
+	*failures
+	// died counts each rollout's instances that its image has killed.
+	died map[*rollout]int
+	// healthy holds the instances that their load balancers call so, and floors what each rollout must leave a group of them.
+	healthy map[string]bool
+	floors  map[*rollout]map[*group]int
+}
+
+func checkHealth(f *failures) checker {
+	h := &health{f, map[*rollout]int{}, map[string]bool{}, map[*rollout]map[*group]int{}}
+	for _, i := range f.account.Compute.Instances() {
+		h.healthy[i.ID] = i.Target == compute.TargetHealthy
+	}
+	return checker{fact: h.take, state: func(told *status) {
+		for _, said := range told.Workloads {
+			if w := f.workloads[said.Name]; w != nil && said.Phase != failed {
+				h.demandRetreat(w)
+			}
+		}
+	}}
+}
+
+func (h *health) take(fact any) {
+	switch fact := fact.(type) {
+	case compute.RefreshStarted:
+		h.setFloor(h.groups[fact.Group], fact)
+	case compute.TargetChanged:
+		h.healthy[fact.Instance] = fact.Is == compute.TargetHealthy
+		g := h.groups[fact.Group]
+		if ro := g.workload.rollout; fact.Is == compute.TargetUnhealthy && h.account.Compute.Image(fact.Image).NeverServes &&
+			ro.open() && ro.answersFor(g, g.instances[fact.Instance]) && h.seesTargets(g, ro) {
+			h.doom(ro, "a target that never serves", fact.Image)
+		}
+	case compute.InstanceTerminated:
+		g := h.groups[fact.Group]
+		if fact.Why == compute.DiedAtLaunch {
+			h.noteDeath(g, fact)
+		} else if h.healthy[fact.Instance] {
+			h.demandFloor(g, fact)
+		}
+	}
+}
+
+// seesTargets reports whether, all through the rollout, the health of the group's targets has been for amiroll to read and has told of their images.
+func (h *health) seesTargets(g *group, ro *rollout) bool {
+	since := ro.began.Add(-Notice)
+	return every(h.rulesOf(g, since), func(p *policy.Policy) bool { return p.TargetHealth }) && h.rolls(g.workload, since) &&
+		h.targetsFailUntil.Before(since) && !h.down(since, "elasticloadbalancing") && !h.denied(since, "elasticloadbalancing:DescribeTargetHealth")
+}
+
+func (h *health) noteDeath(g *group, fact compute.InstanceTerminated) {
+	ro := g.workload.rollout
+	if !ro.open() || !ro.answersFor(g, g.instances[fact.Instance]) || !h.account.Compute.Image(fact.Image).DiesAtLaunch {
+		return
+	}
+	if h.died[ro]++; every(h.gatesOf(g, ro.began), func(gate policy.Gate) bool { return h.died[ro] >= gate.MaxFailures }) && h.dooms[ro] == nil {
+		h.doom(ro, "instances that die at launch", fact.Image)
+		h.dooms[ro].urgent = true
+	}
+}
+
+func (h *health) serving(g *group) int {
+	count := 0
+	for id := range g.instances {
+		if h.healthy[id] {
+			count++
+		}
+	}
+	return count
+}
+
+// setFloor lets a refresh to an image that never serves cost one batch of healthy targets.
+func (h *health) setFloor(g *group, fact compute.RefreshStarted) {
+	ro := g.workload.rollout
+	doomed := every(fact.Images, func(image string) bool {
+		return ro != nil && ro.to[image] && h.account.Compute.Image(image).NeverServes
+	})
+	if !ours(fact.By) || fact.Update != "" || len(fact.Images) == 0 || !doomed || ro.undoing || h.floors[ro] != nil {
+		return
+	}
+	size, bounds := fact.Capacity.Desired, fact.Preferences
+	batch := max((size*(bounds.MaxHealthy-bounds.MinHealthy)+99)/100, 1)
+	h.floors[ro] = map[*group]int{g: min(h.serving(g), size) - batch}
+}
+
+func (h *health) demandFloor(g *group, fact compute.InstanceTerminated) {
+	w := g.workload
+	ro := w.rollout
+	floor, set := h.floors[ro][g]
+	byRollout := fact.Why == compute.ScaleIn || ours(fact.By) && fact.Update == ""
+	// Anybody else's change may cost targets too, and trouble in amiroll's way may let the refresh go on unwatched.
+	alone := set && g.resized.Before(ro.began) && w.meddled.Before(ro.began) && h.cleared().Before(ro.began) && !h.handedOver(ro) &&
+		!w.had(ro.began, h.now, ro.before, badBoot, kept, hindered)
+	if left := h.serving(g) - 1; alone && ro.open() && byRollout && left < floor && h.seesTargets(g, ro) {
+		h.report("%s: an image that never serves leaves it %d healthy targets, which is more than one batch short", g.Label(), left)
+	}
+}
+
+// demandRetreat reports a rollout whose launch templates are still on a target that has gone.
+func (h *health) demandRetreat(w *workload) {
+	ro := w.rollout
+	if !ro.open() || ro.undoing || ro.returning || !ro.halted.IsZero() || w.update != nil {
+		return
+	}
+	for _, g := range w.groups {
+		if at := slices.IndexFunc(g.images, func(image string) bool { return ro.brings(g, image) && h.goneFor(Notice, image, ro.began) }); at >= 0 && w.replacing() {
+			h.report("%s: its rollout goes on to %s, which can no longer be launched", g.Label(), g.images[at])
+		}
+	}
+}
+
+// goneFor reports whether the image has been disabled or deregistered for so long, with nothing in amiroll's way, counting from since at the earliest.
+func (r *replay) goneFor(d time.Duration, image string, since time.Time) bool {
+	live := r.account.Compute.Image(image)
+	return live != nil && (live.State == "disabled" || live.State == "deregistered") && r.calmFor(d, latest(live.Changed, since))
+}
