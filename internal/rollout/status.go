@@ -32,7 +32,7 @@ type Status struct {
 	BehindSince  *time.Time `json:"behind_since"`
 	Deadline     *time.Time `json:"deadline"`
 	Overdue      bool       `json:"overdue"`
-	// Forecast is when it should be on its alias's present image; null if it is, or if that takes a person.
+	// Forecast is by when it will be on its alias's present image, or a later one; null if it is, or if that takes a person.
 	Forecast       *time.Time `json:"forecast"`
 	MissesDeadline bool       `json:"misses_deadline"`
 
