@@ -41,6 +41,8 @@ type Workload struct {
 	// Members are the selected groups, less those being deleted. While a stack replaces a
 	// group, the old and the new one are both here.
 	Members []Member
+	// Bystanders name the groups that its stacks hold or feed, and that no policy selects.
+	Bystanders []string
 	// ResubmitTemplate is set where an update must send the original template again.
 	ResubmitTemplate bool
 	// MayResubmit is set where sending it again could help, should a change set miss the new value.

@@ -59,6 +59,9 @@ func (p *pass) outline(u *unit) fleet.Workload {
 	for _, rules := range u.policies {
 		w.Policies = append(w.Policies, rules.Name)
 	}
+	for _, group := range u.bystanders {
+		w.Bystanders = append(w.Bystanders, group.Name)
+	}
 	for _, group := range u.groups {
 		if u.root == nil || p.holderOf(group) != u.root {
 			w.Locator.Groups = append(w.Locator.Groups, group.Name)

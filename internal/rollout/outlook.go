@@ -69,7 +69,9 @@ func (r *Record) CaughtUp(history func(alias string) trust.History) *Record {
 	}
 	for _, ref := range r.ImageRefs {
 		known := history(ref.Alias)
-		if known.Present == "" || known.Present == ref.Good || known.Present == ref.Target {
+		// A decision that was in trouble may have noted the move, and no more.
+		weighed := known.Present == ref.Present && r.Trouble == nil
+		if weighed || known.Present == "" || known.Present == ref.Good || known.Present == ref.Target {
 			continue
 		}
 		behind := r.Clone()

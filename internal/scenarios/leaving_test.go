@@ -41,3 +41,11 @@ func TestAStackMadeAgainInheritsNoImageAndNoBar(t *testing.T) {
 		want(w, "web's image", w.status("web").Runs[0].ID, newerImage)
 	})
 }
+
+func TestAGroupThatDropsOutWhileItsStackStaysIsToldOfOnce(t *testing.T) {
+	w := story(t, web("two-groups.yaml"), prod("select: {groups: [front, api]}"))
+	w.do("set_policy: {name: prod, policy: {select: {groups: [front]}}}")
+	w.runTo("00:55")
+	w.wantEvents("web", "left")
+	w.wantPhase("web", current)
+}

@@ -61,6 +61,7 @@ func Undecided(record *rollout.Record, view *rollout.View) Decision {
 
 func manage(d *rollout.Draft) {
 	forgetNamesake(d)
+	announceGroupsLeaving(d)
 	observe(d)
 	hooks.Observe(d)
 	demand.Take(d)

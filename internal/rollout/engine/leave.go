@@ -41,6 +41,16 @@ func leave(d *rollout.Draft) {
 	mover.TidyChangeSets(d)
 }
 
+const leftRemedy = "None needed if that was meant. Otherwise check its tags and the policy's select."
+
+// announceGroupsLeaving is announceLeaving for some of a workload's groups, while others stay.
+func announceGroupsLeaving(d *rollout.Draft) {
+	left := slices.DeleteFunc(slices.Clone(d.Workload.Bystanders), func(group string) bool { return !slices.Contains(d.Record.Subject.Groups, group) })
+	if len(left) > 0 && d.Record.Left.IsZero() {
+		d.Announce(rollout.EventLeft, rollout.Problemf("left", leftRemedy, "no policy selects these groups now, so they are not patched any more: %s", rollout.Listed(left)))
+	}
+}
+
 // announceLeaving says that a workload will go unpatched, which a changed tag can bring about unnoticed. A deleted stack needs no patches.
 func announceLeaving(d *rollout.Draft) {
 	r, stack := d.Record, d.Workload.Stack
@@ -55,7 +65,7 @@ func announceLeaving(d *rollout.Draft) {
 	for _, image := range r.Running {
 		running = append(running, image.ID)
 	}
-	d.Announce(rollout.EventLeft, rollout.Problemf("left", "None needed if that was meant. Otherwise check its tags and the policy's select.",
+	d.Announce(rollout.EventLeft, rollout.Problemf("left", leftRemedy,
 		"%s, so it is not patched any more; it last ran %s", how, cmp.Or(rollout.Listed(running), "no instance")))
 }
 
