@@ -192,7 +192,7 @@ func (f *failures) ended(end ending) {
 	switch {
 	case d == nil:
 	case end.event == failed:
-		d.owed = false
+		d.owed, d.bars = false, d.bars && !f.inDoubt(ro)
 	case end.event == stopped && (f.handedOver(ro) || ro.haltedBefore(d.at) || end.at.Before(d.at)):
 		d.owed, d.bars = false, false
 	case end.event == rolledBack:
