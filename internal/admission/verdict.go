@@ -39,9 +39,11 @@ func (b *Boot) Weigh(instance string, ended Ending, rules Rules, around Circumst
 	}
 	if !verdict.Acceptable {
 		verdict.Waived, verdict.Blames = rules.Bypassed || !gate.Enforce, b.blamesImage(ended, around)
+		around.OthersAnswer = true
+		verdict.Unwitnessed = !verdict.Blames && b.blamesImage(ended, around)
 	}
 	if verdict.Probation = b.probationResult(verdict, rules); FailsHook(verdict) {
-		verdict.Blames = false
+		verdict.Blames, verdict.Unwitnessed = false, false
 	}
 	return verdict
 }

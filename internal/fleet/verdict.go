@@ -54,6 +54,8 @@ type Verdict struct {
 	// Blames is set when an unacceptable boot counts against the image. An SSM outage or a missing
 	// permission never does, and a silent agent only while the group's other instances answer.
 	Blames bool `json:"blames,omitempty"`
+	// Unwitnessed is set where it would, had another instance answered.
+	Unwitnessed bool `json:"unwitnessed,omitempty"`
 }
 
 // What a boot can show of a hook on probation.

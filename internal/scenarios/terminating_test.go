@@ -340,3 +340,12 @@ func TestUndoingEndsTheBrokenNodeBeforeThoseThatWork(t *testing.T) {
 		want(w, "the first node that it ends", facts[compute.InstanceTerminated](w)[2].Instance, launched()[1].Instance)
 	})
 }
+
+// Its only other instance has been ended, so none can show that Systems Manager works but the one that takes its place.
+func TestALoneInstanceIsNotEndedAgainAndAgainForAnImageWithNoAgent(t *testing.T) {
+	w := story(t, lone("plain"), "images: {ami-new: {boot: no-agent}}", prod(terminateFirst))
+	w.publish(newImage)
+	w.runTo("09:00")
+	w.wantRolledBack("web", "barred")
+	want(w, "the rollouts", len(w.told("web", "started")), 1)
+}

@@ -34,12 +34,19 @@ func judgeBoots(d *rollout.Draft) {
 				at := slices.IndexFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == verdict.Instance && !i.Leaving() })
 				serving := (at < 0 && !verdict.Held) || (at >= 0 && member.Instances[at].InService())
 				ro.BadBoots = append(ro.BadBoots, rollout.BadBoot{
-					Instance: verdict.Instance, Image: verdict.Image, Reason: verdict.Reason, Remedy: verdict.Remedy, Blames: verdict.Blames && !stoppedByPool(member, verdict), Serving: serving,
+					Instance: verdict.Instance, Image: verdict.Image, Reason: verdict.Reason, Remedy: verdict.Remedy, Blames: blames(d, member, verdict), Serving: serving,
 					Group: member.Name, Path: member.Path, Launched: verdict.Launched,
 				})
 			}
 		}
 	}
+}
+
+// blames reports whether a refused boot counts against its image. A group of one that terminates first has no instance left to
+// show that a silent agent is the image's fault, so the control boot must: each further attempt would take the group down again.
+func blames(d *rollout.Draft, member fleet.Member, verdict fleet.Verdict) bool {
+	alone := member.Capacity.Desired == 1 && d.TerminatesFirst(member)
+	return (verdict.Blames || (verdict.Unwitnessed && alone)) && !stoppedByPool(member, verdict)
 }
 
 // stoppedByPool reports whether a warm pool may have stopped the instance in mid-boot, as it does on any image with no hook to wait for.
