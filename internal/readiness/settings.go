@@ -61,7 +61,7 @@ func settingFor(code string, groups []Group, rules policy.Policy) (setting, bool
 		return setting{
 			"accept: [downtime]", "Add downtime to the policy's `accept`, if this group of one may be down until its replacement has booted.",
 			func(s *Settings) { s.Accept = append(slices.Clone(s.Accept), policy.Downtime) },
-		}, !slices.ContainsFunc(groups, func(g Group) bool { return g.downtimeOfMany(rules) })
+		}, downtimeOfOne(groups, rules)
 	case binding.InstancesKept:
 		// An instance that somebody has protected by hand is meant to stay.
 		return setting{
@@ -77,9 +77,11 @@ func settingFor(code string, groups []Group, rules policy.Policy) (setting, bool
 	return setting{}, false
 }
 
-// downtimeOfMany reports whether accepting downtime would let more than a group of one go down.
-func (g Group) downtimeOfMany(rules policy.Policy) bool {
-	return slices.ContainsFunc(g.obstacles(rules), func(found obstacle) bool {
-		return found.Code == policy.Downtime && max(found.size.Desired, g.Capacity.Desired) > 1
+// downtimeOfOne reports whether accepting downtime would let no more than one group of one go down.
+// A stack rolls its groups side by side, and several may be a quorum.
+func downtimeOfOne(groups []Group, rules policy.Policy) bool {
+	down := slices.DeleteFunc(slices.Clone(groups), func(g Group) bool { return g.count(policy.Downtime, rules) == 0 })
+	return len(down) == 1 && !slices.ContainsFunc(down[0].obstacles(rules), func(found obstacle) bool {
+		return found.Code == policy.Downtime && max(found.size.Desired, down[0].Capacity.Desired) > 1
 	})
 }
