@@ -50,6 +50,25 @@
   edits:
     - {old: 'return d.Policy.Accepts(risk.Code)', new: 'return true'}
 
+- name: passes-the-wrong-size
+  promise: 2
+  draws: keep_capacity
+  edits:
+    - {old: 'Value: strconv.Itoa(size)}', new: 'Value: strconv.Itoa(size - 1)}'}
+
+- name: keeps-capacity-unasked
+  promise: 2
+  draws: sized
+  edits:
+    - {old: 'if !rules.KeepCapacity { return nil }', new: ''}
+    - {old: 'if rules.KeepCapacity { m, _ = keepSizes(m) }', new: 'm, _ = keepSizes(m)'}
+
+- name: ignores-exceptions
+  promise: 8
+  draws: except
+  edits:
+    - {old: 'return !slices.Contains(s.Except, root.Name) && !s.exceptsGroup(group, tags) && (s.MatchesStack(root.Name, root.Tags) || s.MatchesGroup(group, tags))', new: 's.Except = nil; return s.MatchesStack(root.Name, root.Tags) || s.MatchesGroup(group, tags)'}
+
 - name: refresh-terminates-first
   promise: 3
   edits:
