@@ -101,7 +101,7 @@
   promise: 3
   draws: '(?s)(hold":"never.*terminate-first|terminate-first.*hold":"never)'
   edits:
-    - {old: 'if ro.Undo == nil && (!evidence.AllJudged(d) || !evidence.AllJoined(d)) {', new: 'if false {'}
+    - {old: 'if ro.Undo == nil && (!evidence.AllJudged(d) || !evidence.AllJoined(d) || !evidence.TargetsJudged(d)) {', new: 'if false {'}
     - {old: 'wait := max(warmup(d, member), member.Warmup)', new: 'wait := member.Warmup'}
 
 - name: undoes-a-quorum-by-refresh
