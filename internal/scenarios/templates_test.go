@@ -28,7 +28,7 @@ func plainGroup(version, more string) string {
 
 func (w *world) template(name string) *compute.Template { return w.Compute.Template(name) }
 
-// wantVersions requires the launch template to have versions with just these images, and the group to be on the last.
+// wantVersions requires the launch template to have had versions with just these images.
 func (w *world) wantVersions(name string, images ...string) {
 	w.t.Helper()
 	var got []string
@@ -36,6 +36,33 @@ func (w *world) wantVersions(name string, images ...string) {
 		got = append(got, version.Image)
 	}
 	want(w, "the versions of "+name, fmt.Sprint(got), fmt.Sprint(images))
+}
+
+func (w *world) deleteVersions(name string, versions ...string) {
+	w.t.Helper()
+	_, err := w.Compute.EC2.DeleteLaunchTemplateVersions(sim.As(context.Background(), sim.Outsider),
+		&ec2.DeleteLaunchTemplateVersionsInput{LaunchTemplateId: &w.template(name).ID, Versions: versions})
+	want(w, "the deletion's error", err, nil)
+}
+
+func TestASurveyOfPlainGroupsCostsNoMoreForMoreOfThem(t *testing.T) {
+	t.Parallel()
+	calls := func(groups int) (count int) {
+		text := []string{byPattern, oldOfVendor, prod("gate: {mode: off}")}
+		for i := range groups {
+			text = append(text, fmt.Sprintf("groups: {api-%d: {image: ami-old, version: '1'}}", i))
+		}
+		w := newWorld(t, text...)
+		w.Gateway.Permit = func(string, string, any) error {
+			count++
+			return nil
+		}
+		w.RunFor(10 * time.Minute)
+		return count
+	}
+	if few, many := calls(2), calls(40); few != many {
+		t.Errorf("two surveys take %d calls for 2 groups, and %d for 40", few, many)
+	}
 }
 
 func TestAPlainGroupRollsWhateverVersionItFollows(t *testing.T) {
@@ -151,6 +178,27 @@ func TestRepeatedCallsMakeOneVersion(t *testing.T) {
 		w.wantCurrent("api", newImage)
 		w.wantVersions("api", oldImage, newImage)
 	})
+}
+
+func TestAVersionThatWasDeletedIsMadeAgain(t *testing.T) {
+	w := story(t, edits, plainGroup("$Latest", ""), "groups: {api: {desired: 0}}")
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.deleteVersions("api", "2")
+	w.runTo("07:30")
+	w.wantCurrent("api", newImage)
+	w.wantVersions("api", oldImage, newImage, newImage)
+}
+
+func TestAnApplyThatTakesABadImageOutsideTheWindowIsUndone(t *testing.T) {
+	w := story(t, edits, plainGroup("1", ""))
+	w.runTo("04:10")
+	w.publish(badImage)
+	w.do("update_group: {group: api, image: ami-bad}")
+	w.runTo("04:20")
+	w.do("set_capacity: {group: api, desired: 3}")
+	w.runTo("06:00")
+	w.wantRolledBack("api")
 }
 
 func TestWhoElseUsesALaunchTemplate(t *testing.T) {
@@ -285,9 +333,7 @@ func TestVersionsAreCountedAndNeverDeleted(t *testing.T) {
 	for number := 2; number < 5000; number++ {
 		old = append(old, strconv.Itoa(number))
 	}
-	_, err := w.Compute.EC2.DeleteLaunchTemplateVersions(sim.As(context.Background(), sim.Outsider),
-		&ec2.DeleteLaunchTemplateVersionsInput{LaunchTemplateId: &w.template("api").ID, Versions: old})
-	want(w, "the deletion's error", err, nil)
+	w.deleteVersions("api", old...)
 	w.runTo("08:00")
 	want(w, "warnings", problemsText(w.wantPhase("api", current).Warnings), "")
 }

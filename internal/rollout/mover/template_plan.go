@@ -101,7 +101,12 @@ func (p editPlan) next(d *rollout.Draft) ([]rollout.Action, rollout.TemplateEdit
 		source.Version = fleet.LatestVersion
 	}
 	edit.After, edit.Image, edit.Settings = latest.Number, p.image, from.version.Settings
-	token := "amiroll-" + digest(d.Record.Name, d.Record.Rollout.ID, source.TemplateID, source.Version, p.image, latest.Number)
+	// The token is not the rollout's own, as a stale read may start a second rollout just after a quick one.
+	token := "amiroll-" + digest(source.TemplateID, source.Version, p.image, latest.Number)
+	if ro := d.Record.Rollout; ro.Misses > templateCalls/2 {
+		// No read is stale for so long: somebody has deleted the version that this token once made.
+		token += "-" + ro.ID
+	}
 	return []rollout.Action{{Kind: rollout.AddVersion, On: p.template.ID, Source: source, Value: p.image, Token: token}}, edit
 }
 

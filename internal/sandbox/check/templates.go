@@ -161,7 +161,7 @@ func (r *replay) editsOnlyTheImage(report reporter, fact any) {
 			// What EC2 itself drops from a copy is amiroll's fault only once a group is put on it.
 			same(fact.TemplateID, fact.Source, fact.Number, what)
 		}
-		if template.Versions[previous-1].Image == fact.Image && versionsDiffer(template, previous, fact.Number) == "" && r.lastAdded[fact.TemplateID] == previous {
+		if earlier := template.Versions[previous-1]; earlier.Image == fact.Image && !earlier.Deleted && versionsDiffer(template, previous, fact.Number) == "" && r.lastAdded[fact.TemplateID] == previous {
 			report("%s: %s repeats its version %d", template.Name, what, previous)
 		}
 		r.lastAdded[fact.TemplateID] = fact.Number
