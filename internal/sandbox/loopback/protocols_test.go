@@ -109,12 +109,23 @@ func (s *session) ec2() {
 	s.note(client.DescribeImages(s.ctx, &ec2.DescribeImagesInput{ImageIds: []string{imageA, imageB}, IncludeDeprecated: new(true)}))
 	s.note(client.DescribeImages(s.ctx, &ec2.DescribeImagesInput{ImageIds: []string{"ami-bad"}}))
 	s.note(client.DescribeInstances(s.ctx, &ec2.DescribeInstancesInput{Filters: []machines.Filter{{Name: new("instance-state-name"), Values: []string{"running", "stopped"}}}}))
+	s.note(client.DescribeImages(s.ctx, &ec2.DescribeImagesInput{Owners: []string{"amazon"}}))
+	s.note(client.DescribeImages(s.ctx, &ec2.DescribeImagesInput{Owners: []string{"self"}, Filters: []machines.Filter{{Name: new("name"), Values: []string{"*"}}}}))
 	s.note(client.DescribeInstanceTypes(s.ctx, &ec2.DescribeInstanceTypesInput{InstanceTypes: []machines.InstanceType{"t3.small"}}))
 	templates, err := client.DescribeLaunchTemplates(s.ctx, nil)
 	if s.note(templates, err); err == nil {
 		s.note(client.DescribeLaunchTemplateVersions(s.ctx, &ec2.DescribeLaunchTemplateVersionsInput{
 			LaunchTemplateId: templates.LaunchTemplates[0].LaunchTemplateId, Versions: []string{"$Latest"},
 		}))
+		id := templates.LaunchTemplates[0].LaunchTemplateId
+		s.note(client.CreateLaunchTemplateVersion(s.ctx, &ec2.CreateLaunchTemplateVersionInput{
+			LaunchTemplateId: id, SourceVersion: new("1"), ClientToken: new("once"), VersionDescription: new("a copy"),
+			LaunchTemplateData: &machines.RequestLaunchTemplateData{ImageId: new(imageB), BlockDeviceMappings: []machines.LaunchTemplateBlockDeviceMappingRequest{
+				{DeviceName: new("/dev/sdf"), Ebs: &machines.LaunchTemplateEbsBlockDeviceRequest{SnapshotId: new("snap-1")}},
+			}},
+		}))
+		s.note(client.ModifyLaunchTemplate(s.ctx, &ec2.ModifyLaunchTemplateInput{LaunchTemplateId: id, DefaultVersion: new("2")}))
+		s.note(client.DeleteLaunchTemplateVersions(s.ctx, &ec2.DeleteLaunchTemplateVersionsInput{LaunchTemplateId: id, Versions: []string{"2"}}))
 	}
 }
 

@@ -87,11 +87,11 @@ func fillMembers(into reflect.Value, tree any) error {
 	return nil
 }
 
-// ec2Lists are EC2's list parameters whose names are more than the singular of the SDK's.
-var ec2Lists = map[string]string{"LaunchTemplateVersion": "Versions", "ExecutableBy": "ExecutableUsers"}
+// ec2Parameters are those whose names differ from the SDK's by more than a plural.
+var ec2Parameters = map[string]string{"LaunchTemplateVersion": "Versions", "ExecutableBy": "ExecutableUsers", "SetDefaultVersion": "DefaultVersion"}
 
 func fieldNamed(record reflect.Value, name string) reflect.Value {
-	for _, candidate := range []string{name, name + "s", ec2Lists[name]} {
+	for _, candidate := range []string{name, name + "s", ec2Parameters[name]} {
 		if field := record.FieldByNameFunc(func(field string) bool { return strings.EqualFold(field, candidate) }); field.IsValid() {
 			return field
 		}

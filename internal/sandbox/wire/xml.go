@@ -22,6 +22,9 @@ var ec2Names = map[string]string{
 	"DescribeInstanceTypesOutput.InstanceTypes":                   "instanceTypeSet",
 	"DescribeLaunchTemplateVersionsOutput.LaunchTemplateVersions": "launchTemplateVersionSet",
 	"ResponseLaunchTemplateData.BlockDeviceMappings":              "blockDeviceMappingSet",
+	"SuccessfullyDeletedLaunchTemplateVersions":                   "successfullyDeletedLaunchTemplateVersionSet",
+	"UnsuccessfullyDeletedLaunchTemplateVersions":                 "unsuccessfullyDeletedLaunchTemplateVersionSet",
+	"ElasticInferenceAccelerators":                                "elasticInferenceAcceleratorSet",
 	"ResponseLaunchTemplateData.TagSpecifications":                "tagSpecificationSet",
 }
 
