@@ -58,7 +58,8 @@ func (r *replay) narrowed(alias string, g *group) []string {
 		return []string{alias}
 	}
 	var aliases []string
-	for _, id := range g.images {
+	// An outside update may since have given it an image that its instance types cannot boot.
+	for _, id := range g.firstImages {
 		if image := r.account.Compute.Image(id); image != nil && !slices.Contains(aliases, forMachine(pattern, image)) {
 			aliases = append(aliases, forMachine(pattern, image))
 		}

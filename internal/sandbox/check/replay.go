@@ -102,7 +102,7 @@ func (r *replay) addGroup(where compute.Where, capacity fleet.Capacity, images [
 	}
 	w := r.workload(cmp.Or(stack, r.loneWorkload(where.Group)), stack != "")
 	g := &group{
-		Where: where, workload: w, created: r.now, capacity: capacity, images: images, aimed: r.now,
+		Where: where, workload: w, created: r.now, capacity: capacity, images: images, firstImages: images, aimed: r.now,
 		instances: map[string]*instance{}, known: map[string]bool{},
 	}
 	if old := w.groupAt(where.Path); old != nil {

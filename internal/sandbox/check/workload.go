@@ -42,10 +42,12 @@ type group struct {
 	tags     map[string]string
 	capacity fleet.Capacity
 	// images are those that it launches, since aimed.
-	images    []string
-	aimed     time.Time
-	aliases   []string
-	instances map[string]*instance
+	images  []string
+	aimed   time.Time
+	aliases []string
+	// firstImages are those that it was made with.
+	firstImages []string
+	instances   map[string]*instance
 	// known holds the images that have served here, or in a group that this one replaced.
 	known map[string]bool
 	// worked says when each image that was launched in the run first worked here.
