@@ -48,7 +48,7 @@ func (r *replay) failedOnTrial(first move) map[string]bool {
 			if tried || !ours || slices.Contains(first.images(), image) {
 				continue
 			}
-			if w.had(g.aimed, r.now, about, badBoot, unreplaced, hindered) || len(g.instances) == 0 && r.failedNextDoor(w, image) {
+			if g.refused.After(g.aimed) || w.had(g.aimed, r.now, about, badBoot, unreplaced, hindered) || len(g.instances) == 0 && r.failedNextDoor(w, image) {
 				failed[image] = true
 			}
 		}
@@ -77,7 +77,12 @@ func (r *replay) inDoubt(ro *rollout) bool {
 	}) {
 		return false
 	}
-	ro.letOff = slices.ContainsFunc(w.groups, func(g *group) bool {
+	witnesses := w.groups
+	if ro.ending == failed {
+		// With no way back there is no control boot, so other workloads stand in for one.
+		witnesses = slices.Collect(maps.Values(r.groups))
+	}
+	ro.letOff = slices.ContainsFunc(witnesses, func(g *group) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(ro.to)), func(image string) bool { return !g.worked[image].IsZero() })
 	}) || slices.ContainsFunc(r.order, func(other *workload) bool {
 		return other != w && slices.ContainsFunc(other.causes, func(c cause) bool {
