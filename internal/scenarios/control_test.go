@@ -145,3 +145,15 @@ func TestSignalsThatFailOnEveryImageBarNone(t *testing.T) {
 	w.runTo("03:30")
 	w.wantCurrent("web", newImage)
 }
+
+func TestAnImageThatOthersRunIsNotBarredWhereNoControlCanBeLaunched(t *testing.T) {
+	w := story(t, several("a", "b"), prod("order: [a, b]"))
+	w.publish(newImage)
+	w.runUntilPhase("a", baking)
+	w.runUntil("b's stack to move", func() bool { return w.group("b").LaunchImage() == newImage })
+	w.do("set_image: {id: ami-old, state: deregistered}")
+	w.do("fail_boots: {for: 15m}")
+	w.runUntilPhase("b", failed)
+	w.runTo("03:30")
+	w.wantCurrent("b", newImage)
+}

@@ -32,6 +32,25 @@ func TestAnEmptyGroupGoesBackWhenItsFirstLaunchesFail(t *testing.T) {
 	}
 }
 
+func TestAnEmptyGroupGoesBackWhenItsHookRefusesWhatTheGateCannotReach(t *testing.T) {
+	each(t, map[string]struct{ image, trouble string }{
+		"an image with no agent": {"images: {ami-new: {boot: no-agent}}", "set_faults: {}"},
+		"an outage of SSM":       {"{}", "deny: {actions: ['ssm:SendCommand'], for: 2h}"},
+	}, func(t *testing.T, c struct{ image, trouble string }) {
+		w := newWorld(t, onAlias, c.image)
+		w.do("update_stack: {name: web, parameters: {Size: '0'}}")
+		w.RunFor(5 * time.Minute)
+		w.do("set_capacity: {stack: web, desired: 0}")
+		w.publish(newImage)
+		w.runTo("04:30")
+		w.do("%s", c.trouble)
+		w.do("set_capacity: {stack: web, desired: 2}")
+		w.runTo("05:45")
+		w.wantOn("web", oldImage)
+		want(w, "barred", w.status("web").Code == "barred", c.image != "{}")
+	})
+}
+
 func TestADeployThatReadsTheAliasAgainIsUndoneWhenItsImageFails(t *testing.T) {
 	each(t, failingImages, func(t *testing.T, image string) {
 		w := newWorld(t, web("balanced"), image, prod("windows: []"))

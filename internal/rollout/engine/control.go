@@ -58,6 +58,25 @@ func excuse(d *rollout.Draft, s *rollout.Suspicion) string {
 	return ""
 }
 
+// closeWithoutControl is for a rollback that cannot finish. Another workload's running the image then speaks for it too.
+func closeWithoutControl(d *rollout.Draft) {
+	s := d.Record.OpenSuspicion()
+	if s == nil {
+		return
+	}
+	why, images := excuse(d, s), strings.Join(s.Images, " ")
+	if why == "" && d.Record.Excused != images && !slices.ContainsFunc(s.Images, func(image string) bool { return !d.Peers.Ledger.Running(image) }) {
+		why = "other workloads run it, and no control boot could be launched"
+	}
+	if why == "" {
+		d.Uphold(rollout.Untested)
+		return
+	}
+	d.Record.Excused = images
+	acquit(d, s, why)
+	d.BackOff(d.Record.Rollout.Undo.Ending)
+}
+
 func acquit(d *rollout.Draft, s *rollout.Suspicion, why string) {
 	d.Clear(rollout.Problemf("control-failed", controlRemedies[s.Symptom]+" The image is not barred, and is tried again later.", "%s; but %s", s.Reason, why))
 }

@@ -89,7 +89,7 @@ func failedOnTrial(d *rollout.Draft) bool {
 	}
 	d.Record.Rollout = trial
 	failure := evidence.AgainstTrial(d)
-	if failure != nil && (len(trial.Culprits(failure.Suspects)) > 0 || failure.Cause == rollout.Retracted) {
+	if failure != nil && (len(trial.Culprits(failure.Suspects)) > 0 || failure.Cause.Consequence().Undo == rollout.UndoAlways) {
 		undoTrial(d, failure)
 		return true
 	}

@@ -161,7 +161,7 @@ func getStuck(d *rollout.Draft, ending rollout.Ending) {
 // stayFailed says why the rollback cannot finish, and exactly what is left.
 func stayFailed(d *rollout.Draft, why fleet.Problem) {
 	ro := d.Record.Rollout
-	d.Uphold(rollout.Untested)
+	closeWithoutControl(d)
 	why.Reason = fmt.Sprintf("could not go back to %s after %s: %s. Left: %s", ro.From, ro.Undo.Problem.Reason, why.Reason, whatIsLeft(d))
 	d.Show(rollout.Failed, why)
 	d.AnnounceOnce(rollout.EventFailed, why)

@@ -142,7 +142,7 @@ func bootEnded(d *rollout.Draft, member fleet.Member, host fleet.Instance) (_ ti
 
 // InServiceFrom is the earliest that the instance can have entered service, from when its warm-up runs.
 func InServiceFrom(d *rollout.Draft, group string, instance fleet.Instance) time.Time {
-	if verdict, _ := verdictOn(d, group, instance.ID); verdict.Held && verdict.Good() {
+	if verdict, _ := verdictOn(d, group, instance.ID); verdict.Held && !verdict.Refused() {
 		return verdict.Decided
 	}
 	return instance.Launched

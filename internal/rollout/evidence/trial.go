@@ -11,7 +11,16 @@ import (
 
 // AgainstTrial weighs what an image on trial can show by itself. An alarm cannot be put down to it, as no rollout has a baseline.
 func AgainstTrial(d *rollout.Draft) *rollout.Failure {
-	return first(d, []Kind{BadBoots, deadLaunches, unhealthyTargets, targetGone, failedElsewhere})
+	return first(d, []Kind{refusedOnTrial, deadLaunches, unhealthyTargets, targetGone, failedElsewhere})
+}
+
+// refusedOnTrial goes back even where no image is to blame: a blind gate admits only one that the group has run.
+func refusedOnTrial(d *rollout.Draft) *rollout.Failure {
+	failure := BadBoots(d)
+	if failure != nil && len(failure.Suspects) == 0 {
+		return rollout.Unjudged.Failure(failure.Problem)
+	}
+	return failure
 }
 
 func failedElsewhere(d *rollout.Draft) *rollout.Failure {
