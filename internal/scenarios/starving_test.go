@@ -187,3 +187,13 @@ func TestTheOrderDoesNotWaitForOneBakeAfterAnother(t *testing.T) {
 	w.wantOn("b", nth(1))
 	w.wantNoStall("a", "b")
 }
+
+func TestAGroupThatReadsAnAliasWhichOutrunsTheEarlierWaveNeedsAPerson(t *testing.T) {
+	w := story(t, small("canary"), loneOnAlias, `
+policies:
+  early: {select: {stacks: [canary]}, bake: 4h, windows: [{cron: '0 20 * * ? *', duration: 1h}]}
+  late: {select: {groups: [web]}, after: [early]}`)
+	w.days(3, nil)
+	w.wantPhase("web", blocked, "never-proved", "early", "at a pin")
+	w.wantEvents("web", "blocked")
+}

@@ -58,8 +58,8 @@ const missesInARow = 2
 
 // outrun finds that no image is still there to be taken by the time that it is old enough.
 func outrun(d *rollout.Draft, ref *rollout.LiveImageRef) *rollout.Obstacle {
-	if tooYoung(d, ref, ref.Present) == nil {
-		return nil
+	if why := outrunsWaves(d, ref); why != nil || tooYoung(d, ref, ref.Present) == nil {
+		return why
 	}
 	history, age := d.Histories[ref.Alias], window.FormatDuration(d.Policy.MinImageAge)
 	missed := slices.DeleteFunc(history.After(ref.Good), func(s trust.Sighting) bool {
@@ -83,4 +83,27 @@ func outrun(d *rollout.Draft, ref *rollout.LiveImageRef) *rollout.Obstacle {
 			"the images of %s are removed before they reach the minimum age of %s and a window opens; the last was %s", ref.Alias, age, missed[len(missed)-1].Image)
 	}
 	return nil
+}
+
+// outrunsWaves finds that an earlier policy cannot prove an image while the alias names it, which is all that a launch template on the alias can have.
+func outrunsWaves(d *rollout.Draft, ref *rollout.LiveImageRef) *rollout.Obstacle {
+	if !ref.AnyUse().FollowsOnly() || unproved(d, ref, ref.Present) == nil {
+		return nil
+	}
+	recent := d.Histories[ref.Alias].After(ref.Good)
+	if len(recent) <= missesInARow {
+		return nil
+	}
+	return rollout.FirstOf(d.Policy.After, func(name string) *rollout.Obstacle {
+		earlier := d.Peers.Policies[name]
+		for i := len(recent) - missesInARow; i < len(recent); i++ {
+			last := recent[i-1]
+			taken := fleet.Later(last.Seen, d.Images[last.Image].Created.Add(earlier.MinImageAge))
+			if !d.Peers.Follows(name, ref.Alias) || recent[i].Seen.After(taken.Add(earlier.Bake)) {
+				return nil
+			}
+		}
+		return rollout.Blocks("never-proved", ref.FollowsOnly().Remedy+" Or lower the bake or min_image_age of "+name+".",
+			"%s moves on before the policy %s can prove its images, and the launch template can have only the present one, as it reads the alias at each launch", ref.Alias, name)
+	})
 }
