@@ -419,3 +419,99 @@
   draws: owners
   edits:
     - {old: 'Owners: pattern.Owners, Filters: filters,', new: 'Filters: filters,'}
+
+- name: ignores-target-health
+  promise: 7
+  draws: '"serves":false'
+  edits:
+    - {old: 'if t.tooMany(d, len(t.failing)+len(t.replaced)) {', new: 'if false {'}
+
+- name: refresh-outruns-targets
+  promise: 7
+  draws: '"serves":false'
+  edits:
+    - {old: 'if forward && len(d.Balancers(member)) > 0 {', new: 'if false {'}
+
+- name: ignores-deaths-at-launch
+  promise: 7
+  draws: '"launches":false'
+  edits:
+    - {old: 'if len(deaths) < d.Policy.Gate.MaxFailures {', new: 'if true {'}
+
+- name: keeps-an-image-that-fails-on-trial
+  promise: 7
+  long: true
+  draws: '("launches":false|"boot":"fails").*"desired":0'
+  edits:
+    - {old: 'if failedOnTrial(d) {', new: 'if false {'}
+
+- name: launch-image-goes-unnoticed
+  promise: 5
+  long: true
+  draws: set_image
+  edits:
+    - {old: 'if fleet.IsImageID(use.Image) && d.Gone(use.Image) &&', new: 'if false &&'}
+
+- name: never-stalls
+  promise: 12
+  long: true
+  edits:
+    - {old: 'missed >= 0 { stall(', new: 'false { stall('}
+
+- name: no-forecast-needs-nobody
+  promise: 12
+  long: true
+  edits:
+    - {old: 'case d.Since(o.NoForecastSince) >= noForecastFor:', new: 'case false:'}
+
+- name: stalls-in-silence
+  promise: 12
+  long: true
+  edits:
+    - {old: 'd.Announce(rollout.EventStalled, why)', new: ''}
+
+- name: forecast-ignores-minimum-age
+  promise: 12
+  long: true
+  draws: min_image_age
+  edits:
+    - {old: 'at = fleet.Later(r.EligibleAt, pause.Until)', new: 'at = pause.Until'}
+
+- name: deadline-stops-in-a-bake
+  promise: 12
+  long: true
+  draws: '"bake":"2d","deadline":"12h"'
+  edits:
+    - {old: 'if r.Step() == rollout.Baking { noteBehind(d) }', new: 'if r.Step() == rollout.Baking { r.BehindSince = time.Time{} }'}
+
+- name: leaves-in-silence
+  promise: 12
+  draws: remove_policy
+  edits:
+    - {old: '{ announceLeaving(d) }', new: '{}'}
+
+- name: follows-a-slip
+  promise: 12
+  long: true
+  draws: 'set_parameter.*set_parameter'
+  edits:
+    - {old: 'if why := slipping(d, ref); why != nil {', new: 'if why := slipping(d, ref); false {'}
+    - {old: '(!runs || history.Recalled(image, d.Now))', new: '(!runs || true)'}
+
+- name: bars-whatever-the-control-shows
+  promise: 13
+  draws: fail_boots
+  edits:
+    - {old: 'acquit(d, s, "the last good image did no better: "+control.Failed)', new: 'd.Uphold(rollout.Confirmed)'}
+
+- name: bars-with-no-control
+  promise: 13
+  draws: 'fail_boots|disabled-key'
+  edits:
+    - {old: 'if f.Suspicion == nil { d.convict(', new: 'if true { d.convict('}
+
+- name: one-failure-quarantines
+  promise: 13
+  draws: '"boot":"fails"'
+  edits:
+    - {old: 'len(witnesses) >= witnessesToQuarantine', new: 'len(witnesses) >= 1'}
