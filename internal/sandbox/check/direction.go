@@ -19,7 +19,9 @@ func checkDirection(r *replay, report reporter) checker {
 		switch fact := fact.(type) {
 		case move:
 			w := fact.workload
-			if ro := w.rollout; !fact.starts || ro.order != nil || ro.undoing {
+			// A refresh names no image, so one that somebody's change has just beaten takes the group to theirs.
+			raced := fact.refreshes != nil && r.now.Sub(w.meddled) <= Grace
+			if ro := w.rollout; !fact.starts || ro.order != nil || ro.undoing || raced {
 				return
 			}
 			for _, g := range w.groups {

@@ -160,6 +160,11 @@ func (f *forecasts) undisturbed(w *workload, claim *forecast) bool {
 
 // foreseeable reports whether a workload's part in a forecast can be worked out from the policies alone.
 func (f *forecasts) foreseeable(w *workload, since time.Time) bool {
+	// One that reads its alias at launch can take only the present image, and nobody knows when that will next change.
+	waits := slices.ContainsFunc(f.rulesFor(w, since), func(p *policy.Policy) bool { return len(p.After)+len(p.Order) > 0 || p.MinImageAge > 0 })
+	if waits && (Evidence{f.replay, w}).FollowsOnly() {
+		return false
+	}
 	return every(w.groups, func(g *group) bool {
 		// An empty group may or may not be scaled up in time to prove an image, and an image yet to come may not fit.
 		return len(g.instances) > 0 && every(f.aliasesOf(g), func(alias string) bool {
