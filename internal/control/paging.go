@@ -54,7 +54,7 @@ func shortenNotes[T any](items []T, noteOf func(*T) *string) {
 	for i := range items {
 		if note := noteOf(&items[i]); *note != "" {
 			if room -= sizeOf(*note); room < 0 {
-				*note = "(too long to list: see its status)"
+				*note = "(too long to list: see `amiroll status`)"
 			}
 		}
 	}

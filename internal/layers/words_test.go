@@ -13,10 +13,10 @@ import (
 func TestMessagesUsePlainWordsAndGiveTheCommand(t *testing.T) {
 	const actions = "refresh|rollback|cancel|pause|resume|quarantine|release|bypass|detach|doctor|plan|history|status"
 	banned := map[*regexp.Regexp]string{
-		regexp.MustCompile(`(?i)\b(` + actions + `) request\b|\bsend (it|the request) again`): "give the command, by wording.Command or wording.Change",
-		regexp.MustCompile(`(?i)\bmend(s|ed|ing)?\b`):                                         `say "fix"`,
-		regexp.MustCompile(`(?i)\b(verdict's|log) tail`):                                      `say "the end of the boot log"`,
-		regexp.MustCompile(`(?i)\bsilent (gate|roller)|\btending\b`):                          `say "not answering"`,
+		regexp.MustCompile(`(?i)\b(` + actions + `) request\b|\bsend (it|the request) again|\bsee its status`): "give the command, by wording.Command or wording.Change",
+		regexp.MustCompile(`(?i)\bmend(s|ed|ing)?\b`):                                                          `say "fix"`,
+		regexp.MustCompile(`(?i)\b(verdict's|log) tail`):                                                       `say "the end of the boot log"`,
+		regexp.MustCompile(`(?i)\bsilent (gate|roller)|\btending\b`):                                           `say "not answering"`,
 	}
 	eachSource(t, func(path string, file *ast.File, _ []string) {
 		if top(path) == "sandbox" {

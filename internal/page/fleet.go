@@ -155,7 +155,7 @@ func (r Report) rowText(w rollout.Status) rowText {
 	if urgency != api.Current && urgency != api.Rolling {
 		s.Remedy = w.Remedy
 	}
-	s.Flags = strings.Join(flagsOf(w), "\n")
+	s.Flags = strings.Join(flagsOf(w), ",\n")
 	s.Outlook, s.Deadline = r.outlook(w), r.deadline(w)
 	return s
 }

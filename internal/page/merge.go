@@ -20,10 +20,10 @@ type Source struct {
 
 // own keeps apart the workloads and policies that several installs have one name for.
 func (s Source) own(name string) string {
-	if name == "" {
-		return ""
+	if name == "" || s.Name == "" {
+		return name
 	}
-	return wording.Join(" ", s.Name, name)
+	return name + " (" + s.Name + ")"
 }
 
 func (s Source) says(text string) string { return wording.Join(": ", s.Name, text) }

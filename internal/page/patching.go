@@ -56,6 +56,7 @@ func Patching(w io.Writer, audits ...Audit) error {
 	}
 	view.Title, view.Notices = titleOf(sources), append(installNotices(sources), view.Notices...)
 	slices.SortStableFunc(view.Patches, func(a, b patchRow) int { return worseFirst(a.Tone, b.Tone) })
+	slices.SortStableFunc(view.Overrides, func(a, b overrideRow) int { return cmp.Compare(a.When, b.When) })
 	summary := api.Summarize(patches)
 	view.Tiles = []tile{
 		{summary.Overdue, state{"overdue", Bad}}, {summary.Late, state{"late", Warn}}, {summary.Open, state{"open", Busy}},

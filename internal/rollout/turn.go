@@ -40,8 +40,8 @@ func (p *Peers) Turn(r *Record) *Obstacle {
 
 // RequestedPredecessor is Predecessor for a request. It passes by those that the request does not name, unless they are rolling.
 func (p *Peers) RequestedPredecessor(r *Record, rules policy.Policy, named []string) *Obstacle {
-	const remedy = "None needed unless it is stuck: see its status. A request that does not name it goes past it."
 	return FirstOf(p.inOrder(rules.Order[:max(slices.Index(rules.Order, r.Name), 0)], rules), func(earlier *Record) *Obstacle {
+		remedy := "None needed unless it is stuck: see " + wording.Command("status", earlier.Name) + ". To go past it, run " + r.Repeat(r.Order.Order) + "."
 		_, answered := earlier.Receipt(r.Order.ID)
 		holds := slices.ContainsFunc(earlier.Orders(), func(order *QueuedOrder) bool { return order.ID == r.Order.ID })
 		switch {

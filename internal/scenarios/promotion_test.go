@@ -10,7 +10,7 @@ import (
 func TestProductionTakesOnlyWhatStagingInAnotherAccountHasProved(t *testing.T) {
 	t.Parallel()
 	const proved, shared = "/proved/web", "arn:aws:ssm:us-east-1:111122223333:parameter/proved/web"
-	text, err := os.ReadFile("../../terraform/examples/promotion/policies.yaml")
+	text, err := os.ReadFile("../../terraform/examples/promotion/policies.yml")
 	if err != nil {
 		t.Fatal(err)
 	}

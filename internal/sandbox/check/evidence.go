@@ -8,6 +8,7 @@ import (
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/window"
 )
 
 // Evidence is what the account shows of one workload, as of the last call of Violations.
@@ -108,7 +109,9 @@ func (e Evidence) Held() bool {
 func (e Evidence) Paused() bool {
 	all := e.replay.asked(e.workload, time.Time{}, "pause", "resume")
 	return slices.ContainsFunc(all, func(pause *asking) bool {
-		return pause.Action == "pause" && !slices.ContainsFunc(all, func(resume *asking) bool {
+		length, err := window.ParseDuration(pause.For)
+		over := err == nil && e.replay.noticed().After(latest(pause.asked, pause.granted).Add(length))
+		return pause.Action == "pause" && !over && !slices.ContainsFunc(all, func(resume *asking) bool {
 			return resume.Action == "resume" && !resume.granted.IsZero() && resume.asked.After(latest(pause.asked, pause.granted))
 		})
 	})

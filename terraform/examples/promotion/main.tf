@@ -28,7 +28,7 @@ data "aws_region" "current" {
 }
 
 locals {
-  policies  = yamldecode(file("${path.module}/policies.yaml"))
+  policies  = yamldecode(file("${path.module}/policies.yml"))
   partition = data.aws_partition.current.partition
 
   # Spelt out, as a policy must be known at plan time.
