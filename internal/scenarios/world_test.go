@@ -181,6 +181,7 @@ func (w *world) end() {
 	if failures := sim.Facts[functions.Failed](w.World.Journal); len(failures) > 0 && !w.troubled {
 		w.t.Errorf("%d invocations failed; the first: %v", len(failures), failures[0])
 	}
+	w.wantReportToAgreeWithStatus()
 	if w.t.Failed() {
 		w.t.Log(w.story())
 	}
