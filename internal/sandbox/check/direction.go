@@ -24,6 +24,10 @@ func checkDirection(r *replay, report reporter) checker {
 			if ro := w.rollout; !fact.starts || ro.order != nil || ro.undoing || raced {
 				return
 			}
+			// A refresh launches whatever the group does, which its owner may have changed since amiroll looked.
+			if g := fact.refreshes; g != nil && g.aimed.Equal(w.meddled) && r.now.Sub(g.aimed) <= Grace {
+				return
+			}
 			for _, g := range w.groups {
 				for _, to := range fact.images() {
 					if from := r.lastChosen(g); r.older(to, from) && r.named(g, to, time.Time{}) && !r.mayLeave(from, w) {
