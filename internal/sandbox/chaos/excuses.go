@@ -35,6 +35,10 @@ func (w *workload) excused(code string) bool {
 		})
 	case "failed-elsewhere":
 		return some(w.FailedNextDoor)
+	case "no-healthy-target":
+		return w.any(func(g *compute.Group) bool {
+			return g.Count(func(i *compute.Instance) bool { return i.Target == compute.TargetHealthy }) == 0
+		})
 	case "quarantined":
 		return some(w.Quarantined)
 	case "held":

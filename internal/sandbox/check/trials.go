@@ -15,7 +15,7 @@ func (r *replay) noteWorking(g *group, fact any) {
 	switch fact := fact.(type) {
 	case compute.BootEnded:
 		live := r.account.Compute.Group(g.Group)
-		if !r.sound(g, fact.Subject) || fact.Ending == compute.EndedCutShort || live == nil || len(live.Balancers()) > 0 {
+		if !r.sound(g, fact.Subject) || fact.Ending == compute.EndedCutShort || live == nil || len(live.Balancers()) > 0 || r.unjoining(fact.Instance) {
 			return
 		}
 		subject = fact.Subject
@@ -43,6 +43,10 @@ func (r *replay) failedOnTrial(first move) map[string]bool {
 	for _, g := range w.groups {
 		for _, image := range g.images {
 			worked, about := g.worked[image], map[string]bool{image: true}
+			if live := r.account.Compute.Group(g.Group); !worked.IsZero() && live != nil && live.Balanced() {
+				// It must stay healthy for a bake, of an hour at most.
+				worked = worked.Add(time.Hour)
+			}
 			tried := !worked.IsZero() && r.calmFor(Notice, worked) && !w.had(g.aimed, worked.Add(Notice), about, badBoot, unreplaced)
 			ours := r.named(g, image, time.Time{}) || slices.ContainsFunc(w.rollouts, func(ro *rollout) bool { return ro.to[image] })
 			if tried || !ours || slices.Contains(first.images(), image) {
@@ -90,4 +94,8 @@ func (r *replay) inDoubt(ro *rollout) bool {
 		})
 	})
 	return ro.letOff
+}
+
+func (r *replay) unjoining(instance string) bool {
+	return r.account.Compute.Instance(instance).Cluster() != "" && r.staysOut(instance)
 }
