@@ -32,6 +32,14 @@ func (r *Record) Due(rules policy.Policy, now time.Time) time.Time {
 	return time.Time{}
 }
 
+// AwaitsProof reports whether the workload has run, for a bake's length, an image that got there without a rollout.
+func (r *Record) AwaitsProof(rules policy.Policy, now time.Time) bool {
+	return r.Rollout == nil && !rules.Observe && len(r.Running) > 0 && slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
+		_, proved := r.Proofs[ref.Good]
+		return !proved && ref.Good != "" && ref.Good != ref.Doubted && now.Sub(ref.GoodSince) >= rules.Bake
+	})
+}
+
 // NeedsAlarms reports whether a decision may depend on the workload's alarms.
 func (r *Record) NeedsAlarms() bool {
 	for _, ref := range r.ImageRefs {

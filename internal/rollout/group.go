@@ -115,6 +115,7 @@ const (
 	LaunchesRefused TroubleKind = "launches"
 	UnworkableHook  TroubleKind = "hook"
 	LaunchesDie     TroubleKind = "deaths"
+	NotServing      TroubleKind = "targets"
 	ImageGone       TroubleKind = "image"
 )
 

@@ -72,6 +72,8 @@ type Rollout struct {
 	// Unhealthy is set once Auto Scaling has called such an instance so.
 	Unhealthy bool        `json:"unhealthy,omitempty"`
 	Targets   TargetWatch `json:"targets,omitzero"`
+	// Passed names the groups in which the images of a move on trial have worked.
+	Passed []string `json:"passed,omitempty"`
 	// GoneSince is when EC2 was first seen not to list the target.
 	GoneSince time.Time `json:"gone_since,omitzero"`
 	// LastLaunch is the latest that a reconcile has seen. A later one in the bake calls for another.

@@ -38,6 +38,8 @@ type Suspicion struct {
 	Reason string   `json:"reason,omitempty"`
 	// Awaited is when the launch templates were back, and a control first looked for.
 	Awaited time.Time `json:"awaited,omitzero"`
+	// Passed is when a control was first seen to have.
+	Passed time.Time `json:"passed,omitzero"`
 	// Asked is when the gate was last asked about a control that no hook held.
 	Asked   time.Time `json:"asked,omitzero"`
 	Finding Finding   `json:"finding,omitempty"`
@@ -52,6 +54,8 @@ const (
 	Confirmed Finding = "confirmed"
 	Cleared   Finding = "cleared"
 	Untested  Finding = "untested"
+	// Likely is where the control passed, and nothing was left to show that the suspects still failed by then.
+	Likely Finding = "likely"
 )
 
 // Outage is a time in which a workload's last good image failed too. It is stored, as others may have failed for the same cause.
@@ -113,7 +117,13 @@ func (d *Draft) Uphold(finding Finding) {
 	if suspicion.Finding = finding; finding == Untested {
 		reason += " (no control boot of the last good image could be launched)"
 	}
-	d.convict(slices.DeleteFunc(slices.Clone(suspicion.Images), func(image string) bool { return !d.Barred(image) }), reason)
+	images := slices.DeleteFunc(slices.Clone(suspicion.Images), func(image string) bool { return !d.Barred(image) })
+	if finding == Likely {
+		// Trying it again could take the service down again, but that is too little to keep it from everybody.
+		d.Bar(images, trust.Bar{Reason: reason})
+		return
+	}
+	d.convict(images, reason)
 }
 
 // Clear closes the open suspicion, and takes back the bars that it brought. The rollout is then one to try again.

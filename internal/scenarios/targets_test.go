@@ -47,6 +47,7 @@ func TestAStackThatRollsItselfIsStoppedOnceItOutrunsItsTargets(t *testing.T) {
 	w.publish(newImage)
 	w.runTo("03:00")
 	w.wantRolledBack("web", "barred")
+	w.wantWarning("web", "stack-outruns-health")
 	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 5)
 }
 
@@ -74,6 +75,7 @@ func TestAnOutageOfEveryTargetBarsNothing(t *testing.T) {
 
 func TestNoRolloutStartsBlindUnlessAPersonAsks(t *testing.T) {
 	w := story(t, web("balanced"))
+	w.runTo("00:40")
 	w.do("fail_targets: {for: 24h}")
 	w.publish(newImage)
 	w.runTo("02:00")
@@ -123,5 +125,16 @@ func TestARefreshDoesNotGoOnWithoutWordOfItsTargets(t *testing.T) {
 		w.wantMentions("the status", w.status("web").Reason, "elasticloadbalancing:DescribeTargetHealth")
 		w.wantOn("web", oldImage)
 		want(w, "the fewest healthy targets", *w.tally("web").MinServing, 3)
+	})
+}
+
+func TestAnOutageInTheBakeQuarantinesNothingHoweverLongItLasts(t *testing.T) {
+	each(t, map[string]int{"12m": 12, "14m": 14, "15m": 15, "16m": 16, "18m": 18}, func(t *testing.T, minutes int) {
+		w := newWorld(t, "stacks: {a: {template: balanced}, b: {template: balanced}}", prod("bake: 2h"))
+		w.publish(newImage)
+		w.runTo("02:21")
+		w.do("fail_targets: {for: %dm}", minutes)
+		w.runTo("03:10")
+		w.wantQuarantined()
 	})
 }

@@ -113,3 +113,45 @@ func TestAnImageThatSomebodyChoseIsOnlyReported(t *testing.T) {
 	w.wantPhase("web", blocked, "launches-refused")
 	want(w, "amiroll's updates", w.updatesByAmiroll("web"), 0)
 }
+
+func TestHostsOnTrialMustJoinTheirCluster(t *testing.T) {
+	w := story(t, web("provider"), neverJoins, prod("windows: [], publish_to: /proved/web"))
+	w.publish(newImage)
+	w.do("update_stack: {name: web, tags: {build: '2'}}")
+	w.runTo("01:00")
+	w.do("set_capacity: {stack: web, desired: 5}")
+	w.runTo("03:00")
+	w.wantRolledBack("web", "had not joined")
+	w.wantParameter("/proved/web", oldImage)
+}
+
+func TestOneGroupsGoodBootDoesNotEndAnothersTrial(t *testing.T) {
+	w := story(t, emptyWeb("balanced-and-worker"), neverServes)
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.do("set_capacity: {stack: web, logical_id: Worker, desired: 1}")
+	w.runTo("05:00")
+	w.do("set_capacity: {stack: web, logical_id: Group, desired: 2}")
+	w.runTo("06:00")
+	w.wantPhase("web", rolledBack, "barred")
+	w.wantOn("web/Group", oldImage)
+}
+
+func TestAnImageOnTrialMustStayHealthyForABake(t *testing.T) {
+	w := story(t, emptyWeb("balanced-inline"), "images: {ami-new: {serves_for: 8m}}")
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.do("set_capacity: {stack: web, desired: 2}")
+	w.runTo("05:45")
+	w.wantRolledBack("web", "barred")
+}
+
+func TestAGroupThatReadsAnImageThatDoesNotServeNeedsAPersonAndProvesNothing(t *testing.T) {
+	w := story(t, "groups: {web: {image: 'resolve:ssm:/golden/web', desired: 0, target_groups: [shop]}}", neverServes, prod("windows: [], publish_to: /proved/web"))
+	w.publish(newImage)
+	w.RunFor(10 * time.Minute)
+	w.do("set_capacity: {group: web, desired: 2}")
+	w.runTo("02:00")
+	want(w, "action needed", w.wantPhase("web", blocked, "no-healthy-target").ActionNeeded, true)
+	w.wantParameter("/proved/web", "")
+}

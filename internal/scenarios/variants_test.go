@@ -80,10 +80,11 @@ var variants = map[string]string{
 	"awaits-balancer-inline": booting(awaitBalancer) + inlineHook,
 	"protects-itself":        booting("aws autoscaling set-instance-protection --instance-ids $SELF --no-protected-from-scale-in"),
 
-	"balanced":         plain + targetGroup,
-	"balanced-elb":     plain + targetGroup + "      HealthCheckType: ELB\n      HealthCheckGracePeriod: 300\n",
-	"balanced-inline":  plain + targetGroup + inlineHook,
-	"balanced-rolling": plain + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, MaxBatchSize: 1}}\n",
+	"balanced":            plain + targetGroup,
+	"balanced-elb":        plain + targetGroup + "      HealthCheckType: ELB\n      HealthCheckGracePeriod: 300\n",
+	"balanced-inline":     plain + targetGroup + inlineHook,
+	"balanced-and-worker": plain + targetGroup + strings.Replace(plain[strings.Index(plain, "  Group:"):], "Group:", "Worker:", 1),
+	"balanced-rolling":    plain + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, MaxBatchSize: 1}}\n",
 
 	"rolling":            plain + rollingUpdate,
 	"rolling-warm":       plain + rollingUpdate + warmPool,

@@ -39,7 +39,25 @@ func weighSuspicion(d *rollout.Draft) {
 		why := excuse(d, s)
 		d.Record.Excused = strings.Join(s.Images, " ")
 		acquit(d, s, why)
+	case s.Symptom == rollout.FailsToServe && d.Record.Rollout.Targets.Served:
+		awaitRecovery(d, s)
 	default:
+		d.Uphold(rollout.Confirmed)
+	}
+}
+
+// timeToRecover is how much longer than a new target one that has been unhealthy may need: five passed checks, against one.
+const timeToRecover = 4 * time.Minute
+
+// awaitRecovery is for an image that has served: an outage that has just ended would look the same, until its instances recover.
+func awaitRecovery(d *rollout.Draft, s *rollout.Suspicion) {
+	s.Passed = cmp.Or(s.Passed, d.Now)
+	left := slices.ContainsFunc(evidence.ControlGroups(d, s), func(member fleet.Member) bool {
+		return slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && slices.Contains(s.Instances, i.ID) })
+	})
+	if !left {
+		d.Uphold(rollout.Likely)
+	} else if d.Since(s.Passed) >= timeToRecover {
 		d.Uphold(rollout.Confirmed)
 	}
 }

@@ -26,9 +26,7 @@ func Reads(w fleet.Workload, record *rollout.Record, detailed bool) rollout.Read
 		reads.AlarmsSince = ro.Started
 	}
 	for _, member := range w.Members {
-		if detailed || record.Step() == rollout.Baking {
-			reads.Balancers = append(reads.Balancers, member.Balancers...)
-		}
+		reads.Balancers = append(reads.Balancers, member.Balancers...)
 	}
 	if !detailed {
 		return reads

@@ -127,6 +127,9 @@ func proveByRunning(d *rollout.Draft, ref *rollout.LiveImageRef) {
 	if !ref.Serves(ref.Good) || !ref.SettledOn(ref.Good) || d.Since(ref.GoodSince) < d.Policy.Bake || hooks.Pending(d) != nil {
 		return
 	}
+	if !evidence.SeenServing(d, ref.Good) {
+		return
+	}
 	for _, name := range d.Policy.AlarmNames(d.Record.Name) {
 		if alarm, found := d.Alarms[name]; !found || alarm.Firing || d.Since(alarm.Changed) < d.Policy.Bake {
 			return

@@ -61,15 +61,44 @@ func bootedWell(d *rollout.Draft, image string) bool {
 	return false
 }
 
+// untried lists the groups that launch an image on trial, and have yet to see it work.
+func untried(d *rollout.Draft) []fleet.Member {
+	return slices.DeleteFunc(slices.Clone(d.Workload.Members), func(member fleet.Member) bool {
+		return slices.Contains(d.Record.OnTrial.Passed, member.Name) || len(evidence.OnTrialIn(d, member)) == 0
+	})
+}
+
+// notePassed ends the trial of an image that is no longer launched, and all of it once each group has seen its images work.
+func notePassed(d *rollout.Draft) {
+	for refName, image := range d.Record.OnTrial.To {
+		if ref := d.ImageRef(refName); ref == nil || !ref.Launches(image) || d.Policy.Observe {
+			endTrial(d, refName)
+		}
+	}
+	trial := d.Record.OnTrial
+	if trial == nil {
+		return
+	}
+	for _, member := range untried(d) {
+		if !slices.ContainsFunc(evidence.OnTrialIn(d, member), func(image string) bool { return !evidence.PassedTrial(d, member, image) }) {
+			trial.Passed = append(slices.Clone(trial.Passed), member.Name)
+			trial.BadBoots = slices.DeleteFunc(trial.BadBoots, func(boot rollout.BadBoot) bool { return boot.Group == member.Name })
+		}
+	}
+	if len(untried(d)) == 0 {
+		d.Record.OnTrial = nil
+	}
+}
+
 // trialHasNews reports whether an image on trial may have been launched, which a survey cannot judge.
 func trialHasNews(d *rollout.Draft) bool {
 	if d.Record.OnTrial == nil || d.Record.Rollout != nil || d.Policy.Observe {
 		return false
 	}
-	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+	return slices.ContainsFunc(untried(d), func(member fleet.Member) bool {
 		news := d.News[member.Name]
 		return member.Short() || (news != "" && news != d.Record.Groups[member.Name].NewsRead) ||
-			slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return !i.Warm() && d.Record.IsOnTrial(i.Image) })
+			slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return !i.Warm() && d.Record.IsOnTrialIn(member.Name, i.Image) })
 	})
 }
 
@@ -78,32 +107,26 @@ func failedOnTrial(d *rollout.Draft) bool {
 	if d.Record.OnTrial == nil || d.Unfit != nil {
 		return false
 	}
-	for refName, image := range d.Record.OnTrial.To {
-		if ref := d.ImageRef(refName); ref == nil || !ref.Launches(image) || d.Policy.Observe || evidence.PassedTrial(d, ref, image) {
-			endTrial(d, refName)
-		}
-	}
+	notePassed(d)
 	trial := d.Record.OnTrial
 	if trial == nil || d.Overrides.Retired {
 		return false
 	}
 	d.Record.Rollout = trial
-	failure := evidence.AgainstTrial(d)
+	tried := *d
+	tried.Workload.Members = untried(d)
+	failure := evidence.AgainstTrial(&tried)
 	if failure != nil && (len(trial.Culprits(failure.Suspects)) > 0 || failure.Cause.Consequence().Undo == rollout.UndoAlways) {
 		undoTrial(d, failure)
 		return true
 	}
 	if d.Detailed {
-		watchTrial(d, trial)
+		noteProgress(d)
+		trial.Progress, trial.LastLaunch = rollout.Progress{}, fleet.Later(trial.LastLaunch, lastLaunch(&tried))
+		evidence.AskAboutUnjudged(d)
 	}
 	d.Record.Rollout = nil
 	return false
-}
-
-func watchTrial(d *rollout.Draft, trial *rollout.Rollout) {
-	noteProgress(d)
-	trial.Progress, trial.LastLaunch = rollout.Progress{}, fleet.Later(trial.LastLaunch, lastLaunch(d))
-	evidence.AskAboutUnjudged(d)
 }
 
 func undoTrial(d *rollout.Draft, failure *rollout.Failure) {

@@ -20,6 +20,8 @@ type Control struct {
 	At time.Time
 	// Underway is set while one has yet to show either, and Slow where one may only have needed longer.
 	Underway, Slow bool
+	// Sick names one that is underway, and is failing its checks so far.
+	Sick string
 }
 
 // ControlGroups are where a control boot counts: the group that failed, or what has taken its place in the stack.
@@ -31,19 +33,27 @@ func ControlGroups(d *rollout.Draft, s *rollout.Suspicion) []fleet.Member {
 
 // WeighControl goes by the earliest launch that has shown anything, as that met the conditions most like the suspects'.
 func WeighControl(d *rollout.Draft, s *rollout.Suspicion) Control {
-	var shown []Control
-	underway := false
+	var shown, underway []Control
 	for _, member := range ControlGroups(d, s) {
 		for _, control := range controlsIn(d, s, member) {
-			if underway = underway || control.Underway; !control.Underway {
+			if control.Underway {
+				underway = append(underway, control)
+			} else {
 				shown = append(shown, control)
 			}
 		}
 	}
 	if len(shown) == 0 {
-		return Control{Underway: underway}
+		return Control{Underway: len(underway) > 0}
 	}
-	return slices.MinFunc(shown, func(a, b Control) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(b.Failed, a.Failed)) })
+	earliest := slices.MinFunc(shown, func(a, b Control) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(b.Failed, a.Failed)) })
+	for _, control := range underway {
+		if control.Sick != "" && earliest.At.Sub(control.At) > time.Minute {
+			// A later one has overtaken it, so the conditions have changed in between.
+			return Control{At: control.At, Failed: control.Sick + " was unhealthy too"}
+		}
+	}
+	return earliest
 }
 
 func isControl(d *rollout.Draft, s *rollout.Suspicion, image string, launched time.Time) bool {
@@ -97,6 +107,8 @@ func servingControl(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member,
 		return Control{At: instance.Launched, Slow: true, Failed: instance.ID + " did not turn healthy either"}
 	case health.State == fleet.TargetHealthy, !d.Unready(member, instance.ID) && d.Since(instance.Launched) > allowed+rollout.AssumedBoot:
 		return Control{At: instance.Launched, Passed: instance.ID}
+	case health.State == fleet.TargetUnhealthy:
+		return Control{At: instance.Launched, Underway: true, Sick: instance.ID}
 	}
 	return Control{Underway: true}
 }

@@ -275,3 +275,11 @@ func NeverServed(d *rollout.Draft) bool {
 		return slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && isTarget(d, i) && d.Unready(member, i.ID) })
 	})
 }
+
+// SeenServing reports whether each group that runs the image behind a load balancer has a healthy instance of it.
+func SeenServing(d *rollout.Draft, image string) bool {
+	return !slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		running := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return !i.InService() || i.Image != image })
+		return len(running) > 0 && !slices.ContainsFunc(running, func(i fleet.Instance) bool { return !d.Unready(member, i.ID) })
+	})
+}

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
@@ -9,9 +10,16 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/target"
 )
 
+// longestTrial is the most of a bake for which an image on trial must stay healthy.
+const longestTrial = time.Hour
+
 // AgainstTrial weighs what an image on trial can show by itself. An alarm cannot be put down to it, as no rollout has a baseline.
 func AgainstTrial(d *rollout.Draft) *rollout.Failure {
-	return first(d, []Kind{refusedOnTrial, deadLaunches, unhealthyTargets, targetGone, failedElsewhere})
+	kinds := []Kind{refusedOnTrial, deadLaunches, unhealthyTargets, unjoinedOnTrial}
+	if len(d.Record.OnTrial.Passed) == 0 {
+		kinds = append(kinds, targetGone, failedElsewhere)
+	}
+	return first(d, kinds)
 }
 
 // refusedOnTrial goes back even where no image is to blame: a blind gate admits only one that the group has run.
@@ -23,6 +31,14 @@ func refusedOnTrial(d *rollout.Draft) *rollout.Failure {
 	return failure
 }
 
+// unjoinedOnTrial does not go back only because ECS fails to answer.
+func unjoinedOnTrial(d *rollout.Draft) *rollout.Failure {
+	if failure := unjoinedHosts(d); failure != nil && len(failure.Suspects) > 0 {
+		return failure
+	}
+	return nil
+}
+
 func failedElsewhere(d *rollout.Draft) *rollout.Failure {
 	for _, ref := range d.ImageRefs {
 		if why := target.FailedElsewhere(d, ref, d.Record.Rollout.To[ref.Name]); why != nil {
@@ -32,20 +48,25 @@ func failedElsewhere(d *rollout.Draft) *rollout.Failure {
 	return nil
 }
 
-// PassedTrial reports whether an instance of the image has booted well, and serves.
-func PassedTrial(d *rollout.Draft, ref *rollout.LiveImageRef, image string) bool {
-	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
-		verdicts, _ := d.Verdicts(member.Name)
-		if len(d.Balancers(member)) == 0 && slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Image == image && v.Good() }) {
-			return true
-		}
-		return slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool {
-			if i.Group != member.Name || i.Image != image || !i.InService() || d.Unready(member, i.ID) {
-				return false
-			}
-			verdict, _ := verdictOn(d, member.Name, i.ID)
-			unjudged := d.Policy.GateFor(false).Mode == policy.GateOff || verdict.Waived
-			return verdict.Good() || (unjudged && d.Since(i.Launched) > rollout.BootAllowance(0))
-		})
+// OnTrialIn lists the images on trial that the group launches.
+func OnTrialIn(d *rollout.Draft, member fleet.Member) []string {
+	return slices.DeleteFunc(d.Record.OnTrial.To.List(), func(image string) bool {
+		return !slices.ContainsFunc(member.ImageRefs, func(use fleet.ImageRef) bool { return use.Image == image })
+	})
+}
+
+// PassedTrial reports whether an instance of the image has booted well in the group, and serves or has joined its cluster.
+func PassedTrial(d *rollout.Draft, member fleet.Member, image string) bool {
+	verdicts, _ := d.Verdicts(member.Name)
+	balanced, joins := len(d.Balancers(member)) > 0, MustJoin(d, member.Name)
+	if !balanced && !joins && slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Image == image && v.Good() }) {
+		return true
+	}
+	return slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+		verdict, _ := verdictOn(d, member.Name, i.ID)
+		unjudged := d.Policy.GateFor(false).Mode == policy.GateOff || verdict.Waived
+		booted := verdict.Good() || (unjudged && d.Since(i.Launched) > rollout.BootAllowance(0))
+		serves := !balanced || (!d.Unready(member, i.ID) && d.Since(i.Launched) >= min(d.Policy.Bake, longestTrial))
+		return i.Image == image && i.InService() && booted && serves && (!joins || d.Detail.ECS[member.Name].Joined[i.ID])
 	})
 }

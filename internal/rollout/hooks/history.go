@@ -44,7 +44,7 @@ func dyingLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate
 	}
 	image := member.ImageRefs[0].Image
 	deaths := d.Deaths(member.Name, gate.RestingSince)
-	if len(deaths) >= d.Policy.Gate.MaxFailures && d.Record.Rollout == nil && !d.UndoesOnTrial(image) {
+	if len(deaths) >= d.Policy.Gate.MaxFailures && d.Record.Rollout == nil && !d.UndoesOnTrial(member.Name, image) {
 		return rollout.GroupTrouble{Kind: rollout.LaunchesDie, Image: image, Problem: rollout.Problemf("launches-die",
 			"Check that the group may use the image's snapshots and the keys of its volumes. This clears when a launch survives.",
 			"the launches of %s, on %s, do not survive: %s", member.Name, image, deaths[0].Message)}
@@ -60,11 +60,33 @@ func dyingLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate
 func imageGone(d *rollout.Draft, member fleet.Member) rollout.GroupTrouble {
 	for _, use := range member.ImageRefs {
 		moving := d.Record.Phase.InFlight() || (d.Record.Rollout != nil && slices.Contains(d.Record.Rollout.Changed().List(), use.Image) && d.Record.Phase != rollout.Failed)
+		undone := d.Record.IsOnTrial(use.Image) && d.UndoesOnTrial(member.Name, use.Image)
 		told := d.Record.Groups[member.Name].Trouble.Kind == rollout.ImageGone
-		if fleet.IsImageID(use.Image) && d.Gone(use.Image) && (told || !moving && !d.UndoesOnTrial(use.Image)) {
+		if fleet.IsImageID(use.Image) && d.Gone(use.Image) && (told || !moving && !undone) {
 			return rollout.GroupTrouble{Kind: rollout.ImageGone, Image: use.Image, Problem: rollout.Problemf("launch-image-gone",
 				"Enable or share the image again, or point the alias at another and run "+d.Record.Command("refresh")+".",
 				"%s can launch nothing: %s has been disabled or deregistered, or is no longer shared", member.Name, use.Image)}
+		}
+	}
+	return rollout.GroupTrouble{}
+}
+
+// notServing finds a group with no healthy target on an image that it took without a rollout, and that amiroll will not undo.
+func notServing(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
+	if !d.Record.AwaitsProof(d.Policy, d.Now) || len(d.Balancers(member)) == 0 {
+		return rollout.GroupTrouble{}
+	}
+	if d.Health == nil && gate.Trouble.Kind == rollout.NotServing {
+		return gate.Trouble
+	}
+	settled := slices.IndexFunc(member.Instances, func(i fleet.Instance) bool {
+		return i.InService() && d.Since(i.Launched) > rollout.AssumedBoot+TimeToServe(d, member) && !d.UndoesOnTrial(member.Name, i.Image)
+	})
+	for _, balancer := range d.Balancers(member) {
+		if settled >= 0 && d.Down(balancer, member.Instances) {
+			return rollout.GroupTrouble{Kind: rollout.NotServing, Problem: rollout.Problemf("no-healthy-target",
+				"Find out whether the image is the cause, and if so point the alias at another. If no target is meant to be healthy, set the policy's target_health to false.",
+				"%s calls no instance of %s healthy, and %s has not been seen to serve there", balancer.Name(), member.Name, member.Instances[settled].Image)}
 		}
 	}
 	return rollout.GroupTrouble{}

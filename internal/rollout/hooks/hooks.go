@@ -25,7 +25,7 @@ func Observe(d *rollout.Draft) {
 		for _, instance := range member.Instances {
 			// What a rollout puts in service is known only once it has gone well.
 			trying := d.Record.Rollout != nil && slices.Contains(d.Record.Rollout.Changed().List(), instance.Image)
-			if instance.InService() && instance.Image != "" && !trying && !d.Record.IsOnTrial(instance.Image) && !slices.Contains(gate.Ran, instance.Image) && len(d.Record.Running) <= imagesKnown {
+			if instance.InService() && instance.Image != "" && !trying && !d.Record.IsOnTrialIn(member.Name, instance.Image) && !slices.Contains(gate.Ran, instance.Image) && len(d.Record.Running) <= imagesKnown {
 				gate.Ran = append(slices.Clone(gate.Ran[max(0, len(gate.Ran)+1-2*imagesKnown):]), instance.Image)
 			}
 		}

@@ -27,7 +27,8 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 		gate.Trouble = rollout.GroupTrouble{}
 	}
 	followHistory(d, member, gate)
-	trouble := cmp.Or(imageGone(d, member), unworkableInlineHook(d, member, *gate), dyingLaunches(d, member, *gate), refusedLaunches(d, member, *gate, verdicts))
+	trouble := cmp.Or(imageGone(d, member), unworkableInlineHook(d, member, *gate), dyingLaunches(d, member, *gate), refusedLaunches(d, member, *gate, verdicts),
+		notServing(d, member, *gate))
 	if trouble.Kind == gate.Trouble.Kind {
 		trouble.Since = gate.Trouble.Since
 	} else if trouble.Kind != "" {
@@ -75,7 +76,7 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 		}
 		refused = append(refused, verdict)
 	}
-	if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || d.UndoesOnTrial(refused[0].Image) {
+	if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || d.UndoesOnTrial(member.Name, refused[0].Image) {
 		return standing
 	}
 	last, fate := refused[0], "were refused by the gate"

@@ -79,6 +79,12 @@ const inlineRemedy = "Declare the hook " + fleet.HookName + " inline: LifecycleH
 func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
 	var warnings []fleet.Problem
 	gate := d.Record.Groups[member.Name]
+	awaitsHealth := slices.ContainsFunc(member.Boot.Calls, func(call fleet.BootCall) bool { return call.Need == fleet.NeedsService })
+	if len(d.Balancers(member)) > 0 && member.RolledBy != fleet.ByAmiroll && !awaitsHealth && (member.RolledBy != fleet.ByStackRefresh || !member.HeedsBalancers) {
+		warnings = append(warnings, rollout.Problemf("stack-outruns-health",
+			"Take out the group's UpdatePolicy, so that amiroll sets the pace; or have each boot wait for its load balancer before it signals.",
+			"the stack replaces the instances of %s without waiting for its load balancer, so an image that does not serve may cost every healthy target before it is undone", member.Name))
+	}
 	if gate.Hindered.Exists() {
 		warnings = append(warnings, gate.Hindered)
 	}
