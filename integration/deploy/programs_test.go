@@ -143,8 +143,12 @@ func freeAddress(t *testing.T) string {
 
 func awaitListener(t *testing.T, address string, output func() string) {
 	t.Helper()
+	// One answer may come from freeAddress's own listener, which a process that another test is starting holds for a moment.
+	answered := false
 	eventually(t, 2*time.Minute, func() bool {
 		connection, err := net.Dial("tcp", address)
-		return err == nil && connection.Close() == nil
+		before := answered
+		answered = err == nil && connection.Close() == nil
+		return before && answered
 	}, output)
 }
