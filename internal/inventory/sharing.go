@@ -112,7 +112,7 @@ func (s *survey) findTemplateUsers(chosen []*unit) {
 	}
 }
 
-// checkTemplatePins blocks each workload whose pin is also named by a launch template that is not its own.
+// checkTemplatePins blocks each workload whose pin is also named by a launch template that does not move with its own.
 func (s *survey) checkTemplatePins() {
 	claims := map[string][]string{}
 	for _, id := range slices.Sorted(maps.Keys(s.heads)) {
@@ -124,7 +124,7 @@ func (s *survey) checkTemplatePins() {
 		w := &s.Workloads[i]
 		for _, member := range w.Members {
 			for _, ref := range member.ImageRefs {
-				others := slices.DeleteFunc(slices.Clone(claims[ref.Pin]), func(id string) bool { return id == ref.Source.TemplateID })
+				others := slices.DeleteFunc(slices.Clone(claims[ref.Pin]), func(id string) bool { return movesWith(*w, id, ref) })
 				if ref.Binding == fleet.LaunchTemplate && len(others) > 0 {
 					problem := sharedPin(w.Name, ref.Pin, []string{fmt.Sprintf("the launch template %s, by its tag %s", s.heads[others[0]].Name, fleet.PinTag)})
 					w.Problems, w.Locator.Conflicts = addOnce(w.Problems, problem), addOnce(w.Locator.Conflicts, problem)
@@ -132,4 +132,12 @@ func (s *survey) checkTemplatePins() {
 			}
 		}
 	}
+}
+
+func movesWith(w fleet.Workload, template string, ref fleet.ImageRef) bool {
+	return slices.ContainsFunc(w.Members, func(member fleet.Member) bool {
+		return slices.ContainsFunc(member.ImageRefs, func(other fleet.ImageRef) bool {
+			return other.Source.TemplateID == template && other.MovesWith == ref.MovesWith
+		})
+	})
 }

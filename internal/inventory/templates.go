@@ -104,10 +104,10 @@ func (p *pass) describeTemplates(ctx context.Context, w *fleet.Workload, u *unit
 	return nil
 }
 
-// dropAmbiguousPins leaves alone a pin that several launch templates would write, as their images may differ.
+// dropAmbiguousPins leaves alone a pin that launch templates would write which do not move as one.
 func dropAmbiguousPins(byPin map[string][]*fleet.ImageRef) {
 	for _, refs := range byPin {
-		if slices.ContainsFunc(refs, func(ref *fleet.ImageRef) bool { return ref.Template.ID != refs[0].Template.ID }) {
+		if slices.ContainsFunc(refs, func(ref *fleet.ImageRef) bool { return ref.MovesWith != refs[0].MovesWith }) {
 			for _, ref := range refs {
 				ref.Pin, ref.HomeKey = "", ""
 			}

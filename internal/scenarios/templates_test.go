@@ -108,6 +108,24 @@ func TestATagNamesThePinAndThePinTheAlias(t *testing.T) {
 	w.wantParameter(pin, newImage)
 }
 
+func TestOnlyLaunchTemplatesThatMoveAsOneShareAPin(t *testing.T) {
+	const tagged = `template_tags: {"amiroll:pin": ` + apiPin + "}"
+	const two = "overrides: [{instance_type: m6i.large}, {instance_type: m5.large, template_image: ami-old}]"
+	each(t, map[string]string{"by name": two, "by tag": two + ", " + tagged, "with another workload": tagged + "}, worker: {image: ami-old, " + tagged},
+		func(t *testing.T, more string) {
+			w := newWorld(t, edits, plainGroup("1", more), "parameters: {"+apiPin+": ami-old}")
+			w.publish(newImage)
+			w.runTo("02:00")
+			if w.Compute.Group("worker") != nil {
+				w.wantPhase("api", blocked, "shared-pin", "worker")
+				w.wantParameter(apiPin, oldImage)
+			} else {
+				w.wantCurrent("api", newImage)
+				w.wantParameter(apiPin, newImage)
+			}
+		})
+}
+
 func TestNoPinIsMadeWhereThereWasNone(t *testing.T) {
 	w := story(t, edits, plainGroup("$Latest", ""))
 	w.publish(newImage)
