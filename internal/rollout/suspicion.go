@@ -93,7 +93,7 @@ func (r *Record) OpenSuspicion() *Suspicion {
 // Blame bars the images for a failure. One that takes a control boot bars them here at once, and counts elsewhere only after that.
 func (d *Draft) Blame(images []string, f *Failure) {
 	if f.Suspicion == nil {
-		d.convict(images, f.Problem.Reason)
+		d.convict(images, trust.Bar{Reason: f.Problem.Reason})
 		return
 	}
 	suspicion := *f.Suspicion
@@ -102,8 +102,9 @@ func (d *Draft) Blame(images []string, f *Failure) {
 	d.Bar(slices.DeleteFunc(slices.Clone(images), d.Barred), trust.Bar{Reason: suspicion.Reason, Pending: true})
 }
 
-func (d *Draft) convict(images []string, reason string) {
-	d.Bar(images, trust.Bar{Reason: reason, Witness: !d.Record.LastFailed})
+func (d *Draft) convict(images []string, bar trust.Bar) {
+	bar.Witness = !d.Record.LastFailed
+	d.Bar(images, bar)
 	d.Record.LastFailed = true
 }
 
@@ -123,7 +124,7 @@ func (d *Draft) Uphold(finding Finding) {
 		d.Bar(images, trust.Bar{Reason: reason})
 		return
 	}
-	d.convict(images, reason)
+	d.convict(images, trust.Bar{Reason: reason, Untested: finding == Untested})
 }
 
 // Clear closes the open suspicion, and takes back the bars that it brought. The rollout is then one to try again.

@@ -21,6 +21,8 @@ type Bar struct {
 	Asked bool `json:"asked,omitempty"`
 	// Pending is set until a control boot has shown whether the image is at fault.
 	Pending bool `json:"pending,omitempty"`
+	// Untested is set where none could be launched.
+	Untested bool `json:"untested,omitempty"`
 }
 
 // Testimony is what one workload has to say about images.

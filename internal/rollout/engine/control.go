@@ -33,6 +33,8 @@ func weighSuspicion(d *rollout.Draft) {
 		}
 		d.Record.Outage = rollout.Outage{From: s.Since, Until: control.At}
 		acquit(d, s, "the last good image did no better: "+control.Failed)
+	case hookCameOff(d, s):
+		acquit(d, s, "they were held by a hook that has since failed its probation")
 	case control.Passed == "":
 		evidence.AskAboutControls(d, s)
 	case excuse(d, s) != "":
@@ -44,6 +46,15 @@ func weighSuspicion(d *rollout.Draft) {
 	default:
 		d.Uphold(rollout.Confirmed)
 	}
+}
+
+// hookCameOff reports whether the boots may have failed for a hook that no control will meet.
+func hookCameOff(d *rollout.Draft, s *rollout.Suspicion) bool {
+	ro := d.Record.Rollout
+	held := !slices.ContainsFunc(ro.BadBoots, func(boot rollout.BadBoot) bool { return boot.Serving })
+	return s.Symptom == rollout.FailsToBoot && held && slices.ContainsFunc(evidence.ControlGroups(d, s), func(member fleet.Member) bool {
+		return d.Record.Groups[member.Name].Probation.Failed.After(ro.Started)
+	})
 }
 
 // timeToRecover is how much longer than a new target one that has been unhealthy may need: five passed checks, against one.
@@ -123,7 +134,7 @@ func controlBoot(d *rollout.Draft) (closed bool) {
 		d.Uphold(rollout.Untested)
 	case controlOverdue(d, s):
 		acquit(d, s, "no instance of the last good image was seen to do better")
-	case underway || d.JustChanged() && own < 0:
+	case underway || own < 0 && (d.JustChanged() || d.AnyRefresh() != nil):
 		d.Wait(awaitingControl(d))
 	case own < 0:
 		d.Uphold(rollout.Untested)
@@ -152,7 +163,9 @@ func mayLaunchControl(d *rollout.Draft, member fleet.Member) bool {
 	replaceable := func(i fleet.Instance) bool {
 		return i.InService() && (!i.Protected || d.Policy.Refresh.ForProtected(member.Provider) == "refresh")
 	}
-	return !d.TerminatesFirst(member) && !d.Policy.Refresh.TerminatesFirst(member.Group) && slices.ContainsFunc(member.Instances, replaceable) &&
+	// A stack that replaces its group runs old and new side by side in any case.
+	overlaps := member.RolledBy == fleet.ByReplacingUpdate || (!d.TerminatesFirst(member) && !d.Policy.Refresh.TerminatesFirst(member.Group))
+	return overlaps && slices.ContainsFunc(member.Instances, replaceable) &&
 		(!intent.Control || intent.ID == "") && (refused == nil || refused.Kind != rollout.StartRefresh)
 }
 

@@ -55,7 +55,7 @@ func stopping(d *rollout.Draft) {
 		if image := ro.To[ref.Name]; ref.Launches(image) {
 			ref.Launching = image
 			if !ref.Serves(image) || evidence.NeverServed(d) {
-				putOnTrial(d, ref, image, ro.From[ref.Name], d.Now)
+				putOnTrial(d, ref, image, ro.From[ref.Name], ro.Started)
 			}
 			if len(ro.BadBoots) > 0 || ro.Waived || unjudged {
 				ref.Doubted = image

@@ -62,7 +62,7 @@ func WatchTargets(d *rollout.Draft) {
 	watch.Unready, watch.Unread = nil, time.Time{}
 	for _, member := range d.Workload.Members {
 		for _, instance := range member.Instances {
-			if !instance.InService() || !instance.Launched.After(d.Record.Rollout.Started) && !isTarget(d, instance) {
+			if !instance.InService() || !instance.Launched.After(d.Record.Rollout.Started) {
 				continue
 			}
 			health, _ := d.Target(member, instance.ID)
@@ -75,10 +75,10 @@ func WatchTargets(d *rollout.Draft) {
 	}
 }
 
-// isTarget reports whether the instance has an image that the rollout brings, or was launched by one that only replaces.
+// isTarget reports whether the instance is one of the target that was launched in the rollout. An earlier one may be sick for any cause.
 func isTarget(d *rollout.Draft, instance fleet.Instance) bool {
 	ro := d.Record.Rollout
-	return slices.Contains(ro.Changed().List(), instance.Image) || (slices.Contains(ro.To.List(), instance.Image) && instance.Launched.After(ro.Started))
+	return slices.Contains(ro.To.List(), instance.Image) && instance.Launched.After(ro.Started)
 }
 
 // booting reports whether the gate has yet to say that the boot has ended, before which nothing is expected of the instance.
