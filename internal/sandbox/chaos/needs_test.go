@@ -14,6 +14,7 @@ func TestTheSandboxReadsEachCallInEachWrapping(t *testing.T) {
 	for _, wrapping := range wrappings {
 		for _, call := range bootCalls {
 			plot := Plot{
+				RunFor:     storm,
 				Parameters: object{mainAlias: firstImage},
 				Stacks:     object{"web": object{"template": traits{"ssm", wrapping, call.trait}.file(), "parameters": object{"Image": mainAlias}}},
 			}
@@ -64,7 +65,8 @@ func TestTheUsualSeedsDrawEveryNeedHiddenAndVisible(t *testing.T) {
 			}
 		}
 	}
-	if want := 3 * 2 * 2; len(drawn) != want {
+	// The need to be alone comes only with the script that shows it.
+	if want := 3*2*2 + 1; len(drawn) != want {
 		t.Errorf("got %d kinds of %d: %v", len(drawn), want, scenario.Names(drawn))
 	}
 }

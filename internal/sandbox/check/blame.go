@@ -73,9 +73,10 @@ func (b *blame) take(fact any) {
 	case compute.InstanceInService:
 		b.note(fact.Subject, test{stage: launching, passed: true})
 	case compute.InstanceTerminated:
-		if fact.Why == compute.DiedAtLaunch {
+		switch fact.Why {
+		case compute.DiedAtLaunch:
 			b.note(fact.Subject, test{stage: launching})
-		} else if fact.Why == compute.Unhealthy {
+		case compute.Unhealthy:
 			b.note(fact.Subject, test{stage: booting})
 		}
 	case compute.NeedUnmet:

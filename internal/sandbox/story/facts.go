@@ -69,9 +69,10 @@ func (t *teller) tellGroup(at time.Time, fact any) bool {
 		say(f.Where, Line{Text: ownWords(f, f.Label()), Tone: page.Warn})
 	case compute.TargetChanged:
 		// A target that comes and goes as it should is no news.
-		if f.Is == compute.TargetUnhealthy {
+		switch f.Is {
+		case compute.TargetUnhealthy:
 			say(f.Where, Line{Text: ownWords(f, f.Label()), Tone: page.Warn})
-		} else if f.Is == compute.TargetHealthy {
+		case compute.TargetHealthy:
 			say(f.Where, Line{Text: ownWords(f, f.Label()), detail: f.Was == compute.TargetInitial})
 		}
 	case compute.BootEnded:
