@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever Analyze would give another result, so that cached ones are dropped.
-const Version = 5
+const Version = 6
 
 // Resource types that this package tells apart.
 const (
@@ -127,6 +127,8 @@ type Group struct {
 	NoGrace bool `json:"no_grace,omitempty"`
 	// Updates names those of the three kinds of update that its UpdatePolicy has, whether or not another outranks them.
 	Updates []string `json:"updates,omitempty"`
+	// AwaitsSignals is the rolling update's WaitOnResourceSignals.
+	AwaitsSignals bool `json:"awaits_signals,omitempty"`
 	// KeptInService and Batch are the rolling update's; -1 where they could not be evaluated.
 	KeptInService int `json:"kept_in_service,omitempty"`
 	Batch         int `json:"batch,omitempty"`

@@ -226,7 +226,7 @@ func (p *Composition) Member(group fleet.Group, path string, refs []fleet.ImageR
 	}
 	member.RolledBy, member.Declared = declared.RolledBy, declared.Declared
 	member.Sizing, member.Scheduled, member.FixedName, member.StackKeeps = p.sizeParameters(path), declared.Scheduled, declared.FixedName, declared.StackKeeps
-	member.KeptInService, member.Batch = max(declared.KeptInService, 0), declared.Batch
+	member.KeptInService, member.Batch, member.AwaitsSignals = max(declared.KeptInService, 0), declared.Batch, declared.AwaitsSignals
 	if declared.Batch < 0 {
 		member.Batch = group.Capacity.Max
 	}

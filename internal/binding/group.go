@@ -75,6 +75,7 @@ func (r reader) readUpdatePolicy(resource cfn.Resource, group *Group) {
 	case rolling.Kind == cfn.Map:
 		group.RolledBy = fleet.ByRollingUpdate
 		group.KeptInService = numberOr(rolling.Get("MinInstancesInService"), 0)
+		group.AwaitsSignals, _ = rolling.Get("WaitOnResourceSignals").Bool()
 		group.Batch = numberOr(rolling.Get("MaxBatchSize"), 1)
 	case refresh.Kind == cfn.Map && !configured:
 		group.RolledBy = fleet.ByStackRefresh

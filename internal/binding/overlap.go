@@ -1,7 +1,6 @@
 package binding
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/cfn"
@@ -71,8 +70,7 @@ func overlapEdit(m fleet.Member, rules policy.Refresh) string {
 			return "Remove AutoScalingRollingUpdate and set " + strategy
 		}
 	case fleet.ByStackRefresh:
-		m.Maintenance = cmp.Or(m.StackRefresh, m.Maintenance)
-		if (policy.Refresh{MinHealthy: 100}).Pace(m.Group).Overlaps {
+		if StackPace(m).Overlaps {
 			return "Remove AutoScalingInstanceRefresh and set " + strategy
 		}
 	default:

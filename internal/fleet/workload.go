@@ -90,6 +90,8 @@ type Member struct {
 	StackKeeps KeptInstances
 	// KeptInService is the rolling update's MinInstancesInService, and Batch its MaxBatchSize.
 	KeptInService, Batch int
+	// AwaitsSignals is its WaitOnResourceSignals.
+	AwaitsSignals bool
 	// Nodes is "ECS" or "Kubernetes" where the instances are a cluster's nodes.
 	Nodes string
 	// Provider is its ECS capacity provider, and TerminationHandler is set where it is tagged for Kubernetes's.

@@ -50,12 +50,18 @@ func (g Group) obstacles(rules policy.Policy) []obstacle {
 			found = append(found, obstacle{*problem, g.Capacity})
 		}
 	}
+	_, cannotHold := g.Boot.RulesOutHook()
+	held := !rules.GateFor(cannotHold).Watched()
 	for _, size := range g.sizes() {
 		member := g.Member
 		if member.Capacity = size; member.ProtectsNew && size.Desired > 0 && len(member.Instances) == 0 {
 			member.Instances = []fleet.Instance{{ID: "all, by NewInstancesProtectedFromScaleIn", State: "InService", Protected: true}}
 		}
-		for _, problem := range binding.Risks(member, rules, g.Drains) {
+		problems := binding.Risks(member, rules, g.Drains)
+		if several := binding.TakesSeveral(member, g.all, rules.Refresh, held); several != nil {
+			problems = append(problems, *several)
+		}
+		for _, problem := range problems {
 			if size != g.Capacity {
 				problem.Reason = fmt.Sprintf("once it has scaled to %d, %s", size.Desired, problem.Reason)
 			}

@@ -33,6 +33,8 @@ type Group struct {
 	Drains, InlineGate bool
 	// Updates are the kinds of update in its UpdatePolicy, where that is known, outranked ones included.
 	Updates []string
+	// all are the workload's groups, before any edit.
+	all []fleet.Member
 }
 
 // Finding is something that keeps a group from rolling, with what would end it.
@@ -59,6 +61,10 @@ type Assessment struct {
 // the settings under which it was read.
 func Assess(groups []Group, problems []fleet.Problem, given Settings) Assessment {
 	a := &assessor{groups: slices.Clone(groups), Assessment: Assessment{Settings: given, Findings: make([][]Finding, len(groups))}}
+	all := make([]fleet.Member, len(groups))
+	for i, group := range groups {
+		all[i], a.groups[i].all = group.Member, all
+	}
 	a.notice("")
 	// One remedy may bring back a problem that an earlier one has passed, such as a capacity provider under a replacing update.
 	for range 2 {
@@ -82,7 +88,7 @@ func Assess(groups []Group, problems []fleet.Problem, given Settings) Assessment
 // order puts first the remedies that take the rolling away from the stack, as they make others needless.
 var order = []string{
 	binding.NamedConfiguration, policy.UndrainedNodes, binding.NamedGroup, binding.ReplacedProvider, binding.RollingInvalid, policy.CannotOverlap,
-	policy.DeclaredCapacity, policy.Downtime, binding.InstancesKept, unworkableHook,
+	binding.SeveralAtOnce, policy.DeclaredCapacity, policy.Downtime, binding.InstancesKept, unworkableHook,
 }
 
 type assessor struct {

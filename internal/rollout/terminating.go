@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 )
@@ -32,6 +33,8 @@ func (d *Draft) TerminatesFirst(member fleet.Member) bool {
 		return d.Policy.Refresh.TerminatesFirst(member.Group)
 	case fleet.ByRollingUpdate:
 		return d.Policy.Refresh.Strategy == policy.TerminateFirst || (member.Capacity.Desired == 1 && member.KeptInService == 0)
+	case fleet.ByStackRefresh:
+		return d.Policy.Refresh.Strategy == policy.TerminateFirst || binding.StackPace(member).EndedFirst > 0
 	}
 	return false
 }
@@ -54,7 +57,20 @@ func (d *Draft) Spare(member fleet.Member) int {
 			missing -= instance.Units()
 		}
 	}
-	return max(d.Policy.Refresh.Pace(member.Group).EndedFirst, 1) - max(missing, 0)
+	pace := d.Policy.Refresh.Pace(member.Group)
+	if member.RolledBy == fleet.ByStackRefresh && pace.EndedFirst == 0 {
+		pace = binding.StackPace(member)
+	}
+	return max(pace.EndedFirst, 1) - max(missing, 0)
+}
+
+// Ungated reports whether nothing says when a boot has ended.
+func (d *Draft) Ungated() bool { return d.Policy.Gate.Mode == policy.GateOff || d.Bypassed() }
+
+// TakesSeveral finds that the stack may take more than one node at a time, of the group or of it and another.
+func (d *Draft) TakesSeveral(member fleet.Member) *fleet.Problem {
+	held := !d.Ungated() && !d.Record.Groups[member.Name].Settings(d.Policy).Watched()
+	return binding.TakesSeveral(member, d.Workload.Members, d.Policy.Refresh, held)
 }
 
 // ShortGroup names a group that terminates first and can spare no instance; empty if there is none.

@@ -13,6 +13,7 @@ import (
 
 const (
 	terminateFirst = "refresh: {strategy: terminate-first}"
+	endingRefresh  = "    UpdatePolicy: {AutoScalingInstanceRefresh: {Strategy: Rolling, Preferences: {MinHealthyPercentage: 0, MaxHealthyPercentage: 100}}}\n"
 	attachVolume   = "aws ec2 attach-volume --volume-id vol-0123456789abcdef0 --instance-id $SELF --device /dev/sdf"
 )
 
@@ -21,6 +22,8 @@ func init() {
 	variants["interface"] = edited("InstanceType: m7i.large", "InstanceType: m7i.large\n        NetworkInterfaces: [{DeviceIndex: 0, NetworkInterfaceId: eni-1}]")
 	variants["maintained"] = booting(attachVolume) + "      InstanceMaintenancePolicy: {MinHealthyPercentage: 0, MaxHealthyPercentage: 100}\n"
 	variants["rolls-alone"] = plain + "    UpdatePolicy: {AutoScalingRollingUpdate: {}}\n"
+	variants["refreshes-alone"] = plain + endingRefresh
+	variants["maintained-refresh"] = variants["maintained"] + "    UpdatePolicy: {AutoScalingInstanceRefresh: {Strategy: Rolling}}\n"
 	_, group, _ := strings.Cut(plain, "  Group:\n")
 	variants["three-groups"] = plain + "  Second:\n" + group + "  Third:\n" + group
 }
@@ -128,14 +131,16 @@ type quorum struct {
 }
 
 var quorums = map[string]quorum{
-	"one group":                   {web("plain"), terminateFirst, []string{"web"}},
-	"a watched group":             {web("plain"), terminateFirst + ", gate: {hold: never}", []string{"web"}},
-	"with no stack":               {groupOnPin("desired: 3"), terminateFirst, []string{"web"}},
-	"by percentages":              {web("plain"), "refresh: {min_healthy: 66, max_healthy: 100}", []string{"web"}},
-	"three groups":                {lone("three-groups"), terminateFirst, []string{"web/Group", "web/Second", "web/Third"}},
-	"three refreshes":             {lone("three-groups"), "refresh: {min_healthy: 0, max_healthy: 100}", []string{"web/Group", "web/Second", "web/Third"}},
-	"three stacks":                {quorumOfStacks("volume"), terminateFirst, nodes},
-	"stacks that roll themselves": {quorumOfStacks("rolls-alone"), "accept: [downtime]", nodes},
+	"one group":                       {web("plain"), terminateFirst, []string{"web"}},
+	"a watched group":                 {web("plain"), terminateFirst + ", gate: {hold: never}", []string{"web"}},
+	"with no stack":                   {groupOnPin("desired: 3"), terminateFirst, []string{"web"}},
+	"by percentages":                  {web("plain"), "refresh: {min_healthy: 66, max_healthy: 100}", []string{"web"}},
+	"three groups":                    {lone("three-groups"), terminateFirst, []string{"web/Group", "web/Second", "web/Third"}},
+	"three refreshes":                 {lone("three-groups"), "refresh: {min_healthy: 0, max_healthy: 100}", []string{"web/Group", "web/Second", "web/Third"}},
+	"three stacks":                    {quorumOfStacks("volume"), terminateFirst, nodes},
+	"stacks that roll themselves":     {quorumOfStacks("rolls-alone"), "accept: [downtime]", nodes},
+	"stacks that refresh themselves":  {quorumOfStacks("refreshes-alone"), "", nodes},
+	"the same, by maintenance policy": {quorumOfStacks("maintained-refresh"), "", nodes},
 }
 
 func TestAQuorumLacksOneNodeAtATime(t *testing.T) {

@@ -23,6 +23,7 @@ var (
 		{Before: undrainedNodes, Again: rollout.WhileStackIdle(undrainedNodes)},
 		{Before: keptInstances},
 		{Before: cannotOverlap, Again: rollout.WhileStackIdle(cannotOverlap)},
+		{Before: takesSeveral, Again: rollout.WhileStackIdle(takesSeveral)},
 		{Before: noWayBack, WaivedByRefresh: true},
 		{Before: failedBeside, Again: failedBeside, Throughout: true},
 		{Before: evidence.MissingAlarm},

@@ -31,7 +31,7 @@ func replace(d *rollout.Draft, mayStart bool) (done bool, _ *rollout.Failure) {
 	if done && !d.Record.Rollout.Vacancy.Asked.IsZero() {
 		return vacancyFilled(d, "")
 	}
-	return done, nil
+	return done && stackBootsOver(d), nil
 }
 
 func replaceIn(d *rollout.Draft, member fleet.Member, mayStart bool) (done bool, _ *rollout.Failure) {
@@ -134,7 +134,7 @@ func preferences(d *rollout.Draft, member fleet.Member, stale []rollout.Instance
 	pace := rules.Pace(member.Group)
 	preferences := fleet.RefreshPreferences{
 		MinHealthy: pace.Min, MaxHealthy: pace.Max, SkipMatching: rollout.SkipsMatching(member) && !forced,
-		Warmup: int(warmup(d, member) / time.Second), Protected: capitalised(rules.ForProtected(member.Provider)), Standby: capitalised(rules.Standby),
+		Warmup: int(max(warmup(d, member), unseenBoot(d, member)) / time.Second), Protected: capitalised(rules.ForProtected(member.Provider)), Standby: capitalised(rules.Standby),
 	}
 	// A rollback must not wait an hour, and then fail, for a kept instance that never left the good image.
 	if ro.Undo != nil && !slices.ContainsFunc(stale, func(i rollout.Instance) bool { return i.Protected }) {

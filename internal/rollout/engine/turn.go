@@ -8,6 +8,7 @@ import (
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
 )
 
 // This file holds what is asked of a workload that terminates first, before and beside the others.
@@ -37,6 +38,13 @@ func cannotOverlap(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
 		return rollout.FirstOf(d.Unaccepted(binding.OverlapRisks(member, d.Policy.Refresh)), rollout.BlockedBy)
 	})
+}
+
+func takesSeveral(d *rollout.Draft) *rollout.Obstacle {
+	if !mover.UpdatesStack(d) {
+		return nil
+	}
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle { return blockedByAny(d.TakesSeveral(member)) })
 }
 
 func inOrderOnRequest(d *rollout.Draft) *rollout.Obstacle {

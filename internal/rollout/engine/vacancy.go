@@ -93,16 +93,35 @@ func sortToEnd(d *rollout.Draft, member fleet.Member, instances []rollout.Instan
 // rest is how long a replacement must have been in service before the next instance goes: what a refresh would wait.
 func rest(d *rollout.Draft, member fleet.Member, left int) time.Duration {
 	wait := max(warmup(d, member), member.Warmup)
-	if gate := d.Policy.Gate; gate.Mode == policy.GateOff || d.Bypassed() {
-		// Nothing says when its boot has ended.
-		wait = max(wait, usualBoot(d))
-	}
+	wait = max(wait, unseenBoot(d, member))
 	total := len(member.Instances)
 	atCheckpoint := func(percent int) bool { return percent < 100 && (total*percent+99)/100 == total-left }
 	if d.Record.Rollout.Undo == nil && left > 0 && slices.ContainsFunc(d.Policy.Refresh.Checkpoints, atCheckpoint) {
 		wait += d.Policy.Refresh.CheckpointDelay
 	}
 	return wait
+}
+
+// unseenBoot is how long a replacement is taken to be booting, where the group terminates first and nothing says when a boot has ended.
+func unseenBoot(d *rollout.Draft, member fleet.Member) time.Duration {
+	if !d.Ungated() || (!d.TerminatesFirst(member) && !d.Policy.Refresh.TerminatesFirst(member.Group)) {
+		return 0
+	}
+	return max(usualBoot(d), member.Warmup)
+}
+
+// stackBootsOver gives that time to the replacements that a stack has made, before anything else is ended.
+func stackBootsOver(d *rollout.Draft) bool {
+	for _, member := range d.Workload.Members {
+		for _, instance := range member.Instances {
+			until := instance.Launched.Add(unseenBoot(d, member))
+			if member.RolledBy != fleet.ByAmiroll && instance.Launched.After(d.Record.Rollout.Started) && until.After(fleet.Later(d.Now, instance.Launched)) {
+				d.Wait(rollout.Problemf("warming-up", rollout.NoRemedyNeeded, "%s in %s is warming up until %s", instance.ID, member.Name, wording.Timestamp(until)))
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // vacancyFilled reports whether all that the rollout has ended has a replacement that has passed, and each group has an instance to spare.
@@ -137,7 +156,7 @@ func vacancyFilled(d *rollout.Draft, next string) (bool, *rollout.Failure) {
 			rollout.Listed(vacancy.Instances), vacancy.Group, wording.Timestamp(until)))
 		return false, nil
 	}
-	return true, nil
+	return stackBootsOver(d), nil
 }
 
 // vacancyOpened reports whether the instances that amiroll terminated itself are seen to have gone.

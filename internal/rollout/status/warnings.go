@@ -50,6 +50,9 @@ func Risks(d *rollout.Draft) []fleet.Problem {
 	var all []fleet.Problem
 	for _, member := range d.Workload.Members {
 		all = append(all, binding.Risks(member, d.Policy, d.Record.Groups[member.Name].Drains)...)
+		if several := d.TakesSeveral(member); several != nil {
+			all = append(all, *several)
+		}
 	}
 	return d.Unaccepted(all)
 }
@@ -100,16 +103,15 @@ func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
 		warnings = append(warnings, rollout.Problemf("needs-inline-hook", inlineRemedy,
 			"%s is empty, so the hook cannot be attached, and its first instances serve before they are probed", member.Name))
 	}
-	if d.Policy.Refresh.Strategy == policy.TerminateFirst && !takesOneAtATime(d, member) {
+	if d.Policy.Refresh.Strategy == policy.TerminateFirst && launchesFirst(member) && d.TakesSeveral(member) == nil {
 		warnings = append(warnings, rollout.Problemf("strategy-unused", "Remove the group's UpdatePolicy, so that amiroll replaces its instances.",
-			"its stack replaces the instances of %s, and may take more than one at a time", member.Name))
+			"its stack replaces the instances of %s, and launches first", member.Name))
 	}
 	return warnings
 }
 
-// takesOneAtATime is false where a stack may replace several instances, or several groups, at once.
-func takesOneAtATime(d *rollout.Draft, member fleet.Member) bool {
-	return member.RolledBy == fleet.ByAmiroll || (member.RolledBy == fleet.ByRollingUpdate && member.Batch <= 1 && len(d.Workload.Members) == 1)
+func launchesFirst(member fleet.Member) bool {
+	return member.RolledBy == fleet.ByReplacingUpdate || (member.RolledBy == fleet.ByStackRefresh && binding.StackPace(member).EndedFirst == 0)
 }
 
 func windowWarnings(d *rollout.Draft) []fleet.Problem {

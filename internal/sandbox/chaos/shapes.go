@@ -159,6 +159,8 @@ func (w *workload) shapeExcused(code string) bool {
 	switch code {
 	case "cannot-overlap":
 		return w.traits().has("volume") && !w.traits().has("keep0") && w.rules.Refresh.Strategy == ""
+	case "several-at-once":
+		return w.rules.Refresh.Strategy == "terminate-first"
 	case "failed-beside":
 		return beside(func(other *workload) bool {
 			return slices.ContainsFunc(w.Named(), other.Failed) || slices.ContainsFunc(w.Named(), other.RolledBack)

@@ -117,7 +117,7 @@ func (t *terminating) short(g *group) bool {
 func (t *terminating) terminated(g *group, fact compute.InstanceTerminated) {
 	ro := g.workload.rollout
 	byUs := t.replacesByHand(g, fact) || (fact.Why == compute.Refreshing && ours(fact.By) && fact.Update == "")
-	byStack := fact.Why == compute.RollingUpdate && ours(fact.By) && fact.Desired == 1
+	byStack := ours(fact.By) && ((fact.Why == compute.RollingUpdate && fact.Desired == 1) || (fact.Why == compute.Refreshing && fact.Update != ""))
 	switch {
 	case fact.Was != compute.InService:
 		return
@@ -131,7 +131,7 @@ func (t *terminating) terminated(g *group, fact compute.InstanceTerminated) {
 	if !t.steady(g) {
 		return
 	}
-	t.goesAlone(g, fact, byStack)
+	t.goesAlone(g, fact)
 	if _, begun := t.began[ro]; !begun && !ro.undoing && !ro.returning {
 		t.began[ro] = t.now
 		t.keepsOrder(g, ro)
@@ -150,12 +150,13 @@ func (t *terminating) steady(g *group) bool {
 
 func (t *terminating) policyOf(g *group) *policy.Policy { return t.rulesInForce(g)[0] }
 
-func (t *terminating) goesAlone(g *group, fact compute.InstanceTerminated, byStack bool) {
+func (t *terminating) goesAlone(g *group, fact compute.InstanceTerminated) {
 	order := g.workload.rollout.order
+	// Without the strategy, accepting downtime leaves the order of a stack's rolling updates to its template.
+	byTemplate := fact.Why == compute.RollingUpdate && !t.oneByOne(g)
 	for _, w := range t.order {
 		for _, other := range w.groups {
-			// In which order a stack takes its own groups is up to its template.
-			if other == g || !t.vacated[other] || !t.steady(other) || (byStack && w == g.workload) {
+			if other == g || !t.vacated[other] || !t.steady(other) || (byTemplate && w == g.workload) {
 				continue
 			}
 			if t.policyOf(other).Name == t.policyOf(g).Name || (order != nil && w.rollout.order == order && w.rollout.open()) {
