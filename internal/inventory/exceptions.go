@@ -22,7 +22,10 @@ func (s *survey) reportIdleExceptions(rules policy.Policy, stacks map[string]*st
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(rules.Overrides)) {
-		selected := func(w fleet.Workload) bool { return w.Name == name && slices.Contains(w.Policies, rules.Name) }
+		selected := func(w fleet.Workload) bool {
+			joined := w.Stack == nil && slices.ContainsFunc(w.Members, func(m fleet.Member) bool { return m.Name == name })
+			return (w.Name == name || joined) && slices.Contains(w.Policies, rules.Name)
+		}
 		if !s.Complete || slices.ContainsFunc(s.Workloads, selected) {
 			continue
 		}

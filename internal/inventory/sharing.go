@@ -64,6 +64,26 @@ func (s *survey) joinSharers(ctx context.Context, units []*unit) []*unit {
 	return slices.DeleteFunc(units, func(u *unit) bool { return joined[u] != nil })
 }
 
+// checkSharedRules blocks each unit of joined groups for which the overrides differ, as a workload has one set of rules.
+func (s *survey) checkSharedRules(chosen []*unit) {
+	for _, u := range chosen {
+		if u.root != nil || len(u.groups) < 2 {
+			continue
+		}
+		first, _ := s.editorOf(u.groups[0])
+		for _, group := range u.groups[1:] {
+			if own, _ := s.editorOf(group); !own.SameRules(first) {
+				u.conflicts = append(u.conflicts, fleet.Problem{
+					Code:   "overrides-differ",
+					Reason: fmt.Sprintf("%s and %s share a launch template and so move as one, but the policy's overrides give them different rules", u.name, group.Name),
+					Remedy: "Give them the same override, or give each a launch template of its own.",
+				})
+				break
+			}
+		}
+	}
+}
+
 // readsAtLaunch reports whether a launch template is known to take its image from SSM, and so is never edited.
 func (s *survey) readsAtLaunch(ctx context.Context, group *fleet.Group, source fleet.SourceRef) bool {
 	facts, err := s.sourceOf(ctx, group, source)

@@ -52,6 +52,7 @@ func (r *Reader) Survey(ctx context.Context, set policy.Set, until time.Time) (F
 	}
 	s.indexStacks(ctx)
 	chosen := s.chooseUnits(s.joinSharers(ctx, s.placeGroups()))
+	s.checkSharedRules(chosen)
 	s.findTemplateUsers(chosen)
 	if err := s.readInstances(ctx, chosen); err != nil {
 		return Fleet{}, err

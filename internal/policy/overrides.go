@@ -4,8 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/amiroll/amiroll/internal/window"
 )
 
 // overridable are the keys that one workload may have its own value for.
@@ -32,6 +35,14 @@ func (p Policy) For(workload string) Policy {
 
 // For returns a policy as it holds for one workload; the zero Policy if it is not usable.
 func (s Set) For(name, workload string) Policy { return s.Policies[name].For(workload) }
+
+// SameRules reports whether two results of one policy's For treat a workload alike.
+func (p Policy) SameRules(other Policy) bool {
+	for _, each := range []*Policy{&p, &other} {
+		each.Overrides, each.Calendar, each.Gate.CommandOwner = nil, window.Calendar{}, ""
+	}
+	return reflect.DeepEqual(p, other)
+}
 
 // readOverrides reads each override as a whole policy, so that every rule holds for what the workload ends up with.
 func readOverrides(name string, root value) map[string]*Policy {

@@ -85,3 +85,25 @@ func TestAnExceptionOrOverrideThatNamesNothingIsReported(t *testing.T) {
 	w := story(t, web("two-groups.yaml"), prod("select: {stacks: [web], except: [legasy]}, overrides: {front: {keep_capacity: true}}"))
 	w.wantMentions("the install's problems", problemsText(w.fleetStatus().Problems), "no-such-exception", "legasy", "no-such-workload", "part of the workload web")
 }
+
+func TestGroupsThatShareALaunchTemplateNeedTheSameOverride(t *testing.T) {
+	const own = "{" + terminateFirst + ", gate: {ready_command: own}}"
+	each(t, map[string]string{
+		"the second's":    "zk: " + own,
+		"the first's":     "api: {refresh: {min_healthy: 0, max_healthy: 100}}",
+		"an alarm of one": "zk: {alarms: [lag]}, api: {alarms: []}",
+	}, func(t *testing.T, overrides string) {
+		w := newWorld(t, "groups: {api: {image: ami-old, desired: 3}, zk: {launch_template: api, desired: 3}}",
+			prod("alias: /golden/web, edit_launch_templates: true, overrides: {"+overrides+"}"))
+		w.publish(newImage)
+		w.runTo("01:30")
+		w.wantPhase("api", blocked, "overrides-differ", "zk", "the same override")
+		w.wantLaunched("api", 0)
+		w.wantLaunched("zk", 0)
+		w.do("set_policy: {name: prod, policy: {alias: /golden/web, edit_launch_templates: true, overrides: {api: %s, zk: %[1]s}}}", own)
+		w.runTo("04:00")
+		w.wantCurrent("api", newImage)
+		w.wantLosses(1, 6)
+		want(w, "problems", problemsText(w.fleetStatus().Problems), "")
+	})
+}
