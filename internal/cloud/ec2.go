@@ -64,6 +64,9 @@ func imageOf(described *types.Image) fleet.Image {
 	if created, err := time.Parse(time.RFC3339, aws.ToString(described.CreationDate)); err == nil {
 		image.Created = created.UTC()
 	}
+	if deprecated, err := time.Parse(time.RFC3339, aws.ToString(described.DeprecationTime)); err == nil {
+		image.Deprecated = deprecated.UTC()
+	}
 	if limits := described.InstanceTypeSpecification; limits != nil {
 		for _, item := range limits.SupportedInstanceTypes {
 			image.SupportedTypes = append(image.SupportedTypes, aws.ToString(item.InstanceType))

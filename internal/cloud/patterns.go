@@ -26,8 +26,8 @@ func (c *Client) ImagesMatching(ctx context.Context, pattern fleet.ImagePattern,
 	err := eachPage(ctx, pages, func(page *ec2.DescribeImagesOutput) {
 		for i := range page.Images {
 			// EC2 leaves out only other accounts' deprecated images.
-			if deprecated, err := time.Parse(time.RFC3339, aws.ToString(page.Images[i].DeprecationTime)); err != nil || deprecated.After(now) {
-				images = append(images, imageOf(&page.Images[i]))
+			if image := imageOf(&page.Images[i]); !image.DeprecatedBy(now) {
+				images = append(images, image)
 			}
 		}
 	})

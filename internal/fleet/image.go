@@ -17,10 +17,17 @@ type Image struct {
 	// RootSize is the root snapshot's size in GiB.
 	RootSize int
 	Windows  bool
+	// Deprecated is zero where it has no deprecation date.
+	Deprecated time.Time
 	// Disallowed is set when the account's Allowed AMIs criteria, in audit mode, exclude it.
 	Disallowed bool
 	// SupportedTypes and UnsupportedTypes are its instance type specification: names, in which * is a wildcard.
 	SupportedTypes, UnsupportedTypes []string
+}
+
+// DeprecatedBy reports whether the image can still be launched, and has reached its deprecation date.
+func (i Image) DeprecatedBy(now time.Time) bool {
+	return i.State == "available" && !i.Deprecated.IsZero() && !i.Deprecated.After(now)
 }
 
 // ImageOfAlias reads an alias's value: a bare id, or JSON with image_id.

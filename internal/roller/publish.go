@@ -50,6 +50,12 @@ func (p *pass) publishProved(ctx context.Context, rules policy.Policy, alias str
 	if image == published {
 		return
 	}
+	if err == nil && published != "" && fleet.IsImagePattern(alias) {
+		var stays bool
+		if stays, err = p.onlyDeprecated(ctx, rules, published, image); stays {
+			return
+		}
+	}
 	if err == nil {
 		p.log.InfoContext(ctx, "publishing", "policy", rules.Name, "parameter", rules.PublishTo, "image", image)
 		err = p.cloud.PutParameterInTier(ctx, rules.PublishTo, image, rules.PublishTier)
@@ -59,6 +65,15 @@ func (p *pass) publishProved(ctx context.Context, rules policy.Policy, alias str
 		trouble.Reason = fmt.Sprintf("the policy %s cannot publish to %s: %s", rules.Name, rules.PublishTo, trouble.Reason)
 		p.Problems = append(p.Problems, trouble)
 	}
+}
+
+// onlyDeprecated reports whether the parameter would go to an older image with nothing against the published one but its deprecation.
+func (p *pass) onlyDeprecated(ctx context.Context, rules policy.Policy, published, next string) (bool, error) {
+	if _, quarantined := p.Peers.Ledger.Quarantine(published); quarantined || !fleet.IsImageID(published) || len(p.Peers.Ledger.FailedIn(rules.Name, published)) > 0 {
+		return false, nil
+	}
+	images, err := p.cloud.Images(ctx, []string{published, next})
+	return images[published].DeprecatedBy(p.clock.Now()) && images[next].Created.Before(images[published].Created), err
 }
 
 func (p *pass) cannotPublish(rules policy.Policy, why, remedy string) {

@@ -41,7 +41,7 @@ func (p *pass) survey(ctx context.Context) error {
 	}
 	drifted := p.checkHooks(ctx)
 	complete, unserved := found.Complete, 0
-	for _, w := range p.trialsLast(found.Workloads) {
+	for _, w := range p.shortFirst(p.trialsLast(found.Workloads)) {
 		if !p.serveSurveyed(ctx, found, w, drifted[w.Name]) {
 			// One that has no record yet would be missing from status.
 			complete, unserved = complete && p.Record(w.Name).Name != "", unserved+1
@@ -92,6 +92,22 @@ func (p *pass) serveSurveyed(ctx context.Context, found *views.Survey, w fleet.W
 		}
 	}
 	return true
+}
+
+// shortFirst has a node that is down recorded before a peer that terminates first is decided.
+func (p *pass) shortFirst(workloads []fleet.Workload) []fleet.Workload {
+	lacks := func(member fleet.Member) bool {
+		return member.Short() || slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.Starting() || i.Leaving() || i.Unhealthy })
+	}
+	var short, rest []fleet.Workload
+	for _, w := range workloads {
+		if p.Record(w.Name).TerminatesFirst && slices.ContainsFunc(w.Members, lacks) {
+			short = append(short, w)
+		} else {
+			rest = append(rest, w)
+		}
+	}
+	return append(short, rest...)
 }
 
 // trialsLast keeps groups that wait for a silent gate, each of which costs a reconcile, from using up every survey.

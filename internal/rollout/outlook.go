@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -70,7 +71,7 @@ func (r *Record) CaughtUp(history func(alias string) trust.History) *Record {
 	for _, ref := range r.ImageRefs {
 		known := history(ref.Alias)
 		// A decision that was in trouble may have noted the move, and no more.
-		weighed := known.Present == ref.Present && r.Trouble == nil
+		weighed := known.Present == cmp.Or(ref.Offered, ref.Present) && r.Trouble == nil
 		if weighed || known.Present == "" || known.Present == ref.Good || known.Present == ref.Target {
 			continue
 		}

@@ -84,6 +84,8 @@ type Record struct {
 	// TerminatesFirst is set where one of its groups does. HoldsTurn keeps other such workloads waiting, while it may have an instance down.
 	TerminatesFirst bool `json:"terminates_first,omitempty"`
 	HoldsTurn       bool `json:"holds_turn,omitempty"`
+	// ShortSince is since when such a group has had no instance to spare, for whatever reason.
+	ShortSince time.Time `json:"short_since,omitzero"`
 
 	Rollout *Rollout `json:"rollout,omitempty"`
 	// OnTrial is the move of a launch template to an image that has yet to boot there. If that fails, it becomes the rollout to undo.
@@ -123,6 +125,8 @@ type ImageRef struct {
 	Binding fleet.Binding `json:"binding"`
 	// Present is the alias's image, and Target the one chosen; Target is empty when there is none.
 	Present string `json:"present,omitempty"`
+	// Offered is the older image that a pattern names, while Present stays on a deprecated one.
+	Offered string `json:"offered,omitempty"`
 	Target  string `json:"target,omitempty"`
 	// While it is behind, NextMove is the earliest that the alias is likely to move again, and Fallbacks is set if older images may be taken first.
 	NextMove  time.Time `json:"next_move,omitzero"`

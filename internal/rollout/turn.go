@@ -38,6 +38,20 @@ func (p *Peers) Turn(r *Record) *Obstacle {
 	return why
 }
 
+// ShortPeer finds the other workload of the policy that has been short for longest, if both terminate first.
+func (p *Peers) ShortPeer(r *Record) *Record {
+	if !r.TerminatesFirst {
+		return nil
+	}
+	var short *Record
+	for name, other := range p.byPolicy[r.Subject.Policy] {
+		if name != r.Name && !other.ShortSince.IsZero() && (short == nil || cmp.Or(other.ShortSince.Compare(short.ShortSince), cmp.Compare(name, short.Name)) < 0) {
+			short = other
+		}
+	}
+	return short
+}
+
 // RequestedPredecessor is Predecessor for a request. It passes by those that the request does not name, unless they are rolling.
 func (p *Peers) RequestedPredecessor(r *Record, rules policy.Policy, named []string) *Obstacle {
 	return FirstOf(p.inOrder(rules.Order[:max(slices.Index(rules.Order, r.Name), 0)], rules), func(earlier *Record) *Obstacle {

@@ -168,3 +168,25 @@ func TestAPatternThatMatchesNothingYet(t *testing.T) {
 	w.runTo("02:00")
 	w.wantCurrent("api", newImage)
 }
+
+func TestADeprecationMovesNothingToAnOlderImage(t *testing.T) {
+	each(t, map[string][2]string{
+		"before the install": {"2027-01-03T00:00:00Z", "ami-new"},
+		"while it bakes":     {"2027-01-04T01:12:00Z", "ami-old"},
+		"afterwards":         {"2027-01-04T02:30:00Z", "ami-old"},
+	}, func(t *testing.T, c [2]string) {
+		w := newWorld(t, byPattern, prod("publish_to: /proved/shop"), oldOfVendor, vendor(newImage, "", fmt.Sprintf("deprecated: %q", c[0])),
+			vendor(newerImage, "10:00", ""), "groups: {api: {image: "+c[1]+"}}")
+		w.runTo("08:00")
+		w.order("action: refresh, all: true")
+		w.runTo("09:30")
+		w.wantCurrent("api", newImage)
+		w.wantWarning("api", "image-deprecated", newImage)
+		if strings.HasSuffix(t.Name(), "afterwards") {
+			w.wantParameter("/proved/shop", newImage)
+		}
+		w.runTo("16:00")
+		w.wantCurrent("api", newerImage)
+		w.wantParameter("/proved/shop", newerImage)
+	})
+}

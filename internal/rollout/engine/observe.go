@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/rollout/status"
+	"github.com/amiroll/amiroll/internal/rollout/target"
 )
 
 // observe brings the record's picture of the workload up to date.
@@ -17,13 +18,15 @@ func observe(d *rollout.Draft) {
 	d.NoteNodes()
 	w := d.Workload
 	d.Record.TerminatesFirst = d.AnyTerminatesFirst()
+	noteShort(d)
 	d.Record.Left, d.Record.Locator = time.Time{}, w.Locator
 	d.Record.Subject = rollout.SubjectOf(w, d.Policy.Name)
 	gatherImageRefs(d)
 	for _, ref := range d.ImageRefs {
 		if d.HistoryFaults[ref.Alias] == nil {
-			ref.Present = d.Histories[ref.Alias].Present
+			ref.Present, ref.Offered = d.Histories[ref.Alias].Present, ""
 		}
+		target.KeepDeprecated(d, ref)
 		if ref.Chosen.While != ref.Present {
 			ref.Chosen = rollout.ImageChoice{}
 		}
@@ -41,6 +44,7 @@ func noteOutsideChanges(d *rollout.Draft) {
 	for _, ref := range d.ImageRefs {
 		noteLaunching(d, ref)
 		noteGood(d, ref)
+		target.KeepDeprecated(d, ref)
 		ref.Stray = ""
 		if found := slices.IndexFunc(ref.Instances, func(i rollout.Instance) bool { return i.Image != "" && i.Image != ref.Good }); found >= 0 {
 			ref.Stray = ref.Instances[found].Image

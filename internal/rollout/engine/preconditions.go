@@ -47,6 +47,7 @@ var (
 		{Before: underSuspicion, WaivedByRefresh: true},
 		{Before: firstTrial, WaivedByRefresh: true},
 		{Before: freeSlot},
+		{Before: startsBesideShort, Again: rollout.WhileStackIdle(rollsBesideShort)},
 		{Before: observing, Again: observing, Throughout: true, Cause: rollout.GaveWay},
 	}
 )

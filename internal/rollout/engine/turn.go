@@ -3,12 +3,14 @@ package engine
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // This file holds what is asked of a workload that terminates first, before and beside the others.
@@ -16,7 +18,7 @@ import (
 // noteTurn keeps the turn from a rollout's start until no instance that it ended is missing.
 func noteTurn(d *rollout.Draft) {
 	r := d.Record
-	if ro := r.Rollout; ro != nil && ro.Undo == nil && r.Phase.InFlight() && r.TerminatesFirst && d.Peers.Turn(r) == nil {
+	if ro := r.Rollout; ro != nil && ro.Undo == nil && r.Phase.InFlight() && r.TerminatesFirst && d.Peers.Turn(r) == nil && startsBesideShort(d) == nil {
 		r.HoldsTurn = true
 	}
 	if !r.Phase.InFlight() && d.Unknown == nil && d.ShortGroup() == "" {
@@ -32,6 +34,57 @@ func takeTurn(d *rollout.Draft) bool {
 	}
 	d.Record.HoldsTurn = d.Record.TerminatesFirst
 	return true
+}
+
+func noteShort(d *rollout.Draft) {
+	if r := d.Record; r.TerminatesFirst && d.ShortGroup() != "" {
+		r.ShortSince = cmp.Or(r.ShortSince, d.Now)
+	} else {
+		r.ShortSince = time.Time{}
+	}
+}
+
+// shortPeer finds a node that is down beside this workload. It needs a person once a replacement has had its time.
+func shortPeer(d *rollout.Draft) *rollout.Obstacle {
+	peer := d.Peers.ShortPeer(d.Record)
+	if peer == nil {
+		return nil
+	}
+	why := rollout.Waits("one-at-a-time", "Bring it back to strength: see its groups' activity history. If the two are unrelated, give them separate policies.",
+		"%s has been an instance short since %s, so no other workload that terminates first may end one", peer.Name, wording.Timestamp(peer.ShortSince))
+	if d.Since(peer.ShortSince) > fillLimit+d.Policy.Gate.LongestWait() {
+		why.Phase = rollout.Blocked
+	}
+	return why
+}
+
+// startsBesideShort lets a workload that is short itself move its launch template, which ends nothing and may be the cure.
+func startsBesideShort(d *rollout.Draft) *rollout.Obstacle {
+	if !d.Record.ShortSince.IsZero() && !d.RollsItself() {
+		return nil
+	}
+	return shortPeer(d)
+}
+
+// rollsBesideShort is the last chance to wait, where the stack will end the instances.
+func rollsBesideShort(d *rollout.Draft) *rollout.Obstacle {
+	if !d.RollsItself() {
+		return nil
+	}
+	return shortPeer(d)
+}
+
+// awaitPeers holds a rollout back while a peer is short. It gives up the turn meanwhile, which the peer may need to recover. Undoing does not wait.
+func awaitPeers(d *rollout.Draft) (waits bool, _ *rollout.Failure) {
+	why := shortPeer(d)
+	if why == nil || d.Record.Rollout.Undo != nil {
+		return false, nil
+	}
+	if d.Record.HoldsTurn = false; why.Phase == rollout.Blocked {
+		return true, rollout.Transient.Failure(why.Problem)
+	}
+	d.Wait(why.Problem)
+	return true, nil
 }
 
 func cannotOverlap(d *rollout.Draft) *rollout.Obstacle {

@@ -23,6 +23,9 @@ func terminateFirst(d *rollout.Draft, member fleet.Member, intent rollout.Refres
 	if filled, failure := vacancyFilled(d, member.Name); !filled || !takeTurn(d) {
 		return failure
 	}
+	if waits, failure := awaitPeers(d); waits {
+		return failure
+	}
 	ro := d.Record.Rollout
 	back := ro.Undo != nil
 	vacancy := rollout.Vacancy{Group: member.Name, Asked: d.Now, First: d.Now, Back: back}

@@ -127,7 +127,9 @@ func (w Watch) overtaken(r *rollout.Record, f rollout.Forecast) bool {
 
 // upToDate reports whether the record has seen its aliases' last moves.
 func (w Watch) upToDate(r *rollout.Record) bool {
-	return !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Present != w.History(ref.Alias).Present })
+	return !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
+		return cmp.Or(ref.Offered, ref.Present) != w.History(ref.Alias).Present
+	})
 }
 
 func allowance(r *rollout.Record) time.Duration {

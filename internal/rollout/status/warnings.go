@@ -70,6 +70,10 @@ func imageRefWarnings(d *rollout.Draft, ref *rollout.LiveImageRef) []fleet.Probl
 		warnings = append(warnings, rollout.Problemf("alias-stopped", "Check the pipeline that publishes to it, or raise the policy's stale_after.",
 			"%s seems to have stopped moving: its image was made on %s", ref.Alias, image.Created.UTC().Format("2006-01-02")))
 	}
+	if fleet.IsImagePattern(ref.Alias) && d.Images[ref.Present].DeprecatedBy(d.Now) {
+		warnings = append(warnings, rollout.Problemf("image-deprecated", "Publish a newer image, or correct the policy's image. To leave this one, quarantine it.",
+			"%s is deprecated and %s offers nothing newer, so the workload stays on it", ref.Present, ref.Alias))
+	}
 	if _, listed := d.Images[ref.Good]; ref.Good != "" && !listed {
 		warnings = append(warnings, rollout.Problemf("good-image-gone", "Keep each image registered until no workload runs it.",
 			"%s can no longer be launched, so a failed rollout could not be undone", ref.Good))
