@@ -40,7 +40,7 @@ func TestPeersThatStayShortAreToldAndRollOnceTheyAreBack(t *testing.T) {
 }
 
 func TestARolloutWaitsForAPeerThatGoesDownAndUndoingDoesNot(t *testing.T) {
-	w := story(t, "stacks: {web: {template: plain, parameters: {Size: '6'}}, zoo: {template: plain}}", prod(terminateFirst+", alarms: ['{workload}-lag']"))
+	w := story(t, "stacks: {web: {template: plain, parameters: {Size: '6'}}, zoo: {template: plain}}", prod(terminateFirst+", order: [web, zoo], alarms: ['{workload}-lag']"))
 	w.publish(newImage)
 	w.runTo("00:59")
 	w.runUntil("the first node to be ended", func() bool { _, ended := w.losses(); return len(ended) == 1 })
