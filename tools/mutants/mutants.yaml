@@ -23,7 +23,7 @@
   promise: 1
   draws: '"action":"pause"'
   edits:
-    - {old: 'return pause, !pause.Resume', new: 'return pause, !pause.Resume && pause.Selector.All'}
+    - {old: 'case pause.Until.IsZero(): return pause, true', new: 'case pause.Until.IsZero(): return pause, pause.Selector.All'}
 
 - name: refresh-opens-windows-for-good
   promise: 1
@@ -157,7 +157,7 @@
   promise: 4
   draws: '"end":true'
   edits:
-    - {old: 'Selector: e.Selector, Until: origin.At.Add(e.Request.BypassDuration())}', new: 'Selector: e.Selector, Until: origin.At.Add(e.Request.BypassDuration())}; if e.Request.End { return }'}
+    - {old: 'Selector: e.Selector, Until: origin.At.Add(e.Request.Duration())}', new: 'Selector: e.Selector, Until: origin.At.Add(e.Request.Duration())}; if e.Request.End { return }'}
 
 - name: bypass-never-expires
   promise: 4
@@ -174,7 +174,7 @@
   promise: 4
   draws: '"hold":"never"|waiter|poll|protect'
   edits:
-    - {old: 'return max(verdict+Reaction, member.Warmup).Round(time.Second)', new: 'return time.Second'}
+    - {old: 'return max(needed+Reaction, member.Warmup, stated).Round(time.Second)', new: 'return time.Second'}
     - {old: 'late := d.Since(instance.Launched) >= warmup-hooks.Reaction', new: 'late := false'}
 
 - name: cancels-without-terminating
@@ -215,7 +215,7 @@
   promise: 5
   draws: '"boot":"(fails|hangs)".*set_capacity'
   edits:
-    - {old: 'if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil {', new: 'if true {'}
+    - {old: 'if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || d.UndoesOnTrial(member.Name, refused[0].Image) {', new: 'if true {'}
 
 - name: refreshes-after-the-stack-has
   promise: 6
@@ -257,7 +257,7 @@
   promise: 7
   draws: '"boot":"fails"'
   edits:
-    - {old: 'd.Bar(images, trust.Bar{Reason: why.Reason, Witness: !d.Record.LastFailed})', new: ''}
+    - {old: 'bar.Witness = !d.Record.LastFailed d.Bar(images, bar)', new: 'for _, image := range images { delete(d.Record.Bars, image) }'}
 
 - name: rollback-leaves-instances
   promise: 7
@@ -270,7 +270,7 @@
   draws: start_refresh
   edits:
     - {old: 'if why := d.ActiveRefresh(member.Name); why != nil {', new: 'if why := d.ActiveRefresh(member.Name); why != nil { d.Do(rollout.Action{Kind: rollout.CancelRefresh, On: member.Name})'}
-    - {old: 'return d.ActiveRefresh(member.Name)', new: 'return nil'}
+    - {old: '*Obstacle { return d.ActiveRefresh(member.Name) })', new: '*Obstacle { return nil })'}
 
 - name: deletes-any-change-set
   promise: 8
@@ -327,13 +327,13 @@
 - name: status-hides-blocked-workloads
   promise: 10
   edits:
-    - {old: 'return !r.Left.IsZero() })', new: 'return !r.Left.IsZero() || r.Phase == rollout.Blocked })'}
+    - {old: 'return !r.Left.IsZero() }) prospects := forecast(records, policies,', new: 'return !r.Left.IsZero() || r.Phase == rollout.Blocked }); prospects := forecast(records, policies,'}
 
 - name: odd-workload-fails-the-pass
   promise: 10
   draws: 'fixed|dynamic'
   edits:
-    - {old: 'decision := p.decide(ctx, p.View(found, w))', new: 'decision := p.decide(ctx, p.View(found, w)); if len(w.Problems) > 0 && record.Phase != "" { return fmt.Errorf("%s", w.Problems[0].Reason) }'}
+    - {old: 'if !p.serveSurveyed(ctx, found, w, drifted[w.Name]) {', new: 'if len(w.Problems) > 0 && p.Record(w.Name).Phase != "" { return fmt.Errorf("%s", w.Problems[0].Reason) }; if !p.serveSurveyed(ctx, found, w, drifted[w.Name]) {'}
 
 - name: hook-stays-strict
   promise: 11
