@@ -1,7 +1,7 @@
 # The seeds that are tried first for each mutant. make mutants REMEMBER=1 writes this file.
 ignores-windows: [2, 3]
 ignores-freezes: [109]
-pause-holds-only-all: [478, 360]
+pause-holds-only-all: [212, 263]
 refresh-opens-windows-for-good: [80, 109]
 resets-other-parameters: [2, 3]
 tags-the-stack: [2, 3]
