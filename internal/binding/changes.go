@@ -122,7 +122,9 @@ func sourceChange(l level, change fleet.Change) *fleet.Problem {
 	}
 	// A nested template is fetched from its URL again. An edit there shows as a direct change beside the
 	// parameter's; a direct change alone may be how a transform or an SSM type shows the AMI itself.
-	byParameter := slices.ContainsFunc(change.Details, func(detail fleet.ChangeDetail) bool { return detail.Source == "ParameterReference" })
+	byParameter := slices.ContainsFunc(change.Details, func(detail fleet.ChangeDetail) bool {
+		return detail.Source == "ParameterReference" && !l.isUnknown(detail)
+	})
 	edited := slices.ContainsFunc(change.Details, func(detail fleet.ChangeDetail) bool {
 		return detail.Source == "DirectModification" && detail.Evaluation == "Static"
 	})

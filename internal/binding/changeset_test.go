@@ -108,6 +108,11 @@ func TestNestedChangeSetsTellUnknownFromWillReplace(t *testing.T) {
 			ChangeSetRefused, "duplicate Export"},
 		"the child resolves another image": {func(cluster, _ *fleet.ChangeSet) { cluster.Parameters[0].Resolved = imageA }, ChangeSetStale, "Key"},
 		"the child's other value moved":    {func(cluster, _ *fleet.ChangeSet) { cluster.Parameters[1].Resolved = "m5.large" }, ChangeSetRefused, "Cluster/Kind"},
+		"the image resolves anew beside a sibling's output": {func(cluster, _ *fleet.ChangeSet) {
+			cluster.Parameters[2].Value = "{{changeSet:KNOWN_AFTER_APPLY}}"
+			cluster.Changes[0] = modify("Template", templateType, "False", "LaunchTemplateData DirectModification - Static",
+				"VersionDescription ParameterReference Secret Static", "VersionDescription DirectModification - Dynamic")
+		}, "", ""},
 		"the child's template was edited": {func(cluster, _ *fleet.ChangeSet) { cluster.Changes[0].Details[1].Evaluation = "Static" },
 			ChangeSetRefused, "Cluster/Template"},
 	} {

@@ -35,6 +35,7 @@ func (c *Client) Images(ctx context.Context, ids []string) (map[string]fleet.Ima
 	for batch := range slices.Chunk(wellFormed, valuesPerFilter) {
 		pages := ec2.NewDescribeImagesPaginator(c.ec2, &ec2.DescribeImagesInput{
 			Filters: []types.Filter{ec2Filter("image-id", batch...)}, IncludeDeprecated: aws.Bool(true), IncludeDisabled: aws.Bool(true),
+			MaxResults: aws.Int32(imagesPerPage),
 		})
 		err := eachPage(ctx, pages, func(page *ec2.DescribeImagesOutput) {
 			for i := range page.Images {

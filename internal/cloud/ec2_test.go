@@ -14,7 +14,7 @@ func TestImagesIncludeRetiredOnesAndOutliveABadID(t *testing.T) {
 	const disabled, deregistered = "ami-0aaaaaaaaaaaaaaaa", "ami-0bbbbbbbbbbbbbbbb"
 	images, err := stubOf(func(in *ec2.DescribeImagesInput) (*ec2.DescribeImagesOutput, error) {
 		equal(t, in, &ec2.DescribeImagesInput{
-			Filters: []types.Filter{ec2Filter("image-id", disabled, deregistered)}, IncludeDeprecated: aws.Bool(true), IncludeDisabled: aws.Bool(true),
+			Filters: []types.Filter{ec2Filter("image-id", disabled, deregistered)}, IncludeDeprecated: aws.Bool(true), IncludeDisabled: aws.Bool(true), MaxResults: aws.Int32(1000),
 		})
 		return &ec2.DescribeImagesOutput{Images: []types.Image{{
 			ImageId: aws.String(disabled), State: types.ImageStateDisabled, CreationDate: aws.String("2027-01-04T00:05:00.000Z"),

@@ -182,9 +182,9 @@ func TestOutsideActionsReachTheFleet(t *testing.T) {
 
 func TestWhatHadNoEffectIsPointedOut(t *testing.T) {
 	warnings := run(t, head+`latencies: {bott: 1s}
-readings: {typo: true}
+readings: {typo: true, group-replacement-is-conditional: false}
 timeline: [{cancel_refresh: {group: api}}, {after: 1d, capacity_shortage: {for: 1h}}]`, account.Options{}).Report().Warnings
-	for _, want := range []string{"latencies.bott", "readings.typo", "cancel_refresh is refused", "timeline[1] comes after the end"} {
+	for _, want := range []string{"latencies.bott", "readings.typo", "is-conditional has no effect", "cancel_refresh is refused", "timeline[1] comes after the end"} {
 		if count(warnings, want) != 1 {
 			t.Errorf("%q is not among %q", want, warnings)
 		}

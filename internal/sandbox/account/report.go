@@ -110,11 +110,20 @@ func asJSON(payload []byte) json.RawMessage {
 	return payload
 }
 
+// settledReadings are those that a scenario for an earlier release may still choose.
+var settledReadings = []string{
+	"execute-disables-rollback-by-default", "executed-change-set-stays-listed", "group-replacement-is-conditional",
+	"pending-refresh-has-start-time", "refresh-echoes-default-preferences",
+}
+
 func (a *Account) noteSettings(report *Report) {
 	for _, name := range scenario.Names(a.World.Readings) {
-		if a.World.Consulted(name) {
+		switch {
+		case a.World.Consulted(name):
 			report.Readings[name] = a.World.Readings[name]
-		} else {
+		case slices.Contains(settledReadings, name):
+			report.Warnings = append(report.Warnings, "readings."+name+" has no effect, as AWS's behaviour is known; remove it")
+		default:
 			report.Warnings = append(report.Warnings, "nothing in this run used readings."+name+"; check its spelling")
 		}
 	}

@@ -21,8 +21,10 @@ type GroupSpec struct {
 	// Unpropagated are the keys of the tags that instances do not get.
 	Unpropagated []string
 	Launch       Launch
-	Hooks        []Hook
-	WarmPool     *WarmPool
+	// Subnets are only shown.
+	Subnets  []string
+	Hooks    []Hook
+	WarmPool *WarmPool
 	// Grace is the health check grace period, and Warmup the default instance warmup.
 	Grace  time.Duration
 	Warmup *time.Duration

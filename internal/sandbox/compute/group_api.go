@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -68,6 +69,7 @@ func (g *Group) describe(then time.Time) types.AutoScalingGroup {
 		AutoScalingGroupARN:              new(g.ARN),
 		CreatedTime:                      new(g.Created),
 		AvailabilityZones:                []string{zone},
+		VPCZoneIdentifier:                new(strings.Join(spec.Subnets, ",")),
 		MinSize:                          new(int32(size.Min)),
 		MaxSize:                          new(int32(size.Max)),
 		DesiredCapacity:                  new(int32(size.Desired)),
@@ -138,6 +140,8 @@ func (c *Cloud) describeRef(ref TemplateRef) *types.LaunchTemplateSpecification 
 	return described
 }
 
+const lowestPrice = "lowest-price"
+
 func (c *Cloud) describeLaunch(l Launch) (*types.LaunchTemplateSpecification, *types.MixedInstancesPolicy) {
 	if !l.Mixed && len(l.Overrides) == 0 {
 		return c.describeRef(l.Template), nil
@@ -156,5 +160,8 @@ func (c *Cloud) describeLaunch(l Launch) (*types.LaunchTemplateSpecification, *t
 		mixed.Overrides = append(mixed.Overrides, described)
 	}
 	distribution := &types.InstancesDistribution{OnDemandPercentageAboveBaseCapacity: new(int32(100 - l.SpotPercent))}
+	if distribution.SpotAllocationStrategy = new(cmp.Or(l.SpotStrategy, lowestPrice)); *distribution.SpotAllocationStrategy == lowestPrice {
+		distribution.SpotInstancePools = new(int32(2))
+	}
 	return nil, &types.MixedInstancesPolicy{LaunchTemplate: mixed, InstancesDistribution: distribution}
 }

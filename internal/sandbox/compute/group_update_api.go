@@ -35,6 +35,9 @@ func (c *Cloud) launchOf(template *types.LaunchTemplateSpecification, mixed *typ
 	if given := mixed.InstancesDistribution; given != nil && given.OnDemandPercentageAboveBaseCapacity != nil {
 		l.SpotPercent = 100 - int(*given.OnDemandPercentageAboveBaseCapacity)
 	}
+	if given := mixed.InstancesDistribution; given != nil && aws.ToString(given.SpotAllocationStrategy) != lowestPrice {
+		l.SpotStrategy = aws.ToString(given.SpotAllocationStrategy)
+	}
 	for _, o := range mixed.LaunchTemplate.Overrides {
 		l.Overrides = append(l.Overrides,
 			Override{aws.ToString(o.InstanceType), refOf(o.LaunchTemplateSpecification), aws.ToString(o.ImageId), o.InstanceRequirements != nil})

@@ -17,8 +17,9 @@ type Launch struct {
 	Configuration string
 	Mixed         bool
 	Overrides     []Override
-	// SpotPercent stands for all of a mixed-instances policy's distribution. No launch heeds it.
-	SpotPercent int
+	// These stand for all of a mixed-instances policy's distribution. No launch heeds them. No strategy is lowest-price.
+	SpotPercent  int
+	SpotStrategy string
 }
 
 // Override is one entry of a mixed-instances policy. Zero fields leave the policy's template in force.
@@ -32,7 +33,7 @@ type Override struct {
 // Equal reports whether both name the same things in the same way.
 func (l Launch) Equal(other Launch) bool {
 	return l.Template == other.Template && l.Configuration == other.Configuration &&
-		l.Mixed == other.Mixed && l.SpotPercent == other.SpotPercent && slices.Equal(l.Overrides, other.Overrides)
+		l.Mixed == other.Mixed && l.SpotPercent == other.SpotPercent && l.SpotStrategy == other.SpotStrategy && slices.Equal(l.Overrides, other.Overrides)
 }
 
 func (l Launch) uses(templateID string) bool {

@@ -92,15 +92,12 @@ func (g *Group) withDefaults(asked types.RefreshPreferences) Preferences {
 	return p
 }
 
+// describePreferences fills in some that were left out. The maximum, and the choices for protected and standby instances, stay out.
 func (r *Refresh) describePreferences() *types.RefreshPreferences {
 	shown, used := r.shown.asked, r.Preferences
-	if !r.group.cloud.world.Either(RefreshEchoesDefaults) {
-		return &shown
-	}
 	shown.MinHealthyPercentage, shown.InstanceWarmup = new(int32(used.MinHealthy)), inSeconds(used.Warmup)
-	shown.SkipMatching, shown.AutoRollback, shown.BakeTime = new(used.SkipMatching), new(used.AutoRollback), inSeconds(used.Bake)
-	shown.ScaleInProtectedInstances = types.ScaleInProtectedInstances(used.Protected)
-	shown.StandbyInstances = types.StandbyInstances(used.Standby)
+	shown.SkipMatching, shown.AutoRollback = new(used.SkipMatching), new(used.AutoRollback)
+	shown.AlarmSpecification = &types.AlarmSpecification{}
 	if len(used.Checkpoints) > 0 {
 		shown.CheckpointDelay = inSeconds(used.CheckpointDelay)
 	}

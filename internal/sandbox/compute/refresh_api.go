@@ -176,10 +176,8 @@ func (r *Refresh) describe(then time.Time) types.InstanceRefresh {
 		Strategy:             types.RefreshStrategyRolling,
 		Preferences:          r.describePreferences(),
 	}
-	// Auto Scaling gives these times in whole seconds.
-	if c.world.Either(PendingRefreshHasStartTime) {
-		described.StartTime = new(r.Requested.Truncate(time.Second))
-	} else if !was.started.IsZero() {
+	// Auto Scaling gives these times in whole seconds, and a pending refresh none.
+	if !was.started.IsZero() {
 		described.StartTime = new(was.started.Truncate(time.Second))
 	}
 	if !was.ended.IsZero() {

@@ -259,7 +259,6 @@ func TestADesiredConfigurationIsSavedOnlyOnSuccessAndRollsBackToWhatWasSaved(t *
 
 func TestRefreshHistoryIsNewestFirstForSixWeeks(t *testing.T) {
 	a := newAccount(t, 0)
-	a.world.Readings[compute.PendingRefreshHasStartTime] = false
 	for range 60 {
 		a.refresh(healthy(100, 110))
 		a.run(time.Minute)

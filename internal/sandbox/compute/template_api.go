@@ -86,9 +86,11 @@ func (s *EC2) DescribeLaunchTemplates(_ context.Context, in *ec2.DescribeLaunchT
 type versionAt struct {
 	template *Template
 	number   int
+	// asDefault is 1 where it was asked for as $Default, which gives an entry of its own beside $Latest's.
+	asDefault uint64
 }
 
-func (v versionAt) place() uint64 { return v.template.place()<<20 | uint64(v.number) }
+func (v versionAt) place() uint64 { return v.template.place()<<21 | uint64(v.number)<<1 | v.asDefault }
 
 func (v versionAt) version() Version { return v.template.Versions[v.number-1] }
 
@@ -168,12 +170,16 @@ func (c *Cloud) versionsAskedFor(in *ec2.DescribeLaunchTemplateVersionsInput) ([
 			if err != nil {
 				return nil, err
 			}
-			versions = append(versions, versionAt{t, number})
+			entry := versionAt{template: t, number: number}
+			if name == "$Default" {
+				entry.asDefault = 1
+			}
+			versions = append(versions, entry)
 		}
 		if len(in.Versions) == 0 {
 			for i, version := range t.Versions {
 				if !version.Deleted {
-					versions = append(versions, versionAt{t, i + 1})
+					versions = append(versions, versionAt{template: t, number: i + 1})
 				}
 			}
 		}

@@ -76,7 +76,7 @@ func (s *EC2) CreateLaunchTemplateVersion(ctx context.Context, in *ec2.CreateLau
 	case repeated && !reflect.DeepEqual(earlier.input, *in):
 		return nil, sim.Refuse("IdempotentParameterMismatch", "Arguments on this idempotent request are inconsistent with arguments used in previous request(s).")
 	case repeated:
-		return &ec2.CreateLaunchTemplateVersionOutput{LaunchTemplateVersion: new(versionAt{t, earlier.number}.describe())}, nil
+		return &ec2.CreateLaunchTemplateVersionOutput{LaunchTemplateVersion: new(versionAt{template: t, number: earlier.number}.describe())}, nil
 	case len(t.Versions)-t.deleted >= MaxVersions:
 		return nil, sim.Refuse("VersionLimitExceeded", "The launch template %s already has the maximum of %d versions.", t.ID, MaxVersions)
 	}
@@ -94,7 +94,7 @@ func (s *EC2) CreateLaunchTemplateVersion(ctx context.Context, in *ec2.CreateLau
 	if token != "" {
 		c.tokens[token] = tokenUse{*in, number}
 	}
-	return &ec2.CreateLaunchTemplateVersionOutput{LaunchTemplateVersion: new(versionAt{t, number}.describe())}, nil
+	return &ec2.CreateLaunchTemplateVersionOutput{LaunchTemplateVersion: new(versionAt{template: t, number: number}.describe())}, nil
 }
 
 // Publish adds a version outside any stack, and journals that.

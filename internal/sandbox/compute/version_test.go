@@ -69,3 +69,13 @@ func TestImagesAreListedByOwnerNameAndSharedTagOnceTheyExist(t *testing.T) {
 	a.run(time.Hour)
 	a.Same(listed(where("name", "base-?"), vendor), []string{imageA, later})
 }
+
+func TestLatestAndDefaultAreTwoEntriesEvenIfTheyAreOneVersion(t *testing.T) {
+	a := newAccount(t, 0)
+	ask := &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &a.template.ID, Versions: []string{"$Default", "$Latest"}, MaxResults: new(int32(1))}
+	first := expect.Must(a.EC2.DescribeLaunchTemplateVersions(ctx, ask))
+	ask.NextToken = first.NextToken
+	second := expect.Must(a.EC2.DescribeLaunchTemplateVersions(ctx, ask))
+	a.Same([]any{*first.LaunchTemplateVersions[0].VersionNumber, *second.LaunchTemplateVersions[0].VersionNumber, first.NextToken != nil, second.NextToken == nil},
+		[]any{int64(1), int64(1), true, true})
+}

@@ -3,6 +3,7 @@ package stacks
 import (
 	"cmp"
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -161,10 +162,9 @@ func (cs *changeSet) executed(succeeded bool) {
 		execution = "EXECUTE_COMPLETE"
 	}
 	cs.set(progress{cs.status, execution, ""})
-	if s := cs.stack.service; !s.world.Either(ExecutedChangeSetStays) {
-		cs.discard()
-		s.changeSets[cs.id] = cs
-	}
+	// From now on only its id finds it.
+	cs.discard()
+	cs.stack.service.changeSets[cs.id] = cs
 }
 
 func (s *Service) findChangeSet(stack, nameOrID *string) (*changeSet, error) {
@@ -174,7 +174,7 @@ func (s *Service) findChangeSet(stack, nameOrID *string) (*changeSet, error) {
 		if stack == nil {
 			return nil, invalid("StackName must be specified if ChangeSetName is not specified as an ARN.")
 		}
-		st, err := s.find(*stack)
+		st, err := s.findInBrackets(*stack)
 		if err != nil {
 			return nil, err
 		}
@@ -191,15 +191,20 @@ func changeSetNotFound(name string) error {
 }
 
 func (cs *changeSet) wrongStatus(verb string) error {
-	return &types.InvalidChangeSetStatusException{
-		Message: new("ChangeSet [" + cs.id + "] cannot be " + verb + " in its current status of [" + cs.status + "] and execution status of [" + cs.execution + "]"),
+	status := "status of [" + cs.status + "]"
+	if cs.status == "CREATE_COMPLETE" {
+		status = "execution status of [" + cs.execution + "]"
 	}
+	return &types.InvalidChangeSetStatusException{Message: new("ChangeSet [" + cs.id + "] cannot be " + verb + " in its current " + status)}
 }
 
-// DeleteChangeSet deletes a change set that is neither being made nor being executed.
+// DeleteChangeSet deletes a change set that is neither being made nor being executed. A name that the stack does not have is no error.
 func (api *CloudFormation) DeleteChangeSet(ctx context.Context, in *cloudformation.DeleteChangeSetInput) (*cloudformation.DeleteChangeSetOutput, error) {
 	cs, err := api.service.findChangeSet(in.StackName, in.ChangeSetName)
+	_, missing := errors.AsType[*types.ChangeSetNotFoundException](err)
 	switch {
+	case missing && !strings.HasPrefix(aws.ToString(in.ChangeSetName), "arn:"):
+		return &cloudformation.DeleteChangeSetOutput{}, nil
 	case err != nil:
 		return nil, err
 	case cs.parent != nil:
@@ -244,7 +249,7 @@ func (api *CloudFormation) ExecuteChangeSet(ctx context.Context, in *cloudformat
 	cs.set(progress{cs.status, "EXECUTE_IN_PROGRESS", ""})
 	op := st.newUpdate(principal, in.ClientRequestToken)
 	op.changeSet, op.frozen = cs, cs.plan.nestedSettings(map[*Stack]Settings{})
-	op.keepsFailure = aws.ToBool(in.DisableRollback) || in.DisableRollback == nil && s.world.Either(ExecuteDisablesRollback)
+	op.keepsFailure = aws.ToBool(in.DisableRollback)
 	op.update(cs.settings)
 	return &cloudformation.ExecuteChangeSetOutput{}, nil
 }

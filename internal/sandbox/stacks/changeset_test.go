@@ -24,8 +24,8 @@ func TestAChangeSetIsMadeLateAndFreezesSSMValues(t *testing.T) {
 	a.run(time.Minute)
 	a.Same(*a.read(id).Parameters[0].ResolvedValue, imageB)
 	a.Same(changes(a.read(id)), []string{
-		"Modify Group False [LaunchTemplate Dynamic ResourceAttribute Template.LatestVersionNumber]",
-		"Modify Template False [LaunchTemplateData Dynamic DirectModification ] [LaunchTemplateData Static ParameterReference Image]",
+		"Modify Group Conditional [LaunchTemplate Dynamic ResourceAttribute Template.LatestVersionNumber]",
+		"Modify Template False [LaunchTemplateData Static DirectModification ]",
 	})
 	a.OK(a.execute(id))
 	a.run(time.Hour)
@@ -45,7 +45,44 @@ func TestAnEmptyChangeSetFailsAndCanBeDeleted(t *testing.T) {
 	a.Says(*cs.StatusReason, "didn't contain changes")
 	remove := &cloudformation.DeleteChangeSetInput{StackName: web, ChangeSetName: cs.ChangeSetName}
 	expect.Must(a.api.DeleteChangeSet(roller, remove))
-	a.Refused(expect.ErrorOf(a.api.DeleteChangeSet(roller, remove)), "ChangeSetNotFound")
+	a.OK(expect.ErrorOf(a.api.DeleteChangeSet(roller, remove)))
+	a.Refused(expect.ErrorOf(a.api.DescribeChangeSet(roller, &cloudformation.DescribeChangeSetInput{ChangeSetName: cs.ChangeSetId})), "ChangeSetNotFound")
+}
+
+func TestOnlyItsIDFindsAnExecutedChangeSet(t *testing.T) {
+	a := newAccount(t, webTemplate)
+	cs := a.changeSet(a.request())
+	a.OK(a.execute(cs.ChangeSetId))
+	a.run(time.Hour)
+	a.Same(a.read(cs.ChangeSetId).ExecutionStatus, types.ExecutionStatusExecuteComplete)
+	a.Refused(expect.ErrorOf(a.api.DescribeChangeSet(roller, &cloudformation.DescribeChangeSetInput{StackName: web, ChangeSetName: cs.ChangeSetName})), "ChangeSetNotFound")
+}
+
+func TestAnEditBesideAChangedParameterShowsOnlyAsDynamic(t *testing.T) {
+	a := newAccount(t, webTemplate)
+	a.parameters["/pin"] = imageB
+	request := a.request()
+	request.UsePreviousTemplate, request.TemplateBody = nil, new(strings.Replace(webTemplate, "t3.small", "t3.large", 1))
+	request.Parameters[0] = types.Parameter{ParameterKey: new("Image"), ParameterValue: new("/pin")}
+	a.Same(changes(a.changeSet(request))[1], "Modify Template False [LaunchTemplateData Dynamic DirectModification ] [LaunchTemplateData Static ParameterReference Image]")
+}
+
+func TestWhatIsReplacedAlongWithAGroup(t *testing.T) {
+	a := newAccount(t, withPolicy("AutoScalingReplacingUpdate: {WillReplace: true}")+`
+  Policy: {Type: AWS::IAM::Policy, Properties: {PolicyName: !Ref Group}}
+  Provider: {Type: AWS::ECS::CapacityProvider, Properties: {AutoScalingGroupProvider: {AutoScalingGroupArn: !Ref Group}}}
+  Server: {Type: AWS::EC2::Instance, Properties: {ImageId: !Ref Image}}
+  Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !GetAtt Server.PrivateIp}}
+`)
+	listed := changes(a.changeSet(a.request()))
+	a.Same([]string{listed[1], listed[2], listed[5]}, []string{
+		"Modify Policy False [PolicyName Dynamic ResourceReference Group]",
+		"Modify Provider Conditional [AutoScalingGroupProvider Dynamic ResourceReference Group]",
+		"Modify Topic False [DisplayName Static ResourceAttribute Server.PrivateIp]",
+	})
+	before := a.Stack("web").PhysicalID("Provider")
+	a.update(time.Hour)
+	a.Same([]any{a.status(), a.Stack("web").PhysicalID("Provider") == before}, []any{"UPDATE_COMPLETE", false})
 }
 
 func TestANewKeyWithTheSameValueIsEmptyUnderOneReading(t *testing.T) {
@@ -95,7 +132,7 @@ func TestResourcesThatAreNotModelledShowInPagedChanges(t *testing.T) {
 	}
 	extra.WriteString("  Alarm: {Type: AWS::CloudWatch::Alarm, Properties: {Dimensions: [{Value: !Ref Group}]}}\n")
 	extra.WriteString("  Quiet: {Type: AWS::SNS::Topic}\n")
-	a := newAccount(t, webTemplate+extra.String(), stacks.GroupReplacementConditional)
+	a := newAccount(t, webTemplate+extra.String())
 	first := a.changeSet(a.request())
 	a.Same(changes(first)[0], "Modify Alarm False [Dimensions Dynamic ResourceReference Group]")
 	a.Says(changes(first)[1], "Modify Group Conditional")

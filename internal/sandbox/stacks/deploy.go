@@ -130,7 +130,7 @@ func (op *operation) prepare(st *Stack, bound *cfn.Stack, declared cfn.Resource)
 }
 
 func (s *step) replaces() bool {
-	return slices.ContainsFunc(s.changed, func(property string) bool { return createOnly(s.old.kind, property) }) ||
+	return slices.ContainsFunc(s.changed, func(property string) bool { return createOnly(s.old, s.next.properties, property) }) ||
 		s.old.kind == groupType && s.movesInstances() && !s.op.undoing && replaces(s.bound.Eval(s.declared.UpdatePolicy))
 }
 

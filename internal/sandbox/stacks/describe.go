@@ -131,7 +131,7 @@ func (api *CloudFormation) ListStackResources(_ context.Context, in *cloudformat
 // DescribeStackEvents lists a stack's events, newest first.
 func (api *CloudFormation) DescribeStackEvents(_ context.Context, in *cloudformation.DescribeStackEventsInput) (*cloudformation.DescribeStackEventsOutput, error) {
 	world := api.service.world
-	st, err := api.service.find(aws.ToString(in.StackName))
+	st, err := api.service.findInBrackets(aws.ToString(in.StackName))
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,7 @@ func (s *step) declare(spec *compute.GroupSpec, launch compute.Launch) {
 	for _, source := range properties.Get("TrafficSources").Items {
 		spec.TrafficSources = append(spec.TrafficSources, compute.Balancer{ID: source.Get("Identifier").Text, Type: source.Get("Type").Text})
 	}
-	spec.Operator = properties.Get("Operator", "Principal").Text
+	spec.Operator, spec.Subnets = properties.Get("Operator", "Principal").Text, texts(properties.Get("VPCZoneIdentifier"))
 	spec.Warmup, spec.Maintenance, spec.Cluster = nil, nil, s.clusterInMetadata(launch)
 	if warmup := properties.Get("DefaultInstanceWarmup"); wholeOr(warmup, -1) >= 0 {
 		spec.Warmup = new(seconds(warmup))

@@ -115,10 +115,7 @@ func (p *plan) consider(declared cfn.Resource, principal string) error {
 	c.action, c.physicalID = "Modify", old.physicalID
 	properties := p.bound.Eval(declared.Properties)
 	for _, name := range changedProperties(old.properties, properties) {
-		target := detail{attribute: "Properties", property: name, recreation: p.recreation(declared, name)}
-		if name == "Tags" {
-			target = detail{attribute: "Tags", recreation: "Never"}
-		}
+		target := detail{attribute: "Properties", property: name, recreation: recreation(old, properties, name)}
 		c.details = append(c.details, p.explain(target, p.bound.Find(declared.Properties, name))...)
 	}
 	if !old.metadata.Equal(p.bound.Eval(declared.Metadata)) {
@@ -150,7 +147,8 @@ func takesTags(kind string) bool {
 	return kind != templateType && kind != configurationType && kind != hookType && kind != warmPoolType
 }
 
-// explain gives a changed value's causes. A changed parameter shows twice, once as static and once as dynamic.
+// explain gives a changed value's causes. A parameter that is given another value shows twice, as static and as dynamic,
+// and the dynamic one hides any edit beside it. One that only resolves to another value shows as an edit would.
 func (p *plan) explain(target detail, node *cfn.Node) []detail {
 	var details []detail
 	add := func(source, cause string, dynamic bool) {
@@ -159,63 +157,29 @@ func (p *plan) explain(target detail, node *cfn.Node) []detail {
 			details = append(details, target)
 		}
 	}
+	before, after := p.stack.seen, p.settings.seen
+	var given, resolved bool
 	for _, reference := range p.bound.References(node) {
 		name := reference.Name
+		moved := reference.Kind == cfn.ToParameter && after.of(name) != before.of(name)
 		switch {
-		case reference.Kind == cfn.ToParameter && p.settings.seen.of(name) != p.stack.seen.of(name):
+		case moved && after.given[name] == before.given[name]:
+			resolved = true
+		case moved:
+			given = true
 			add("DirectModification", "", true)
 			add("ParameterReference", name, false)
 		case reference.Kind != cfn.ToResource || !p.moves(name, reference.Attribute):
 		case reference.Attribute == "":
 			add("ResourceReference", name, p.byID[name].replacement == "Conditional")
 		default:
-			add("ResourceAttribute", name+"."+reference.Attribute, true)
+			add("ResourceAttribute", name+"."+reference.Attribute, p.byID[name].replacement != "True")
 		}
 	}
-	if details == nil {
+	if details == nil || resolved && !given {
 		add("DirectModification", "", false)
 	}
 	return details
-}
-
-// launchProperties are those of a group whose change sets off its update policy.
-var launchProperties = []string{
-	"LaunchTemplate", "LaunchConfigurationName", "MixedInstancesPolicy", "VPCZoneIdentifier", "AvailabilityZones", "PlacementGroup",
-}
-
-func (p *plan) recreation(declared cfn.Resource, property string) string {
-	switch {
-	case createOnly(declared.Type, property):
-		return "Always"
-	case strings.HasPrefix(declared.Type, "Custom::") || declared.Type == "AWS::CloudFormation::CustomResource":
-		return "Conditionally"
-	case declared.Type == groupType && slices.Contains(launchProperties, property) &&
-		(replaces(p.bound.Eval(declared.UpdatePolicy)) || p.stack.service.world.Either(GroupReplacementConditional)):
-		return "Conditionally"
-	}
-	return "Never"
-}
-
-func replaces(updatePolicy cfn.Value) bool {
-	return truth(updatePolicy.Get("AutoScalingReplacingUpdate", "WillReplace"))
-}
-
-// createOnly reports whether changing the property replaces the resource. For types that the
-// sandbox does not make, it guesses from the property's name.
-func createOnly(kind, property string) bool {
-	switch kind {
-	case configurationType:
-		return true
-	case templateType:
-		return property == "LaunchTemplateName"
-	case groupType, warmPoolType:
-		return property == "AutoScalingGroupName"
-	case hookType:
-		return property == "AutoScalingGroupName" || property == "LifecycleHookName"
-	}
-	own := kind[strings.LastIndex(kind, ":")+1:]
-	return strings.HasPrefix(kind, "AWS::") && kind != "AWS::CloudFormation::CustomResource" &&
-		slices.Contains([]string{"Name", own + "Name", "AutoScalingGroupName", "ImageId"}, property)
 }
 
 func replacementOf(details []detail) string {

@@ -90,7 +90,7 @@ func TestALaunchConfigurationIsReplacedAndTheOldOneDeleted(t *testing.T) {
 		"LaunchTemplate: {LaunchTemplateId: !Ref Template, Version: !GetAtt Template.LatestVersionNumber}", "LaunchConfigurationName: !Ref Template",
 	).Replace(withPolicy(rolling)))
 	old, cs := a.group().Launch, a.changeSet(a.request())
-	a.Same(changes(cs)[0], "Modify Group False [LaunchConfigurationName Static ResourceReference Template]")
+	a.Same(changes(cs)[0], "Modify Group Conditional [LaunchConfigurationName Static ResourceReference Template]")
 	a.Says(changes(cs)[1], "Modify Template True")
 	a.OK(a.execute(cs.ChangeSetId))
 	a.run(time.Hour)
@@ -198,12 +198,11 @@ func TestAScenarioCanFailARollback(t *testing.T) {
 	a.Same(a.status(), "UPDATE_ROLLBACK_FAILED")
 }
 
-func TestLeavingOutDisableRollbackKeepsAFailureUnderOneReading(t *testing.T) {
-	for reading, want := range map[bool]string{false: "UPDATE_ROLLBACK_COMPLETE", true: "UPDATE_FAILED"} {
+func TestOnlyDisableRollbackKeepsAFailure(t *testing.T) {
+	for disable, want := range map[*bool]string{nil: "UPDATE_ROLLBACK_COMPLETE", new(true): "UPDATE_FAILED"} {
 		a := newAccount(t, withPolicy(signalled))
-		a.world.Readings[stacks.ExecuteDisablesRollback] = reading
 		a.cloud.AddImage(compute.Image{ID: imageB, Boot: compute.BootFails})
-		expect.Must(a.api.ExecuteChangeSet(roller, &cloudformation.ExecuteChangeSetInput{ChangeSetName: a.changeSet(a.request()).ChangeSetId}))
+		expect.Must(a.api.ExecuteChangeSet(roller, &cloudformation.ExecuteChangeSetInput{ChangeSetName: a.changeSet(a.request()).ChangeSetId, DisableRollback: disable}))
 		a.run(2 * time.Hour)
 		a.Same(a.status(), want)
 	}

@@ -17,34 +17,6 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
 
-// Facts that AWS has not confirmed, each named for its true reading; see sim.World.Either.
-const (
-	ExecutedChangeSetStays      = "executed-change-set-stays-listed"
-	ExecuteDisablesRollback     = "execute-disables-rollback-by-default"
-	FailedBootSignals           = "failed-boot-signals-failure"
-	ForeignRefreshFailsUpdate   = "foreign-refresh-fails-stack-update"
-	GroupReplacementConditional = "group-replacement-is-conditional"
-	GroupUpdateChecksLaunch     = "group-update-checks-the-launch"
-	NestedOutputsAlwaysUnknown  = "nested-outputs-are-always-unknown"
-	ParameterOnlyChangeIsEmpty  = "parameter-only-change-is-empty"
-	RoleResolvesParameters      = "stack-role-resolves-ssm-parameters"
-	RollbackRenewsUpdateTime    = "rollback-renews-update-time"
-	RollbackRestoresVersion     = "rollback-restores-template-version"
-	StackRefreshSavesLast       = "stack-refresh-saves-the-group-last"
-	TemplatesCarryStackTags     = "launch-templates-carry-stack-tags"
-	TokenReplaySucceeds         = "token-replay-succeeds"
-	// SAMMissesValues is never left to the seed: it is false unless a scenario chooses it.
-	SAMMissesValues = "sam-previous-template-misses-values"
-)
-
-// Readings lists them all.
-var Readings = []string{
-	ExecutedChangeSetStays, ExecuteDisablesRollback, FailedBootSignals, ForeignRefreshFailsUpdate,
-	GroupReplacementConditional, GroupUpdateChecksLaunch, NestedOutputsAlwaysUnknown, ParameterOnlyChangeIsEmpty,
-	RoleResolvesParameters, RollbackRenewsUpdateTime, RollbackRestoresVersion, StackRefreshSavesLast,
-	TemplatesCarryStackTags, TokenReplaySucceeds, SAMMissesValues,
-}
-
 // Service is the account's stacks.
 type Service struct {
 	// CloudFormation is the service, with the SDK's signatures.
@@ -153,6 +125,14 @@ func (s *Service) find(nameOrID string) (*Stack, error) {
 		return st, nil
 	}
 	return nil, invalid("Stack with id %s does not exist", nameOrID)
+}
+
+// findInBrackets words its refusal as the calls about events and change sets do.
+func (s *Service) findInBrackets(nameOrID string) (*Stack, error) {
+	if st := s.Stack(nameOrID); st != nil {
+		return st, nil
+	}
+	return nil, invalid("Stack [%s] does not exist", nameOrID)
 }
 
 // Summary is a root stack in a report.
