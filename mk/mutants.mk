@@ -1,4 +1,4 @@
-# Breakages of amiroll that the checkers must catch. docs/promises.md has the method.
+# Breakages of amiroll that the checkers must catch. tools/mutants/mutants.yaml lists them.
 
 # Names from tools/mutants/mutants.yaml, with commas between; all of them by default.
 MUTANT ?=

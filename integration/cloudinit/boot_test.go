@@ -4,9 +4,7 @@ package cloudinit_test
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,8 +13,6 @@ import (
 	"github.com/amiroll/amiroll/internal/cloudinit"
 	"github.com/amiroll/amiroll/internal/cloudinit/userdata"
 )
-
-var update = flag.Bool("update", false, "rewrite the measured table in docs/boot-checks.md")
 
 func TestRealCloudInit(t *testing.T) {
 	rows := make([]string, len(bootCases))
@@ -29,14 +25,14 @@ func TestRealCloudInit(t *testing.T) {
 		}
 	})
 	if !t.Failed() && !slices.Contains(rows, "") {
-		checkTable(t, "measured", "| Case | Ran to its end | `cloud-init status --wait` | Gate | `amiroll lint` |\n|---|---|---|---|---|\n"+strings.Join(rows, ""))
+		checkManual(t, rows)
 	}
 }
 
 // notPlain keeps commas, which mount would read as options, out of the folders named after tests.
 var notPlain = regexp.MustCompile(`[^\w -]`)
 
-// measure boots the case, checks the gate and lint against what happened, and returns its row of the table.
+// measure boots the case, checks the gate and lint against what happened, and returns it as a row for the manual.
 func (c bootCase) measure(t *testing.T) string {
 	run := playGuest(t, c.userData, cmp.Or(c.scenario, "watch_boot"), c.ready)
 	report := parse(t, run.read("report"))
@@ -56,8 +52,12 @@ func (c bootCase) measure(t *testing.T) string {
 	if willRun := !strings.HasPrefix(lint, "error"); willRun != ran && !c.beyondLint {
 		t.Errorf("lint says %q, but ran is %t", lint, ran)
 	}
-	return fmt.Sprintf("| %s | %s | %s | %s | %s |\n", c.name, map[bool]string{true: "yes", false: "no"}[ran],
-		statusAnswer(t, run.read("status")), quoteCode(gate), cmp.Or(quoteCode(lint), "clean"))
+	status := statusAnswer(t, run.read("status"))
+	if want := cmp.Or(c.status, "done, exit 0"); status != want {
+		t.Errorf("cloud-init status says %q, want %q", status, want)
+	}
+	return fmt.Sprintf("| %s | %s | %s | %s | %s |", c.name, map[bool]string{true: "yes", false: "no"}[ran],
+		status, quoteCode(gate), cmp.Or(quoteCode(lint), "clean"))
 }
 
 func quoteCode(text string) string {
@@ -84,17 +84,17 @@ func statusAnswer(t *testing.T, output string) string {
 	return match[1] + ", exit " + match[2]
 }
 
-func checkTable(t *testing.T, name, table string) {
+// checkManual holds the cases that the manual quotes to what was measured.
+func checkManual(t *testing.T, measured []string) {
 	const path = "../../docs/boot-checks.md"
-	begin, end := "<!-- "+name+" -->\n", "<!-- end "+name+" -->\n"
-	before, rest, _ := strings.Cut(readFile(t, path), begin)
-	documented, after, found := strings.Cut(rest, end)
-	switch {
-	case !found:
-		t.Errorf("%s has no place for the table", path)
-	case *update:
-		must(t, os.WriteFile(path, []byte(before+begin+table+end+after), 0o644))
-	case documented != table:
-		t.Errorf("the table in %s is not what was measured; run this test with -update:\n%s", path, table)
+	_, table, found := strings.Cut(readFile(t, path), "`amiroll lint` |\n|---|---|---|---|---|\n")
+	if !found {
+		t.Fatalf("%s has no table of cases", path)
+	}
+	table, _, _ = strings.Cut(table, "\n\n")
+	for row := range strings.SplitSeq(table, "\n") {
+		if !slices.Contains(measured, row) {
+			t.Errorf("%s has the row\n%s\nwhich is none of those measured:\n%s", path, row, strings.Join(measured, "\n"))
+		}
 	}
 }

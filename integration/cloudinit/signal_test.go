@@ -64,24 +64,17 @@ var signalCases = []struct{ name, userData, scenario, ready, gate string }{
 }
 
 func TestSignalsWithRealCloudInit(t *testing.T) {
-	rows := make([]string, len(signalCases))
-	t.Run("case", func(t *testing.T) {
-		for i, c := range signalCases {
-			t.Run(notPlain.ReplaceAllString(c.name, ""), func(t *testing.T) {
-				t.Parallel()
-				run := playGuest(t, c.userData+"\n", cmp.Or(c.scenario, "boot; probe now"), c.ready)
-				report := parse(t, run.read("report"))
-				gate := verdictOf(report)
-				report.Tail, report.ReadyOutput = nil, nil
-				if gate != c.gate || verdictOf(report) != c.gate {
-					t.Errorf("the gate says %q, and %q without the tail; want %q, from\n%s", gate, verdictOf(report), c.gate, run.read("report"))
-				}
-				rows[i] = fmt.Sprintf("| %s | %s |\n", c.name, quoteCode(gate))
-			})
-		}
-	})
-	if !t.Failed() && !slices.Contains(rows, "") {
-		checkTable(t, "signals", "| Case | Gate |\n|---|---|\n"+strings.Join(rows, ""))
+	for _, c := range signalCases {
+		t.Run(notPlain.ReplaceAllString(c.name, ""), func(t *testing.T) {
+			t.Parallel()
+			run := playGuest(t, c.userData+"\n", cmp.Or(c.scenario, "boot; probe now"), c.ready)
+			report := parse(t, run.read("report"))
+			gate := verdictOf(report)
+			report.Tail, report.ReadyOutput = nil, nil
+			if gate != c.gate || verdictOf(report) != c.gate {
+				t.Errorf("the gate says %q, and %q without the tail; want %q, from\n%s", gate, verdictOf(report), c.gate, run.read("report"))
+			}
+		})
 	}
 }
 

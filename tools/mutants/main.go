@@ -1,6 +1,7 @@
 // Command mutants breaks amiroll on purpose, in each of the ways that mutants.yaml lists, and requires the
 // checkers of the promises to notice on generated scenarios. Run it from the repository's root, which it never edits
-// but to remember seeds.
+// but to remember seeds. All mutants are compiled into one program, through go build -overlay. It fails if one gets away,
+// no longer applies or no longer compiles.
 package main
 
 import (

@@ -2,6 +2,9 @@
 //
 // A Reader reduces texts to a Script, which can be stored. Follow joins a user data's Script with
 // those of the AWS::CloudFormation::Init that it runs.
+//
+// A call counts if the boot waits for it: in a script, a function that is called, a file that is written and then run,
+// or a unit that is started without --no-block. A file that is only written, such as a cron job, does not.
 package calls
 
 import (
