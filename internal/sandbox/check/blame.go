@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/topic"
 )
@@ -80,7 +81,7 @@ func (b *blame) take(fact any) {
 			b.note(fact.Subject, test{stage: booting})
 		}
 	case compute.NeedUnmet:
-		b.note(fact.Subject, test{stage: booting, byScripts: fact.Need != compute.NeedsToBeAlone})
+		b.note(fact.Subject, test{stage: booting, byScripts: fact.Need != compute.NeedsToBeAlone && !underOthersHooks(fact)})
 	case compute.BootEnded:
 		// A boot that is cut short by its instance's termination shows nothing.
 		if fact.Unmet == 0 && (fact.Ending != compute.EndedCutShort || b.groups[fact.Group].instances[fact.Instance] != nil) {
@@ -100,6 +101,11 @@ func (b *blame) take(fact any) {
 	case retreat:
 		b.demandOwnCause(fact.rollout)
 	}
+}
+
+// underOthersHooks reports whether only hooks that are not the gate's spoilt the boot. A slower image may outlast those.
+func underOthersHooks(unmet compute.NeedUnmet) bool {
+	return len(unmet.Hooks) > 0 && !slices.Contains(unmet.Hooks, fleet.HookName)
 }
 
 func (b *blame) note(subject compute.Subject, t test) {
