@@ -41,7 +41,7 @@ func (c currency) calledCurrent(w *workload, said standing) {
 		if len(c.rulesOf(g, c.now)) == 0 {
 			continue
 		}
-		behind := func(image string) bool { return !c.named(g, image, c.noticed()) }
+		behind := func(image string) bool { return !c.named(g, image, c.noticed()) && !c.newestButDeprecated(g, image) }
 		if stray := g.find(func(i *instance) bool { return i.launched.Before(looked) && behind(i.image) }); stray != nil {
 			c.report("%s: amiroll calls it current, but %s runs %s, which its alias does not name", g.Label(), stray.id, stray.image)
 		} else if at := slices.IndexFunc(g.images, behind); at >= 0 && g.aimed.Before(c.noticed()) {

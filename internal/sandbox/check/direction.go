@@ -79,6 +79,9 @@ func (r *replay) mayLeave(image string, workloads ...*workload) bool {
 
 // withdrew reports whether, since it last named the image, the alias has named an older one for longer than a slip.
 func (r *replay) withdrew(alias, image string) bool {
+	if r.onlyDeprecated(alias, image) {
+		return false
+	}
 	until := r.now
 	for _, each := range slices.Backward(r.values[parameterName(alias)]) {
 		if imageIn(each.value) == image {

@@ -35,6 +35,15 @@ func (e Evidence) Rules() *policy.Policy {
 	return nil
 }
 
+// Overridden reports whether a policy has an override for it.
+func (e Evidence) Overridden() bool {
+	return slices.ContainsFunc(e.replay.names, func(name string) bool {
+		return slices.ContainsFunc(during(e.replay.versions[name], e.replay.now), func(rules *policy.Policy) bool {
+			return rules != nil && rules.Overrides[e.workload.name] != nil
+		})
+	})
+}
+
 // PolicyBroken reports whether its policy comes after one that is gone.
 func (e Evidence) PolicyBroken() bool { return e.replay.waitsOnMissing(e.workload, e.replay.now) }
 
@@ -49,7 +58,10 @@ func (e Evidence) Named() []string {
 
 // Behind reports whether a launch template or an instance of it is on any other image.
 func (e Evidence) Behind() bool {
-	return !every(e.workload.groups, func(g *group) bool { return slices.ContainsFunc(e.replay.presentImages(g), g.onlyOn) })
+	return !every(e.workload.groups, func(g *group) bool {
+		stays := func(image string) bool { return g.onlyOn(image) && e.replay.newestButDeprecated(g, image) }
+		return slices.ContainsFunc(e.replay.presentImages(g), g.onlyOn) || slices.ContainsFunc(g.images, stays)
+	})
 }
 
 // Tried lists the images of its last rollout.

@@ -151,3 +151,17 @@ func (p *patterns) offered(alias string, at time.Time) []string {
 	}
 	return ids
 }
+
+// onlyDeprecated reports whether a pattern would still offer the image, but for its deprecation date.
+func (r *replay) onlyDeprecated(alias, id string) bool {
+	return r.patterns.states[id] == "available" && slices.ContainsFunc(r.patterns.matching[alias], func(image *compute.Image) bool {
+		return image.ID == id && !image.Deprecated.IsZero() && !image.Deprecated.After(r.now)
+	})
+}
+
+// newestButDeprecated reports whether the group's pattern has lately offered only an older image, to which it must not go back.
+func (r *replay) newestButDeprecated(g *group, image string) bool {
+	return slices.ContainsFunc(r.aliasesOf(g), func(alias string) bool {
+		return r.onlyDeprecated(alias, image) && slices.ContainsFunc(during(r.values[alias], r.noticed()), func(offered string) bool { return r.older(offered, image) })
+	})
+}
