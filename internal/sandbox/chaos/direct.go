@@ -153,6 +153,8 @@ func (w *workload) directExcused(code string) bool {
 	switch code {
 	case "unselected-group":
 		return !selected && (other == "$Latest" || (other == "$Default" && own == other))
+	case "overrides-differ":
+		return selected && w.Overridden()
 	case "versions-differ":
 		edited := slices.ContainsFunc(w.account.Compute.Template(w.Name).Versions, func(v compute.Version) bool { return v.InstanceType == "t3.medium" })
 		return selected && edited && (own == "$Latest") != (other == "$Latest")
