@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -175,7 +176,8 @@ func (t *terminating) keepsOrder(g *group, ro *rollout) {
 	}
 	for _, name := range names[:place] {
 		// The end of a rollout may be told late while anything is amiss.
-		if earlier := t.workloads[name]; earlier != nil && earlier.rollout.open() && earlier.rollout.began.Before(ro.began) && t.cleared().Before(ro.began) {
+		if earlier := t.workloads[name]; earlier != nil && earlier.rollout.open() && ro.sharesImage(earlier.rollout) &&
+			earlier.rollout.began.Before(ro.began) && t.cleared().Before(ro.began) {
 			t.report("%s: a request ends an instance there before %s, which the policy's order puts first, has finished", g.workload.name, name)
 		}
 	}
@@ -185,11 +187,17 @@ func (t *terminating) keepsOrder(g *group, ro *rollout) {
 			continue
 		}
 		for _, other := range later.rollouts {
-			if _, begun := t.began[other]; begun && other.order == ro.order && other.began.After(ro.order.asked.Add(Grace)) && len(t.requests) == 1 {
+			if _, begun := t.began[other]; begun && other.order == ro.order && ro.sharesImage(other) &&
+				other.began.After(ro.order.asked.Add(Grace)) && len(t.requests) == 1 {
 				t.report("%s: a request has ended an instance there before %s, which the policy's order puts first", name, g.workload.name)
 			}
 		}
 	}
+}
+
+// sharesImage is what the order is about: a workload that has been through an image may go on to the next.
+func (ro *rollout) sharesImage(other *rollout) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(ro.to)), func(image string) bool { return other.to[image] })
 }
 
 func (t *terminating) keepsLimit(w *workload) {
