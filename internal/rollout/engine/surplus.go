@@ -31,11 +31,13 @@ func terminateSurplus(d *rollout.Draft, group string) {
 	for _, instance := range member.Instances {
 		launched := cmp.Or(instance.Launched, d.Now)
 		ours := instance.Image == "" || (launched.After(ro.Started) && slices.Contains(ro.To.List(), instance.Image))
-		booted := !watched || slices.ContainsFunc(d.Detail.Verdicts[group], func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() })
-		unwanted := ours && (!booted || d.Unready(member, instance.ID) || slices.Contains(unjoined, instance))
+		judgedGood := slices.ContainsFunc(d.Detail.Verdicts[group], func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() })
+		unwanted := ours && ((watched && !judgedGood) || d.Unready(member, instance.ID) || slices.Contains(unjoined, instance))
 		if intent.Control {
 			// A control has done its work, whatever it showed, and no instance that serves should end for it.
-			unwanted = launched.After(intent.First)
+			// Beside a scale-out it cannot be told from the other launches, so those that have passed are let be.
+			passed := instance.InService() && judgedGood && !d.Unready(member, instance.ID) && !slices.Contains(unjoined, instance)
+			unwanted = launched.After(intent.First) && (!passed || launchesSince(d, member, intent.First) == 1)
 		}
 		doubted := unwanted && (instance.Starting() || d.Since(cmp.Or(evidence.InServiceFrom(d, group, instance), d.Now)) < warming)
 		switch {
@@ -61,6 +63,12 @@ func terminateSurplus(d *rollout.Draft, group string) {
 	if len(ending) > 0 {
 		d.Do(rollout.Action{Kind: rollout.Terminate, On: group, Instances: ending})
 	}
+}
+
+func launchesSince(d *rollout.Draft, member fleet.Member, since time.Time) int {
+	return len(slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool {
+		return i.Warm() || i.Leaving() || !cmp.Or(i.Launched, d.Now).After(since)
+	}))
 }
 
 // inFirstProtectedBatch reports whether a stop now would lose all that a refresh of ECS hosts has done. ECS protects the old hosts,

@@ -46,7 +46,13 @@ func judgeBoots(d *rollout.Draft) {
 // no instance to show that a silent agent is the image's fault, so the control boot must: each further attempt would take the group down again.
 func blames(d *rollout.Draft, member fleet.Member, verdict fleet.Verdict) bool {
 	alone := (member.Capacity.Desired == 1 && d.TerminatesFirst(member)) || d.Record.Rollout == d.Record.OnTrial
-	return (verdict.Blames || (verdict.Unwitnessed && alone)) && !stoppedByPool(member, verdict)
+	return (verdict.Blames || (verdict.Unwitnessed && alone)) && !stoppedByPool(member, verdict) && !spoiltByHook(d, member, verdict)
+}
+
+// spoiltByHook reports whether an inline hook held a boot whose scripts cannot work under one, before the gate knew to let it go.
+func spoiltByHook(d *rollout.Draft, member fleet.Member, verdict fleet.Verdict) bool {
+	_, ruledOut := member.Boot.RulesOutHook()
+	return verdict.Held && ruledOut && d.Policy.Gate.Hold != policy.HoldAlways
 }
 
 // stoppedByPool reports whether a warm pool may have stopped the instance in mid-boot, as it does on any image with no hook to wait for.

@@ -13,8 +13,8 @@ import (
 func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
 	gate.RestingSince = cmp.Or(gate.RestingSince, d.Now)
 	gate.Probed = gate.Probed || gate.Hook == rollout.HookAttached
-	readScripts(d, member, gate)
 	verdicts, read := d.Verdicts(member.Name)
+	readScripts(d, member, gate, verdicts)
 	if read {
 		gate.NewsRead = cmp.Or(d.News[member.Name], gate.NewsRead)
 	}

@@ -3,6 +3,7 @@ package hooks
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -11,12 +12,12 @@ import (
 )
 
 // readScripts decides from the boot's scripts whether a hook may hold it.
-func readScripts(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
+func readScripts(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate, verdicts []fleet.Verdict) {
 	if d.Workload.SourceMissing && !gate.Probation.Since.IsZero() {
 		return
 	}
 	if gate.Probation.Since.IsZero() || gate.Probation.Scripts != member.Boot.Digest {
-		gate.Probation, gate.CannotHold = rollout.Probation{Scripts: member.Boot.Digest, Since: d.Now}, fleet.Problem{}
+		gate.Probation, gate.CannotHold = rollout.Probation{Scripts: member.Boot.Digest, Since: scriptsBegan(d, gate.Probation, verdicts)}, fleet.Problem{}
 	}
 	gate.Probation.Sources = member.Boot.Sources
 	if call, found := member.Boot.RulesOutHook(); found {
@@ -28,6 +29,16 @@ func readScripts(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate)
 			"None needed. To have launches held, move that call into a unit that cloud-init does not wait for.",
 			"%s calls %s, %s", call.Where, call.Name, trouble)
 	}
+}
+
+// scriptsBegan goes back to a launch that has met the new scripts before they were read. Once a hook has passed, no other fails it.
+func scriptsBegan(d *rollout.Draft, before rollout.Probation, verdicts []fleet.Verdict) time.Time {
+	for _, verdict := range verdicts {
+		if before.Passed && verdict.Probation == fleet.ProbationFailed && verdict.Launched.After(before.Since) {
+			return verdict.Launched
+		}
+	}
+	return d.Now
 }
 
 // followProbation takes in the verdicts, newest first, that pass or fail the hook.
