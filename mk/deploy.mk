@@ -5,6 +5,8 @@ VERSION ?= dev
 PLATFORM ?=
 # Names from scripts/tools.sh, such as golangci-lint; all of them by default.
 TOOLS ?=
+# One part of the conformance run: rollouts, templates or stack; all of them by default.
+PART ?=
 
 WITH_TOOLS = PATH="$(CURDIR)/.tools/bin:$$PATH"
 INTEGRATION_PACKAGES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build.*integration' .)))
@@ -20,6 +22,7 @@ tools: ## Make sure of the pinned programs: on PATH, or else installed into .too
 test-integration: tools ## Test with Terraform, moto, the Lambda emulator and other real programs
 	$(WITH_TOOLS) go test -tags integration -count 1 -parallel 4 -timeout 30m $(INTEGRATION_PACKAGES)
 
-test-live: ## Deploy into your own AWS account, roll a tiny group, and destroy it all; asks first
-	scripts/tools.sh terraform aws
-	$(WITH_TOOLS) scripts/test-live.sh
+test-live: ## Try amiroll and its assumptions in your own AWS account, and destroy it all; asks first
+	scripts/tools.sh terraform
+	go build -o bin/test-live ./integration/live
+	$(WITH_TOOLS) exec bin/test-live $(if $(PART),-part $(PART))

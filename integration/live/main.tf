@@ -1,8 +1,14 @@
-# What make test-live deploys: amiroll, and a stack with one small instance in the default VPC.
+# What make test-live deploys into the default VPC: amiroll, a stack that it rolls, and things that it leaves to the run's own calls.
 
 locals {
-  name = "amiroll-live"
+  name   = "amiroll-live"
+  trial  = "amiroll-trial"
+  images = { for name, parameter in data.aws_ssm_parameter.image : name => parameter.insecure_value }
 }
+
+data "aws_caller_identity" "current" {}
+
+data "aws_partition" "current" {}
 
 data "aws_subnets" "default" {
   filter {
@@ -25,34 +31,31 @@ data "aws_ec2_instance_type_offerings" "micro" {
   }
 }
 
-# Three of Amazon's images, so that none has to be built. The user data fails on purpose on the bad one.
+# Amazon's images, so that none has to be built. The user data fails on purpose on the bad one, and the unfit one cannot launch.
 data "aws_ssm_parameter" "image" {
-  for_each = { first = "kernel-6.1", good = "kernel-6.12", bad = "minimal-kernel-6.1" }
+  for_each = { first = "kernel-6.1-arm64", good = "kernel-6.12-arm64", bad = "minimal-kernel-6.1-arm64", unfit = "kernel-6.1-x86_64" }
 
-  name = "/aws/service/ami-amazon-linux-latest/al2023-ami-${each.value}-arm64"
+  name = "/aws/service/ami-amazon-linux-latest/al2023-ami-${each.value}"
 }
 
-resource "aws_ssm_parameter" "alias" {
-  name           = "/${local.name}/alias"
+resource "aws_ssm_parameter" "image" {
+  for_each = { alias = "Standard", trial = "Standard", same = "Standard", advanced = "Advanced" }
+
+  name           = "/${local.name}/${each.key}"
   type           = "String"
-  insecure_value = data.aws_ssm_parameter.image["first"].insecure_value
+  tier           = each.value
+  insecure_value = local.images.first
 
   lifecycle {
     ignore_changes = [insecure_value]
   }
 }
 
-module "role" {
-  source = "../../terraform/examples/instance-role"
-
-  name = local.name
-}
-
 module "amiroll" {
   source = "../../terraform"
 
   name_prefix             = local.name
-  pass_roles              = [module.role.role_arn]
+  pass_roles              = ["arn:${data.aws_partition.current.partition}:iam::${data.aws_caller_identity.current.account_id}:role/${local.name}"]
   delete_table_on_destroy = true
 
   policies = {
@@ -64,19 +67,19 @@ module "pin" {
   source = "../../terraform/modules/pin"
 
   workload = local.name
-  alias    = aws_ssm_parameter.alias.name
-  image    = data.aws_ssm_parameter.image["first"].insecure_value
+  alias    = aws_ssm_parameter.image["alias"].name
+  image    = local.images.first
 }
 
-resource "aws_cloudformation_stack" "group" {
+resource "aws_cloudformation_stack" "rolled" {
   name          = local.name
   template_body = file("${path.module}/group.yaml")
+  capabilities  = ["CAPABILITY_NAMED_IAM"]
 
   parameters = {
-    ImageId         = module.pin.name
-    Subnets         = join(",", data.aws_subnets.default.ids)
-    InstanceProfile = module.role.profile_arn
-    GateHook        = module.amiroll.launch_hook.name
+    ImageId  = module.pin.name
+    Subnets  = join(",", data.aws_subnets.default.ids)
+    GateHook = module.amiroll.launch_hook.name
   }
 }
 
@@ -84,21 +87,65 @@ module "ready" {
   source = "../../terraform/modules/ready"
 
   control_function = module.amiroll.control_function
-  group            = aws_cloudformation_stack.group.outputs["Group"]
+  group            = aws_cloudformation_stack.rolled.outputs["Group"]
   timeout          = "15m"
 }
 
-output "group" {
-  description = "The group's name."
-  value       = module.ready.id
+resource "aws_cloudformation_stack" "trial" {
+  name          = local.trial
+  template_body = file("${path.module}/group.yaml")
+  capabilities  = ["CAPABILITY_NAMED_IAM"]
+
+  parameters = {
+    ImageId = aws_ssm_parameter.image["trial"].name
+    Subnets = join(",", data.aws_subnets.default.ids)
+  }
 }
 
-output "good_image" {
-  description = "An image that boots well."
-  value       = data.aws_ssm_parameter.image["good"].insecure_value
+resource "aws_launch_template" "empty" {
+  name        = "${local.trial}-empty"
+  description = "Launches nothing."
+  image_id    = local.images.first
+
+  dynamic "block_device_mappings" {
+    for_each = ["/dev/xvda", "/dev/sdb"]
+
+    content {
+      device_name = block_device_mappings.value
+
+      ebs {
+        volume_size = 8
+      }
+    }
+  }
 }
 
-output "bad_image" {
-  description = "An image on which the user data fails."
-  value       = data.aws_ssm_parameter.image["bad"].insecure_value
+resource "aws_autoscaling_group" "empty" {
+  name                = aws_launch_template.empty.name
+  min_size            = 0
+  max_size            = 0
+  vpc_zone_identifier = data.aws_subnets.default.ids
+
+  mixed_instances_policy {
+    instances_distribution {
+      on_demand_percentage_above_base_capacity = 50
+      spot_allocation_strategy                 = "price-capacity-optimized"
+    }
+
+    launch_template {
+      launch_template_specification {
+        launch_template_id = aws_launch_template.empty.id
+        version            = "1"
+      }
+
+      override {
+        instance_type = "t4g.micro"
+      }
+    }
+  }
+}
+
+output "images" {
+  description = "The ids of the first, good, bad and unfit images."
+  value       = local.images
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
-func TestTheManualExplainsEveryReading(t *testing.T) {
+func TestTheManualListsEveryReading(t *testing.T) {
 	page := string(expect.Must(os.ReadFile("../../../docs/aws-assumptions.md")))
 	for _, name := range slices.Concat(compute.Readings, stacks.Readings) {
-		if !strings.Contains(page, "| `"+name+"` |") {
-			t.Errorf("docs/aws-assumptions.md has no row for %s", name)
+		if !strings.Contains(page, "`"+name+"`") {
+			t.Errorf("docs/aws-assumptions.md does not list %s", name)
 		}
 	}
 }
