@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -123,6 +124,7 @@ func newRig(t *testing.T, readings bool) *rig {
 	t.Cleanup(func() { r.OK(<-stopped); simulated.Close() })
 
 	proxy, routes := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: listener.Addr().String()}), http.NewServeMux()
+	proxy.ErrorLog = log.New(io.Discard, "", 0) // An interrupt cuts calls off.
 	routes.HandleFunc("POST /_terraform/{verb}", r.serveTerraform)
 	routes.HandleFunc("/", func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body) // A caller that has gone needs no answer.

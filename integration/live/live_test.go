@@ -40,7 +40,6 @@ func TestTheSandboxConformsAndItsRecordingsReplay(t *testing.T) {
 			if err := r.run(); err != nil {
 				t.Fatalf("%v\n%s", err, r.printed())
 			}
-			t.Log(r.printed())
 			for _, a := range assumptions {
 				if a.assumed == either {
 					r.Same(r.row(a.name), fmt.Sprint("settled ", a.name, " true or false ", readings))
@@ -135,7 +134,7 @@ func deny(w http.ResponseWriter) {
 	http.Error(w, "<ErrorResponse><Error><Code>AccessDenied</Code></Error><Errors><Error><Code>UnauthorizedOperation</Code></Error></Errors></ErrorResponse>", http.StatusForbidden)
 }
 
-// Each step loses its permissions at its first call, and once more where it has just changed something.
+// Each step loses its permissions at its first call, and in another run just after it has changed something.
 func TestItCleansUpAfterAFailureInAnyStep(t *testing.T) {
 	t.Parallel()
 	midway := map[string]string{
@@ -148,7 +147,7 @@ func TestItCleansUpAfterAFailureInAnyStep(t *testing.T) {
 			for _, after := range slices.Compact([]string{"", midway[failing.name]}) {
 				t.Run(strings.TrimSuffix(failing.name+" after "+after, " after "), func(t *testing.T) {
 					r := newRig(t, false)
-					// The steps before it leave the account as they found it, but for an image or a size.
+					// The step after it would panic, were it run.
 					r.parts = []part{{p.name, []step{failing, {"next", nil}}}}
 					var denied, cleaning atomic.Bool
 					r.onOutput = func(line string) {

@@ -113,17 +113,18 @@ func (t *trial) roll(ctx context.Context, image string) (last rollout.Status, _ 
 	if err := t.setImage(ctx, aliasKey, image); err != nil {
 		return last, err
 	}
-	if err := t.ask(ctx, api.Request{Action: api.ActionRefresh, Selector: rolled, ID: "roll-" + image, Reason: "the conformance run"}, &api.Change{}); err != nil {
+	id := "roll-" + image
+	if err := t.ask(ctx, api.Request{Action: api.ActionRefresh, Selector: rolled, ID: id, Reason: "the conformance run"}, &api.Change{}); err != nil {
 		return last, err
 	}
-	ends := []rollout.Phase{rollout.Current, rollout.RolledBack, rollout.Failed, rollout.Blocked}
 	err := t.until(ctx, "the end of the rollout", func() (bool, error) {
-		status, err := t.status(ctx)
-		if len(status.Workloads) == 1 {
-			last = status.Workloads[0]
+		var status api.Status
+		err := t.ask(ctx, api.Request{Action: api.ActionStatus, ID: id}, &status)
+		if err != nil || len(status.Workloads) == 0 || status.Request == nil {
+			return false, err
 		}
-		// A blocked workload may have no target.
-		return slices.Contains(ends, last.Phase) && last.Target == image || last.Phase == rollout.Blocked, err
+		last = status.Workloads[0]
+		return status.Request.Final && last.Phase != rollout.RollingBack || last.Phase == rollout.Blocked, nil
 	})
 	if errors.Is(err, errGaveUp) {
 		err = fmt.Errorf("%w; the workload is %s: %s", err, last.Phase, last.Reason)
