@@ -25,6 +25,7 @@ var ec2Names = map[string]string{
 	"SuccessfullyDeletedLaunchTemplateVersions":                   "successfullyDeletedLaunchTemplateVersionSet",
 	"UnsuccessfullyDeletedLaunchTemplateVersions":                 "unsuccessfullyDeletedLaunchTemplateVersionSet",
 	"ElasticInferenceAccelerators":                                "elasticInferenceAcceleratorSet",
+	"ResponseLaunchTemplateData.NetworkInterfaces":                "networkInterfaceSet",
 	"ResponseLaunchTemplateData.TagSpecifications":                "tagSpecificationSet",
 }
 
