@@ -213,6 +213,7 @@ func (r *replay) beginUpdate(fact stacks.UpdateStarted) {
 		w.tags = append(w.tags, dated[map[string]string]{r.now, fact.Asked.Tags})
 	}
 	sets := imagesSet(fact.Before, fact.Asked)
+	maps.DeleteFunc(sets, func(name, _ string) bool { return slices.Contains(fact.Unread, name) })
 	if ours(fact.By) {
 		r.moved(move{workload: w, what: "a stack update", sets: sets, resizes: len(sets) == 0 && numbersReplaced(fact.Before, fact.Asked) != nil})
 		return

@@ -70,6 +70,8 @@ func (st *Stack) unread() []string {
 type UpdateStarted struct {
 	Update
 	Before, Asked State
+	// Unread are the keys of Resolved that no resource or output takes a value from, as it is asked.
+	Unread []string
 }
 
 // String names the parameters that change, and gives the values only of images.

@@ -160,7 +160,7 @@ func (op *operation) update(settings Settings) {
 	op.before = root.state()
 	root.updates++
 	op.enter(root, settings)
-	world.Note(UpdateStarted{op.identify(), op.before, root.state()})
+	world.Note(UpdateStarted{op.identify(), op.before, root.state(), root.unread()})
 	op.deploy(root, func(err error) {
 		switch {
 		case err == nil:
