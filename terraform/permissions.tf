@@ -90,7 +90,7 @@ locals {
       PutItem = ["boot#*", "verdict#*"]
     }
     control = {
-      GetItem    = ["agenda", "boot#*", "card", "orders", "requests"]
+      GetItem    = ["agenda", "boot#*", "card", "install", "orders", "requests"]
       Query      = ["cache", "history", "orders", "requests", "state", "verdict#*"]
       PutItem    = ["orders", "requests"]
       UpdateItem = ["agenda"]

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"strconv"
@@ -20,6 +21,8 @@ type Source struct {
 	// Image is an id, or "resolve:ssm:" and a parameter's name, unresolved.
 	Image        string
 	InstanceType string
+	// Profile is the instance profile's name or ARN.
+	Profile string
 	// AttributeBased is set where requirements take the place of an instance type.
 	AttributeBased bool
 	// Volumes is the size in GiB of each block device that is given one.
@@ -36,6 +39,14 @@ type Source struct {
 	UserData []byte
 }
 
+// Source reads what a group launches from. It returns nil if that has gone.
+func (c *Client) Source(ctx context.Context, ref fleet.SourceRef) (*Source, error) {
+	if ref.Configuration != "" {
+		return c.LaunchConfiguration(ctx, ref.Configuration)
+	}
+	return c.LaunchTemplateVersion(ctx, ref.TemplateID, ref.Version)
+}
+
 // LaunchTemplateVersion reads one version: a number, $Latest or $Default. It returns nil if there is none.
 func (c *Client) LaunchTemplateVersion(ctx context.Context, id, version string) (*Source, error) {
 	described, err := c.describeVersion(ctx, id, version)
@@ -50,6 +61,9 @@ func (c *Client) LaunchTemplateVersion(ctx context.Context, id, version string) 
 	}
 	source.Image, source.InstanceType = aws.ToString(data.ImageId), string(data.InstanceType)
 	source.AttributeBased, source.UserData = data.InstanceRequirements != nil, decodeUserData(data.UserData)
+	if profile := data.IamInstanceProfile; profile != nil {
+		source.Profile = cmp.Or(aws.ToString(profile.Arn), aws.ToString(profile.Name))
+	}
 	for _, given := range data.NetworkInterfaces {
 		if aws.ToString(given.NetworkInterfaceId) != "" {
 			source.Fixed = fleet.FixedInterface
@@ -83,7 +97,7 @@ func (c *Client) LaunchConfiguration(ctx context.Context, name string) (*Source,
 	described := found[0]
 	source := &Source{
 		Name: name, Image: aws.ToString(described.ImageId), InstanceType: aws.ToString(described.InstanceType),
-		UserData: decodeUserData(described.UserData),
+		Profile: aws.ToString(described.IamInstanceProfile), UserData: decodeUserData(described.UserData),
 	}
 	for _, mapping := range described.BlockDeviceMappings {
 		if mapping.Ebs != nil {

@@ -28,6 +28,7 @@ type Handler struct {
 	settings settings.Settings
 	clock    settings.Clock
 	log      *slog.Logger
+	config   aws.Config
 	cloud    *cloud.Client
 	table    *store.Table
 	reader   *views.Reader
@@ -35,7 +36,7 @@ type Handler struct {
 
 // New returns the handler.
 func New(cfg aws.Config, given settings.Settings, clock settings.Clock) *Handler {
-	h := &Handler{settings: given, clock: clock, cloud: cloud.New(cfg), table: store.New(cfg, given.Table)}
+	h := &Handler{settings: given, clock: clock, config: cfg, cloud: cloud.New(cfg), table: store.New(cfg, given.Table)}
 	h.log = cmp.Or(given.Log, slog.New(slog.DiscardHandler))
 	h.reader = views.New(h.cloud, h.table, clock, inventory.New(h.cloud, h.table, clock))
 	return h

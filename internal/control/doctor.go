@@ -74,10 +74,14 @@ func (e *doctorRun) checkAll(ctx context.Context, r api.Request) error {
 	e.checkProblems(slices.Concat(unreadableProblems(kept.Unreadable), problems))
 	e.checkOverrides(kept)
 	picked, err := known.pick(r)
-	if err == nil {
-		e.checkWorkloads(ctx, kept, known, picked)
+	if err != nil {
+		return err
 	}
-	return err
+	e.checkWorkloads(ctx, kept, known, picked)
+	if live.survey != nil {
+		e.checkPassRoles(ctx, live, picked.names)
+	}
+	return nil
 }
 
 func (e *doctorRun) checkRoller(kept records) {

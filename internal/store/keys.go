@@ -14,6 +14,8 @@ const (
 	// Control writes these.
 	OrdersPartition   = "orders"
 	RequestsPartition = "requests"
+	// The Terraform module writes this one.
+	InstallPartition = "install"
 	// The gate writes these, each followed by an instance id or a group's name.
 	BootPartition    = "boot#"
 	VerdictPartition = "verdict#"

@@ -22,6 +22,7 @@ func doctorCommand(env *term.Env) *cobra.Command {
 		Short: "Check an install and each workload",
 		Long: `Check that the roller runs, that the gate answers held launches, that no messages are dead-lettered, that each
 policy can be read, selects something and has a window to come, and each workload's hooks, permissions and deadline.
+It checks that the module's pass_roles has each instance role, in observe mode too.
 It exits with 1 if a check ends in an error, or an install cannot be reached; warnings do not count.`,
 		Example: "  amiroll doctor\n  amiroll doctor web --output json\n  amiroll doctor --profile staging,prod --region eu-west-1,us-east-1",
 	}

@@ -36,6 +36,8 @@ type Options struct {
 	Logs, Metrics io.Writer
 	// Remote replaces a function's code, by its short name, for every invocation but the report's own.
 	Remote map[string]Factory
+	// LeftOut, if set, is told of each stack or group that cannot be created, which is then no mistake.
+	LeftOut func(stack, group, why string)
 	// Check finds broken promises for the report.
 	Check func(*Account) []sim.Violation
 }
@@ -94,6 +96,9 @@ func New(s *scenario.Scenario, options Options) (*Account, error) {
 	if err := a.seed(); err != nil {
 		return nil, err
 	}
+	if err := a.storePassRoles(); err != nil {
+		return nil, err
+	}
 	a.install()
 	if err := a.planTimeline(); err != nil {
 		return nil, err
@@ -114,7 +119,7 @@ func (a *Account) buildServices() {
 	if a.Scenario.Chat != "" {
 		a.Topic.ChatARN = a.Topic.ARN + "-chat"
 	}
-	a.Gateway.Serve(identity.STS{})
+	a.Gateway.Serve(identity.STS{}, compute.IAM{Cloud: a.Compute})
 	a.Alarms = alarms.New(world)
 	a.Bus = bus.New(world, prefix, a.deliver)
 	a.Gateway.Serve(a.Compute.EC2, a.Compute.AutoScaling, a.Compute.ECS, a.Compute.LoadBalancing, a.Stacks.CloudFormation, a.Parameters, a.Commands, a.Table, a.Queue, a.Topic, a.Alarms)
@@ -158,6 +163,19 @@ func (a *Account) Run() {
 
 // RunFor lets time pass.
 func (a *Account) RunFor(d time.Duration) { a.World.RunUntil(a.World.Now().Add(d)) }
+
+// Together runs jobs side by side in virtual time, and returns once all have ended.
+func (a *Account) Together(jobs []func()) {
+	running := len(jobs)
+	for _, job := range jobs {
+		a.World.Go(0, job, func(task *sim.Task) {
+			if running--; task.Panic != nil {
+				panic(task.Panic)
+			}
+		})
+	}
+	a.World.Await(func() bool { return running == 0 })
+}
 
 // Close ends the invocations still running. The account can then be read, but not run.
 func (a *Account) Close() { a.World.Close() }

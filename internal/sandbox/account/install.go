@@ -1,6 +1,7 @@
 package account
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +13,10 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/bus"
 	"github.com/amiroll/amiroll/internal/sandbox/functions"
 	"github.com/amiroll/amiroll/internal/sandbox/queue"
+	"github.com/amiroll/amiroll/internal/sandbox/sim"
+	"github.com/amiroll/amiroll/internal/sandbox/transport"
 	"github.com/amiroll/amiroll/internal/settings"
+	"github.com/amiroll/amiroll/internal/store"
 )
 
 // The functions' short names, which are also their principals.
@@ -72,6 +76,15 @@ func (a *Account) virtualTime(groups []string, attribute slog.Attr) slog.Attr {
 		return slog.Time(slog.TimeKey, a.World.Now())
 	}
 	return attribute
+}
+
+// storePassRoles writes the module's copy of the list, if the scenario gives one.
+func (a *Account) storePassRoles() error {
+	if a.Scenario.PassRoles == nil {
+		return nil
+	}
+	table := store.New(a.Gateway.Config(transport.Caller{Principal: sim.Outsider, Unseen: true}), a.options.Prefix)
+	return store.Append(context.Background(), table, store.PassRolesKey, a.Scenario.PassRoles, time.Time{})
 }
 
 func (a *Account) install() {

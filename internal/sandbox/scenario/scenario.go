@@ -18,6 +18,8 @@ type Scenario struct {
 	Groups    map[string]Group    `key:"groups"`
 	Instances map[string]Instance `key:"instances"`
 	Policies  map[string]JSON     `key:"policies"`
+	// PassRoles is the module's. Only doctor reads it: the sandbox lets the roller pass any role.
+	PassRoles []string `key:"pass_roles"`
 	// Chat is the module's chat.min_severity; empty for no chat topic.
 	Chat string `key:"chat" oneof:"critical warning info"`
 
@@ -113,7 +115,7 @@ type Group struct {
 	Desired *int `key:"desired"`
 	Min     int  `key:"min"`
 	Max     *int `key:"max"`
-	// LaunchTemplate names a stack's launch template, or another group, whose template to use in place of one of its own.
+	// LaunchTemplate names a stack's launch template, by its name or as STACK/LOGICAL-ID, or another group, whose template to use in place of one of its own.
 	LaunchTemplate string `key:"launch_template"`
 	// Description, Snapshots (by device) and TemplateTags are its own launch template's.
 	Description  string            `key:"description"`

@@ -15,7 +15,7 @@ import (
 // versions tells the services on the query protocol apart.
 var versions = map[string]string{
 	"2011-01-01": "autoscaling", "2010-05-15": "cloudformation", "2010-08-01": "cloudwatch",
-	"2016-11-15": "ec2", "2010-03-31": "sns", "2012-11-05": "sqs", "2011-06-15": "sts",
+	"2016-11-15": "ec2", "2010-03-31": "sns", "2012-11-05": "sqs", "2011-06-15": "sts", "2010-05-08": "iam",
 	"2012-06-01": "elasticloadbalancing", "2015-12-01": "elasticloadbalancing",
 }
 

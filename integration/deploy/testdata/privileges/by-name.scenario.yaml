@@ -5,6 +5,7 @@ images:
   ami-0bbbbbbbbbbbbbbbb: {boot_time: 6m}
   ami-0cccccccccccccccc: {boot: fails}
 run_for: 8h
+pass_roles: ["arn:aws:iam::123456789012:role/web"]
 parameters: {/golden/web: ami-0aaaaaaaaaaaaaaaa, /amiroll/pins/api/golden.web: ami-0aaaaaaaaaaaaaaaa, /amiroll/pins/hosts/golden.web: ami-0aaaaaaaaaaaaaaaa}
 stacks:
   web: {template: group.yaml}
