@@ -21,6 +21,7 @@ type part struct {
 var parts = []part{
 	{"start", measureStarts},
 	{"survey", measureSurveys},
+	{"scan", measureScans},
 	{"gate", measureGate},
 	{"rolling", measureRolling},
 	{"limits", measureLimits},
@@ -48,7 +49,7 @@ func choose(only string) ([]part, error) {
 	for name := range strings.SplitSeq(only, ",") {
 		at := slices.IndexFunc(parts, func(p part) bool { return p.name == strings.TrimSpace(name) })
 		if at < 0 {
-			return nil, fmt.Errorf("there is no part %q: choose from start, survey, gate, rolling and limits", name)
+			return nil, fmt.Errorf("there is no part %q: choose from start, survey, scan, gate, rolling and limits", name)
 		}
 		chosen = append(chosen, parts[at])
 	}

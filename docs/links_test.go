@@ -49,7 +49,6 @@ func checkTarget(t *testing.T, from, target string) {
 	name, anchor, _ := strings.Cut(target, "#")
 	_, err := fs.Stat(repository, name)
 	switch {
-	case err != nil && name == "docs/scan.md": // It arrives with the command.
 	case err != nil:
 		t.Errorf("%s refers to %s, which does not exist", from, name)
 	case anchor != "" && !slices.Contains(anchors(t, name), anchor):

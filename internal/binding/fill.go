@@ -96,6 +96,7 @@ func (p *Composition) imageRef(workload string, live Live, launch Launch, found 
 	}
 	if traced.Problem != nil {
 		found.block(traced.Problem)
+		ref.Overrides = traced.Overrides
 		return p.judgedOnly(ref, *traced.Problem)
 	}
 	p.chooseAlias(workload, live.Group.Name, &ref, found)
@@ -224,7 +225,7 @@ func (p *Composition) Member(group fleet.Group, path string, refs []fleet.ImageR
 	if !updated || declared.LogicalID == "" {
 		return member
 	}
-	member.RolledBy, member.Declared = declared.RolledBy, declared.Declared
+	member.RolledBy, member.Updates, member.Declared = declared.RolledBy, declared.Updates, declared.Declared
 	member.Sizing, member.Scheduled, member.FixedName, member.StackKeeps = p.sizeParameters(path), declared.Scheduled, declared.FixedName, declared.StackKeeps
 	member.KeptInService, member.Batch, member.AwaitsSignals = max(declared.KeptInService, 0), declared.Batch, declared.AwaitsSignals
 	if declared.Batch < 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/cli/offline"
 	"github.com/amiroll/amiroll/internal/cli/operate"
+	"github.com/amiroll/amiroll/internal/cli/scanning"
 	"github.com/amiroll/amiroll/internal/cli/term"
 	"github.com/amiroll/amiroll/internal/settings"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -18,6 +19,7 @@ import (
 // Run runs one command line, without the program's name, and returns the exit code.
 func Run(ctx context.Context, env *term.Env, args []string) int {
 	root := newRoot(env)
+	addGroup(root, "To look at an account before installing:", scanning.Commands(env))
 	addGroup(root, "Commands for an install:", operate.Commands(env))
 	addGroup(root, "Commands that need no AWS account:", offline.Commands(env))
 	return execute(ctx, env, root, args)

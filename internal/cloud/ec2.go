@@ -54,6 +54,7 @@ func imageOf(described *types.Image) fleet.Image {
 	image := fleet.Image{
 		ID:           aws.ToString(described.ImageId),
 		Name:         aws.ToString(described.Name),
+		Owner:        aws.ToString(described.OwnerId),
 		State:        string(described.State),
 		Architecture: string(described.Architecture),
 		BootMode:     string(described.BootMode),

@@ -8,7 +8,9 @@ import (
 
 // Image is an AMI. One that EC2 does not list has no Image at all.
 type Image struct {
-	ID, Name     string
+	ID, Name string
+	// Owner is an account's id.
+	Owner        string
 	State        string
 	Created      time.Time
 	Architecture string

@@ -85,6 +85,8 @@ type Member struct {
 	// Sizing are the parameters through which its live size could be passed, and Scheduled the sizes of its template's scheduled actions.
 	Sizing    []SizeParameter
 	Scheduled []Declared
+	// Updates are the kinds of update in its UpdatePolicy, outranked ones included.
+	Updates []string
 	// FixedName is set where the template names the group.
 	FixedName  bool
 	StackKeeps KeptInstances
@@ -131,6 +133,8 @@ type ImageRef struct {
 	Binding Binding
 	// Parameter is the root stack's parameter to drive, for a binding through the stack.
 	Parameter string
+	// Overrides are the root's plain parameters that a policy could drive, where the image cannot be moved as it is bound.
+	Overrides []string
 	// Key is the SSM parameter that the stack or launch template reads now.
 	Key string
 	// HomeKey is the key that the owner chose. It differs from Key while amiroll has borrowed a pin.

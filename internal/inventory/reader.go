@@ -27,9 +27,9 @@ type Reader struct {
 	cache cache
 }
 
-// New returns a reader whose cache is in the table.
+// New returns a reader whose cache is in the table; with none, only in memory.
 func New(client *cloud.Client, table *store.Table, clock settings.Clock) *Reader {
-	return &Reader{cloud: client, clock: clock, cache: cache{table: table, records: map[string]*store.Record[entry]{}}}
+	return &Reader{cloud: client, clock: clock, cache: cache{table: table, loaded: table == nil, records: map[string]*store.Record[entry]{}}}
 }
 
 // errLate stands in for a read that was put off for lack of time.

@@ -29,6 +29,7 @@ var layers = [][]string{
 	{"roller", "gate", "control"},
 	{"page"},
 	{"sandbox"},
+	{"scan"},
 	{"cli"},
 }
 

@@ -31,8 +31,6 @@ type Group struct {
 	fleet.Member
 	// Drains is set where it has a termination hook other than ECS's, and InlineGate where it declares the gate's.
 	Drains, InlineGate bool
-	// Updates are the kinds of update in its UpdatePolicy, where that is known, outranked ones included.
-	Updates []string
 	// all are the workload's groups, before any edit.
 	all []fleet.Member
 }

@@ -83,12 +83,15 @@ func (all Results[T]) Finish(bad bool) error {
 }
 
 // Print lists the places, where there are several. It goes last, so that one that was not reached stays on the screen.
-func (all Results[T]) Print(env *term.Env) error {
+func (all Results[T]) Print(env *term.Env) error { return all.PrintUnder(env, "INSTALL") }
+
+// PrintUnder is Print with another heading for the places.
+func (all Results[T]) PrintUnder(env *term.Env, heading string) error {
 	if !all.Several() {
 		return nil
 	}
 	env.Printf("\n")
-	table := env.NewTable("INSTALL", "ACCOUNT", "ANSWER")
+	table := env.NewTable(heading, "ACCOUNT", "ANSWER")
 	for _, result := range all {
 		switch {
 		case result.Err != nil:

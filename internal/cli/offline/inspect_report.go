@@ -117,7 +117,7 @@ func inspectFamily(root *binding.Family, parameter string, texts templateUserDat
 		group, member := inspectGroup(composed, path, texts, found)
 		declared := composed.Group(path)
 		report.Groups, members = append(report.Groups, group), append(members, member)
-		groups = append(groups, readiness.Group{Member: member, Drains: declared.Drains, InlineGate: declared.InlineGate, Updates: declared.Updates})
+		groups = append(groups, readiness.Group{Member: member, Drains: declared.Drains, InlineGate: declared.InlineGate})
 		for _, ref := range member.ImageRefs {
 			attached[ref.Path] = true
 		}

@@ -24,12 +24,16 @@ func (a *Account) seed() error {
 	// What already runs may use images that the scenario does not list.
 	a.Compute.DefaultImages, a.Compute.HoldsImage = true, a.assumeImageType
 	for _, name := range scenario.Names(s.Stacks) {
-		if _, err := a.Stacks.Seed(a.stackSpec(name, s.Stacks[name])); err != nil {
+		if _, err := a.Stacks.Seed(a.stackSpec(name, s.Stacks[name])); err != nil && a.options.LeftOut != nil {
+			a.options.LeftOut(name, "", plainly(err))
+		} else if err != nil {
 			return s.Mistake("stacks."+name, "cannot be created from %s: %s", cmp.Or(s.Stacks[name].Template.Path, "its template"), plainly(err))
 		}
 	}
 	for _, name := range ownersFirst(s.Groups) {
-		if err := a.seedGroup(name, s.Groups[name]); err != nil {
+		if err := a.seedGroup(name, s.Groups[name]); err != nil && a.options.LeftOut != nil {
+			a.options.LeftOut("", name, plainly(err))
+		} else if err != nil {
 			return s.Mistake("groups."+name, "cannot be created: %s", plainly(err))
 		}
 	}

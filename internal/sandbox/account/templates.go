@@ -37,7 +37,7 @@ func (a *Account) launchFor(name string, group scenario.Group) (compute.Launch, 
 
 func (a *Account) templateFor(name string, group scenario.Group) (*compute.Template, error) {
 	if group.LaunchTemplate != "" {
-		if template := a.Compute.Template(group.LaunchTemplate); template != nil {
+		if template := cmp.Or(a.Compute.Template(group.LaunchTemplate), a.Stacks.TemplateAt(group.LaunchTemplate)); template != nil {
 			return template, nil
 		}
 		return nil, errors.New("no group and no stack's LaunchTemplateName gives a launch template the name " + group.LaunchTemplate)

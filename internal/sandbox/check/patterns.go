@@ -130,7 +130,7 @@ func (p *patterns) follow(pattern fleet.ImagePattern) {
 	matching := map[string][]*compute.Image{}
 	for _, image := range p.images {
 		own := image.Owner == sim.Account
-		matches := (slices.Contains(pattern.Owners, image.Owner) || (own && slices.Contains(pattern.Owners, "self"))) && globbed(pattern.Name, image.Name)
+		matches := (slices.Contains(pattern.Owners, image.Owner) || slices.Contains(pattern.Owners, image.OwnerID()) || (own && slices.Contains(pattern.Owners, "self"))) && globbed(pattern.Name, image.Name)
 		for key, value := range pattern.Tags {
 			tag, has := image.Tags[key]
 			matches = matches && has && (own || strings.HasPrefix(key, "ec2:SharedTag/")) && globbed(value, tag)

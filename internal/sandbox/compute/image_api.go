@@ -79,7 +79,15 @@ func (c *Cloud) forgotten(image *Image) bool {
 }
 
 func (i *Image) ownedByAny(owners []string) bool {
-	return len(owners) == 0 || slices.Contains(owners, i.Owner) || (i.Owner == sim.Account && slices.Contains(owners, "self"))
+	return len(owners) == 0 || slices.Contains(owners, i.Owner) || slices.Contains(owners, i.OwnerID()) || (i.Owner == sim.Account && slices.Contains(owners, "self"))
+}
+
+// OwnerID is an account's id, also for an image of Amazon's.
+func (i *Image) OwnerID() string {
+	if i.Owner == "amazon" {
+		return "999999999999"
+	}
+	return i.Owner
 }
 
 func (i *Image) visibleTags() map[string]string {
@@ -105,7 +113,7 @@ func (i *Image) describe() types.Image {
 	described := types.Image{
 		ImageId:         new(i.ID),
 		Name:            new(i.Name),
-		OwnerId:         new(i.Owner),
+		OwnerId:         new(i.OwnerID()),
 		Tags:            ec2Tags(i.visibleTags()),
 		State:           types.ImageState(i.State),
 		CreationDate:    new(i.Created.UTC().Format(layout)),
@@ -119,7 +127,7 @@ func (i *Image) describe() types.Image {
 		},
 	}
 	if i.Owner == "amazon" {
-		described.OwnerId, described.ImageOwnerAlias = new("999999999999"), new(i.Owner)
+		described.ImageOwnerAlias = new(i.Owner)
 	}
 	if i.Windows {
 		described.Platform, described.PlatformDetails = windows, new("Windows")

@@ -120,6 +120,19 @@ func (s *Service) Owner(templateID string) string {
 	return ""
 }
 
+// TemplateAt finds a launch template by its root stack's name and its logical ids from there, as in web/Cluster/Template; nil if there is none.
+func (s *Service) TemplateAt(path string) *compute.Template {
+	ids := strings.Split(path, "/")
+	found := &resource{child: s.Stack(ids[0])}
+	for _, id := range ids[1:] {
+		if found.child == nil || found.child.resources[id] == nil {
+			return nil
+		}
+		found = found.child.resources[id]
+	}
+	return found.template
+}
+
 func (s *Service) find(nameOrID string) (*Stack, error) {
 	if st := s.Stack(nameOrID); st != nil {
 		return st, nil

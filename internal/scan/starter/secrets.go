@@ -1,0 +1,85 @@
+package starter
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/amiroll/amiroll/internal/cfn"
+	"github.com/amiroll/amiroll/internal/fleet"
+)
+
+const standIn = "stand-in"
+
+var (
+	secretName = regexp.MustCompile(`(?i)passw|passphrase|secret|token|credential|(private|api|access|licen[cs]e)[-_]?key`)
+	// harmless values decide conditions, or only say where a secret is.
+	harmless = regexp.MustCompile(`(?i)^(|true|false|yes|no|\d{1,3}|required|optional|arn:aws\S+)$`)
+)
+
+// looksSecret goes by the name, for the secrets that nobody has marked as such.
+func looksSecret(name, value string) bool {
+	return secretName.MatchString(name) && !harmless.MatchString(value) && !fleet.IsImageID(value)
+}
+
+// tagsOf leaves out AWS's own.
+func tagsOf(tags map[string]string) map[string]string {
+	kept := map[string]string{}
+	for key, value := range tags {
+		if looksSecret(key, value) {
+			value = standIn
+		}
+		if !strings.HasPrefix(key, "aws:") {
+			kept[key] = value
+		}
+	}
+	return kept
+}
+
+// standInFor is a value that the parameter's constraints allow, and never its default, which may be the secret.
+func standInFor(declared cfn.Parameter) string {
+	switch {
+	case len(declared.AllowedValues) > 0:
+		return declared.AllowedValues[0]
+	case declared.MinValue != nil:
+		return strconv.Itoa(*declared.MinValue)
+	case strings.Contains(declared.Type, "Number"):
+		return "1"
+	}
+	allowed, err := regexp.Compile(`^(?:` + declared.AllowedPattern + `)$`)
+	if err != nil || declared.AllowedPattern == "" || allowed.MatchString(standIn) {
+		return standIn
+	}
+	parsed, _ := syntax.Parse(declared.AllowedPattern, syntax.Perl) // it has just been compiled
+	return exampleOf(parsed)
+}
+
+// exampleOf gives a short text that matches.
+func exampleOf(pattern *syntax.Regexp) string {
+	switch pattern.Op {
+	case syntax.OpLiteral:
+		return string(pattern.Rune)
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return "x"
+	case syntax.OpCharClass:
+		for span := range slices.Chunk(pattern.Rune, 2) {
+			if span[1] >= '0' {
+				return string(max(span[0], '0'))
+			}
+		}
+		return string(pattern.Rune[:min(len(pattern.Rune), 1)])
+	case syntax.OpCapture, syntax.OpPlus, syntax.OpStar, syntax.OpAlternate:
+		return exampleOf(pattern.Sub[0])
+	case syntax.OpRepeat:
+		return strings.Repeat(exampleOf(pattern.Sub[0]), pattern.Min)
+	case syntax.OpConcat:
+		var parts []string
+		for _, part := range pattern.Sub {
+			parts = append(parts, exampleOf(part))
+		}
+		return strings.Join(parts, "")
+	}
+	return ""
+}

@@ -1,0 +1,3 @@
+#!/bin/bash
+set -e
+aws ec2 attach-volume --volume-id vol-0aaaaaaaaaaaaaaaa

@@ -1,0 +1,3 @@
+#!/bin/bash
+set -e
+echo ECS_CLUSTER=shop >> /etc/ecs/ecs.config
