@@ -31,10 +31,13 @@ func readScripts(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate,
 	}
 }
 
-// scriptsBegan goes back to a launch that has met the new scripts before they were read. Once a hook has passed, no other fails it.
+// scriptsBegan goes back to a launch that has met the new scripts before they were read, and has failed the hook.
 func scriptsBegan(d *rollout.Draft, before rollout.Probation, verdicts []fleet.Verdict) time.Time {
+	if before.Since.IsZero() || !before.Failed.IsZero() {
+		return d.Now
+	}
 	for _, verdict := range verdicts {
-		if before.Passed && verdict.Probation == fleet.ProbationFailed && verdict.Launched.After(before.Since) {
+		if verdict.Probation == fleet.ProbationFailed && verdict.Launched.After(fleet.Later(before.Since, d.StackUpdated())) {
 			return verdict.Launched
 		}
 	}
