@@ -112,6 +112,7 @@ func (w *Watch) Violations() []sim.Violation {
 	for ; w.read < len(world.Journal); w.read++ {
 		w.replay.take(world.Journal[w.read])
 	}
+	w.replay.patternsUntil(world.Now())
 	w.replay.now = world.Now()
 	w.replay.noteListed(told)
 	for _, each := range w.replay.order {
