@@ -3,6 +3,7 @@ package chaos
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
@@ -162,8 +163,11 @@ func (w *workload) shapeExcused(code string) bool {
 	case "several-at-once":
 		return w.rules.Refresh.Strategy == "terminate-first"
 	case "failed-beside":
+		// The image may be one that it has fallen back to.
+		image, _, _ := strings.Cut(w.Reason, " ")
+		images := append(w.Named(), image)
 		return beside(func(other *workload) bool {
-			return slices.ContainsFunc(w.Named(), other.Failed) || slices.ContainsFunc(w.Named(), other.RolledBack)
+			return slices.ContainsFunc(images, other.Failed) || slices.ContainsFunc(images, other.RolledBack)
 		})
 	case "one-at-a-time":
 		return beside((*workload).short)
