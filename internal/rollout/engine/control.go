@@ -81,6 +81,9 @@ func excuse(d *rollout.Draft, s *rollout.Suspicion) string {
 	if passed := evidence.BootedWell(d, s); passed != "" && !s.Symptom.AfterBoot() {
 		return passed + " booted it well, so the cause may have passed"
 	}
+	if old := evidence.OldOneFailed(d, s); old != "" {
+		return "Auto Scaling replaced " + old + ", of the last good image, as unhealthy at that time too"
+	}
 	if other := d.Peers.OutageAt(s.Since, d.Record.Name); other != "" {
 		return "the last good image of " + other + " failed at that time too"
 	}
