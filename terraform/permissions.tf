@@ -86,8 +86,9 @@ locals {
       DeleteItem = ["card", "state"]
     }
     gate = {
-      GetItem = ["boot#*", "card", "orders", "verdict#*"]
-      PutItem = ["boot#*", "verdict#*"]
+      BatchGetItem = ["boot#*", "card", "orders"]
+      GetItem      = ["boot#*", "card", "orders", "verdict#*"]
+      PutItem      = ["boot#*", "verdict#*"]
     }
     control = {
       GetItem    = ["agenda", "boot#*", "card", "install", "orders", "requests"]

@@ -50,6 +50,8 @@ func requestsOf(a *account.Account, action string, input any) []iam.Request {
 		return stackRequests(a, action, input)
 	case service == "ssm":
 		return ssmRequests(action, input)
+	case action == "dynamodb:BatchGetItem":
+		return batchRequests(action, input.(*dynamodb.BatchGetItemInput))
 	case service == "dynamodb":
 		request := newRequest(action, sim.ARN("dynamodb", "table/"+member(input, "TableName")))
 		request.Context[leadingKeys] = []string{partitionOf(input)}
@@ -125,6 +127,19 @@ func ssmRequests(action string, input any) []iam.Request {
 	var requests []iam.Request
 	for _, resource := range resources {
 		requests = append(requests, newRequest(action, resource))
+	}
+	return requests
+}
+
+// batchRequests asks about each key by itself, which under ForAllValues comes to the same.
+func batchRequests(action string, in *dynamodb.BatchGetItemInput) []iam.Request {
+	var requests []iam.Request
+	for table, asked := range in.RequestItems {
+		for _, key := range asked.Keys {
+			request := newRequest(action, sim.ARN("dynamodb", "table/"+table))
+			request.Context[leadingKeys] = []string{key["pk"].(*types.AttributeValueMemberS).Value}
+			requests = append(requests, request)
+		}
 	}
 	return requests
 }

@@ -108,6 +108,9 @@ func (b *Boot) Held() bool { return b.Hold != nil && !b.Hold.Over }
 // Judging reports whether a verdict is on its way.
 func (b *Boot) Judging() bool { return b.Evaluation != nil }
 
+// Unfinished reports whether the gate has any work left on the instance.
+func (b *Boot) Unfinished() bool { return b.Judging() || b.Unfiled || b.Held() }
+
 // Progress says what the gate is waiting for, or how it ended, with no text from the instance.
 func (b *Boot) Progress() string {
 	switch eval := b.Evaluation; {

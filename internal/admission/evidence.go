@@ -51,7 +51,12 @@ func (b *Boot) HearReport(finding cloudinit.Finding, sent time.Time) {
 }
 
 // ProbeWait is how long a probe sent now is to wait on the instance. It is in whole seconds, and lets the last probe end when due.
-func ProbeWait(due, now time.Time) time.Duration {
+func (b *Boot) ProbeWait(gate policy.Gate, now time.Time) time.Duration {
+	due := b.Deadline(gate)
+	// The first report may bring the deadline forward.
+	if timeout := b.allowedUntil(gate.Timeout); timeout.After(now) {
+		due = fleet.Earlier(due, timeout)
+	}
 	return min(max(due.Sub(now)+time.Second-1, 0).Truncate(time.Second), longestProbe)
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/directive"
+	"github.com/amiroll/amiroll/internal/inventory"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/wording"
 )
@@ -132,6 +133,12 @@ func (h *Handler) carryOut(ctx context.Context, record *store.Record[entry], acc
 	record.Value.Done = true
 	if err := store.Save(ctx, h.table, record); err != nil && !errors.Is(err, store.ErrConflict) {
 		h.log.WarnContext(ctx, "request not marked as done", "id", origin.ID, "error", err)
+	}
+	if accepted.Request.Action == api.ActionBypass {
+		// Otherwise what the gate holds follows within a minute.
+		if err := inventory.RemindGate(ctx, h.cloud, h.settings.QueueURL); err != nil {
+			h.log.WarnContext(ctx, "gate not woken", "error", err)
+		}
 	}
 	return nil
 }

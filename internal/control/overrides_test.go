@@ -6,6 +6,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
 )
 
@@ -52,6 +53,17 @@ func TestABypassAdmitsAtOnceUntilItIsEnded(t *testing.T) {
 	r.RunFor(time.Minute)
 	same(t, "in service after it", scale(4), 3)
 	same(t, "bypasses", len(r.status().Bypasses), 0)
+}
+
+func TestABypassReachesWhatIsHeldAlreadyInSeconds(t *testing.T) {
+	r := newRig(t)
+	r.Compute.BootOf = func(*compute.Instance) compute.Boot { return compute.BootHangs }
+	r.do(scenario.Step{SetCapacity: &scenario.Capacity{Target: scenario.Target{Group: "api"}, Desired: 3}})
+	r.RunFor(50 * time.Second)
+	same(t, "in service before the bypass", r.group("api").InService(), 2)
+	r.change("bypass", `"workloads":["api"],"for":"2h"`)
+	r.RunFor(5 * time.Second)
+	same(t, "in service after it", r.group("api").InService(), 3)
 }
 
 func TestAGroupInNoPolicyCanBeBypassedButNotPaused(t *testing.T) {

@@ -3,6 +3,8 @@ package gate
 import (
 	"context"
 	"time"
+
+	"github.com/amiroll/amiroll/internal/admission"
 )
 
 // decision says whether the stored answer is this visit's own, or may be long out of date.
@@ -13,10 +15,13 @@ const (
 	decidedNow
 )
 
+// answering reports whether an answer is stored, and has yet to be given.
+func answering(boot admission.Boot) bool { return boot.Held() && boot.Hold.Answer != "" }
+
 // carryOut acts on a stored verdict: it is filed, and only then is the hook answered. Each step can be repeated.
 func (v *visit) carryOut(ctx context.Context, when decision, limit time.Time) error {
 	boot := v.boot
-	answering := boot.Held() && boot.Hold.Answer != ""
+	answering := answering(*boot)
 	if !boot.Unfiled && !answering {
 		return nil
 	}

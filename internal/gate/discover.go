@@ -59,7 +59,7 @@ func (v *visit) discoverAction(ctx context.Context) (early bool, err error) {
 // discoverStandIn deals with a message that suggests a launch, but is not the hook's own.
 func (v *visit) discoverStandIn(ctx context.Context) (early bool, err error) {
 	boot := v.boot
-	if boot.Held() || (boot.Hold != nil && boot.Verdict != nil && v.msg.sent.Before(boot.Verdict.Decided)) {
+	if boot.Held() || answeredSince(*boot, v.msg.sent) {
 		return false, nil
 	}
 	member, err := v.batch.census.membership(ctx, v.msg.instance)
@@ -67,8 +67,7 @@ func (v *visit) discoverStandIn(ctx context.Context) (early bool, err error) {
 		return false, err
 	}
 	if asleep(member) {
-		// EC2 can announce an instance before Auto Scaling lists it.
-		return v.msg.pending && v.msg.receives == 1, nil
+		return false, nil
 	}
 	found, err := v.findHold(ctx, member)
 	if err != nil || found.early || (found.hooked && held(member)) || boot.Judging() || boot.Verdict != nil {
@@ -81,6 +80,11 @@ func (v *visit) discoverStandIn(ctx context.Context) (early bool, err error) {
 		}
 	}
 	return v.lookUp(ctx)
+}
+
+// answeredSince reports whether a held boot has had its verdict after that time.
+func answeredSince(boot admission.Boot, at time.Time) bool {
+	return boot.Hold != nil && boot.Verdict != nil && at.Before(boot.Verdict.Decided)
 }
 
 func (v *visit) discoverRunning(ctx context.Context) (early bool, err error) {
@@ -192,9 +196,10 @@ func (v *visit) findHold(ctx context.Context, member cloud.Membership) (holdSear
 // tryHold asks with a heartbeat whether the action is live. No description can tell: another hook
 // shows the same state, and an event may be an old one.
 func (v *visit) tryHold(ctx context.Context, group string, hold admission.Hold, seen sighting) (active bool, err error) {
-	// A gate that cannot write must not keep the hook from timing out.
+	// A gate that cannot write must not keep the hook from timing out. A heartbeat just after the hook's event hardly does.
 	now := v.clock.Now()
-	if now.Sub(v.boot.Asked) >= poll {
+	justBegun := v.msg.kind == launchAction && now.Sub(v.msg.sent) < poll
+	if !justBegun && now.Sub(v.boot.Asked) >= poll {
 		v.boot.Asked = now
 		if err := v.save(ctx); err != nil {
 			return false, err

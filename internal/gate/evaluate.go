@@ -36,7 +36,7 @@ func (v *visit) evaluate(ctx context.Context, rules admission.Rules, waiting boo
 // beat keeps the hook from timing out, but not past the time by which a working gate has answered.
 func (v *visit) beat(ctx context.Context, limit time.Time) error {
 	hold, now := v.boot.Hold, v.clock.Now()
-	if !v.boot.Held() || !beatDue(*hold, now) || now.After(limit) {
+	if !v.boot.Held() || !beatDue(*hold, v.msg.kind == commandEnded, now) || now.After(limit) {
 		return nil
 	}
 	// Written first, so that a gate that cannot write lets the hook's default result apply.

@@ -46,13 +46,17 @@ func TestACrashAtAnyCallChangesOnlyTheTiming(t *testing.T) {
 	}
 }
 
-// survey sends, every five minutes, the checks that the roller would.
-func (r *rig) survey() {
+// remind sends the checks that follow a bypass or a survey.
+func (r *rig) remind() {
 	for _, i := range r.web().Instances {
 		if (fleet.Instance{State: i.Lifecycle}).Held() {
 			r.send(fleet.BootCheck{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
 		}
 	}
+}
+
+func (r *rig) survey() {
+	r.remind()
 	r.World.After(5*time.Minute, r.survey)
 }
 

@@ -3,7 +3,7 @@
 //
 // A queue message only names an instance. What is done follows from the instance's record and from what
 // AWS's APIs say, so messages may be lost, late, repeated or concurrent. Nothing here waits: a message
-// with unfinished work is handed back to the queue, to be delivered again a few seconds later.
+// with unfinished work is handed back to the queue, to be delivered again when it is next needed.
 package gate
 
 import (
@@ -18,6 +18,7 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/amiroll/amiroll/internal/admission"
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/metrics"
@@ -34,6 +35,8 @@ type Handler struct {
 	table    *store.Table
 	metrics  metrics.Writer
 	rulebook *rulebook
+	// seen holds records as this process left them.
+	seen memo[admission.Boot]
 }
 
 // New returns the gate of an install.
@@ -58,6 +61,7 @@ func (h *Handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 	}
 	started := h.clock.Now()
 	b := newBatch(h.cloud, event.Records, started)
+	h.readAhead(ctx, b)
 	response := events.SQSEventResponse{BatchItemFailures: []events.SQSBatchItemFailure{}}
 	var redeliveries []cloud.Redelivery
 	for _, m := range b.messages {
@@ -68,6 +72,8 @@ func (h *Handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 		}
 		if again > 0 {
 			response.BatchItemFailures = append(response.BatchItemFailures, events.SQSBatchItemFailure{ItemIdentifier: m.id})
+		}
+		if again > 0 && again != queueTimeout {
 			redeliveries = append(redeliveries, cloud.Redelivery{Receipt: m.receipt, After: again})
 		}
 	}
@@ -87,8 +93,11 @@ func (h *Handler) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 // batch is one invocation. Its messages share their reads.
 type batch struct {
 	cloud    *cloud.Client
+	started  time.Time
 	messages []message
 
+	// boots holds the records that were read ahead.
+	boots  map[string]*store.Record[admission.Boot]
 	census *census
 	peers  map[string][]peer
 	// ssmDown is a failure of Run Command that the other messages need not wait for again.
@@ -104,22 +113,25 @@ func (b *batch) noteFault(err error) {
 }
 
 func newBatch(client *cloud.Client, records []events.SQSMessage, now time.Time) *batch {
-	b := &batch{cloud: client, peers: map[string][]peer{}}
-	var rest []message
+	b := &batch{cloud: client, started: now, peers: map[string][]peer{}}
+	var rest, standIns []message
 	var ids []string
 	for _, record := range records {
 		m := readMessage(record, now)
 		if m.kind >= launchAction {
 			ids = append(ids, m.instance)
 		}
-		// Evidence goes first: an instance may be waiting for nothing else.
-		if m.kind == commandEnded || m.kind == selfReport {
+		switch m.kind {
+		case commandEnded, selfReport:
+			// Evidence goes first: an instance may be waiting for nothing else.
 			b.messages = append(b.messages, m)
-		} else {
+		case stateChange:
+			standIns = append(standIns, m)
+		default:
 			rest = append(rest, m)
 		}
 	}
-	b.messages, b.census = slices.Concat(b.messages, rest), newCensus(client, ids...)
+	b.messages, b.census = slices.Concat(b.messages, rest, standIns), newCensus(client, ids...)
 	return b
 }
 
@@ -136,6 +148,12 @@ func (h *Handler) handle(ctx context.Context, b *batch, m message) time.Duration
 		again := pauseAfterMalformed(m.receives)
 		h.log.ErrorContext(ctx, "cannot read a message", "message_id", m.id, "sender", m.sender, "why", m.why,
 			"body", fmt.Sprintf("%.2000s", m.body), "deleted", again == 0)
+		return again
+	}
+	if h.repeats(m, h.clock.Now()) {
+		return 0
+	}
+	if again := standInPause(m, b.started); again > 0 {
 		return again
 	}
 	for range conflictRetries {

@@ -14,12 +14,45 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/transport"
 )
 
-func TestLostEventsCostSeconds(t *testing.T) {
-	for _, lost := range [][]string{{launchEvent}, {stateEvent}, {commandEvent}, {launchEvent, commandEvent}} {
-		r := newRig(t, setup{})
-		r.drop(lost...)
-		within(t, fmt.Sprint("without ", lost), took(r.expect(r.launch(newImage), "passed held")[0]), 100*time.Second, 112*time.Second)
+func TestLostEventsCostUnderAMinute(t *testing.T) {
+	for _, test := range []struct {
+		lost []string
+		most time.Duration
+	}{
+		{[]string{launchEvent}, 3 * time.Second}, {[]string{stateEvent}, 3 * time.Second},
+		{[]string{commandEvent}, 57 * time.Second}, {[]string{launchEvent, commandEvent}, 57 * time.Second},
+	} {
+		for boot := 40 * time.Second; boot < 5*time.Minute; boot += 23 * time.Second {
+			r := newRig(t, setup{image: scenario.Image{BootTime: boot}})
+			r.drop(test.lost...)
+			i := r.launch(newImage)
+			decided := r.expect(i, "passed held")[0].Decided
+			finished, _ := i.Finished()
+			within(t, fmt.Sprint("admitting a boot of ", boot, " without ", test.lost), decided.Sub(finished), 0, test.most)
+		}
 	}
+}
+
+func TestTheFirstStateChangeAloneStandsInForTheHooksEvent(t *testing.T) {
+	r := newRig(t, setup{})
+	r.Bus.Drop = func(e sim.Event) bool {
+		return e.DetailType == launchEvent || (e.DetailType == stateEvent && e.Detail.(map[string]any)["state"] == "running")
+	}
+	within(t, "the verdict", took(r.expect(r.launch(newImage), "passed held")[0]), 100*time.Second, 103*time.Second)
+}
+
+func TestALaunchIsJudgedByProcessesThatShareNoMemory(t *testing.T) {
+	r := newRig(t, setup{image: scenario.Image{BootTime: 3 * time.Minute}})
+	r.World.Latencies["environment-life"] = 0
+	within(t, "the verdict", took(r.expect(r.launch(newImage), "passed held")[0]), 190*time.Second, 193*time.Second)
+}
+
+// For a moment after an upgrade, the role may still be the earlier release's.
+func TestALaunchIsJudgedWithoutBatchReads(t *testing.T) {
+	r := newRig(t, setup{})
+	r.Gateway.Deny(transport.Denial{Actions: []string{"dynamodb:BatchGetItem"}})
+	r.expect(r.launch(newImage), "passed held")
+	contains(t, r.metrics.String(), "GateErrors")
 }
 
 func TestADirectNotificationServesAsTheEvent(t *testing.T) {
@@ -49,7 +82,7 @@ func TestInstancesThatAreNotTheGatesAreDroppedCheaply(t *testing.T) {
 	i := r.launch(newImage)
 	_, err := r.Compute.RunInstance(compute.LaunchData{Image: newImage, InstanceType: "t3.small"})
 	r.check(err)
-	r.RunFor(time.Minute)
+	r.RunFor(2 * time.Minute)
 	r.send(fleet.BootCheck{Kind: fleet.CheckHeld, Instance: i.ID, Group: "web"})
 	if r.RunFor(2 * time.Second); r.Queue.Len() > 0 {
 		t.Errorf("%d messages are kept", r.Queue.Len())

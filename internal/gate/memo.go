@@ -24,6 +24,11 @@ func (m *memo[T]) get(key string, now time.Time, age time.Duration, read func() 
 	if err != nil {
 		return value, err
 	}
+	m.put(key, value, now, age)
+	return value, nil
+}
+
+func (m *memo[T]) put(key string, value T, now time.Time, age time.Duration) {
 	if *m == nil {
 		*m = memo[T]{}
 	}
@@ -31,5 +36,4 @@ func (m *memo[T]) get(key string, now time.Time, age time.Duration, read func() 
 		maps.DeleteFunc(*m, func(_ string, entry remembered[T]) bool { return now.Sub(entry.at) >= age })
 	}
 	(*m)[key] = remembered[T]{value, now}
-	return value, nil
 }

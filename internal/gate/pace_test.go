@@ -18,10 +18,10 @@ func TestTheLongestWaitFitsInTheQueuesReceiveCount(t *testing.T) {
 			if now.Sub(boot.Hold.Beat) >= hook {
 				t.Fatalf("a hook of %s expired after %s", hook, now.Sub(launched))
 			}
-			if beatDue(*boot.Hold, now) {
+			if beatDue(*boot.Hold, false, now) {
 				boot.Hold.Beat = now
 			}
-			now = now.Add(pause(receives, last.Sub(now), boot))
+			now = now.Add(pause(receives, boot, now, now, last))
 		}
 		if receives >= 1000 {
 			t.Errorf("a hook of %s took %d deliveries", hook, receives)

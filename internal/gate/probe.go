@@ -62,7 +62,7 @@ func (v *visit) collect(ctx context.Context, rules admission.Rules) (endedAtOnce
 // send starts a probe, which waits on the instance so that its end is the news of the boot's.
 func (v *visit) send(ctx context.Context, rules admission.Rules) {
 	due := v.boot.Deadline(rules.Gate)
-	wait, document := admission.ProbeWait(due, v.clock.Now()), rules.Document(v.settings.Prefix)
+	wait, document := v.boot.ProbeWait(rules.Gate, v.clock.Now()), rules.Document(v.settings.Prefix)
 	var command string
 	v.callSSM(ctx, rules, func() (err error) {
 		command, err = v.cloud.SendProbe(ctx, v.msg.instance, document, wait, rules.Gate.LogTail)

@@ -132,6 +132,7 @@ func (r *rig) bypass(length time.Duration) {
 	r.check(err)
 	record.Value.Bypasses = []directive.Bypass{{Selector: directive.Selector{Groups: []string{"web"}}, Until: r.World.Now().Add(length)}}
 	r.check(store.Save(context.Background(), r.table, record))
+	r.remind()
 }
 
 func (r *rig) web() *compute.Group { return r.Compute.Group("web") }

@@ -33,7 +33,7 @@ type rulebook struct {
 }
 
 const (
-	// Records are read again before any verdict but a pass, so recordAge bounds only how soon a bypass is noticed.
+	// Records are read with each batch, and again before any verdict but a pass.
 	recordAge  = 20 * time.Second
 	listingAge = time.Minute
 )
@@ -88,6 +88,20 @@ func (b *rulebook) unconfigured(ctx context.Context, group string, now time.Time
 		return fresh, nil
 	})
 	return found
+}
+
+// learn takes in what has just been read.
+func (b *rulebook) learn(read store.GateRecords) {
+	now := b.clock.Now()
+	for group, config := range read.Configs {
+		b.configs.put(group, config, now, recordAge)
+	}
+	for group, failed := range read.Failures {
+		b.failures.put(group, failed, now, recordAge)
+	}
+	if read.Overrides != nil {
+		b.overrides.put("", read.Overrides, now, recordAge)
+	}
 }
 
 // forget makes the next call of rules read the table.

@@ -84,12 +84,12 @@ func TestTheEvidenceIsFiledBeforeTheInstanceIsAbandoned(t *testing.T) {
 }
 
 func TestAGoodBootIsAdmittedAtOnceAndCheaply(t *testing.T) {
-	r := newRig(t, setup{})
+	r := newRig(t, setup{image: scenario.Image{BootTime: 3 * time.Minute}})
 	i := r.launch(newImage)
 	r.expect(i, "passed held")
 	finished, _ := i.Finished()
 	within(t, "admission", i.Entered.Sub(finished), 0, 3*time.Second)
-	contains(t, r.metrics.String(), `"Admitted":1,"BootSeconds":101`)
+	contains(t, r.metrics.String(), `"Admitted":1,"BootSeconds":191`)
 	if strings.Contains(r.metrics.String(), i.ID) || len(r.notices()) > 0 {
 		t.Errorf("metrics %s, notifications %v", r.metrics.String(), r.notices())
 	}
@@ -97,7 +97,7 @@ func TestAGoodBootIsAdmittedAtOnceAndCheaply(t *testing.T) {
 	for _, count := range r.Gateway.Counts() {
 		total += count
 	}
-	if total > 70 {
+	if total > 25 {
 		t.Errorf("made %d calls: %v", total, r.Gateway.Counts())
 	}
 }
@@ -186,7 +186,7 @@ func TestABypassAdmitsAtOnceAndEnds(t *testing.T) {
 	waiting := r.launch(newImage)
 	r.RunFor(5 * time.Minute)
 	r.bypass(10 * time.Minute)
-	within(t, "letting go", took(r.expect(waiting, "unsupported held waived")[0]), 5*time.Minute, 5*time.Minute+45*time.Second)
+	within(t, "letting go", took(r.expect(waiting, "unsupported held waived")[0]), 5*time.Minute, 5*time.Minute+5*time.Second)
 	within(t, "admission", took(r.expect(r.launch(newImage), "unsupported held waived")[0]), 0, 12*time.Second)
 	r.RunFor(10 * time.Minute)
 	r.expect(r.launch(newImage), "timed-out held refused blames")

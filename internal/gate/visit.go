@@ -8,6 +8,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/admission"
 	"github.com/amiroll/amiroll/internal/cloud"
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/store"
 )
 
@@ -26,6 +27,8 @@ type visit struct {
 	group  string
 	record *store.Record[admission.Boot]
 	boot   *admission.Boot
+	// rules is nil until they have been read.
+	rules *admission.Rules
 }
 
 // progress is what a visit has learnt about when its message is wanted again.
@@ -38,7 +41,7 @@ type progress struct {
 
 // run returns how soon the message is wanted again.
 func (v *visit) run(ctx context.Context) (time.Duration, error) {
-	record, err := v.table.Boot(ctx, v.msg.instance)
+	record, err := v.readRecord(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -54,12 +57,16 @@ func (v *visit) run(ctx context.Context) (time.Duration, error) {
 	if errors.Is(err, store.ErrConflict) {
 		return 0, err
 	}
-	again := cmp.Or(v.track(made.limit), v.retry(made.early))
+	again := sooner(v.track(made.limit), v.retry(made.early))
 	if saveErr := v.save(ctx); saveErr != nil {
 		return 0, saveErr
 	}
+	v.seen.put(v.msg.instance, *v.boot, v.clock.Now(), seenAge)
 	return again, err
 }
+
+// sooner is the shorter of two pauses, of which zero is none.
+func sooner(a, b time.Duration) time.Duration { return cmp.Or(min(a, b), a, b) }
 
 // advance takes the record as far as it can go now. Its progress counts even beside an error.
 func (v *visit) advance(ctx context.Context) (made progress, err error) {
@@ -67,11 +74,12 @@ func (v *visit) advance(ctx context.Context) (made progress, err error) {
 	if err := v.carryOut(ctx, decidedEarlier, made.limit); err != nil {
 		return made, err
 	}
-	if made.early, err = v.discover(ctx); err != nil || !v.boot.Judging() || !v.drives() {
+	if made.early, err = v.discover(ctx); err != nil || !v.boot.Judging() || (!v.drives() && v.msg.kind != checkHeld) {
 		return made, err
 	}
+	// A check is how a bypass reaches an instance between two deliveries of its tracker.
 	rules, waiting, err := v.readRules(ctx)
-	if err != nil {
+	if err != nil || (!v.drives() && !v.boot.StandsAside(rules)) {
 		return made, err
 	}
 	made.limit = v.boot.LastChance(rules.Gate)
@@ -87,6 +95,7 @@ func (v *visit) readRules(ctx context.Context) (rules admission.Rules, waiting b
 		return rules, false, err
 	}
 	rules = v.boot.WithinProbation(rules)
+	v.rules = &rules
 	return rules, v.boot.Evaluation.AwaitRules(rules, v.clock.Now()), nil
 }
 
@@ -104,18 +113,29 @@ func (v *visit) drives() bool {
 // It returns how soon that needs this message again, or zero.
 func (v *visit) track(limit time.Time) time.Duration {
 	boot, now := v.boot, v.clock.Now()
-	switch {
-	case !boot.Judging() && !boot.Unfiled && !boot.Held():
+	if !boot.Unfinished() {
 		boot.Tracker, boot.Due = "", time.Time{}
-	case boot.Tracker == v.msg.id || !tracked(*boot, now):
-		again := pause(v.msg.receives, limit.Sub(now), *boot)
-		boot.Tracker = v.msg.id
-		if back := now.Add(again); back.After(boot.Due) {
-			boot.Due = back.Add(dueMargin)
-		}
-		return again
+		return 0
 	}
-	return 0
+	look := now
+	if boot.Judging() && v.rules != nil && !boot.Unfiled && !answering(*boot) {
+		look = boot.NextLook(*v.rules, now)
+	}
+	again := pause(v.msg.receives, *boot, now, look, limit)
+	// The end of a probe can leave work that must not wait for an idle tracker.
+	takesOver := v.msg.kind == commandEnded && again < idlePoll
+	if boot.Tracker != v.msg.id && tracked(*boot, now) && !takesOver {
+		return 0
+	}
+	back := now.Add(again)
+	if boot.Judging() && boot.Evaluation.Probe != nil {
+		// No deadline counts while a probe waits, so the deliveries until then need write nothing.
+		back = fleet.Later(back, boot.Evaluation.Probe.Until)
+	}
+	if boot.Tracker = v.msg.id; back.After(boot.Due) {
+		boot.Due = fleet.Later(back, now.Add(dueMargin))
+	}
+	return again
 }
 
 // retry is how soon a message that is not the tracker is wanted again, or zero.

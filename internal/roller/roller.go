@@ -73,7 +73,8 @@ func (h *Handler) serve(ctx context.Context, cause trigger) error {
 		if left := schedule.LeasedUntil.Sub(started); left > h.settings.Timeout/2 {
 			return nil
 		} else if left > 0 {
-			return h.remindGate(ctx)
+			// A dead pass keeps the lease for minutes, and a few in a row would let the hook time out on a good boot whose events were lost.
+			return inventory.RemindGate(ctx, h.cloud, h.settings.QueueURL)
 		}
 		if !schedule.Asked && schedule.LeasedUntil.IsZero() && started.Before(schedule.Due) {
 			h.heartbeat(ctx)

@@ -25,8 +25,10 @@ type GateConfig struct {
 
 // GateConfig reads a group's gate config, which exists only once the roller has seen the group in a policy.
 func (t *Table) GateConfig(ctx context.Context, group string) (*Record[GateConfig], error) {
-	return Get[GateConfig](ctx, t, Key{GateConfigPartition, group})
+	return Get[GateConfig](ctx, t, gateConfigKey(group))
 }
+
+func gateConfigKey(group string) Key { return Key{GateConfigPartition, group} }
 
 // Overrides reads the pauses, bypasses and quarantines.
 func (t *Table) Overrides(ctx context.Context) (*Record[directive.Overrides], error) {

@@ -95,7 +95,8 @@ func (t *Table) Query(_ context.Context, in *dynamodb.QueryInput) (*dynamodb.Que
 	if err != nil {
 		return nil, err
 	}
-	out := &dynamodb.QueryOutput{Items: []Item{}}
+	out, size := &dynamodb.QueryOutput{Items: []Item{}}, 0
+	defer func() { t.Usage.noteRead(len(out.Items), size, in.ConsistentRead) }()
 	from := t.partitions[within.pk]
 	if from == nil {
 		return out, nil
@@ -108,7 +109,7 @@ func (t *Table) Query(_ context.Context, in *dynamodb.QueryInput) (*dynamodb.Que
 			limit = short
 		}
 	}
-	for i, size := 0, 0; i < len(keys) && out.LastEvaluatedKey == nil; i++ {
+	for i := 0; i < len(keys) && out.LastEvaluatedKey == nil; i++ {
 		found := from.rows[keys[i]]
 		if !forward {
 			found = from.rows[keys[len(keys)-1-i]]

@@ -25,6 +25,8 @@ const staleFor = time.Second
 
 // Table has the string keys pk and sk, and time to live on "expires".
 type Table struct {
+	Usage Usage
+
 	world      *sim.World
 	name       string
 	engine     *minidyn.Client
@@ -115,10 +117,11 @@ func (t *Table) GetItem(_ context.Context, in *dynamodb.GetItemInput) (*dynamodb
 	case in.ProjectionExpression != nil:
 		return nil, sim.Unmodelled("ProjectionExpression")
 	}
-	out := &dynamodb.GetItemOutput{}
+	out, size := &dynamodb.GetItemOutput{}, 0
 	if found := t.partitions[pk]; found != nil {
-		out.Item = t.read(found.rows[sk], in.ConsistentRead)
+		out.Item, size = t.read(found.rows[sk], in.ConsistentRead), found.rows[sk].size
 	}
+	t.Usage.noteRead(min(size, 1), size, in.ConsistentRead)
 	return out, nil
 }
 
@@ -138,6 +141,7 @@ func (t *Table) PutItem(ctx context.Context, in *dynamodb.PutItemInput) (*dynamo
 	if sizeOf(in.Item) > itemLimit {
 		return nil, invalid("Item size has exceeded the maximum allowed size")
 	}
+	t.Usage.noteWrite(into.rows[sk].size, sizeOf(in.Item))
 	routed, before := *in, into.rows[sk].item
 	routed.TableName = into.engineName
 	if _, err := t.engine.PutItem(ctx, &routed); err != nil {
@@ -158,6 +162,8 @@ func (t *Table) UpdateItem(ctx context.Context, in *dynamodb.UpdateItemInput) (*
 	}
 	routed := *in
 	routed.TableName = into.engineName
+	before := into.rows[sk].size
+	defer func() { t.Usage.noteWrite(before, into.rows[sk].size) }()
 	out, err := t.engine.UpdateItem(ctx, &routed)
 	if err != nil {
 		return nil, err
@@ -194,6 +200,7 @@ func (t *Table) DeleteItem(ctx context.Context, in *dynamodb.DeleteItemInput) (*
 	}
 	routed := *in
 	routed.TableName = from.engineName
+	t.Usage.noteWrite(from.rows[sk].size, 0)
 	out, err := t.engine.DeleteItem(ctx, &routed)
 	if err != nil {
 		return nil, err
