@@ -79,6 +79,7 @@ locals {
   # The partitions of internal/store/keys.go that each function may touch, by action.
   partitions = {
     roller = {
+      BatchGetItem = ["state"]
       GetItem    = ["agenda", "cache", "card", "orders"]
       Query      = ["cache", "orders", "state", "verdict#*"]
       PutItem    = ["cache", "card", "history", "state"]
@@ -91,6 +92,7 @@ locals {
       PutItem      = ["boot#*", "verdict#*"]
     }
     control = {
+      BatchGetItem = ["state"]
       GetItem    = ["agenda", "boot#*", "card", "install", "orders", "requests"]
       Query      = ["cache", "history", "orders", "requests", "state", "verdict#*"]
       PutItem    = ["orders", "requests"]

@@ -19,7 +19,7 @@ var (
 
 	// fieldsOf lists what each action takes, besides "action" and "tf".
 	fieldsOf = map[string][]string{
-		ActionStatus:     slices.Concat(selectorFields, pageFields, []string{"id", "since"}),
+		ActionStatus:     slices.Concat(selectorFields, pageFields, []string{"id", "since", "brief"}),
 		ActionPlan:       slices.Concat(selectorFields, pageFields),
 		ActionDoctor:     slices.Concat(selectorFields, pageFields),
 		ActionHistory:    slices.Concat(selectorFields, pageFields, []string{"id", "image", "since", "until"}),
@@ -58,6 +58,8 @@ func (r Request) checkValues() error {
 		return Invalid(`"image" is %q: give an AMI id, such as ami-0123456789abcdef0`, r.Image)
 	case r.ID != "" && !requestID.MatchString(r.ID):
 		return Invalid(`"id" must be at most 128 letters, digits and . _ : / @ -, and start with a letter or digit`)
+	case r.Brief && (r.ID == "" || r.Selects() || r.Since != ""):
+		return Invalid(`"brief" shows how one request is going: give its "id", and no selector or "since"`)
 	case r.MaxParallel < 0:
 		return Invalid(`"max_parallel" is %d: give 1 or more`, r.MaxParallel)
 	case r.Limit < 0:

@@ -62,6 +62,8 @@ type Request struct {
 	By     string `json:"by,omitempty"`
 	Reason string `json:"reason,omitempty"`
 	DryRun bool   `json:"dry_run,omitempty"`
+	// Brief has the status of an id read only that request's workloads. It leaves out forecasts and quarantines, which take the whole fleet.
+	Brief bool `json:"brief,omitempty"`
 
 	Image       string `json:"image,omitempty"`
 	Force       bool   `json:"force,omitempty"`

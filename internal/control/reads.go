@@ -24,6 +24,11 @@ func (h *Handler) readRecords(ctx context.Context) (records, error) {
 	if err != nil {
 		return records{}, fmt.Errorf("reading the roller's records: %w", err)
 	}
+	return h.withOverrides(ctx, state)
+}
+
+// withOverrides adds the overrides and the schedule to the state.
+func (h *Handler) withOverrides(ctx context.Context, state *store.State) (records, error) {
 	overrides, err := h.table.Overrides(ctx)
 	if err != nil {
 		return records{}, fmt.Errorf("reading pauses, bypasses and quarantines: %w", err)

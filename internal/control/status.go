@@ -23,6 +23,9 @@ import (
 const staleAfter = 15 * time.Minute
 
 func (h *Handler) status(ctx context.Context, r api.Request) (api.Status, error) {
+	if r.Brief {
+		return h.briefStatus(ctx, r)
+	}
 	kept, err := h.readRecords(ctx)
 	if err != nil {
 		return api.Status{}, err
@@ -56,6 +59,31 @@ func (h *Handler) status(ctx context.Context, r api.Request) (api.Status, error)
 	if len(r.Stacks)+len(r.Groups)+len(r.Workloads) > 0 && len(statuses) <= api.MostDetailed {
 		h.addVerdicts(ctx, &answer, since)
 	}
+	return answer, nil
+}
+
+// briefStatus is what a command polls, so its reads do not grow with the fleet.
+func (h *Handler) briefStatus(ctx context.Context, r api.Request) (api.Status, error) {
+	asked, err := h.knownRequest(ctx, r.ID)
+	if err != nil {
+		return api.Status{}, err
+	}
+	state, err := h.table.InstallState(ctx)
+	if err == nil && asked.isOrder() {
+		err = h.table.ReadWorkloads(ctx, state, asked.Workloads)
+	}
+	if err != nil {
+		return api.Status{}, fmt.Errorf("reading the roller's records: %w", err)
+	}
+	kept, err := h.withOverrides(ctx, state)
+	if err != nil {
+		return api.Status{}, err
+	}
+	now := h.clock.Now()
+	answer := h.installStatus(kept, now)
+	answer.Request, answer.Quarantines = progressOf(asked, state, now), []api.Quarantine{}
+	statuses := status.Unforecast(kept.Shown(), kept.PolicySet().Policies, kept.overrides, now)
+	answer.Workloads, answer.Next = paged(statuses, r, pageSize-sizeOf(answer), func(s rollout.Status) string { return s.Name })
 	return answer, nil
 }
 

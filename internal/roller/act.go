@@ -27,6 +27,13 @@ func (p *pass) reconcile(ctx context.Context, name string, at fleet.Locator) {
 			view.Detail.LaunchFault = p.tryLaunches(ctx, view, p.Record(name))
 		}
 		decision := p.decide(ctx, view)
+		if p.Peers.Guessed() {
+			if err := p.ReadAll(ctx); err != nil {
+				p.fail(name, err)
+				return
+			}
+			decision = p.decide(ctx, view)
+		}
 		if err := p.keep(ctx, decision.Record); err != nil {
 			p.fail(name, err)
 			return

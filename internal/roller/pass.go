@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/views"
@@ -46,12 +47,16 @@ func (p *pass) pastOvertime(shares int) bool {
 
 // run leaves in the schedule when the next pass is due, which after a failure is at once.
 func (p *pass) run(ctx context.Context, cause trigger) error {
-	p.schedule.Due = time.Time{}
+	roster, wasDue := p.schedule.Roster, p.schedule.Due
+	if !p.goesByRoster(cause) {
+		roster = nil
+	}
+	p.schedule.Due, p.schedule.Roster = time.Time{}, nil
 	if cause.survey {
 		p.schedule.Survey = time.Time{}
 	}
 	p.soon, p.reconciled = map[string]bool{}, map[string]bool{}
-	if err := p.begin(ctx); err != nil {
+	if err := p.begin(ctx, roster); err != nil {
 		return err
 	}
 	p.serveInFlight(ctx, cause)
@@ -62,8 +67,15 @@ func (p *pass) run(ctx context.Context, cause trigger) error {
 	}
 	p.serveSoon(ctx)
 	p.failures = append(p.failures, p.notify(ctx))
-	p.schedule.Due = p.due()
-	return errors.Join(p.failures...)
+	if p.schedule.Due = p.due(); p.Unread != nil {
+		// The workloads that were not read are due when they were, and some may now have their turn.
+		p.schedule.Due = fleet.Earlier(p.schedule.Due, wasDue)
+	}
+	if err := errors.Join(p.failures...); err != nil {
+		return err
+	}
+	p.schedule.Roster = p.roster()
+	return nil
 }
 
 func (p *pass) byUrgency(keep func(*rollout.Record) bool) []*rollout.Record {

@@ -6,13 +6,19 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/store"
 	"github.com/amiroll/amiroll/internal/trust"
 )
 
-// begin opens the pass's session, and stores what that learns of policies and aliases.
-func (p *pass) begin(ctx context.Context) (err error) {
-	if p.Session, err = p.reader.Begin(ctx); err != nil {
+// begin opens the pass's session, and stores what that learns of policies and aliases. With no roster it reads every record.
+func (p *pass) begin(ctx context.Context, roster *rollout.Roster) (err error) {
+	if roster != nil {
+		p.Session, err = p.reader.BeginFrom(ctx, *roster)
+	} else {
+		p.Session, err = p.reader.Begin(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	p.AliasMoved = func(ctx context.Context, history *store.Record[trust.History]) error {

@@ -26,6 +26,9 @@ type Peers struct {
 	byPolicy  map[string]map[string]*Record
 	followers map[following]int
 	trying    map[trying]int
+	// standIns speak for the workloads whose records have not been read.
+	standIns []*Record
+	guessed  bool
 }
 
 // trying is a policy with a rollout to an image.
@@ -97,6 +100,7 @@ func (p *Peers) Follows(policy, alias string) bool {
 
 // ImagesInUse holds those that some workload runs, aims at, could go back to or has proved.
 func (p *Peers) ImagesInUse() map[string]bool {
+	p.needAll()
 	used := map[string]bool{}
 	for _, r := range p.records {
 		for image := range r.Proofs {
@@ -113,6 +117,7 @@ func (p *Peers) ImagesInUse() map[string]bool {
 
 // Claimed reports whether the group now belongs to another workload, which then looks after its hook.
 func (p *Peers) Claimed(group, except string) bool {
+	p.needAll()
 	for name, other := range p.records {
 		if name != except && other.Left.IsZero() && slices.Contains(other.Subject.Groups, group) {
 			return true

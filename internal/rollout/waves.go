@@ -43,6 +43,9 @@ func (p *Peers) CannotProve(policy, alias, image string) (why fleet.Problem, fou
 			empty = append(empty, name)
 		}
 	}
+	if slices.ContainsFunc(empty, isStandIn) {
+		p.needAll()
+	}
 	return Problemf("unproved", "Let one of them run an instance, or take "+policy+" out of after.",
 		"the policy %s cannot prove %s, as no instance runs in %s", policy, image, Listed(empty)), len(empty) > 0
 }

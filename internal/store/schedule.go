@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/rollout"
 )
 
 // ErrLeaseTaken means that another pass is running.
@@ -36,6 +37,8 @@ type Schedule struct {
 	// Problems belong to no one workload.
 	Problems  []fleet.Problem `json:"problems,omitempty"`
 	Unmanaged UnmanagedLog    `json:"unmanaged,omitzero"`
+	// Roster is nil unless the last pass knew what became of each of its writes. An earlier release's pass drops it.
+	Roster *rollout.Roster `json:"roster,omitempty"`
 
 	// LeasedUntil is set while a pass runs, or after one has died.
 	LeasedUntil time.Time `json:"-"`

@@ -40,13 +40,49 @@ type Notices struct {
 
 // State reads the roller's records.
 func (t *Table) State(ctx context.Context) (*State, error) {
+	return t.readState(ctx, Range{Partition: StatePartition})
+}
+
+// InstallState reads all but the workloads' records, whose keys sort last. ReadWorkloads adds those that are wanted.
+func (t *Table) InstallState(ctx context.Context) (*State, error) {
+	return t.readState(ctx, Range{Partition: StatePartition, To: workloadPrefix})
+}
+
+// ReadWorkloads adds the named workloads' records, where they exist and the state lacks them.
+func (t *Table) ReadWorkloads(ctx context.Context, state *State, names []string) error {
+	var keys []Key
+	for _, name := range names {
+		if _, known := state.Workloads[name]; !known {
+			keys = append(keys, Key{StatePartition, workloadPrefix + name})
+		}
+	}
+	items, err := t.getMany(ctx, keys)
+	for _, key := range keys {
+		if found, exists := items[key]; exists {
+			file(found, workloadPrefix, state.Workloads, &state.Unreadable)
+			delete(items, key)
+		}
+	}
+	return err
+}
+
+// ReadOtherWorkloads adds every workload's record that the state lacks.
+func (t *Table) ReadOtherWorkloads(ctx context.Context, state *State) error {
+	return t.each(ctx, Prefixed(StatePartition, workloadPrefix), func(found item) {
+		if _, known := state.Workloads[strings.TrimPrefix(keyOf(found).Sort, workloadPrefix)]; !known {
+			file(found, workloadPrefix, state.Workloads, &state.Unreadable)
+		}
+	})
+}
+
+func (t *Table) readState(ctx context.Context, within Range) (*State, error) {
 	state := &State{
 		Workloads: map[string]*Record[rollout.Record]{},
 		Aliases:   map[string]*Record[trust.History]{},
 		Policies:  map[string]*Record[string]{},
 		Notices:   &Record[Notices]{Key: Key{StatePartition, noticesSort}},
 	}
-	err := t.each(ctx, Range{Partition: StatePartition}, func(found item) {
+	err := t.each(ctx, within, func(found item) {
 		file(found, workloadPrefix, state.Workloads, &state.Unreadable)
 		file(found, aliasPrefix, state.Aliases, &state.Unreadable)
 		file(found, policyPrefix, state.Policies, &state.Unreadable)

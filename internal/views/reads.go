@@ -76,6 +76,9 @@ func (s *Session) observeAlias(ctx context.Context, alias string) error {
 		delete(s.offered, alias)
 		return nil
 	}
+	if err := s.ReadAll(ctx); err != nil {
+		return err
+	}
 	before, used, now := record.Value, s.Peers.ImagesInUse(), s.reader.clock.Now()
 	for _, rules := range s.Policies.Policies {
 		used[s.values[rules.PublishTo]] = true

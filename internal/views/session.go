@@ -48,6 +48,8 @@ type Session struct {
 	// PolicyTexts is the last readable text of each policy that exists, unless PoliciesUnread is set.
 	PolicyTexts    map[string]string
 	PoliciesUnread bool
+	// Unread is the roster of the workloads that State lacks; nil if it has them all.
+	Unread *rollout.Roster
 	// AliasMoved, if set, is given an alias's history before any decision sees its new image. An error undoes the change.
 	AliasMoved func(context.Context, *store.Record[trust.History]) error
 
@@ -75,6 +77,10 @@ func (r *Reader) Begin(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the roller's records: %w", err)
 	}
+	return r.begin(ctx, state)
+}
+
+func (r *Reader) begin(ctx context.Context, state *store.State) (*Session, error) {
 	asked, err := r.table.Orders(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("reading orders and pauses: %w", err)
@@ -96,9 +102,7 @@ func (r *Reader) Begin(ctx context.Context) (*Session, error) {
 	for _, order := range asked.Orders {
 		s.addOrder(order)
 	}
-	for _, record := range state.Records() {
-		s.Peers.Set(new(*record))
-	}
+	s.tellPeers()
 	for alias, record := range state.Aliases {
 		if record != nil {
 			s.histories[alias] = record.Value

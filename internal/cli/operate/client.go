@@ -75,6 +75,8 @@ func askAll[T any](ctx context.Context, c *client, r api.Request, add func(page 
 	}
 }
 
+var errEarlierRelease = errors.New("of an earlier release than this command")
+
 // unansweredError is a request whose fate is not known: it may be worth sending again.
 type unansweredError struct{ error }
 
@@ -114,7 +116,7 @@ func (c *client) functionError(payload []byte) error {
 	case api.InvalidRequestType:
 		// The request has been checked here already.
 		if strings.HasPrefix(failure.Message, "there is no action") || strings.Contains(failure.Message, " does not take ") {
-			return fmt.Errorf("%s is of an earlier release than this command, so upgrade the module: %s", c.function(), failure.Message)
+			return fmt.Errorf("%s is %w, so upgrade the module: %s", c.function(), errEarlierRelease, failure.Message)
 		}
 		return term.BadInput("%s", failure.Message)
 	case api.RefusedType, api.NotReadyType:

@@ -2,6 +2,7 @@ package operate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -65,8 +66,13 @@ func (w *watch) reached(progress api.Progress) (over, well bool) {
 func (w *watch) follow(ctx context.Context, env *term.Env, c *client, id string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	poll := api.Request{Action: api.ActionStatus, ID: id, Brief: true}
 	for misses := 0; ; {
-		status, err := readStatus(ctx, c, api.Request{Action: api.ActionStatus, ID: id})
+		status, err := readStatus(ctx, c, poll)
+		if poll.Brief && errors.Is(err, errEarlierRelease) {
+			poll.Brief = false
+			continue
+		}
 		switch {
 		case ctx.Err() != nil:
 			return fmt.Errorf("stopped watching. The request goes on: %s follows it, and %s stops a rollout",

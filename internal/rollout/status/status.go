@@ -44,6 +44,15 @@ func Statuses(records []*rollout.Record, policies map[string]policy.Policy, over
 	return statuses
 }
 
+// Unforecast is Statuses for some of the workloads. A forecast takes them all.
+func Unforecast(records []*rollout.Record, policies map[string]policy.Policy, overrides directive.Overrides, now time.Time) []rollout.Status {
+	statuses := Statuses(records, policies, overrides, now)
+	for i := range statuses {
+		statuses[i].Forecast, statuses[i].MissesDeadline = nil, false
+	}
+	return statuses
+}
+
 func describe(r *rollout.Record, rules policy.Policy, overrides directive.Overrides, now time.Time) rollout.Status {
 	status := rollout.Status{
 		Name: r.Name, Policy: r.Subject.Policy, Phase: r.Phase, Code: r.Why.Code, Reason: r.Why.Reason, Remedy: r.Why.Remedy,

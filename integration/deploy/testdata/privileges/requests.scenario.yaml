@@ -29,6 +29,7 @@ timeline:
   - {after: 10m, set_capacity: {group: pooled, desired: 5}}
   - {after: 1h, invoke: {action: refresh, stacks: [web], image: ami-0bbbbbbbbbbbbbbbb, reason: drill, id: first}}
   - {after: 61m, invoke: {action: wait, stacks: [web], timeout: 1m}}
+  - {after: 62m, invoke: {action: status, id: first, brief: true}}
   - {after: 2h, invoke: {action: wait, groups: [pooled], timeout: 2m}}
   - {after: 150m, set_parameter: {name: /golden/broken, value: ami-0cccccccccccccccc}}
   - {after: 150m, set_capacity: {group: broken, desired: 2}}
