@@ -27,7 +27,8 @@ import (
 
 // Client reaches one account and region. It is for one goroutine.
 type Client struct {
-	config aws.Config
+	config         aws.Config
+	parameterReads pacer
 
 	autoscaling *autoscaling.Client
 	ec2         *ec2.Client

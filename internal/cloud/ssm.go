@@ -22,13 +22,17 @@ func (c *Client) Policies(ctx context.Context) (map[string]string, error) {
 		Recursive:  aws.Bool(true),
 		MaxResults: aws.Int32(parametersPerCall),
 	})
-	err := eachPage(ctx, pages, func(page *ssm.GetParametersByPathOutput) {
+	for pages.HasMorePages() {
+		if err := c.parameterReads.wait(ctx); err != nil {
+			return nil, err
+		}
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, err
+		}
 		for _, parameter := range page.Parameters {
 			texts[strings.TrimPrefix(aws.ToString(parameter.Name), fleet.PolicyPath)] = aws.ToString(parameter.Value)
 		}
-	})
-	if err != nil {
-		return nil, err
 	}
 	return texts, nil
 }
@@ -61,6 +65,9 @@ func (c *Client) Parameters(ctx context.Context, names []string) (values map[str
 }
 
 func (c *Client) readParameters(ctx context.Context, names []string, values map[string]string) error {
+	if err := c.parameterReads.wait(ctx); err != nil {
+		return err
+	}
 	out, err := c.ssm.GetParameters(ctx, &ssm.GetParametersInput{Names: names})
 	if err != nil {
 		return err

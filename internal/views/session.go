@@ -32,8 +32,9 @@ type Reader struct {
 	}
 }
 
-// New returns a reader that finds workloads through the inventory.
+// New returns a reader that finds workloads through the inventory. It paces the client, as a survey may read thousands of pins.
 func New(client *cloud.Client, table *store.Table, clock settings.Clock, workloads *inventory.Reader) *Reader {
+	client.PaceParameterReads(clock)
 	return &Reader{cloud: client, table: table, clock: clock, inventory: workloads}
 }
 

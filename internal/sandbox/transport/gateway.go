@@ -20,6 +20,8 @@ type Gateway struct {
 	Faults Faults
 	// Permit, if set, sees each call that amiroll makes, before its effect. An error denies the call.
 	Permit func(principal, action string, input any) error
+	// OverQuota counts the calls, anyone's, that a quota has refused.
+	OverQuota int
 
 	world      *sim.World
 	operations map[reflect.Type]*Operation
@@ -27,6 +29,8 @@ type Gateway struct {
 	counts     map[string]int
 	downUntil  map[string]time.Time
 	denials    []Denial
+	// parameterReads are those of the last second.
+	parameterReads []time.Time
 }
 
 // Operation is one API call that a service serves.
@@ -119,6 +123,10 @@ func (g *Gateway) Call(ctx context.Context, from Caller, input any) (any, error)
 		drawn = g.draw(from.Principal)
 	}
 	err := g.injectBefore(drawn, from.Principal, operation)
+	// Where calls take no time the clock may stand still, and a quota would never come back.
+	if err == nil && oneWay > 0 && g.overQuota(operation) {
+		err = throttling(operation.Service)
+	}
 	var output any
 	if err == nil {
 		output, err = g.perform(ctx, from.Principal, operation, input)
