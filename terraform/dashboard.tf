@@ -29,7 +29,7 @@ locals {
   graph_widgets = [for graph in local.graphs : {
     type       = "metric", width = 8, height = 6
     properties = merge(graph, { region = local.region, period = 300, view = "timeSeries", yAxis = { left = { min = 0 } } })
-  }]
+  } if var.metrics == "all" || !endswith(graph.title, "by policy")]
 }
 
 resource "aws_cloudwatch_dashboard" "this" {

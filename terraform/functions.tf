@@ -84,6 +84,7 @@ resource "aws_lambda_function" "this" {
       AMIROLL_QUEUE_URL = local.queue_url
       AMIROLL_TOPIC_ARN = local.topic_arn
       AMIROLL_ROLLER    = local.function_names.roller
+      AMIROLL_METRICS   = var.metrics
       AMIROLL_TIMEOUT   = "${local.functions[each.key].timeout}s"
     }, local.chat_settings)
   }

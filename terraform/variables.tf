@@ -151,6 +151,23 @@ variable "chat" {
   }
 }
 
+variable "metrics" {
+  description = "Which CloudWatch metrics to publish: all; install, which leaves out those by policy; or alarms, only those that the alarms watch."
+  type        = string
+  default     = "all"
+  nullable    = false
+
+  validation {
+    condition     = contains(["all", "install", "alarms"], var.metrics)
+    error_message = "metrics must be all, install or alarms."
+  }
+
+  validation {
+    condition     = var.metrics != "alarms" || !var.create_dashboard
+    error_message = "With metrics = \"alarms\" the dashboard would be nearly empty: set create_dashboard = false, or metrics = \"install\"."
+  }
+}
+
 variable "create_dashboard" {
   description = "A CloudWatch dashboard named after the prefix."
   type        = bool

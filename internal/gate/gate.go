@@ -44,7 +44,7 @@ func New(cfg aws.Config, s settings.Settings, clock settings.Clock) *Handler {
 	h := &Handler{
 		settings: s, clock: clock, log: s.Log,
 		cloud: cloud.New(cfg), table: store.New(cfg, s.Table),
-		metrics: metrics.Writer{Out: s.Metrics, Install: s.Prefix},
+		metrics: metrics.New(s),
 	}
 	if h.log == nil {
 		h.log = slog.New(slog.DiscardHandler)

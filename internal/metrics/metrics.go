@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"time"
+
+	"github.com/amiroll/amiroll/internal/settings"
 )
 
 // Namespace holds the metrics of every install.
@@ -27,12 +30,31 @@ func Seconds(name string, d time.Duration) Value { return Value{name, "Seconds",
 type Writer struct {
 	Out     io.Writer
 	Install string
+	// Level is one of settings' levels of metrics; empty for all.
+	Level string
+}
+
+// New returns the writer that the settings ask for.
+func New(s settings.Settings) Writer { return Writer{s.Metrics, s.Prefix, s.MetricsLevel} }
+
+// alarmed are the metrics that the module's alarms watch.
+var alarmed = []string{"Heartbeat", "Overdue", "ActionNeeded", "Failed", "GateErrors"}
+
+// Publishes reports whether a level has the metric: for the install, or by policy.
+func Publishes(level, name string, byPolicy bool) bool {
+	switch level {
+	case settings.InstallMetrics:
+		return !byPolicy
+	case settings.AlarmMetrics:
+		return !byPolicy && slices.Contains(alarmed, name)
+	}
+	return true
 }
 
 // Write records the values for the install and, unless policy is empty, for that policy too.
 // It suits events, which add up: each counts once in both sets.
 func (w Writer) Write(at time.Time, policy string, values ...Value) error {
-	if policy == "" {
+	if policy == "" || !Publishes(w.Level, "", true) {
 		return w.write(at, "", [][]string{{"Install"}}, values)
 	}
 	return w.write(at, policy, [][]string{{"Install"}, {"Install", "Policy"}}, values)
@@ -58,6 +80,7 @@ type directive struct {
 type definition struct{ Name, Unit string }
 
 func (w Writer) write(at time.Time, policy string, dimensions [][]string, values []Value) error {
+	values = slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return !Publishes(w.Level, v.name, policy != "") })
 	if w.Out == nil || len(values) == 0 {
 		return nil
 	}

@@ -1,9 +1,14 @@
 package metrics
 
 import (
+	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/amiroll/amiroll/internal/settings"
 )
 
 func TestLinesAreInTheEmbeddedFormat(t *testing.T) {
@@ -31,7 +36,7 @@ func TestLinesAreInTheEmbeddedFormat(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var out strings.Builder
-			if err := test.write(Writer{&out, "ops"}); err != nil {
+			if err := test.write(Writer{Out: &out, Install: "ops"}); err != nil {
 				t.Fatal(err)
 			}
 			if out.String() != test.want {
@@ -39,4 +44,44 @@ func TestLinesAreInTheEmbeddedFormat(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestALowerLevelLeavesMetricsOut(t *testing.T) {
+	for level, want := range map[string][]string{
+		settings.AllMetrics:     {"Admitted", "Overdue", "Overdue", "Behind"},
+		settings.InstallMetrics: {"Admitted", "Overdue", "Behind"},
+		settings.AlarmMetrics:   {"Overdue"},
+	} {
+		var out strings.Builder
+		w := Writer{Out: &out, Install: "ops", Level: level}
+		for _, err := range []error{
+			w.Write(time.Time{}, "prod", Count("Admitted", 1)), w.WritePolicy(time.Time{}, "prod", Count("Overdue", 1)),
+			w.Write(time.Time{}, "", Count("Overdue", 1), Count("Behind", 1)),
+		} {
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := matches(`"Name":"(\w+)"`, out.String()); !slices.Equal(got, want) || strings.Contains(out.String(), "Policy") != (level == settings.AllMetrics) {
+			t.Errorf("%s: got %s", level, out.String())
+		}
+	}
+}
+
+func TestTheLowestLevelHasJustTheMetricsOfTheModulesAlarms(t *testing.T) {
+	module, err := os.ReadFile("../../terraform/alarms.tf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	watched := matches(`"amiroll", metric = "(\w+)"`, string(module))
+	if !slices.Equal(slices.Sorted(slices.Values(watched)), slices.Sorted(slices.Values(alarmed))) {
+		t.Errorf("the alarms watch %v, and the level has %v", watched, alarmed)
+	}
+}
+
+func matches(pattern, text string) (found []string) {
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	return found
 }

@@ -46,7 +46,7 @@ func New(cfg aws.Config, given settings.Settings, clock settings.Clock) *Handler
 	workloads.SaveCache = true
 	return &Handler{
 		settings: given, clock: clock, log: cmp.Or(given.Log, slog.New(slog.DiscardHandler)), cloud: client, table: table,
-		reader: views.New(client, table, clock, workloads), metrics: metrics.Writer{Out: given.Metrics, Install: given.Prefix},
+		reader: views.New(client, table, clock, workloads), metrics: metrics.New(given),
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 )
@@ -34,7 +35,16 @@ type Settings struct {
 	Log     *slog.Logger
 	// Metrics takes one embedded-format line per write.
 	Metrics io.Writer
+	// MetricsLevel says which are published.
+	MetricsLevel string
 }
+
+// The levels of metrics: by install and by policy; by install only; only those that the alarms watch.
+const (
+	AllMetrics     = "all"
+	InstallMetrics = "install"
+	AlarmMetrics   = "alarms"
+)
 
 // Account is the id of the install's account.
 func (s Settings) Account() string { return s.topicPart(4) }
@@ -69,6 +79,10 @@ func FromEnvironment(lookup func(string) string) (Settings, error) {
 
 		ChatTopicARN: lookup("AMIROLL_CHAT_TOPIC_ARN"),
 		ChatSeverity: cmp.Or(lookup("AMIROLL_CHAT_SEVERITY"), "critical"),
+		MetricsLevel: cmp.Or(lookup("AMIROLL_METRICS"), AllMetrics),
+	}
+	if !slices.Contains([]string{AllMetrics, InstallMetrics, AlarmMetrics}, found.MetricsLevel) {
+		missing = append(missing, fmt.Errorf("AMIROLL_METRICS is %q: set it to all, install or alarms", found.MetricsLevel))
 	}
 	if text := need("AMIROLL_TIMEOUT"); text != "" {
 		timeout, err := time.ParseDuration(text)

@@ -210,3 +210,21 @@ run "too_many_names_are_refused" {
 
   expect_failures = [aws_iam_policy.roller_writes]
 }
+
+run "no_metrics_by_policy" {
+  command = plan
+
+  variables {
+    metrics = "install"
+  }
+
+  assert {
+    condition     = alltrue([for function in aws_lambda_function.this : function.environment[0].variables.AMIROLL_METRICS == "install"])
+    error_message = "Each function must be told which metrics to publish."
+  }
+
+  assert {
+    condition     = !strcontains(jsonencode(local.graph_widgets), "Policy") && length(local.graph_widgets) == length(local.graphs) - 1
+    error_message = "The dashboard must lose only its graph by policy."
+  }
+}

@@ -59,3 +59,13 @@ run "a_table_that_is_not_amirolls" {
 
   expect_failures = [data.aws_dynamodb_table.existing]
 }
+
+run "a_dashboard_needs_its_metrics" {
+  command = plan
+
+  variables {
+    metrics = "alarms"
+  }
+
+  expect_failures = [var.metrics]
+}
