@@ -58,11 +58,16 @@ func settled(s *scenario.Scenario, ranFor time.Duration) (*account.Account, erro
 	}
 	a.RunFor(ranFor)
 	// A pass that is cut off would leave its lease behind.
+	awaitLull(a)
+	a.Gateway.StartOutage(transport.Everything, s.RunFor)
+	return a, nil
+}
+
+// awaitLull runs until amiroll has made no call for ten seconds.
+func awaitLull(a *account.Account) {
 	for calls := -1; calls != totalCalls(a); a.RunFor(10 * time.Second) {
 		calls = totalCalls(a)
 	}
-	a.Gateway.StartOutage(transport.Everything, s.RunFor)
-	return a, nil
 }
 
 func totalCalls(a *account.Account) int {
@@ -86,6 +91,7 @@ func serve(a *account.Account) (*served, error) {
 		return nil, err
 	}
 	a.World.Latencies["call"] = 0
+	a.Gateway.Serve(fullInstances{a.Compute.EC2.DescribeInstances})
 	server := loopback.New(a, loopback.Clock{})
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error)

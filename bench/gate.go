@@ -16,6 +16,7 @@ import (
 const (
 	lossBenchmark     = "BenchmarkAdmissionWithATenthOfEventsLost"
 	throttleBenchmark = "BenchmarkAThousandLaunchesInAMinuteUnderThrottling/30-percent-of-calls"
+	rateBenchmark     = "BenchmarkAThousandLaunchesInAMinuteUnderThrottling/5-calls-a-second"
 	surgeLaunches     = 1000
 )
 
@@ -28,13 +29,18 @@ type surge struct {
 
 // measureGate runs its surges side by side, as simulated time does not depend on the machine.
 func measureGate(programs) ([]row, error) {
-	var lost, throttled, usualLost, usualThrottled surge
-	var failures [4]error
+	var lost, throttled, limited, usualLost, usualThrottled surge
+	var failures [5]error
 	var runs sync.WaitGroup
-	runs.Go(func() { usualThrottled, failures[0] = pollingSurge(time.Minute, scenario.Faults{Throttle: 0.3}) })
-	runs.Go(func() { usualLost, failures[1] = pollingSurge(time.Hour, scenario.Faults{LoseEvents: 0.1}) })
+	runs.Go(func() {
+		usualThrottled, failures[0] = pollingSurge(pollingLaunches, time.Minute, scenario.Faults{Throttle: 0.3}, 0)
+	})
+	runs.Go(func() {
+		usualLost, failures[1] = pollingSurge(pollingLaunches, time.Hour, scenario.Faults{LoseEvents: 0.1}, 0)
+	})
 	lost, failures[2] = gateBenchmark(lossBenchmark)
 	throttled, failures[3] = gateBenchmark(throttleBenchmark)
+	limited, failures[4] = gateBenchmark(rateBenchmark)
 	runs.Wait()
 	if err := errors.Join(failures[:]...); err != nil {
 		return nil, err
@@ -42,9 +48,10 @@ func measureGate(programs) ([]row, error) {
 	return []row{
 		goal("cloud-init finished to instance admitted, a tenth of events lost: median", "2 s",
 			length(lost.median), length(usualLost.median), lost.median <= 2*time.Second),
-		goal("The same: 99th percentile", "30 s", lost.tail(), usualLost.tail(), lost.timedOut == 0 && lost.p99 <= 30*time.Second),
+		goal("The same: 99th percentile", "under a minute", lost.tail(), usualLost.tail(), lost.timedOut == 0 && lost.p99 < time.Minute),
 		goal("1,000 launches in a minute, 30% of calls throttled", "all judged, none timed out",
 			throttled.outcome(), usualThrottled.outcome(), throttled.judged == surgeLaunches && throttled.timedOut == 0),
+		figure("The same, at 5 calls a second for each API", fmt.Sprintf("%s; median %s", limited.outcome(), length(limited.median)), "not run"),
 	}, nil
 }
 

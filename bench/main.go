@@ -22,7 +22,11 @@ var parts = []part{
 	{"start", measureStarts},
 	{"survey", measureSurveys},
 	{"scan", measureScans},
+	{"launch", measureLaunches},
 	{"gate", measureGate},
+	{"reads", measureReads},
+	{"emergency", measureEmergency},
+	{"bill", measureBills},
 	{"rolling", measureRolling},
 	{"limits", measureLimits},
 }

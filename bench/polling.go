@@ -31,8 +31,8 @@ type poller struct {
 // pollingLaunches is fewer than the gate gets, as each poll takes real time. The baseline's invocations share nothing.
 const pollingLaunches = 200
 
-// pollingSurge launches instances at the pace of the gate's surge, with boots of 45 seconds to 5 minutes.
-func pollingSurge(over time.Duration, faults scenario.Faults) (surge, error) {
+// pollingSurge launches instances at the pace of the gate's surge. Unless boot is given, they take 45 seconds to 5 minutes.
+func pollingSurge(launches int, over time.Duration, faults scenario.Faults, boot time.Duration) (surge, error) {
 	plan := fleetOf(1, 2, monday)
 	plan.Faults = faults
 	a, err := account.New(plan, account.Options{})
@@ -50,11 +50,11 @@ func pollingSurge(over time.Duration, faults scenario.Faults) (surge, error) {
 	defer close(p.done)
 	a.World.Bus = p.hear
 	a.Compute.BootOf = func(i *compute.Instance) compute.Boot {
-		i.BootTime = 45*time.Second + time.Duration(a.World.Rand.Int64N(int64(255*time.Second)))
+		i.BootTime = cmp.Or(boot, 45*time.Second+time.Duration(a.World.Rand.Int64N(int64(255*time.Second))))
 		return compute.BootOK
 	}
 	group := a.Compute.Groups()[0]
-	for range pollingLaunches {
+	for range launches {
 		p.err = cmp.Or(p.err, a.Compute.SetDesired(group, group.Capacity.Desired+1))
 		a.RunFor(over / surgeLaunches)
 	}

@@ -25,8 +25,10 @@ type surveyed struct {
 	// cold is the tick that finds a survey due in a new process, and quiet the tick after it.
 	cold, quiet cost
 	// fastest and memory are over all of the process's surveys.
-	fastest  time.Duration
-	memory   int
+	fastest time.Duration
+	memory  int
+	// cpu is the roller's, for the average survey.
+	cpu      time.Duration
 	baseline cost
 }
 
@@ -65,7 +67,13 @@ func measureSurveys(built programs) ([]row, error) {
 	}, nil
 }
 
+// surveys holds what has been measured, by the number of groups, as the bill needs it too.
+var surveys = map[int]surveyed{}
+
 func survey(built programs, groups int) (surveyed, error) {
+	if found, measured := surveys[groups]; measured {
+		return found, nil
+	}
 	s, err := serveSettled(fleetOf(groups, instancesPerGroup, time.Time{}))
 	if err != nil {
 		return surveyed{}, err
@@ -80,6 +88,7 @@ func survey(built programs, groups int) (surveyed, error) {
 	if found.baseline, err = s.once(account.Roller, baseline("survey"), event); err != nil {
 		return found, err
 	}
+	surveys[groups] = found
 	return found, expect(found.baseline.answer, fmt.Sprintf(`{"groups": %d, "behind": 0}`, groups))
 }
 
@@ -129,6 +138,7 @@ func surveyWithRoller(s *served, built programs, groups int) (found surveyed, _ 
 		warm, err = s.measure(roller, windowOpens)
 		found.fastest, found.memory = min(found.fastest, warm.took), warm.memory
 	}
+	found.cpu = cpuOf(roller.command.Process.Pid) / (1 + warmSurveys)
 	roller.stop()
 	if whole := wholeSurveys(roller.output.String(), groups); err == nil && whole != 1+warmSurveys {
 		err = fmt.Errorf("%d of %d surveys found %d workloads with nothing to do:\n%.2000s", whole, 1+warmSurveys, groups, roller.output.String())

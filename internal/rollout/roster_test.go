@@ -32,7 +32,9 @@ func randomRecord(random *rand.Rand, name string) *Record {
 		func() { r.Left = rosterTime },
 		func() { r.Proofs = map[string]time.Time{one(rosterImages): rosterTime} },
 		func() { r.Bars = map[string]trust.Bar{one(rosterImages): {At: rosterTime, Witness: true}} },
-		func() { r.Receipts = []Receipt{{ID: one(rosterOrders), State: []ReceiptState{Done, Queued}[random.IntN(2)]}} },
+		func() {
+			r.Receipts = []Receipt{{ID: one(rosterOrders), State: []ReceiptState{Done, Queued}[random.IntN(2)]}}
+		},
 		func() { r.ImageRefs[0].Doubted = image },
 		func() { r.TerminatesFirst, r.HoldsTurn = true, true },
 		func() { r.TerminatesFirst, r.ShortSince = true, rosterTime },

@@ -29,6 +29,8 @@ type Function struct {
 	Observe func(qualifier string, payload []byte) func(Result)
 	// Invocations and ColdStarts count them.
 	Invocations, ColdStarts int
+	// Busy is the time that the invocations which have ended took.
+	Busy time.Duration
 
 	world *sim.World
 	warm  []*environment
@@ -86,12 +88,14 @@ func (f *Function) Begin(qualifier string, payload []byte, done func(Result)) {
 		AwsRequestID: f.world.UUID(), InvokedFunctionArn: f.ARN(qualifier),
 	})
 	var result Result
+	began := f.world.Now()
 	task := f.world.Go(delay, func() {
 		if place.handler == nil {
 			place.handler = f.Start()
 		}
 		result.Payload, result.Err = place.handler.Invoke(ctx, payload)
 	}, func(task *sim.Task) {
+		f.Busy += f.world.Now().Sub(began)
 		if failure := f.FailureOf(task); failure != nil {
 			result = Result{Err: failure}
 		} else {
@@ -105,6 +109,9 @@ func (f *Function) Begin(qualifier string, payload []byte, done func(Result)) {
 	})
 	task.Deadline = f.world.Now().Add(delay + f.Timeout)
 }
+
+// Retire ends the idle environments, so that the next invocation starts a new one.
+func (f *Function) Retire() { f.warm = nil }
 
 // environment returns the warmest idle one. Lambda retires even a busy function's after a few hours.
 func (f *Function) environment() *environment {

@@ -23,6 +23,8 @@ type Queue struct {
 	Down func() time.Duration
 	// Repeats is the chance that a message is delivered again although it was deleted.
 	Repeats float64
+	// Sent counts the messages so far.
+	Sent int
 
 	world    *sim.World
 	name     string
@@ -64,6 +66,7 @@ func (q *Queue) Len() int { return len(q.messages) }
 func (q *Queue) Send(body, senderID string, delay time.Duration) string {
 	added := &message{id: q.world.UUID(), body: body, sender: senderID, sent: q.world.Now()}
 	q.messages[added.id] = added
+	q.Sent++
 	q.hide(added, delay)
 	return added.id
 }
