@@ -15,6 +15,8 @@ const (
 	// longestProbe is how long one probe waits on the instance; probeSlack is how much longer its result may take.
 	longestProbe = 3 * time.Minute
 	probeSlack   = time.Minute
+	// probeLag is how long after the end of its wait a probe's result is usually there.
+	probeLag = 5 * time.Second
 	// agentStart is how long after an instance's start its agent is worth trying again.
 	agentStart = 40 * time.Second
 	// leastLook is how long the gate looks before any deadline counts, however old the boot.
@@ -83,7 +85,7 @@ func (b *Boot) NextLook(rules Rules, now time.Time) time.Time {
 	case eval.Failing():
 		return now
 	case eval.Probe != nil:
-		return fleet.Earlier(next, eval.Probe.Until.Add(probeSlack))
+		return fleet.Earlier(next, eval.Probe.Until.Add(probeLag))
 	case eval.Accepted:
 		return now
 	}
