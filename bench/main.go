@@ -49,11 +49,15 @@ func choose(only string) ([]part, error) {
 	if only == "" {
 		return parts, nil
 	}
+	var names []string
+	for _, p := range parts {
+		names = append(names, p.name)
+	}
 	var chosen []part
 	for name := range strings.SplitSeq(only, ",") {
-		at := slices.IndexFunc(parts, func(p part) bool { return p.name == strings.TrimSpace(name) })
+		at := slices.Index(names, strings.TrimSpace(name))
 		if at < 0 {
-			return nil, fmt.Errorf("there is no part %q: choose from start, survey, scan, gate, rolling and limits", name)
+			return nil, fmt.Errorf("there is no part %q: choose from %s", name, strings.Join(names, ", "))
 		}
 		chosen = append(chosen, parts[at])
 	}

@@ -1,6 +1,6 @@
 # Measurements. docs/figures.md has the method.
 
-# Parts to run, of start, survey, gate, rolling and limits, with commas between; all of them by default.
+# Parts to run, as bench/main.go names them, with commas between; all of them by default.
 ONLY ?=
 
 .PHONY: bench

@@ -80,11 +80,11 @@ locals {
   partitions = {
     roller = {
       BatchGetItem = ["state"]
-      GetItem    = ["agenda", "cache", "card", "orders"]
-      Query      = ["cache", "orders", "state", "verdict#*"]
-      PutItem    = ["cache", "card", "history", "state"]
-      UpdateItem = ["agenda"]
-      DeleteItem = ["card", "state"]
+      GetItem      = ["agenda", "cache", "card", "orders"]
+      Query        = ["cache", "orders", "state", "verdict#*"]
+      PutItem      = ["cache", "card", "history", "state"]
+      UpdateItem   = ["agenda"]
+      DeleteItem   = ["card", "state"]
     }
     gate = {
       BatchGetItem = ["boot#*", "card", "orders"]
@@ -93,10 +93,10 @@ locals {
     }
     control = {
       BatchGetItem = ["state"]
-      GetItem    = ["agenda", "boot#*", "card", "install", "orders", "requests"]
-      Query      = ["cache", "history", "orders", "requests", "state", "verdict#*"]
-      PutItem    = ["orders", "requests"]
-      UpdateItem = ["agenda"]
+      GetItem      = ["agenda", "boot#*", "card", "install", "orders", "requests"]
+      Query        = ["cache", "history", "orders", "requests", "state", "verdict#*"]
+      PutItem      = ["orders", "requests"]
+      UpdateItem   = ["agenda"]
     }
   }
 
