@@ -1,7 +1,7 @@
 # An outside update takes the image from a pin just written; undoing that is no new rollout.
 start: 2027-01-04T08:45:00Z
 run_for: 2h0m0s
-seed: 1179
+seed: 1188
 images:
   ami-0aaaaaaaaaaaaaaa0: {}
   ami-0aaaaaaaaaaaaaaa1: {"boot_time":"40s","created":"2027-01-04T08:55:44Z"}
