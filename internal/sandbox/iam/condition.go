@@ -20,6 +20,7 @@ var operators = map[string]operator{
 	"StringEquals":            {},
 	"StringNotEquals":         {negated: true, whenAbsent: true},
 	"StringLike":              {how: wildcards},
+	"StringNotLike":           {how: wildcards, negated: true, whenAbsent: true},
 	"StringLikeIfExists":      {how: wildcards, whenAbsent: true},
 	"ForAllValues:StringLike": {how: wildcards, whenAbsent: true, manyValued: true},
 }

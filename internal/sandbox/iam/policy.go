@@ -32,9 +32,9 @@ type statement struct {
 	deny      bool
 	actions   []pattern
 	resources []pattern
-	// allBut is set where the resources are a NotResource.
-	allBut     bool
-	conditions []condition
+	// allBut is set where the resources are a NotResource, and spares where a Deny's actions are a NotAction.
+	allBut, spares bool
+	conditions     []condition
 }
 
 // Parse reads policy documents into one policy.
@@ -66,19 +66,25 @@ func Parse(documents ...string) (Policy, error) {
 
 // Allowing returns the grants that allow the request: none if it is denied, outright or for want of one.
 func (p Policy) Allowing(request Request) []Grant {
+	if p.Denies(request) {
+		return nil
+	}
 	var grants []Grant
 	for _, s := range p.statements {
 		for _, action := range s.actions {
-			if !action.matches(request.Action) || !s.covers(request) {
-				continue
+			if !s.deny && action.matches(request.Action) && s.covers(request) {
+				grants = append(grants, Grant{s.sid, action.text})
 			}
-			if s.deny {
-				return nil
-			}
-			grants = append(grants, Grant{s.sid, action.text})
 		}
 	}
 	return grants
+}
+
+// Denies reports whether the request is denied outright, whatever allows it.
+func (p Policy) Denies(request Request) bool {
+	return slices.ContainsFunc(p.statements, func(s statement) bool {
+		return s.deny && anyMatches(s.actions, request.Action) != s.spares && s.covers(request)
+	})
 }
 
 // Allows reports whether the request is allowed.
@@ -103,10 +109,10 @@ func (s statement) covers(request Request) bool {
 }
 
 type writtenStatement struct {
-	Sid, Effect      string
-	Action, Resource oneOrMany
-	NotResource      oneOrMany
-	Condition        map[string]map[string]oneOrMany
+	Sid, Effect            string
+	Action, Resource       oneOrMany
+	NotAction, NotResource oneOrMany
+	Condition              map[string]map[string]oneOrMany
 }
 
 var actionForm = regexp.MustCompile(`^[a-z0-9-]+:[A-Za-z*]+$`)
@@ -115,6 +121,12 @@ func (w writtenStatement) parse() (statement, error) {
 	allBut, both := w.NotResource != nil, w.NotResource != nil && w.Resource != nil
 	if allBut {
 		w.Resource = w.NotResource
+	}
+	spares := w.NotAction != nil
+	if spares && (w.Effect != "Deny" || w.Action != nil) {
+		return statement{}, errors.New("a NotAction is supported only in a Deny, with no Action")
+	} else if spares {
+		w.Action = w.NotAction
 	}
 	switch {
 	case both:
@@ -128,7 +140,7 @@ func (w writtenStatement) parse() (statement, error) {
 	case slices.ContainsFunc(w.Resource, func(resource string) bool { return resource != "*" && !isARN(resource) }):
 		return statement{}, fmt.Errorf("a resource of %q is neither * nor an ARN", w.Resource)
 	}
-	parsed := statement{sid: w.Sid, deny: w.Effect == "Deny", allBut: allBut}
+	parsed := statement{sid: w.Sid, deny: w.Effect == "Deny", allBut: allBut, spares: spares}
 	var errs [3]error
 	parsed.actions, errs[0] = compileAll(w.Action, wildcards|anyCase)
 	parsed.resources, errs[1] = compileAll(w.Resource, wildcards)

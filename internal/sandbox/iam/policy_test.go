@@ -56,6 +56,26 @@ func TestDecisions(t *testing.T) {
 	}
 }
 
+func TestNegations(t *testing.T) {
+	policy, err := Parse(document(`
+		{"Effect": "Allow", "Action": "a:*", "Resource": "*", "Condition": {"StringNotLike": {"aws:ResourceTag/x": ["*-", "*-?"]}}},
+		{"Effect": "Deny", "NotAction": "a:Spared", "Resource": "arn:aws:a:r:1:kept"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct {
+		action, resource, tag string
+		allowed               bool
+	}{
+		{"a:B", "*", "web-12", true}, {"a:B", "*", "web-1", false}, {"a:B", "*", "", true},
+		{"a:B", "arn:aws:a:r:1:kept", "", false}, {"a:Spared", "arn:aws:a:r:1:kept", "", true},
+	} {
+		if got := policy.Allows(Request{test.action, test.resource, map[string][]string{"aws:ResourceTag/x": strings.Fields(test.tag)}}); got != test.allowed {
+			t.Errorf("%+v: allowed is %t", test, got)
+		}
+	}
+}
+
 func TestUnknownConstructsAreRefused(t *testing.T) {
 	const base = `"Effect": "Allow", "Action": "a:B", "Resource": "*"`
 	for want, text := range map[string]string{
