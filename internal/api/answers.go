@@ -137,6 +137,8 @@ type Change struct {
 	Repeated  bool     `json:"repeated,omitempty"`
 	Summary   string   `json:"summary"`
 	Workloads []Effect `json:"workloads"`
+	// Unfinished is set where a partial detach needs another turn.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Groups are those that a detach takes the hook off.
 	Groups   []string `json:"groups,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`

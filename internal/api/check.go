@@ -33,7 +33,7 @@ var (
 		ActionBypass:     slices.Concat(selectorFields, changeFields, []string{"for", "end"}),
 		ActionQuarantine: slices.Concat(changeFields, []string{"image"}),
 		ActionRelease:    slices.Concat(changeFields, []string{"image"}),
-		ActionDetach:     slices.Concat(changeFields, []string{"undo"}),
+		ActionDetach:     slices.Concat(changeFields, []string{"undo", "partial"}),
 	}
 
 	requestID  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:/@-]{0,127}$`)

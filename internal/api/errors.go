@@ -31,3 +31,11 @@ func Refused(format string, args ...any) error { return &RefusedError{fmt.Sprint
 type NotReadyError struct{ Message string }
 
 func (e *NotReadyError) Error() string { return e.Message }
+
+// Lambda gives a caller only an error's type and message, so these phrases tell the command what to do next.
+const (
+	// DetachUnfinished is in a NotReadyError for a detach that goes on when it is sent again.
+	DetachUnfinished = "the detach needs another turn"
+	// NeedsOperator is in an error for a wait that would tell or do more if it did not come through ReadOnlyAlias.
+	NeedsOperator = "needs the operator's IAM policy"
+)

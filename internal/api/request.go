@@ -72,6 +72,8 @@ type Request struct {
 	// End ends a bypass early, and Undo takes back a detach.
 	End  bool `json:"end,omitempty"`
 	Undo bool `json:"undo,omitempty"`
+	// Partial has a detach that runs out of time answer, where it would fail: another is to follow.
+	Partial bool `json:"partial,omitempty"`
 
 	Timeout string `json:"timeout,omitempty"`
 	Must    bool   `json:"must,omitempty"`

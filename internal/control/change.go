@@ -104,7 +104,7 @@ func (h *Handler) idFor(ctx context.Context, r api.Request) string {
 
 // fingerprint is what makes two requests the same. A colleague may repeat one, so who asks is no part of it.
 func fingerprint(r api.Request) string {
-	r.ID, r.By, r.DryRun, r.Limit, r.Terraform = "", "", false, 0, nil
+	r.ID, r.By, r.DryRun, r.Partial, r.Limit, r.Terraform = "", "", false, false, 0, nil
 	for _, names := range []*[]string{&r.Stacks, &r.Groups, &r.Workloads, &r.Policies, &r.Aliases} {
 		*names = slices.Compact(slices.Sorted(slices.Values(*names)))
 	}

@@ -1,14 +1,14 @@
 package control
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
-	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/inventory"
@@ -16,19 +16,25 @@ import (
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-const (
-	pollEvery = 5 * time.Second
-	// releaseMargin is the time kept, before the deadline, for letting held instances go and detaching.
-	releaseMargin = time.Minute
-)
+const pollEvery = 5 * time.Second
 
 // detach takes amiroll's hooks off every group, so that the install can be destroyed.
 func (h *Handler) detach(ctx context.Context, r api.Request) (api.Change, error) {
 	if r.Undo || (r.Terraform != nil && !r.Destroying()) {
 		return h.reinstate(ctx, r)
 	}
-	d := &detachment{Handler: h, stopBy: h.deadline()}
-	return h.change(ctx, r, d.prepare, d.apply)
+	d := &detachment{Handler: h, stopBy: h.deadline(), unhooked: map[string]bool{}}
+	if err := d.load(ctx, r); err != nil {
+		return api.Change{}, err
+	}
+	if d.progress.Stage == stageDone {
+		return h.nothingToDo(r, "an earlier turn has taken the hooks off"), nil
+	}
+	answer, err := h.change(ctx, r, d.prepare, d.apply)
+	if r.DryRun {
+		return answer, err
+	}
+	return d.endTurn(ctx, r, answer, err)
 }
 
 // reinstate is also a new install's first request, as the table may have outlived a destroyed one.
@@ -47,61 +53,93 @@ func (h *Handler) reinstate(ctx context.Context, r api.Request) (api.Change, err
 		p.Summary = "put amiroll back in service: it attaches its hooks and starts rollouts again"
 		return nil
 	}
-	return h.change(ctx, r, prepare, func(ctx context.Context, _ entry) error { return h.setDetached(ctx, false) })
+	return h.change(ctx, r, prepare, func(ctx context.Context, _ entry) error {
+		if err := h.forgetDetachment(ctx); err != nil {
+			return err
+		}
+		return h.setDetached(ctx, false)
+	})
 }
 
 func (h *Handler) setDetached(ctx context.Context, detached bool) error {
 	return h.editOverrides(ctx, func(overrides *directive.Overrides) { overrides.Retired = detached })
 }
 
+// detachment is one turn of a detach.
 type detachment struct {
 	*Handler
-	stopBy time.Time
-	// attached are the groups with a hook of amiroll's, once checked is set.
-	attached []string
-	checked  bool
+	stopBy   time.Time
+	record   *store.Record[detachProgress]
+	progress detachProgress
+	// groups are all of the account's, sorted by name.
+	groups []string
+	// What this turn's check has seen: groups with a hook of amiroll's, with an own one that only delays a launch,
+	// and with none of amiroll's.
+	attached, continuing []string
+	unhooked             map[string]bool
 }
 
 func (d *detachment) prepare(ctx context.Context, p *proposal) error {
-	continuing, err := d.check(ctx)
-	if err != nil {
+	err := d.check(ctx)
+	if errors.Is(err, errOutOfTime) && p.Request.DryRun {
+		p.warnings = append(p.warnings, "a dry run has one turn, and "+d.reached()+": the detach itself checks the rest before it changes anything")
+	} else if err != nil {
 		return err
 	}
-	p.Summary, p.groups = fmt.Sprintf("take the gate's hook off %s, and start no more rollouts", wording.Count(len(d.attached), "group")), d.attached
-	if len(continuing) > 0 {
-		p.warnings = append(p.warnings, "once amiroll is gone, each launch waits out the hook that these groups declare themselves: "+listed(continuing))
-	}
+	p.Summary, p.groups = fmt.Sprintf("take the gate's hook off %s, and start no more rollouts", wording.Count(d.progress.Attached, "group")), d.attached
+	p.warnings = append(p.warnings, d.warnings()...)
 	return nil
 }
 
-// check looks at every group, as an inline hook needs no policy. It returns those whose own hook only delays a launch.
-func (d *detachment) check(ctx context.Context) (continuing []string, _ error) {
-	state, err := d.table.State(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("reading the roller's records: %w", err)
+func (d *detachment) warnings() []string {
+	if len(d.continuing) == 0 {
+		return nil
 	}
+	return []string{"once amiroll is gone, each launch waits out the hook that these groups declare themselves: " + listed(d.continuing)}
+}
+
+// check looks at every group, as an inline hook needs no policy.
+func (d *detachment) check(ctx context.Context) error {
 	groups, err := d.cloud.AllGroups(ctx, inventory.MaxGroups)
 	if err != nil {
-		return nil, fmt.Errorf("listing the groups: %w", err)
+		return fmt.Errorf("listing the groups: %w", err)
+	}
+	groups = slices.DeleteFunc(groups, func(group fleet.Group) bool { return group.Deleting })
+	d.groups = make([]string, len(groups))
+	for i, group := range groups {
+		d.groups[i] = group.Name
+	}
+	slices.Sort(d.groups)
+	if d.progress.Stage != stageChecking {
+		return nil
+	}
+	state, err := d.table.State(ctx)
+	if err != nil {
+		return fmt.Errorf("reading the roller's records: %w", err)
 	}
 	obstacles := rolloutsInFlight(state)
-	for _, group := range groups {
-		hook, err := d.gateHook(ctx, group.Name)
+	for _, group := range d.remaining() {
+		if d.progress.Next = group; d.outOfTime() {
+			return cmp.Or(refuseRemoval(obstacles), errOutOfTime)
+		}
+		hook, err := d.gateHook(ctx, group)
+		d.unhooked[group] = !hook.Attached()
 		switch {
 		case err != nil:
-			return nil, err
-		case group.Deleting || !hook.IsGate():
+			return cmp.Or(refuseRemoval(obstacles), err)
+		case !hook.IsGate():
 		case hook.Attached():
-			d.attached = append(d.attached, group.Name)
+			d.attached = append(d.attached, group)
+			d.progress.Attached++
 		case hook.DefaultResult == fleet.Continue:
-			continuing = append(continuing, group.Name)
+			d.continuing = append(d.continuing, group)
 		default:
 			obstacles = append(obstacles, fmt.Sprintf("the group %s declares the hook %s with the default result ABANDON, so could launch nothing without the gate: remove the hook from its template",
-				group.Name, fleet.HookName))
+				group, fleet.HookName))
 		}
 	}
-	d.checked = true
-	return continuing, refuseRemoval(obstacles)
+	d.progress.Stage, d.progress.Next = stageStopping, ""
+	return refuseRemoval(obstacles)
 }
 
 func (h *Handler) gateHook(ctx context.Context, group string) (fleet.Hook, error) {
@@ -133,11 +171,21 @@ func refuseRemoval(obstacles []string) error {
 }
 
 func (d *detachment) apply(ctx context.Context, _ entry) error {
-	if !d.checked {
-		if _, err := d.check(ctx); err != nil {
+	if d.groups == nil {
+		if err := d.check(ctx); err != nil {
 			return err
 		}
 	}
+	if d.progress.Stage == stageStopping {
+		if err := d.stopRoller(ctx); err != nil {
+			return err
+		}
+		d.progress.Stage = stageDetaching
+	}
+	return d.detachAll(ctx, slices.DeleteFunc(slices.Clone(d.remaining()), func(group string) bool { return d.unhooked[group] }))
+}
+
+func (d *detachment) stopRoller(ctx context.Context) error {
 	if err := d.setDetached(ctx, true); err != nil {
 		return err
 	}
@@ -149,17 +197,17 @@ func (d *detachment) apply(ctx context.Context, _ entry) error {
 		return err
 	}
 	if refusal := refuseRemoval(rolloutsInFlight(state)); refusal != nil {
-		if err := d.setDetached(ctx, false); err != nil {
-			return err
-		}
-		return refusal
+		return cmp.Or(d.setDetached(ctx, false), refusal)
 	}
-	// That pass may also have attached a hook.
-	groups := slices.Clone(d.attached)
+	// That pass may also have attached a hook, even to a group that is newer than the listing.
 	for _, record := range state.Records() {
-		groups = slices.AppendSeq(groups, maps.Keys(record.Groups))
+		for group := range record.Groups {
+			d.groups = append(d.groups, group)
+			delete(d.unhooked, group)
+		}
 	}
-	return d.detachAll(ctx, slices.Compact(slices.Sorted(slices.Values(groups))))
+	d.groups = slices.Compact(slices.Sorted(slices.Values(d.groups)))
+	return nil
 }
 
 // waitForPassToEnd waits for the end of a pass of the roller's that began before amiroll was detached.
@@ -174,86 +222,11 @@ func (d *detachment) waitForPassToEnd(ctx context.Context) error {
 		if !now.Before(schedule.LeasedUntil) || (!lease.IsZero() && !schedule.LeasedUntil.Equal(lease)) {
 			return nil
 		}
-		if lease = schedule.LeasedUntil; !now.Before(d.stopBy) {
-			return fmt.Errorf("the roller is still in a pass, which ends by %s", wording.Timestamp(lease))
+		if lease = schedule.LeasedUntil; d.outOfTime() {
+			return errOutOfTime
 		}
 		if err := d.clock.Sleep(ctx, time.Second); err != nil {
 			return err
 		}
 	}
-}
-
-// detachAll leaves a hook on while it holds an instance, which deleting it would abandon. The gate has most of
-// the time to answer; then the instance gets what any launch gets from now on, which is no check.
-func (d *detachment) detachAll(ctx context.Context, groups []string) error {
-	for {
-		late := d.clock.Now().After(d.stopBy.Add(-releaseMargin))
-		var holding []string
-		for _, group := range groups {
-			detached, err := d.detachOne(ctx, group, late)
-			if err != nil {
-				return err
-			}
-			if !detached {
-				holding = append(holding, group)
-			}
-		}
-		if groups = holding; len(groups) == 0 {
-			return nil
-		}
-		if err := d.clock.Sleep(ctx, pollEvery); err != nil {
-			return err
-		}
-	}
-}
-
-func (d *detachment) detachOne(ctx context.Context, group string, late bool) (detached bool, _ error) {
-	hook, err := d.gateHook(ctx, group)
-	if err != nil || !hook.Attached() {
-		return true, err
-	}
-	held, err := d.heldIn(ctx, group)
-	if err != nil || (len(held) > 0 && !late) {
-		return false, err
-	}
-	for _, instance := range held {
-		boot, err := d.table.Boot(ctx, instance)
-		if err != nil {
-			return false, err
-		}
-		result := fleet.Continue
-		if boot.Value.Held() && boot.Value.Hold.Answer == fleet.Abandon {
-			result = fleet.Abandon
-		}
-		if _, err := d.cloud.Complete(ctx, cloud.LifecycleAction{Group: group, Instance: instance}, result); err != nil {
-			return false, fmt.Errorf("letting %s go: %w", instance, err)
-		}
-	}
-	if err := d.cloud.DetachHook(ctx, group); err != nil {
-		return false, fmt.Errorf("taking the hook off %s: %w", group, err)
-	}
-	return true, nil
-}
-
-// heldIn includes the instances that are about to be held.
-func (d *detachment) heldIn(ctx context.Context, name string) ([]string, error) {
-	groups, err := d.cloud.GroupsNamed(ctx, []string{name})
-	if err != nil || len(groups) == 0 {
-		return nil, err
-	}
-	instances := groups[0].Instances
-	if groups[0].HasWarmPool {
-		pooled, err := d.cloud.WarmPool(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		instances = append(instances, pooled...)
-	}
-	var held []string
-	for _, instance := range instances {
-		if instance.Starting() {
-			held = append(held, instance.ID)
-		}
-	}
-	return held, nil
 }

@@ -40,6 +40,9 @@ func (w *waiter) boot(ctx context.Context, instance, group string) (bootState, e
 		return bootState{}, err
 	}
 	boot, last := record.Value, record.Value.Verdict
+	if last != nil && !last.Good() {
+		last = new(w.shown(ctx, *last))
+	}
 	state := bootState{last: last, progress: boot.Progress()}
 	check := fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance, Group: group}
 	switch {
@@ -56,6 +59,9 @@ func (w *waiter) boot(ctx context.Context, instance, group string) (bootState, e
 		check.NotBefore, state.progress = w.clock.Now(), "asking for a new verdict; the last was "+string(last.Outcome)
 	}
 	if w.clock.Now().Sub(w.asked[instance]) >= askAgain {
+		if may, err := w.mayProbe(ctx, instance, group); !may {
+			return state, err
+		}
 		w.checks = append(w.checks, check)
 	}
 	return state, nil
@@ -76,7 +82,7 @@ func (w *waiter) checkRefusals(ctx context.Context, group string) error {
 		delete(w.refusals, group)
 		return nil
 	}
-	latest, instances := verdicts[0], map[string]bool{}
+	latest, instances := w.shown(ctx, verdicts[0]), map[string]bool{}
 	w.refusals[group] = latest
 	if !latest.Decided.After(w.started.Add(-recently)) {
 		return nil

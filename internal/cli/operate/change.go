@@ -99,6 +99,11 @@ func (c *change) run(command *cobra.Command, args []string) error {
 		}
 	}
 	answer, err := ask[api.Change](ctx, install, *r)
+	for r.Action == api.ActionDetach && err != nil && strings.HasPrefix(err.Error(), api.DetachUnfinished) {
+		c.env.Notef("%s\n", err)
+		answer, err = ask[api.Change](ctx, install, *r)
+		answer.Repeated = false
+	}
 	if unanswered(err) && !r.DryRun {
 		return fmt.Errorf("%w\nIt is safe to run the command again with --id %s", err, r.ID)
 	} else if err != nil {
