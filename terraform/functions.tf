@@ -3,7 +3,7 @@ locals {
     roller = {
       description = "Follows AMI aliases and rolls groups in their windows"
       timeout     = 300
-      memory      = 512
+      memory      = var.roller_memory_mb
       statements  = local.roller_statements
     }
     gate = {
@@ -15,7 +15,7 @@ locals {
     control = {
       description = "Answers operators' requests"
       timeout     = 300
-      memory      = 512
+      memory      = max(512, var.roller_memory_mb) # Its plan reads all that the roller does.
       statements  = local.control_statements
     }
   }
@@ -28,37 +28,6 @@ resource "aws_cloudwatch_log_group" "function" {
   retention_in_days = var.log_retention_days
   kms_key_id        = var.kms_key_arn
   tags              = var.tags
-}
-
-resource "aws_iam_role" "function" {
-  for_each = local.function_names
-
-  # IAM names are global, and each region has its own install.
-  name                 = "${each.value}-${local.region}"
-  path                 = var.iam_path
-  permissions_boundary = var.permissions_boundary_arn
-  tags                 = var.tags
-
-  assume_role_policy = jsonencode({
-    Version   = "2012-10-17"
-    Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "lambda.amazonaws.com" } }]
-  })
-}
-
-resource "aws_iam_role_policy" "function" {
-  for_each = local.function_names
-
-  name = "amiroll"
-  role = aws_iam_role.function[each.key].name
-  policy = jsonencode({
-    Version = "2012-10-17"
-    Statement = concat(local.functions[each.key].statements, local.key_use.function, [{
-      Sid      = "ForLambdaLogs"
-      Effect   = "Allow"
-      Action   = ["logs:CreateLogStream", "logs:PutLogEvents"]
-      Resource = "${local.arn.logs}:log-group:/aws/lambda/${each.value}:*"
-    }])
-  })
 }
 
 resource "aws_lambda_function" "this" {
@@ -89,16 +58,21 @@ resource "aws_lambda_function" "this" {
     }, local.chat_settings)
   }
 
-  logging_config {
-    log_format = "JSON"
-    log_group  = aws_cloudwatch_log_group.function[each.key].name
+  # Without this, the lines go to the same log group as key=value text.
+  dynamic "logging_config" {
+    for_each = local.has_newer_lambda ? ["JSON"] : []
+
+    content {
+      log_format = logging_config.value
+      log_group  = aws_cloudwatch_log_group.function[each.key].name
+    }
   }
 
   # The first invocation can come at once, and needs its permissions and its table.
   depends_on = [
     aws_cloudformation_stack.table,
+    aws_cloudwatch_log_group.function,
     aws_iam_role_policy.function,
-    aws_iam_role_policy_attachment.roller_writes,
     data.aws_dynamodb_table.existing,
     terraform_data.build,
   ]

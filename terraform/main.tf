@@ -7,6 +7,9 @@ locals {
   region    = data.aws_region.current.region
   account   = data.aws_caller_identity.current.account_id
 
+  # GovCloud and China get Lambda's features late: its logging settings, and tags on an event source mapping.
+  has_newer_lambda = local.partition == "aws"
+
   hook_name = "amiroll-gate"
 
   # ARNs are spelt out, not read from the resources, so that the first plan shows every IAM policy in full.

@@ -1,6 +1,8 @@
 output "control_function" {
   description = "The function that takes requests. A module that reads this waits until the whole install is working."
   value       = aws_lambda_invocation.detach_on_destroy.function_name
+
+  depends_on = [module.removal]
 }
 
 output "read_only_arn" {
@@ -17,7 +19,7 @@ output "launch_hook" {
     heartbeat_timeout    = 900
   }
 
-  depends_on = [aws_lambda_invocation.detach_on_destroy]
+  depends_on = [module.removal]
 }
 
 output "topic_arn" {
@@ -59,7 +61,7 @@ output "self_report_cloud_config" {
   description = "For each policy whose gate.mode is report, and as POLICY.overrides.WORKLOAD for each such override: a text/cloud-config part that makes an instance report its own boot. Make it the last cloud-config part of the user data."
   value       = local.self_report_parts
 
-  depends_on = [aws_lambda_invocation.detach_on_destroy]
+  depends_on = [module.removal]
 }
 
 output "self_report_policy_json" {

@@ -123,4 +123,14 @@ locals {
       }
     ]
   }
+
+  key_use_for_logs = [
+    for key in compact([var.kms_key_arn]) : {
+      Sid       = "ForEncryptedLogs"
+      Effect    = "Allow"
+      Action    = ["kms:Decrypt", "kms:DescribeKey", "kms:Encrypt", "kms:GenerateDataKey*", "kms:ReEncrypt*"]
+      Resource  = key
+      Condition = { StringLike = { "kms:ViaService" = "logs.${local.region}.*" } }
+    }
+  ]
 }

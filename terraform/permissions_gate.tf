@@ -1,4 +1,7 @@
 locals {
+  send_probes   = { Sid = "SendProbes", Effect = "Allow", Action = "ssm:SendCommand" }
+  document_arns = [for name in keys(local.ready_commands) : "${local.arn.ssm}:document/${name}"]
+
   gate_statements = concat(local.table_statements.gate, [
     local.read_policies,
     local.notify,
@@ -26,12 +29,7 @@ locals {
       Resource = local.any_group_arn
     },
     # A command needs permission for its document and for its instance.
-    {
-      Sid      = "SendProbes"
-      Effect   = "Allow"
-      Action   = "ssm:SendCommand"
-      Resource = concat([for name in keys(local.ready_commands) : "${local.arn.ssm}:document/${name}"], ["${local.arn.ec2}:instance/*"])
-    },
+    merge(local.send_probes, { Resource = concat(local.shares.documents.inline, ["${local.arn.ec2}:instance/*"]) }),
     { Sid = "PollByRedelivery", Effect = "Allow", Action = "sqs:ChangeMessageVisibility", Resource = local.queue_arn },
     { Sid = "ForLambdaPolling", Effect = "Allow", Action = ["sqs:DeleteMessage", "sqs:GetQueueAttributes", "sqs:ReceiveMessage"], Resource = local.queue_arn },
   ])

@@ -8,10 +8,16 @@ locals {
     }) if local.needs[name].rolls
   ]
 
-  writable_stacks = concat(
-    flatten([for selection in local.selections : [for name in selection.stacks : { name = name, except = jsonencode(selection.except) }]]),
-    [for name in lookup(var.also_writable, "stacks", []) : { name = name, except = "[]" }],
-  )
+  # A policy's exceptions need statements of their own, for which unfilled places keep room.
+  plain_stacks = concat(flatten([for selection in local.selections : selection.stacks if length(selection.except) == 0]), lookup(var.also_writable, "stacks", []))
+  stack_places = flatten([
+    [for name in local.plain_stacks : { filled = true, name = name, except = "[]" }],
+    [for selection in local.selections : [
+      [for _ in range(8) : { filled = false, name = "", except = "" }],
+      [for name in selection.stacks : { filled = true, name = name, except = jsonencode(selection.except) }],
+    ] if length(selection.except) > 0 && length(selection.stacks) > 0],
+  ])
+  writable_stacks = [for share in chunklist(local.stack_places, 25) : [for place in share : place if place.filled]]
   writable_tags   = [for selection in local.selections : { tags = tomap(selection.tags), except = jsonencode(selection.except) } if length(selection.tags) > 0]
   writable_groups = concat(flatten(local.selections[*].groups), lookup(var.also_writable, "groups", []))
 
@@ -24,7 +30,7 @@ locals {
         stacks  = { NotResource = [for name in jsondecode(except) : "${local.arn.cloudformation}:stack/${name}/*"] }
         groups  = { NotResource = [for name in jsondecode(except) : "${trimsuffix(local.any_group_arn, "*")}${name}"] }
         region  = local.in_region.StringEquals
-        outside = { StringNotEquals = { "aws:ResourceTag/aws:cloudformation:stack-name" = jsondecode(except) } }
+        outside = { StringNotEquals = { (local.stack_tag) = jsondecode(except) } }
       },
     ][except == "[]" ? 0 : 1]
   }
@@ -35,31 +41,46 @@ locals {
   }
   own_change_sets = { StringLikeIfExists = { "cloudformation:ChangeSetName" = ["amiroll-*", "arn:*:changeSet/amiroll-*"] } }
 
-  change_group = {
-    Effect = "Allow"
-    Action = [
-      "autoscaling:CancelInstanceRefresh", "autoscaling:PutLifecycleHook", "autoscaling:StartInstanceRefresh",
-      "autoscaling:TerminateInstanceInAutoScalingGroup", "autoscaling:UpdateAutoScalingGroup",
-    ]
+  own_group_changes = [
+    "autoscaling:CancelInstanceRefresh", "autoscaling:PutLifecycleHook", "autoscaling:StartInstanceRefresh",
+    "autoscaling:TerminateInstanceInAutoScalingGroup", "autoscaling:UpdateAutoScalingGroup",
+  ]
+  # Those, and what CloudFormation does to a group. There is no room to spell them out beside each list of names,
+  # so S* is Set, Start and Suspend, and a Deny in permissions_cloudformation.tf holds the roller to its own.
+  all_group_changes = [for verb in ["Attach", "Cancel", "Delete", "Enable", "Put", "Resume", "S", "Terminate", "Update"] : "autoscaling:${verb}*"]
+  change_group      = { Effect = "Allow", Action = var.stacks_without_service_role ? local.all_group_changes : local.own_group_changes }
+
+  # A stack's groups have generated names, but carry its name as a tag. A nested stack is ROOT-LOGICALID-RANDOM, and
+  # ends in eleven or more capitals and digits. IAM can only say what that is not: a later hyphen, or a small letter last.
+  stack_tag = "aws:ResourceTag/aws:cloudformation:stack-name"
+  not_generated = concat(
+    [for after in range(11) : "*-${substr("??????????", 0, after)}"],
+    formatlist("*%s", split("", "abcdefghijklmnopqrstuvwxyz")),
+  )
+  stack_kinds = {
+    Stacks = { ending = "", also = {} }
+    Nested = { ending = "-*-*", also = { StringNotLike = { (local.stack_tag) = local.not_generated } } }
   }
 
   writes = merge(
     local.template_writes,
     {
-      for index, stacks in chunklist(local.writable_stacks, 25) : "stacks-${index}" => flatten([
+      for index, stacks in local.writable_stacks : "stacks-${index}" => flatten([
+        # One condition on the region takes less room than the region and account in each ARN.
         merge(local.change_stack, {
           Sid       = "ChangeStacks"
-          Resource  = [for stack in stacks : "${local.arn.cloudformation}:stack/${stack.name}/*"]
-          Condition = local.own_change_sets
+          Resource  = [for stack in stacks : "arn:${local.partition}:cloudformation:*:*:stack/${stack.name}/*"]
+          Condition = merge(local.own_change_sets, local.in_region)
         }),
-        # A stack's groups have generated names, but carry its name as a tag. A nested stack is ROOT-LOGICALID-RANDOM.
-        [for place, except in distinct(stacks[*].except) : merge(local.change_group, local.reach[except].groups, {
-          Sid = "ChangeGroupsOfStacks${place == 0 ? "" : place}"
-          Condition = merge(local.reach[except].outside, { for operator, region in { StringEquals = local.reach[except].region } : operator => region if except != "[]" }, {
-            StringLike = { "aws:ResourceTag/aws:cloudformation:stack-name" = flatten([for stack in stacks : [stack.name, "${stack.name}-*-???????????*"] if stack.except == except]) }
+        [for place, except in distinct(stacks[*].except) : [
+          for kind, form in local.stack_kinds : merge(local.change_group, local.reach[except].groups, {
+            Sid = "ChangeGroupsOf${kind}${place == 0 ? "" : place}"
+            Condition = merge(local.reach[except].outside, { for operator, region in local.in_region : operator => region if except != "[]" }, form.also, {
+              StringLike = { (local.stack_tag) = [for stack in stacks : "${stack.name}${form.ending}" if stack.except == except] }
+            })
           })
-        })],
-      ])
+        ]],
+      ]) if length(stacks) > 0
     },
     {
       for index, names in chunklist(local.writable_groups, 40) : "groups-${index}" => [
@@ -77,30 +98,4 @@ locals {
       ])
     },
   )
-
-  write_policies = { for key, statements in local.writes : key => jsonencode({ Version = "2012-10-17", Statement = statements }) if length(local.rolling) > 0 }
-}
-
-resource "aws_iam_policy" "roller_writes" {
-  for_each = local.write_policies
-
-  name        = "${local.function_names.roller}-${each.key}-${local.region}"
-  path        = var.iam_path
-  description = "Lets amiroll's roller change the stacks and groups that its policies select"
-  policy      = each.value
-  tags        = var.tags
-
-  lifecycle {
-    precondition {
-      condition     = length(local.write_policies) <= 10 && length(each.value) <= 6144
-      error_message = "The selected names do not fit in a role's IAM policies, which hold about 250 stacks or 400 groups with names of 40 characters. Select by tags."
-    }
-  }
-}
-
-resource "aws_iam_role_policy_attachment" "roller_writes" {
-  for_each = local.write_policies
-
-  role       = aws_iam_role.function["roller"].name
-  policy_arn = aws_iam_policy.roller_writes[each.key].arn
 }

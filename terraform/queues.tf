@@ -66,5 +66,10 @@ resource "aws_lambda_event_source_mapping" "gate" {
   batch_size                         = 10
   maximum_batching_window_in_seconds = 0
   function_response_types            = ["ReportBatchItemFailures"]
-  tags                               = var.tags
+  tags                               = local.has_newer_lambda ? var.tags : null
+
+  # Unlike reserved concurrency, this limit takes nothing from the account's pool, so a new account can have it.
+  scaling_config {
+    maximum_concurrency = var.gate_concurrency
+  }
 }

@@ -22,3 +22,12 @@ resource "aws_lambda_invocation" "detach_on_destroy" {
     aws_ssm_parameter.policy,
   ]
 }
+
+# These are destroyed first, and leave the one above to fail if they have not finished.
+module "removal" {
+  source = "./modules/removal"
+
+  control_function = local.function_names.control
+
+  depends_on = [aws_lambda_invocation.detach_on_destroy]
+}

@@ -70,6 +70,54 @@ variable "stacks_without_service_role" {
   nullable    = false
 }
 
+variable "template_locations" {
+  description = "Where the templates of nested stacks and AWS::Include are, as BUCKET or BUCKET/FOLDER: all that CloudFormation may read from S3 as the roller. * is a wildcard. Set it to [] if there are none."
+  type        = list(string)
+  default     = ["*"]
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for location in var.template_locations : can(regex("^[a-z0-9*][a-z0-9.*-]*(/[^$]*)?$", location))])
+    error_message = "Give a bucket's name, with or without a folder, such as \"cdk-*-assets-*\" or \"artifacts/templates\", not a URL or an ARN."
+  }
+}
+
+variable "policies_per_role" {
+  description = "How many managed policies the module may attach to a role: the account's IAM quota, less any that you attach yourself."
+  type        = number
+  default     = 10
+  nullable    = false
+
+  validation {
+    condition     = contains(range(1, 101), var.policies_per_role)
+    error_message = "Give a whole number from 1 to 100. IAM's default quota is 10."
+  }
+}
+
+variable "roller_memory_mb" {
+  description = "The roller's memory. control, whose plan reads the same fleet, gets as much, and at least 512."
+  type        = number
+  default     = 512
+  nullable    = false
+
+  validation {
+    condition     = var.roller_memory_mb >= 128 && var.roller_memory_mb <= 10240 && floor(var.roller_memory_mb) == var.roller_memory_mb
+    error_message = "Lambda takes a whole number of megabytes from 128 to 10240."
+  }
+}
+
+variable "gate_concurrency" {
+  description = "The most invocations of the gate at once, each with up to ten messages. The default leaves half of a new account's Lambda concurrency to others. Raise it if hundreds of instances launch together."
+  type        = number
+  default     = 5
+  nullable    = false
+
+  validation {
+    condition     = contains(range(2, 1001), var.gate_concurrency)
+    error_message = "Lambda takes a whole number from 2 to 1000."
+  }
+}
+
 variable "kms_key_arn" {
   description = "A customer managed key for the table, queues, topic, logs and function settings. docs/permissions.md gives the key policy that it needs."
   type        = string
@@ -183,7 +231,7 @@ variable "delete_table_on_destroy" {
 }
 
 variable "use_existing_table" {
-  description = "Uses the table that an earlier install with this prefix left behind, in place of creating one."
+  description = "Uses the table that an earlier install with this prefix left behind, in place of creating one. It cannot be changed once the install exists."
   type        = bool
   default     = false
   nullable    = false

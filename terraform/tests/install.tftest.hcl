@@ -16,6 +16,8 @@ run "every_option" {
     permissions_boundary_arn = "arn:aws-us-gov:iam::111122223333:policy/boundary"
     iam_path                 = "/platform/"
     log_retention_days       = 7
+    roller_memory_mb         = 2048
+    gate_concurrency         = 50
     alarm_actions            = ["arn:aws-us-gov:sns:us-gov-west-1:111122223333:pager"]
     policies = {
       prod = {
@@ -101,7 +103,7 @@ run "every_option" {
       values(aws_cloudwatch_log_group.function)[*].kms_key_id,
       values(aws_sqs_queue.dead_letters)[*].kms_master_key_id,
       [aws_sqs_queue.gate.kms_master_key_id, aws_sns_topic.this.kms_master_key_id],
-      [jsondecode(aws_cloudformation_stack.table[0].template_body).Resources.Table.Properties.SSESpecification.KMSMasterKeyId],
+      [jsondecode(aws_cloudformation_stack.table.template_body).Resources.Table.Properties.SSESpecification.KMSMasterKeyId],
     )) == toset([var.kms_key_arn])
     error_message = "Everything that stores data must use the key."
   }
@@ -141,6 +143,19 @@ run "every_option" {
   }
 
   assert {
+    condition = (
+      aws_lambda_function.this["roller"].memory_size == 2048 && aws_lambda_function.this["control"].memory_size == 2048 &&
+      aws_lambda_event_source_mapping.gate.scaling_config[0].maximum_concurrency == 50
+    )
+    error_message = "The functions must have the memory, and the gate the concurrency, that is asked for."
+  }
+
+  assert {
+    condition     = alltrue([for function in aws_lambda_function.this : length(function.logging_config) == 0]) && aws_lambda_event_source_mapping.gate.tags == null
+    error_message = "GovCloud has neither Lambda's logging settings nor tags on an event source mapping."
+  }
+
+  assert {
     condition     = jsondecode(aws_iam_policy.access["viewer"].policy).Statement[*].Resource == [["arn:aws-us-gov:lambda:us-gov-west-1:111122223333:function:patcher-control:read-only"]]
     error_message = "A viewer may invoke only the read-only alias."
   }
@@ -157,14 +172,19 @@ run "defaults" {
 
   assert {
     condition = alltrue([
-      for table in values(jsondecode(aws_cloudformation_stack.table[0].template_body).Resources) :
+      for table in values(jsondecode(aws_cloudformation_stack.table.template_body).Resources) :
       table.DeletionPolicy == "Retain" && table.Properties.PointInTimeRecoverySpecification.PointInTimeRecoveryEnabled && table.Properties.TimeToLiveSpecification.AttributeName == "expires"
     ])
     error_message = "The table must be kept on destroy, be recoverable, and expire its records."
   }
 
   assert {
-    condition     = !strcontains(aws_iam_role_policy.function["roller"].policy, "iam:PassRole")
+    condition     = aws_lambda_event_source_mapping.gate.scaling_config[0].maximum_concurrency <= 5
+    error_message = "The gate must leave half of a new account's concurrency of 10."
+  }
+
+  assert {
+    condition     = !strcontains(aws_iam_role_policy.function["roller"].policy, "ForAutoScalingRoles")
     error_message = "With no listed role, none may be passed."
   }
 }
@@ -183,29 +203,57 @@ run "observe_mode_may_change_no_stack_or_group" {
   }
 
   assert {
-    condition     = jsondecode(aws_cloudformation_stack.table[0].template_body).Resources.Table.DeletionPolicy == "Delete"
+    condition     = jsondecode(aws_cloudformation_stack.table.template_body).Resources.Table.DeletionPolicy == "Delete"
     error_message = "The table must be deleted when that is asked for."
   }
 }
 
-run "two_hundred_named_stacks_fit" {
+run "the_most_named_stacks_fit" {
   command = plan
 
   variables {
-    policies = { all = { select = { stacks = [for n in range(200) : format("production-service-number-%04d", n)] } } }
+    policies = { for half in ["a", "b"] : half => { select = { stacks = [for n in range(125) : format("%s%039d", half, n)] } } }
   }
 
   assert {
-    condition     = length(aws_iam_policy.roller_writes) == 8 && length(aws_iam_role_policy.function["roller"].policy) < 10240
+    condition     = length(aws_iam_policy.roller_writes) == 10
     error_message = "The names must be spread over managed policies, within IAM's limits."
   }
 }
 
-run "too_many_names_are_refused" {
+run "five_hundred_roles_fit_beside_the_longest_settings" {
   command = plan
 
   variables {
-    also_writable = { stacks = [for n in range(300) : "stack-${n}"] }
+    name_prefix        = "a-prefix-of-thirty-two-character"
+    kms_key_arn        = "arn:aws-us-gov:kms:us-gov-west-1:111122223333:key/mrk-1234abcd12ab34cd56ef1234567890ab"
+    chat               = {}
+    pass_roles         = [for n in range(500) : format("arn:aws-us-gov:iam::111122223333:role/team/%064d", n)]
+    template_locations = ["cdk-*-assets-111122223333-us-gov-west-1", "artifacts/templates"]
+    policies           = { for n in range(5) : "p${n}" => { select = { stacks = ["web-${n}"], except = n < 2 ? ["batch-${n}"] : [] }, publish_to = "/proved/images/web-${n}" } }
+  }
+
+  assert {
+    condition     = length(aws_iam_policy.roller_writes) == 10 && length(jsonencode(local.late_statements.roller)) + 50 <= local.late_room
+    error_message = "The roles must fit, and the room that the plan keeps for a key and roles must be enough."
+  }
+}
+
+run "too_many_roles_are_refused" {
+  command = plan
+
+  variables {
+    pass_roles = [for n in range(501) : "arn:aws-us-gov:iam::111122223333:role/${n}"]
+  }
+
+  expect_failures = [aws_iam_role_policy.function]
+}
+
+run "names_that_are_too_long_are_refused" {
+  command = plan
+
+  variables {
+    also_writable = { groups = [for n in range(40) : format("%0200d", n)] }
   }
 
   expect_failures = [aws_iam_policy.roller_writes]
@@ -227,4 +275,14 @@ run "no_metrics_by_policy" {
     condition     = !strcontains(jsonencode(local.graph_widgets), "Policy") && length(local.graph_widgets) == length(local.graphs) - 1
     error_message = "The dashboard must lose only its graph by policy."
   }
+}
+
+run "an_inline_policy_that_is_too_long_is_refused" {
+  command = plan
+
+  variables {
+    template_locations = [for n in range(60) : format("bucket-%050d", n)]
+  }
+
+  expect_failures = [aws_iam_role_policy.function]
 }

@@ -52,7 +52,8 @@ run "overrides_and_exceptions" {
       for statement in flatten([for policy in aws_iam_policy.roller_writes : jsondecode(policy.policy).Statement]) :
       statement.Sid => can(statement.NotResource)
       } == {
-      ChangeStacks = false, ChangeGroupsOfStacks = false, ChangeGroupsOfStacks1 = true, ChangeTaggedStacks0 = true, ChangeTaggedGroups0 = true
+      ChangeStacks          = false, ChangeGroupsOfStacks = false, ChangeGroupsOfNested = false
+      ChangeGroupsOfStacks1 = true, ChangeGroupsOfNested1 = true, ChangeTaggedStacks0 = true, ChangeTaggedGroups0 = true
     }
     error_message = "An exception must narrow its own policy's statements, and no other's."
   }

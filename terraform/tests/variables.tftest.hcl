@@ -22,6 +22,10 @@ run "wrong_forms" {
     use_existing_table       = true
     delete_table_on_destroy  = true
     package_directory        = "tests/mocks"
+    template_locations       = ["s3://artifacts"]
+    policies_per_role        = 0
+    roller_memory_mb         = 64
+    gate_concurrency         = 1
   }
 
   expect_failures = [
@@ -35,6 +39,10 @@ run "wrong_forms" {
     var.alarm_actions,
     var.use_existing_table,
     var.package_directory,
+    var.template_locations,
+    var.policies_per_role,
+    var.roller_memory_mb,
+    var.gate_concurrency,
   ]
 }
 

@@ -1,7 +1,8 @@
 # control waits at most 270 seconds per call, so the timeout is cut into turns, which are taken one after the other.
 # Only the last fails for want of time. Once the boot has passed, the remaining turns return at once.
 locals {
-  turn = 270
+  turn      = 270
+  qualifier = var.as_operator ? null : "read-only"
 
   clock   = [for part in split(":", formatdate("hh:mm:ss", timeadd("2000-01-01T00:00:00Z", var.timeout))) : parseint(part, 10)]
   seconds = local.clock[0] * 3600 + local.clock[1] * 60 + local.clock[2]
@@ -20,49 +21,54 @@ locals {
 }
 
 module "first" {
-  source = "./turns"
+  source = "../turns"
 
-  function = var.control_function
-  requests = local.rounds[0]
-  triggers = var.triggers
+  function  = var.control_function
+  requests  = local.rounds[0]
+  triggers  = var.triggers
+  qualifier = local.qualifier
 }
 
 module "second" {
-  source = "./turns"
+  source = "../turns"
 
-  function = var.control_function
-  requests = local.rounds[1]
-  triggers = var.triggers
+  function  = var.control_function
+  requests  = local.rounds[1]
+  triggers  = var.triggers
+  qualifier = local.qualifier
 
   depends_on = [module.first]
 }
 
 module "third" {
-  source = "./turns"
+  source = "../turns"
 
-  function = var.control_function
-  requests = local.rounds[2]
-  triggers = var.triggers
+  function  = var.control_function
+  requests  = local.rounds[2]
+  triggers  = var.triggers
+  qualifier = local.qualifier
 
   depends_on = [module.second]
 }
 
 module "fourth" {
-  source = "./turns"
+  source = "../turns"
 
-  function = var.control_function
-  requests = local.rounds[3]
-  triggers = var.triggers
+  function  = var.control_function
+  requests  = local.rounds[3]
+  triggers  = var.triggers
+  qualifier = local.qualifier
 
   depends_on = [module.third]
 }
 
 module "fifth" {
-  source = "./turns"
+  source = "../turns"
 
-  function = var.control_function
-  requests = local.rounds[4]
-  triggers = var.triggers
+  function  = var.control_function
+  requests  = local.rounds[4]
+  triggers  = var.triggers
+  qualifier = local.qualifier
 
   depends_on = [module.fourth]
 }

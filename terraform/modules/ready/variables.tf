@@ -47,3 +47,10 @@ variable "triggers" {
   default     = {}
   nullable    = false
 }
+
+variable "as_operator" {
+  description = "Waits with the operator's IAM policy in place of the viewer's. Outside the groups that policies select, only that shows a failed boot's log, or probes an instance that is over three hours old."
+  type        = bool
+  default     = false
+  nullable    = false
+}

@@ -11,4 +11,17 @@ variable "requests" {
 variable "triggers" {
   description = "Values whose change sends the requests again."
   type        = map(string)
+  default     = null
+}
+
+variable "qualifier" {
+  description = "The alias to invoke, if any."
+  type        = string
+  default     = null
+}
+
+variable "lifecycle_scope" {
+  description = "CRUD to send the requests again, last first, on destroy."
+  type        = string
+  default     = "CREATE_ONLY"
 }

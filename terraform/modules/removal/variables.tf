@@ -1,0 +1,4 @@
+variable "control_function" {
+  description = "The name of control."
+  type        = string
+}
