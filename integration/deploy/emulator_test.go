@@ -20,6 +20,9 @@ import (
 
 const emulatorPackage = "github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d"
 
+// inPlainText is the function that runs with no logging settings, as all do in GovCloud and China.
+const inPlainText = account.Control
+
 // testUnderTheEmulator runs the functions as processes, each with the environment that the module plans for it.
 // They are built for this machine, since the zips are for arm64.
 func testUnderTheEmulator(t *testing.T, functions plan) {
@@ -66,8 +69,12 @@ func testUnderTheEmulator(t *testing.T, functions plan) {
 		t.Errorf("the gate answered %d hooks, want one per launch", answered)
 	}
 	for name, log := range logs {
-		if !regexp.MustCompile(`(?m)^\{.*"function":"` + name + `"`).MatchString(log()) {
-			t.Errorf("%s wrote no JSON log line:\n%s", name, lastPart(log()))
+		line := `(?m)^\{.*"function":"` + name + `"`
+		if name == inPlainText {
+			line = `(?m)^timestamp=\S+ level=INFO message="request taken" function=control .*action=refresh .*requestId=`
+		}
+		if !regexp.MustCompile(line).MatchString(log()) {
+			t.Errorf("%s wrote no log line like %s:\n%s", name, line, lastPart(log()))
 		}
 	}
 }
@@ -80,7 +87,9 @@ func environmentOf(function resource, endpoint string) []string {
 		fmt.Sprint("AWS_ACCESS_KEY_ID=", function.Index),
 		fmt.Sprint("AWS_LAMBDA_FUNCTION_NAME=", function.text("function_name")),
 		fmt.Sprint("AWS_LAMBDA_FUNCTION_TIMEOUT=", function.Change.After["timeout"]),
-		fmt.Sprint("AWS_LAMBDA_LOG_FORMAT=", block("logging_config")["log_format"]),
+	}
+	if function.Index != inPlainText {
+		variables = append(variables, fmt.Sprint("AWS_LAMBDA_LOG_FORMAT=", block("logging_config")["log_format"]))
 	}
 	for name, value := range block("environment")["variables"].(map[string]any) {
 		variables = append(variables, fmt.Sprint(name, "=", value))

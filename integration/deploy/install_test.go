@@ -120,9 +120,10 @@ func testRemoval(t *testing.T, i *install) {
 	i.terraform("destroy", "-auto-approve", module)
 	i.expectHookOnAPI(false, "after the destroy")
 	i.expectPinMoved(ctx, "after the destroy")
-	if left := i.terraform("state", "list"); strings.Contains(left, "module.amiroll.aws_") {
+	if left := i.terraform("state", "list"); strings.Contains(left, "module.amiroll.aws_") || strings.Contains(left, "module.removal") {
 		t.Errorf("the destroy left:\n%s", left)
 	}
+	i.terraform("apply", "-auto-approve", "-var=use_existing_table=true", "-target=module.amiroll.aws_cloudformation_stack.table")
 	if _, err := dynamodb.NewFromConfig(i.moto).DescribeTable(ctx, &dynamodb.DescribeTableInput{TableName: new("amiroll")}); err != nil {
 		t.Errorf("the table was not kept: %v", err)
 	}

@@ -18,6 +18,34 @@ type inputs struct {
 	Policies           map[string]json.RawMessage `json:"policies"`
 	PassRoles          []string                   `json:"pass_roles"`
 	WithoutServiceRole bool                       `json:"stacks_without_service_role"`
+	Everything         bool                       `json:"everything"`
+}
+
+const (
+	keyARN       = "arn:aws:kms:us-east-1:123456789012:key/mrk-1234abcd12ab34cd56ef1234567890ab"
+	manyPolicies = 31
+)
+
+var longPath = strings.Repeat("division/", 50)
+
+// manyRoles have the longest names that IAM takes, and every other one a long path.
+func manyRoles() (arns []string) {
+	for n := range 500 {
+		arns = append(arns, fmt.Sprintf("arn:aws:iam::123456789012:role/%s%064d", strings.Repeat(longPath, n%2), n))
+	}
+	return arns
+}
+
+// everything has each option on, and lists that are too long for an inline policy.
+func everything() inputs {
+	policies := map[string]json.RawMessage{
+		"tagged": []byte(`{"select": {"tags": {"team": "shop"}, "except": ["legacy"]}, "edit_launch_templates": true}`),
+		"named":  []byte(`{"select": {"stacks": ["web"], "except": ["batch"]}, "gate": {"mode": "report", "report_roles": ["worker"]}}`),
+	}
+	for n := range manyPolicies {
+		policies[fmt.Sprint("team-", n)] = fmt.Appendf(nil, `{"select": {"groups": ["team-%d"]}, "publish_to": "/proved/%[1]d", "gate": {"ready_command": "true"}}`, n)
+	}
+	return inputs{policies, manyRoles(), true, true}
 }
 
 func privilegeScenario(t *testing.T, name string) *scenario.Scenario {
@@ -27,9 +55,9 @@ func privilegeScenario(t *testing.T, name string) *scenario.Scenario {
 
 func installs(t *testing.T) map[string]inputs {
 	t.Helper()
-	all := map[string]inputs{"no-policy": {Policies: map[string]json.RawMessage{}}}
+	all := map[string]inputs{"no-policy": {Policies: map[string]json.RawMessage{}}, "everything": everything()}
 	for _, name := range []string{"by-name", "by-tag", "requests", "small"} {
-		given := inputs{map[string]json.RawMessage{}, []string{"arn:aws:iam::123456789012:role/web"}, name != "small"}
+		given := inputs{map[string]json.RawMessage{}, []string{"arn:aws:iam::123456789012:role/web"}, name != "small", false}
 		for policy, text := range privilegeScenario(t, name).Policies {
 			given.Policies[policy] = json.RawMessage(text)
 		}
@@ -57,6 +85,11 @@ func TestThePlan(t *testing.T) {
 	t.Run("roles allow every call, and nothing that is never called", func(t *testing.T) { testLeastPrivilege(t, rolesFor) })
 	t.Run("roles allow the calls made under faults", func(t *testing.T) { testRarePaths(t, rolesFor(t, "by-name")) })
 	t.Run("roles reach only what is selected", func(t *testing.T) { testScope(t, rolesFor(t, "by-name")) })
+	t.Run("roles do not reach stacks with like names", func(t *testing.T) { testLookAlikeStacks(t, rolesFor(t, "by-name")) })
+	t.Run("roles lend CloudFormation only what is selected", func(t *testing.T) { testGrantsThroughCloudFormation(t, rolesFor) })
+	t.Run("roles hold long lists within IAM's limits", func(t *testing.T) { testLongLists(t, rolesFor(t, "everything")) })
+	t.Run("roles use the key for their logs too", func(t *testing.T) { testKeyUse(t, rolesFor(t, "everything")) })
+	t.Run("statements agree with the Service Authorization Reference", func(t *testing.T) { testStatements(t, planned) })
 	t.Run("roles do not reach what is left out", func(t *testing.T) { testExceptions(t, rolesFor(t, "by-tag")) })
 	t.Run("roles edit only the launch templates that are tagged or listed", func(t *testing.T) { testTemplateScope(t, rolesFor) })
 	t.Run("roles can detach the hook after the policy has gone", func(t *testing.T) { testLeavingAPolicy(t, rolesFor) })

@@ -30,8 +30,8 @@ func rolesOf(t *testing.T, planned plan, module string) roles {
 		}
 	}
 	for _, managed := range planned.of(module, "aws_iam_policy") {
-		if managed.Name == "roller_writes" {
-			found.documents[account.Roller] = append(found.documents[account.Roller], managed.text("policy"))
+		if function, attached := map[string]string{"roller_writes": account.Roller, "gate_documents": account.Gate}[managed.Name]; attached {
+			found.documents[function] = append(found.documents[function], managed.text("policy"))
 		}
 	}
 	for _, function := range functionNames {
@@ -48,10 +48,17 @@ func rolesOf(t *testing.T, planned plan, module string) roles {
 func (r roles) granted(t *testing.T) []string {
 	t.Helper()
 	var granted []string
+	known := newReference(t)
 	for function, documents := range r.documents {
 		for _, grant := range r.policies[function].Grants() {
-			if !strings.HasPrefix(grant.Sid, "For") && !strings.HasPrefix(grant.Action, "dynamodb:") {
-				granted = append(granted, function+" "+grant.Action)
+			if strings.HasPrefix(grant.Sid, "For") || strings.HasPrefix(grant.Action, "dynamodb:") {
+				continue
+			}
+			for _, a := range known.matching(grant.Action) {
+				// Of a wildcard, the function itself has only what takes a group and is not denied again.
+				if request := onGroup(a.name, nil); a.name == grant.Action || (a.takes(request.Resource) && !r.policies[function].Denies(request)) {
+					granted = append(granted, function+" "+a.name)
+				}
 			}
 		}
 		var inline struct {
@@ -89,7 +96,11 @@ func enforce(a *account.Account, given roles) *guard {
 		return errors.Join(errs...)
 	}
 	a.Authorize = func(function, action, resource string) error {
-		return g.judge(function, forwardedRequest(action, resource))
+		request := forwardedRequest(action, resource)
+		if _, name, isGroup := strings.Cut(resource, ":autoScalingGroupName/"); isGroup && a.Compute.Group(name) != nil {
+			request = withTags(request, a.Compute.Group(name).Tags)
+		}
+		return g.judge(function, request)
 	}
 	return g
 }

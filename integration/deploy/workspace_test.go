@@ -89,10 +89,10 @@ func (w *workspace) setVariables(values map[string]any) {
 
 // resource is one that a plan would create, with the values that are known.
 type resource struct {
-	Module     string `json:"module_address"`
-	Type, Name string
-	Index      any
-	Change     struct {
+	Module           string `json:"module_address"`
+	Mode, Type, Name string
+	Index            any
+	Change           struct {
 		Actions []string
 		After   map[string]any
 	}

@@ -8,6 +8,11 @@ variable "seed" {
   default = "ami-0aaaaaaaaaaaaaaaa"
 }
 
+variable "use_existing_table" {
+  type    = bool
+  default = false
+}
+
 variable "wait_for" {
   type    = map(string)
   default = {}
@@ -34,8 +39,10 @@ module "amiroll" {
   create_alarms    = false
   create_dashboard = false
 
-  tags       = { owner = "platform" }
-  pass_roles = [aws_iam_role.worker.arn]
+  tags = { owner = "platform" }
+  # More than the inline policy holds, and none known until the apply.
+  pass_roles         = [for _ in range(6) : aws_iam_role.worker.arn]
+  use_existing_table = var.use_existing_table
 
   policies = {
     weekly = {
