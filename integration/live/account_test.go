@@ -54,7 +54,10 @@ func TestMain(m *testing.M) {
 func playTerraform(folder, verb string) int {
 	server := string(expect.Must(os.ReadFile(filepath.Join(folder, "server"))))
 	post := func(verb string) int {
-		answer := expect.Must(http.Post(server+"/_terraform/"+verb, "", nil))
+		answer, err := http.Post(server+"/_terraform/"+verb, "", nil)
+		if err != nil {
+			return 1
+		}
 		defer answer.Body.Close() //nolint:errcheck // the process ends
 		expect.Must(io.Copy(os.Stdout, answer.Body))
 		return min(answer.StatusCode-http.StatusOK, 1)

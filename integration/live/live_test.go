@@ -216,3 +216,22 @@ func TestTheManualSaysWhichAssumptionsAreTried(t *testing.T) {
 	}
 	expect.T{T: t}.Same(slices.Sorted(slices.Values(listed)), slices.Sorted(slices.Values(tried)))
 }
+
+func TestMainTfGivesTheNamesThatTheRunUses(t *testing.T) {
+	text := strings.Join(strings.Fields(string(expect.Must(os.ReadFile("main.tf")))), " ")
+	wanted := []string{`name = "` + install + `"`, `trial = "` + trialStack + `"`, `name = "${local.trial}` + strings.TrimPrefix(emptyGroup, trialStack) + `"`, `output "images"`}
+	for _, key := range []string{aliasKey, trialKey, sameKey, advancedKey} {
+		wanted = append(wanted, " "+filepath.Base(key)+` = "`)
+	}
+	for image := range images {
+		wanted = append(wanted, " "+image+` = "`)
+	}
+	for _, words := range wanted {
+		if !strings.Contains(text, words) {
+			t.Errorf("main.tf lacks %s", words)
+		}
+	}
+	if strings.Contains(text, "iam_role_arn") {
+		t.Error("a stack has a service role")
+	}
+}

@@ -119,9 +119,9 @@ func (s *session) spend(ctx context.Context) (err error) {
 			err = errInterrupted
 		}
 		cleanup := s.cleanUp(context.WithoutCancel(ctx))
-		table := t.results.table()
+		table := t.table()
 		fmt.Fprintf(s.out, "\n%s\nThe table and AWS's answers, without account ids, are in %s\n", table, s.folder)
-		err = errors.Join(err, t.results.verdict(), t.recorder.Err, os.WriteFile(filepath.Join(s.folder, "results.txt"), []byte(table), 0o644), cleanup)
+		err = errors.Join(err, t.verdict(), t.recorder.Err, os.WriteFile(filepath.Join(s.folder, "results.txt"), []byte(table), 0o644), cleanup)
 	}()
 	limited, release := context.WithTimeout(ctx, longestRun)
 	defer release()
