@@ -40,6 +40,7 @@ func (r *replay) images() {
 func (t twin) addImage(described types.Image) {
 	image := compute.Image{
 		ID: aws.ToString(described.ImageId), Name: aws.ToString(described.Name), State: string(described.State), Windows: described.Platform != "",
+		Owner:        aws.ToString(described.OwnerId),
 		Architecture: string(described.Architecture), BootMode: string(described.BootMode), RootDevice: aws.ToString(described.RootDeviceName),
 	}
 	// A time that is absent, or was edited out of shape, is zero.
