@@ -1,6 +1,7 @@
 package recordings
 
 import (
+	"cmp"
 	"encoding/base64"
 	"slices"
 	"strconv"
@@ -126,6 +127,9 @@ func launchData(image *string, instanceType string, userData *string) compute.La
 func launchDataOf(given *types.ResponseLaunchTemplateData) compute.LaunchData {
 	data := launchData(given.ImageId, string(given.InstanceType), given.UserData)
 	data.ByAttributes = given.InstanceRequirements != nil
+	if profile := given.IamInstanceProfile; profile != nil {
+		data.Profile = aws.ToString(cmp.Or(profile.Arn, profile.Name))
+	}
 	for _, mapping := range given.BlockDeviceMappings {
 		if device := aws.ToString(mapping.DeviceName); mapping.Ebs != nil {
 			data.Volumes[device], data.Snapshots[device] = number(mapping.Ebs.VolumeSize), aws.ToString(mapping.Ebs.SnapshotId)
@@ -156,7 +160,7 @@ func (r *replay) configurations() {
 		if !r.ok(err) {
 			continue
 		}
-		made.Image = aws.ToString(described.ImageId)
+		made.Image, made.Profile = aws.ToString(described.ImageId), aws.ToString(described.IamInstanceProfile)
 		if simulated, err := sandbox.client.LaunchConfiguration(r.ctx, name); r.ok(err) {
 			r.compare("launch configurations", source, simulated)
 		}
