@@ -47,14 +47,6 @@ locals {
       Resource  = "*"
       Condition = { StringEquals = merge(local.by_cloudformation, local.in_region.StringEquals) }
     },
-    # CloudFormation answers a GetAtt, such as an instance profile's ARN, by reading the resource.
-    {
-      Sid       = "ForCloudFormationRoles"
-      Effect    = "Allow"
-      Action    = ["iam:GetInstanceProfile", "iam:GetRole", "iam:GetRolePolicy", "iam:ListAttachedRolePolicies", "iam:ListRolePolicies"]
-      Resource  = "*"
-      Condition = { StringEquals = local.by_cloudformation }
-    },
     {
       Sid       = "ForServiceLinkedRoles"
       Effect    = "Allow"

@@ -15,6 +15,7 @@ locals {
   roller_statements = concat(
     local.read_fleet,
     local.table_statements.roller,
+    [for statement in local.attribute_statements : statement if length(local.rolling) > 0 && var.stacks_without_service_role],
     [local.ask_gate, local.detach_hooks, local.notify],
     [for statement in local.rolling_statements : statement if length(local.rolling) > 0],
     [for statement in local.cloudformation_statements : statement if length(local.rolling) > 0 && var.stacks_without_service_role],

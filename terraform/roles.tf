@@ -83,7 +83,7 @@ resource "aws_iam_role_policy" "function" {
 
     precondition {
       condition     = length(jsonencode(local.plain_statements[each.key])) + local.late_room <= 10240
-      error_message = "The inline policy of ${each.key} would pass IAM's 10,240 characters. Give fewer or shorter template_locations (a * may stand for part of one), or shorter names in publish_to."
+      error_message = "The inline policy of ${each.key} would pass IAM's 10,240 characters. Give fewer or shorter template_locations and attribute_reads (a * may stand for part of one), or shorter names in publish_to."
     }
 
     precondition {

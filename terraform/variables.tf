@@ -118,6 +118,18 @@ variable "gate_concurrency" {
   }
 }
 
+variable "attribute_reads" {
+  description = "More IAM actions that CloudFormation may use as the roller, to resolve a Fn::GetAtt in a stack with no service role. The risk unreadable-attribute names them. Some, such as lambda:GetFunction, return secrets, which is why they are not granted unasked."
+  type        = list(string)
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for action in var.attribute_reads : can(regex("^[a-z0-9-]+:(Describe|Get|List)[A-Za-z0-9*]*$", action))])
+    error_message = "Give IAM actions that start with Describe, Get or List, such as \"lambda:GetFunction\"."
+  }
+}
+
 variable "kms_key_arn" {
   description = "A customer managed key for the table, queues, topic, logs and function settings. docs/permissions.md gives the key policy that it needs."
   type        = string

@@ -63,13 +63,14 @@ func (r roles) granted(t *testing.T) []string {
 		}
 		var inline struct {
 			Statement []struct {
+				Sid       string
 				Action    any
 				Condition map[string]map[string]any
 			}
 		}
 		check(t, json.Unmarshal([]byte(documents[0]), &inline))
 		for _, statement := range inline.Statement {
-			if action := fmt.Sprint(statement.Action); strings.Contains(action, "dynamodb:") {
+			if action := fmt.Sprint(statement.Action); strings.Contains(action, "dynamodb:") && !strings.HasPrefix(statement.Sid, "For") {
 				for _, partition := range statement.Condition["ForAllValues:StringLike"][leadingKeys].([]any) {
 					granted = append(granted, fmt.Sprint(function, " ", action, " ", partition))
 				}

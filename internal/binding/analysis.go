@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever Analyze would give another result, so that cached ones are dropped.
-const Version = 6
+const Version = 7
 
 // Resource types that this package tells apart.
 const (
@@ -36,6 +36,8 @@ type Analysis struct {
 	Groups     []Group              `json:"groups,omitempty"`
 	Children   []Child              `json:"children,omitempty"`
 	Outputs    map[string]Reference `json:"outputs,omitempty"`
+	// UnreadAttributes are those of its Fn::GetAtt that the roller may not read.
+	UnreadAttributes []fleet.Attribute `json:"unread_attributes,omitempty"`
 	// Inits are by the logical id of the resource that has the AWS::CloudFormation::Init.
 	Inits map[string]calls.Init `json:"inits,omitempty"`
 	// Effects says what changes with a parameter ("Image"), or with a resource's

@@ -39,7 +39,7 @@ func AnalyzeTemplate(template *cfn.Template, env cfn.Env) Analysis {
 	analysis := r.structure()
 	analysis.Size, analysis.Transforms, analysis.Gaps = template.Size, template.Transforms, r.Gaps
 	r.addSigns(&analysis)
-	analysis.Inits = r.inits()
+	analysis.Inits, analysis.UnreadAttributes = r.inits(), r.unreadAttributes()
 	if err := r.Err(); err != nil {
 		return Analysis{Unreadable: err.Error()}
 	}

@@ -209,7 +209,7 @@ func (p *Composition) Member(group fleet.Group, path string, refs []fleet.ImageR
 		member.Maintenance = cmp.Or(group.Maintenance, declared.Maintenance)
 		member.HasWarmPool, member.ProtectsNew = group.HasWarmPool || declared.WarmPool, group.ProtectsNew || declared.ProtectsNew
 	}
-	member.Operator = cmp.Or(group.Operator, declared.Operator)
+	member.Operator, member.UnreadAttributes = cmp.Or(group.Operator, declared.Operator), p.unreadAttributes(refs)
 	found.block(operatorManaged(nameOf(member), member.Operator))
 	updated := false
 	for i, ref := range refs {

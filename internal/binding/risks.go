@@ -19,12 +19,12 @@ func Risks(m fleet.Member, rules policy.Policy, drains bool) []fleet.Problem {
 // UpdateRisks are those of updating the member's stack. What is sure to fail comes first, and cannot be accepted.
 func UpdateRisks(m fleet.Member, rules policy.Policy) []fleet.Problem {
 	if !updatedByStack(m) {
-		return nil
+		return with(nil, AttributeRisk(m))
 	}
 	if rules.KeepCapacity {
 		m, _ = keepSizes(m)
 	}
-	return with(with(updateFailures(m), capacityRisk(m, rules)), downtimeRisk(m))
+	return with(with(with(updateFailures(m), capacityRisk(m, rules)), downtimeRisk(m)), AttributeRisk(m))
 }
 
 func risk(name, edit, reason string, args ...any) *fleet.Problem {

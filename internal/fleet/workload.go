@@ -105,6 +105,14 @@ type Member struct {
 	StackRefresh *HealthyRange
 	// Boot is what the scripts of all that it launches from show.
 	Boot BootScripts
+	// UnreadAttributes are those that the stack update which moves it may fail to read, for want of a service role.
+	UnreadAttributes []Attribute
+}
+
+// Attribute is what a Fn::GetAtt names, such as Cluster/Hook.Arn, and the type of its resource.
+type Attribute struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
 }
 
 // FixedNetwork is, in words, what a launch template gives to every instance though only one can have it.

@@ -9,14 +9,15 @@ import (
 
 // Risks that block a workload until its policy accepts them.
 const (
-	CannotOverlap    = "cannot-overlap"
-	DeclaredCapacity = "declared-capacity"
-	Downtime         = "downtime"
-	UndrainedNodes   = "undrained-nodes"
+	CannotOverlap       = "cannot-overlap"
+	DeclaredCapacity    = "declared-capacity"
+	Downtime            = "downtime"
+	UndrainedNodes      = "undrained-nodes"
+	UnreadableAttribute = "unreadable-attribute"
 )
 
 // Risks lists them.
-var Risks = []string{CannotOverlap, DeclaredCapacity, Downtime, UndrainedNodes}
+var Risks = []string{CannotOverlap, DeclaredCapacity, Downtime, UndrainedNodes, UnreadableAttribute}
 
 const workloadPlaceholder = "{workload}"
 

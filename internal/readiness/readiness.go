@@ -86,7 +86,7 @@ func Assess(groups []Group, problems []fleet.Problem, given Settings) Assessment
 // order puts first the remedies that take the rolling away from the stack, as they make others needless.
 var order = []string{
 	binding.NamedConfiguration, policy.UndrainedNodes, binding.NamedGroup, binding.ReplacedProvider, binding.RollingInvalid, policy.CannotOverlap,
-	binding.SeveralAtOnce, policy.DeclaredCapacity, policy.Downtime, binding.InstancesKept, unworkableHook,
+	binding.SeveralAtOnce, policy.DeclaredCapacity, policy.Downtime, binding.InstancesKept, unworkableHook, policy.UnreadableAttribute,
 }
 
 type assessor struct {

@@ -19,6 +19,7 @@ var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-\d+$`)
 type inspectFlags struct {
 	parameters, nested []string
 	region, drive      string
+	serviceRole        bool
 }
 
 func inspectCommand(env *term.Env) *cobra.Command {
@@ -57,6 +58,7 @@ TEMPLATE is JSON or YAML, or - for standard input. A parameter needs a value onl
 	command.Flags().StringArrayVar(&flags.nested, "nested", nil, "a nested stack's template, as `LOGICAL-ID=FILE` (Outer/Inner for a deeper one); may be repeated")
 	command.Flags().StringVar(&flags.region, "region", "us-east-1", "the `region` for mappings and conditions")
 	command.Flags().StringVar(&flags.drive, "policy-parameter", "", "the `name` that the policy gives as its parameter")
+	command.Flags().BoolVar(&flags.serviceRole, "service-role", false, "the stack has a service role, so its updates do not use the roller's permissions")
 	return command
 }
 
@@ -79,6 +81,9 @@ func (f inspectFlags) run(env *term.Env, path string) error {
 	}
 	if left := slices.Sorted(maps.Keys(loader.unread)); len(left) > 0 {
 		return term.BadInput("--nested %s: there is no such nested stack, or its condition is false; give the logical id of an AWS::CloudFormation::Stack", left[0])
+	}
+	if f.serviceRole {
+		root.Stack.Role = "given"
 	}
 	report := inspect(root, f.drive, loader.userData, loader.found)
 	if env.Format == term.JSON {

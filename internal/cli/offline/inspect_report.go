@@ -131,7 +131,11 @@ func inspectFamily(root *binding.Family, parameter string, texts templateUserDat
 			// With no group in the stack at all, its templates are there for groups outside.
 			if len(composed.GroupPaths) == 0 {
 				ref, problems := composed.Foresee("", traced)
-				members, obstacles = append(members, fleet.Member{ImageRefs: []fleet.ImageRef{ref}}), append(obstacles, problems...)
+				member := composed.Member(fleet.Group{}, "", []fleet.ImageRef{ref}, &binding.Findings{})
+				members, obstacles = append(members, member), append(obstacles, problems...)
+				if risk := binding.AttributeRisk(member); risk != nil && !slices.Contains(found.Problems, *risk) {
+					found.Problems = append(found.Problems, *risk)
+				}
 			}
 		}
 	}

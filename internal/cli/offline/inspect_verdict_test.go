@@ -112,6 +112,8 @@ func TestInspectGivesAVerdictThatHoldsAtEverySize(t *testing.T) {
 		"a pattern for any image":     {shape{Min: 2, Max: 9, Image: "!Ref Override", Parameter: listed + "AllowedPattern: 'ami-[0-9a-f]+'}"}, `ready {}`},
 		"a bastion on the same alias": {shape{Min: 2, Max: 9, Parameter: secondImage + "/golden/web}", Beside: bastion}, `edit {} parameter-moved`},
 		"a bastion on another":        {shape{Min: 2, Max: 9, Parameter: secondImage + "/golden/bastion}", Beside: bastion}, `ready {}`},
+		"a log group's ARN":           {shape{Min: 2, Max: 9, Data: "KeyName: !GetAtt Logs.Arn", Beside: "Logs: {Type: AWS::Logs::LogGroup}"}, `ready {}`},
+		"a function's ARN":            {shape{Min: 2, Max: 9, Data: "KeyName: !GetAtt Hook.Arn", Beside: "Hook: {Type: AWS::Lambda::Function}"}, `edit {} unreadable-attribute`},
 		"accents":                     {shape{Min: 2, Max: 9, Data: "KeyName: clé"}, `ready {}`},
 		"accents, sent again":         {shape{Min: 2, Max: 9, Data: "KeyName: clé", Beside: "\nTransform: AWS::LanguageExtensions"}, `edit {} not-ascii`},
 		"user data that is not run":   {shape{Min: 2, Max: 9, Data: `UserData: !Base64 "yum -y update"`}, `edit {}`},
@@ -125,6 +127,13 @@ func TestInspectGivesAVerdictThatHoldsAtEverySize(t *testing.T) {
 		if got := strings.Join(append([]string{string(report.Verdict), string(settings)}, codesOf(report)...), " "); got != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", name, got, c.want)
 		}
+	}
+}
+
+func TestAServiceRoleReadsAnyAttribute(t *testing.T) {
+	template := shape{Min: 2, Max: 9, Data: "KeyName: !GetAtt Hook.Arn", Beside: "Hook: {Type: AWS::Lambda::Function}"}
+	if report := inspected(t, template.String(), "-", "--service-role"); report.Verdict != readiness.Ready {
+		t.Errorf("the verdict is %s, for %v", report.Verdict, codesOf(report))
 	}
 }
 

@@ -37,7 +37,7 @@ func (op *operation) deploy(st *Stack, then func(error)) {
 	bound := st.bind(st.Settings, nil)
 	op.wait("stack-start", 2*time.Second, func(err error) {
 		ordered, disorder := inOrder(bound)
-		if err = cmp.Or(err, disorder, op.checkImages(st)); err != nil {
+		if err = cmp.Or(err, disorder, op.checkImages(st), op.readAttributes(bound)); err != nil {
 			fail(err)
 			return
 		}

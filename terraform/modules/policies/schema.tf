@@ -51,7 +51,7 @@ locals {
       on_window_close = { pattern = "finish|stop", want = "finish or stop" }
       alarms          = { list = true, pattern = "\\S(\\PC{0,253}\\S)?", except = "^arn:", want = "a CloudWatch alarm's name, not its ARN, with no blanks around it" }
       target_health   = local.flag
-      accept          = { list = true, pattern = "cannot-overlap|declared-capacity|downtime|undrained-nodes", want = "cannot-overlap, declared-capacity, downtime or undrained-nodes" }
+      accept          = { list = true, pattern = "cannot-overlap|declared-capacity|downtime|undrained-nodes|unreadable-attribute", want = "cannot-overlap, declared-capacity, downtime, undrained-nodes or unreadable-attribute" }
     }
     select = {
       stacks = { list = true, pattern = "[a-zA-Z][a-zA-Z0-9-]{0,127}", want = "a stack's exact name (letters, digits and -), not a pattern or an ARN" }

@@ -6,3 +6,13 @@ Resources:
     Properties:
       TemplateURL: https://example.com/configuration.yaml
       Parameters: {ImageId: !Ref ImageId}
+  Logs: {Type: AWS::Logs::LogGroup}
+  Rule: {Type: AWS::Events::Rule}
+  Queue: {Type: AWS::SQS::Queue}
+  Topic: {Type: AWS::SNS::Topic}
+  Table: {Type: AWS::DynamoDB::Table}
+  Key: {Type: AWS::KMS::Key}
+  Role: {Type: AWS::IAM::Role}
+Outputs:
+  # CloudFormation reads each of these as the roller.
+  Attributes: {Value: !Sub "${Logs.Arn} ${Rule.Arn} ${Queue.Arn} ${Topic.TopicName} ${Table.Arn} ${Key.Arn} ${Role.Arn}"}

@@ -1,0 +1,84 @@
+package binding
+
+import (
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/amiroll/amiroll/internal/policy"
+)
+
+func TestAnAttributeThatTheRollerMayNotReadIsARisk(t *testing.T) {
+	const function = "Hook: {Type: AWS::Lambda::Function}"
+	output := func(value string) string { return "Outputs: {Out: {Value: " + value + "}}" }
+	for name, c := range map[string]struct {
+		resource, end string
+		words         []string
+	}{
+		"in an output":          {function, output("!GetAtt Hook.Arn"), []string{"Hook.Arn", "lambda:GetFunction"}},
+		"in a Sub":              {function + "\n  Role: {Type: AWS::IAM::Role, Properties: {Description: !Sub '${Hook.Arn}'}}", "", []string{"Hook.Arn"}},
+		"that SAM writes":       {"Hook: {Type: AWS::Serverless::Function, Properties: {Events: {Timer: {Type: Schedule}}}}", "", []string{"Hook.Arn"}},
+		"of an unknown type":    {"Feed: {Type: AWS::Kinesis::Stream}", output("!GetAtt Feed.Arn"), []string{"the read actions of AWS::Kinesis::Stream"}},
+		"a Ref":                 {function, output("!Ref Hook"), nil},
+		"in a branch not taken": {function, output("!If [HasPlain, !GetAtt Hook.Arn, none]"), nil},
+		"that is granted":       {"Logs: {Type: AWS::Logs::LogGroup}", output("!GetAtt Logs.Arn"), nil},
+		"of a custom resource":  {"Setup: {Type: Custom::Setup}", output("!GetAtt Setup.Name"), nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			root, code := deployed(t, "web", edit("@RESOURCE", c.resource, "@END", c.end)), ""
+			if c.words != nil {
+				code = policy.UnreadableAttribute
+			}
+			expect(t, with(nil, AttributeRisk(filled(root, Rules{}).Members[0])), code, c.words...)
+			root.Stack.Role = "deployer"
+			expect(t, with(nil, AttributeRisk(filled(root, Rules{}).Members[0])), "")
+		})
+	}
+}
+
+func TestANestedStacksAttributesCount(t *testing.T) {
+	child := deployed(t, "child", edit("@RESOURCE", "Hook: {Type: AWS::Lambda::Function}", "@END", "Outputs: {Out: {Value: !GetAtt Hook.Arn}}"))
+	w := filled(nested(t, parent("Image: !Ref Key", ""), child), Rules{}, live("Cluster/Group", "Cluster/Template"))
+	expect(t, with(nil, AttributeRisk(w.Members[0])), policy.UnreadableAttribute, "Cluster/Hook.Arn")
+}
+
+// actionsIn finds the actions that stand on lines of their own, as in the lists of the module's statements.
+func actionsIn(t *testing.T, pattern string) (actions []string) {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join("..", "..", "terraform", pattern))
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, found := range regexp.MustCompile(`(?m)^ +"([a-z0-9-]+:[A-Za-z*]+)",$`).FindAllSubmatch(text, -1) {
+			actions = append(actions, string(found[1]))
+		}
+	}
+	return sortedSet(actions)
+}
+
+func TestTheModuleGrantsExactlyTheReadsOfTheTable(t *testing.T) {
+	// The roller has these for its own calls, or for the update itself.
+	elsewhere := []string{"autoscaling:Describe*", "cloudwatch:DescribeAlarms", "ec2:Describe*", "ecs:DescribeClusters", "elasticloadbalancing:Describe*", "ssm:GetParameters"}
+	granted, all := actionsIn(t, "permissions_attributes.tf"), actionsIn(t, "permissions*.tf")
+	if got, want := sortedSet(slices.Concat(granted, elsewhere)), sortedSet(slices.Concat(slices.Collect(maps.Values(grantedReads))...)); !slices.Equal(got, want) {
+		t.Errorf("the module grants\n%v\nand the table needs\n%v", got, want)
+	}
+	for _, action := range elsewhere {
+		if !slices.Contains(all, action) {
+			t.Errorf("the module no longer grants %s", action)
+		}
+	}
+	for _, secret := range []string{"lambda:GetFunction", "s3:GetObject", "s3:ListBucket", "secretsmanager:GetSecretValue", "dynamodb:GetItem", "logs:GetLogEvents", "sqs:ReceiveMessage", "kms:Decrypt"} {
+		for _, action := range granted {
+			if covers, _ := path.Match(action, secret); covers {
+				t.Errorf("%s grants %s, which returns secrets or data", action, secret)
+			}
+		}
+	}
+}
