@@ -11,10 +11,13 @@ PART ?=
 WITH_TOOLS = PATH="$(CURDIR)/.tools/bin:$$PATH"
 INTEGRATION_PACKAGES = $(sort $(dir $(shell grep -rlE --include='*_test.go' --exclude-dir='.?*' '^//go:build.*integration' .)))
 
-.PHONY: dist tools test-integration test-live
+.PHONY: dist release tools test-integration test-live
 
 dist: ## Build the functions' zips, the command and the release archive into dist/
 	go run ./tools/package -out dist -version $(VERSION) $(if $(PLATFORM),-platform $(PLATFORM))
+
+release: ## Build the command for Linux, macOS and Windows, the module and their checksums into dist/
+	go run ./tools/package -out dist -version $(VERSION) -only release
 
 tools: ## Make sure of the pinned programs: on PATH, or else installed into .tools/
 	scripts/tools.sh $(TOOLS)

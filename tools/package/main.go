@@ -1,5 +1,5 @@
-// Command package builds amiroll's functions, its command and its release archive. The same source, Go release
-// and version give the same bytes, wherever the checkout is. Run it from the repository's root.
+// Command package builds amiroll's functions, its command and its module's archive, or a whole release. The same source,
+// Go release and version give the same bytes, wherever the checkout is. Run it from the repository's root.
 package main
 
 import (
@@ -16,7 +16,7 @@ import (
 
 var (
 	functions   = []string{"roller", "gate", "control"}
-	parts       = []string{"functions", "archive", "command"}
+	parts       = []string{"functions", "archive", "command", "release"}
 	versionForm = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z.+-]*$`)
 )
 
@@ -43,7 +43,7 @@ func parseOptions(args []string) (options, error) {
 	flags.StringVar(&chosen.out, "out", "dist", "the `folder` to write to")
 	flags.StringVar(&chosen.version, "version", "dev", "the `version` that the binaries report")
 	flags.StringVar(&chosen.platform, "platform", runtime.GOOS+"/"+runtime.GOARCH, "the command's `os/arch`")
-	only := flags.String("only", strings.Join(parts, ","), "the `parts` to build; the archive includes the functions")
+	only := flags.String("only", "functions,archive,command", "the `parts` to build; the archive includes the functions, and a release the archive")
 	if err := flags.Parse(args); err != nil {
 		return chosen, err
 	}
@@ -72,13 +72,18 @@ func run(chosen options) error {
 		return err
 	}
 	wants := func(part string) bool { return slices.Contains(chosen.parts, part) }
-	if wants("functions") || wants("archive") {
+	if wants("functions") || wants("archive") || wants("release") {
 		if err := packageFunctions(chosen); err != nil {
 			return err
 		}
 	}
-	if wants("archive") {
-		if err := packageRelease(chosen); err != nil {
+	if wants("archive") || wants("release") {
+		if err := packageModule(chosen); err != nil {
+			return err
+		}
+	}
+	if wants("release") {
+		if err := packageRelease(chosen, compile); err != nil {
 			return err
 		}
 	}
@@ -110,7 +115,9 @@ func packageFunctions(chosen options) (err error) {
 	return nil
 }
 
-func packageRelease(chosen options) error {
+func moduleArchive(version string) string { return "amiroll-terraform-" + version + ".zip" }
+
+func packageModule(chosen options) error {
 	entries, err := moduleEntries("terraform")
 	if err != nil {
 		return err
@@ -118,5 +125,5 @@ func packageRelease(chosen options) error {
 	for _, name := range functions {
 		entries = append(entries, entry{name: "packages/" + name + ".zip", source: filepath.Join(chosen.out, name+".zip"), mode: 0o644})
 	}
-	return writeZip(filepath.Join(chosen.out, "amiroll-terraform-"+chosen.version+".zip"), entries)
+	return writeZip(filepath.Join(chosen.out, moduleArchive(chosen.version)), entries)
 }
