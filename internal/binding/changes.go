@@ -120,17 +120,6 @@ func sourceChange(l level, change fleet.Change) *fleet.Problem {
 	if change.Type == templateType && change.Replacement == "True" && !slices.ContainsFunc(change.Details, l.isUnknown) {
 		return refused("Keep the AMI out of the launch template's name.", "the change set would replace the launch template %s, not add a version", path)
 	}
-	// A nested template is fetched from its URL again. An edit there shows as a direct change beside the
-	// parameter's; a direct change alone may be how a transform or an SSM type shows the AMI itself.
-	byParameter := slices.ContainsFunc(change.Details, func(detail fleet.ChangeDetail) bool {
-		return detail.Source == "ParameterReference" && !l.isUnknown(detail)
-	})
-	edited := slices.ContainsFunc(change.Details, func(detail fleet.ChangeDetail) bool {
-		return detail.Source == "DirectModification" && detail.Evaluation == "Static"
-	})
-	if l.prefix != "" && byParameter && edited {
-		return refused(deployTemplate, "the change set would change more of %s than its AMI", path)
-	}
 	return nil
 }
 
@@ -188,7 +177,7 @@ func (c *check) nestedStack(l level, change fleet.Change) *fleet.Problem {
 	var shown bool
 	if child.cs, shown = l.cs.Nested[change.LogicalID]; !shown {
 		unchanged := !slices.ContainsFunc(change.Details, func(detail fleet.ChangeDetail) bool {
-			return detail.Source != "Automatic" && detail.Evaluation == "Static" && !l.isUnknown(detail)
+			return detail.Source != "Automatic" && detail.Evaluation == "Static" && !l.isUnknown(detail) || c.takesMoved(l, detail)
 		})
 		if unchanged {
 			return nil

@@ -46,6 +46,9 @@ func CheckChangeSet(w fleet.Workload, cs fleet.ChangeSet, want map[string]fleet.
 			}
 		}
 	}
+	if found := EditedNested(cs); found != nil {
+		return refusal(found, false)
+	}
 	if found := c.carriesTarget(cs); found != nil {
 		return refusal(found, true)
 	}

@@ -72,8 +72,11 @@ func TestAChangeSetMayChangeTheImageAndNothingElse(t *testing.T) {
 		"a replacement that will come":     {add(modify("Logs", "AWS::Logs::LogGroup", "Conditional", followsGroup)), true, ChangeSetRefused, "replace Logs"},
 		"a follower that is also edited": {add(modify("Alarm", "AWS::CloudWatch::Alarm", "False", followsGroup, "Threshold DirectModification - Static")),
 			false, ChangeSetRefused, "Alarm"},
-		"an unchanged nested stack": {add(modify("Network", stackType, "False", "- Automatic - Dynamic")), false, "", ""},
-		"an unseen nested change":   {add(modify("Data", stackType, "False", "Parameters ParameterReference Image Static")), false, ChangeSetRefused, "Data"},
+		"an unchanged nested stack":              {add(modify("Network", stackType, "False", "- Automatic - Dynamic")), false, "", ""},
+		"an unseen nested stack on the template": {add(modify("Data", stackType, "False", "Parameters ResourceAttribute Template.LatestVersionNumber Dynamic")), false, ChangeSetRefused, "Data"},
+		"an unseen nested stack on the group":    {add(modify("Data", stackType, "False", followsGroup)), false, "", ""},
+		"the same, replaced":                     {add(modify("Data", stackType, "False", followsGroup)), true, ChangeSetRefused, "Data"},
+		"an unseen nested change":                {add(modify("Data", stackType, "False", "Parameters ParameterReference Image Static")), false, ChangeSetRefused, "Data"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := webStack(t)
@@ -113,8 +116,8 @@ func TestNestedChangeSetsTellUnknownFromWillReplace(t *testing.T) {
 			cluster.Changes[0] = modify("Template", templateType, "False", "LaunchTemplateData DirectModification - Static",
 				"VersionDescription ParameterReference Secret Static", "VersionDescription DirectModification - Dynamic")
 		}, "", ""},
-		"the child's template was edited": {func(cluster, _ *fleet.ChangeSet) { cluster.Changes[0].Details[1].Evaluation = "Static" },
-			ChangeSetRefused, "Cluster/Template"},
+		"the child's template was edited": {func(cluster, _ *fleet.ChangeSet) { cluster.Edit = "Resources.Template" },
+			ChangeSetRefused, "Cluster has been edited"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := nested(t, parent("Image: !Ref Key", ""), webStack(t))

@@ -15,8 +15,8 @@ import (
 
 const longestDescription = 1024
 
-// CreateChangeSet asks for a change set on the workload's root stack that gives the parameters in
-// values those values and keeps everything else. One of that name already there is no error.
+// CreateChangeSet asks for a change set on the workload's root stack that gives the parameters in values those values
+// and keeps everything else. It looks into nested stacks if the workload lists any. One of that name already there is no error.
 func (c *Client) CreateChangeSet(ctx context.Context, w fleet.Workload, name, description string, values map[string]string) error {
 	if w.Stack == nil {
 		return unsendable(w.Name + " has no stack")
@@ -84,7 +84,13 @@ func (c *Client) ChangeSet(ctx context.Context, stackID, name string) (*fleet.Ch
 	if hasCode(err, "ChangeSetNotFound") {
 		return nil, nil
 	}
-	return set, err
+	if err == nil && (set.Status == "FAILED" || set.ExecutionStatus == "AVAILABLE") {
+		err = c.compareNested(ctx, set)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return set, nil
 }
 
 func (c *Client) readChangeSet(ctx context.Context, stackID *string, name string) (*fleet.ChangeSet, error) {
@@ -101,6 +107,7 @@ func (c *Client) readChangeSet(ctx context.Context, stackID *string, name string
 				ID: aws.ToString(page.ChangeSetId), Name: aws.ToString(page.ChangeSetName),
 				Status: string(page.Status), ExecutionStatus: string(page.ExecutionStatus), Reason: aws.ToString(page.StatusReason),
 				Created: instant(page.CreationTime), Parameters: parametersOf(page.Parameters),
+				StackID: aws.ToString(page.StackId), StackName: aws.ToString(page.StackName),
 			}
 			// Only the words tell this failure from others.
 			set.Empty = set.Status == "FAILED" && mentions(set.Reason, "didn't contain changes", "no updates are to be performed")
@@ -112,7 +119,7 @@ func (c *Client) readChangeSet(ctx context.Context, stackID *string, name string
 			return nil, err
 		}
 	}
-	return set, nil
+	return set, c.followFailure(ctx, set)
 }
 
 func (c *Client) addChange(ctx context.Context, set *fleet.ChangeSet, described types.Change) error {
@@ -127,19 +134,7 @@ func (c *Client) addChange(ctx context.Context, set *fleet.ChangeSet, described 
 	if aws.ToString(resource.ChangeSetId) == "" {
 		return nil
 	}
-	nested, err := c.readChangeSet(ctx, nil, *resource.ChangeSetId)
-	if hasCode(err, "ChangeSetNotFound") {
-		// The root's set exists all the same; the check refuses a nested stack that it cannot see into.
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if set.Nested == nil {
-		set.Nested = map[string]fleet.ChangeSet{}
-	}
-	set.Nested[change.LogicalID] = *nested
-	return nil
+	return c.addNested(ctx, set, change.LogicalID, *resource.ChangeSetId)
 }
 
 func changeOf(resource *types.ResourceChange) fleet.Change {

@@ -76,7 +76,7 @@ func TestAnOutageIsRetriedInFullHoweverLongItLasts(t *testing.T) {
 
 func TestWhatIsAlreadySoIsNoError(t *testing.T) {
 	ctx := t.Context()
-	check(t, failing("ActiveInstanceRefreshNotFound", "").CancelRefresh(ctx, "web"))
+	check(t, failing("ActiveInstanceRefreshNotFound", "").CancelRefresh(ctx, "web", false))
 	check(t, failing("ValidationError", "No Lifecycle Hook found with name 'amiroll-gate' for group 'web'").DetachHook(ctx, "web"))
 	check(t, failing("ChangeSetNotFound", "").DeleteChangeSet(ctx, "web", "amiroll-1"))
 	check(t, failing("AlreadyExistsException", "").CreateChangeSet(ctx, workload(), "amiroll-1", "", nil))

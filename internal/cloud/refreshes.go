@@ -99,8 +99,13 @@ func (c *Client) StartRefresh(ctx context.Context, group string, wanted fleet.Re
 }
 
 // CancelRefresh cancels the group's active refresh, whoever started it. Having none is no error.
-func (c *Client) CancelRefresh(ctx context.Context, group string) error {
-	_, err := c.autoscaling.CancelInstanceRefresh(ctx, &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: &group})
+// Unless atOnce is set, it stays Cancelling, and keeps another from starting, until its launches and terminations have ended.
+func (c *Client) CancelRefresh(ctx context.Context, group string, atOnce bool) error {
+	input := &autoscaling.CancelInstanceRefreshInput{AutoScalingGroupName: &group}
+	if atOnce {
+		input.WaitForTransitioningInstances = aws.Bool(false)
+	}
+	_, err := c.autoscaling.CancelInstanceRefresh(ctx, input)
 	if hasCode(err, "ActiveInstanceRefreshNotFound") {
 		return nil
 	}

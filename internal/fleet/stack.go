@@ -79,7 +79,11 @@ type ChangeSet struct {
 	Changes         []Change
 	// Empty is set where it failed only because it changes nothing.
 	Empty bool
-	// Nested are the change sets of nested stacks, by the stack resource's logical id.
+	// NestedFailed is set where it failed because a nested stack's did. Reason is then that one's.
+	NestedFailed bool
+	// StackID and StackName are its stack's. Edit is where a nested stack's template differs from the deployed one.
+	StackID, StackName, Edit string
+	// Nested are the change sets of nested stacks, by the stack resource's logical id; a failed one that is not listed, by its stack's name.
 	Nested map[string]ChangeSet
 }
 

@@ -105,9 +105,7 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 	case rollout.WritePin:
 		return p.cloud.PutParameter(ctx, action.On, action.Value)
 	case rollout.CreateChangeSet:
-		w := view.Workload
-		w.ResubmitTemplate = w.ResubmitTemplate || action.Resubmit
-		return p.cloud.CreateChangeSet(ctx, w, action.On, "amiroll moves the AMI, and nothing else", action.Parameters)
+		return p.createChangeSet(ctx, view.Workload, action)
 	case rollout.ExecuteChangeSet:
 		return p.cloud.ExecuteChangeSet(ctx, stackID, action.On, action.On)
 	case rollout.DeleteChangeSet:
@@ -121,7 +119,7 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 		}
 		return err
 	case rollout.CancelRefresh:
-		return p.cloud.CancelRefresh(ctx, action.On)
+		return p.cloud.CancelRefresh(ctx, action.On, action.AtOnce)
 	case rollout.Terminate, rollout.Replace:
 		return p.cloud.Terminate(ctx, action.On, action.Instances)
 	case rollout.AddVersion:
@@ -134,6 +132,17 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 		return p.cloud.SetCapacity(ctx, action.On, action.Capacity)
 	}
 	return fmt.Errorf("unknown action %q", action.Kind)
+}
+
+func (p *pass) createChangeSet(ctx context.Context, w fleet.Workload, action rollout.Action) error {
+	description := "amiroll moves the AMI, and nothing else"
+	if action.Rehearsal {
+		description = "A rehearsal, which amiroll only reads and then deletes"
+	}
+	if w.ResubmitTemplate = w.ResubmitTemplate || action.Resubmit; action.RootOnly {
+		w.Nested = nil
+	}
+	return p.cloud.CreateChangeSet(ctx, w, action.On, description, action.Parameters)
 }
 
 // keep stores a record, with the gate configs that follow from it, and sends what it has to announce.

@@ -44,7 +44,11 @@ type Action struct {
 	Value      string
 	Parameters map[string]string
 	// Resubmit sends a change set's template again, even if the workload does not always need that.
-	Resubmit    bool
+	Resubmit bool
+	// RootOnly keeps a change set from looking into nested stacks. One that is a Rehearsal is never executed.
+	RootOnly, Rehearsal bool
+	// AtOnce cancels a refresh without waiting for its launches and terminations.
+	AtOnce      bool
 	Preferences fleet.RefreshPreferences
 	Capacity    fleet.Capacity
 	Checks      []fleet.BootCheck
@@ -69,6 +73,9 @@ func (a Action) String() string {
 		var changes []string
 		for _, name := range slices.Sorted(maps.Keys(a.Parameters)) {
 			changes = append(changes, name+"="+a.Parameters[name])
+		}
+		if a.Rehearsal {
+			return "rehearse a change set with " + strings.Join(changes, ", ")
 		}
 		return "create a change set with " + strings.Join(changes, ", ")
 	case AddVersion:

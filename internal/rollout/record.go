@@ -89,8 +89,9 @@ type Record struct {
 
 	Rollout *Rollout `json:"rollout,omitempty"`
 	// OnTrial is the move of a launch template to an image that has yet to boot there. If that fails, it becomes the rollout to undo.
-	OnTrial *Rollout `json:"on_trial,omitempty"`
-	Backoff *Backoff `json:"setback,omitempty"`
+	OnTrial   *Rollout  `json:"on_trial,omitempty"`
+	Backoff   *Backoff  `json:"setback,omitempty"`
+	Rehearsal Rehearsal `json:"rehearsal,omitzero"`
 	// Deferred is the first opening in which the rollout was held back for its length.
 	Deferred time.Time `json:"unfitted,omitzero"`
 	// QueuedUntil is the end of the first window in which it waited for its turn, or did not fit.
@@ -166,6 +167,17 @@ type Reconciled struct {
 	Targets      string    `json:"targets,omitempty"`
 	// Again is set when it found an obstacle that only another reconcile can find gone.
 	Again bool `json:"again,omitempty"`
+}
+
+// Rehearsal is a change set that is made ahead of the window and only read, and what the last one showed.
+type Rehearsal struct {
+	// ChangeSet names the one in hand.
+	ChangeSet string    `json:"change_set,omitempty"`
+	At        time.Time `json:"at,omitzero"`
+	// Images and StackUpdated are what it was made for.
+	Images       string        `json:"images,omitempty"`
+	StackUpdated time.Time     `json:"stack_updated,omitzero"`
+	Problem      fleet.Problem `json:"problem,omitzero"`
 }
 
 // Backoff spaces out attempts after a rollout that ended through no fault of its image.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
 )
@@ -48,7 +49,13 @@ func haltRefresh(d *rollout.Draft, group string) rollout.Activity {
 	case refresh.Status == "Cancelling":
 		return rollout.WindingDown
 	}
-	terminateSurplus(d, group)
-	d.Do(rollout.Action{Kind: rollout.CancelRefresh, On: group})
+	atOnce := d.Record.Rollout.Undo != nil && mayDrainLong(d, group)
+	terminateSurplus(d, group, atOnce)
+	d.Do(rollout.Action{Kind: rollout.CancelRefresh, On: group, AtOnce: atOnce})
 	return rollout.Active
+}
+
+// mayDrainLong reports whether a termination hook may hold an instance for hours, and with it a refresh that is being cancelled.
+func mayDrainLong(d *rollout.Draft, group string) bool {
+	return slices.ContainsFunc(d.Detail.Hooks[group], func(hook fleet.Hook) bool { return !hook.Launching })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/demand"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/trust"
 )
@@ -23,7 +24,7 @@ func resting(d *rollout.Draft) {
 		return
 	}
 	if why := consider(d); why != nil {
-		demand.Rest(d, why)
+		demand.Rest(d, cmp.Or(mover.Rehearse(d, why), why))
 	}
 }
 

@@ -13,14 +13,15 @@ import (
 
 // terminateSurplus comes just before a refresh is cancelled whose instances pass only in service. The batch that it launched
 // first is then one too many, and Auto Scaling would end old instances to keep these, which have not passed.
-func terminateSurplus(d *rollout.Draft, group string) {
+// So it might for those that the gate still holds, if the refresh ends atOnce.
+func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 	found := slices.IndexFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Name == group })
 	if found < 0 {
 		return
 	}
 	member, ro := d.Workload.Members[found], d.Record.Rollout
 	intent, watched := ro.Refreshes[group], hooks.GuardsByWarmup(d, group)
-	if !watched && !intent.Control && len(d.Balancers(member)) == 0 && !evidence.MustJoin(d, group) {
+	if !atOnce && !watched && !intent.Control && len(d.Balancers(member)) == 0 && !evidence.MustJoin(d, group) {
 		return
 	}
 	// Once an instance's warm-up is over, the one that it replaces may have gone, whatever a stale read shows.
@@ -32,7 +33,7 @@ func terminateSurplus(d *rollout.Draft, group string) {
 		launched := cmp.Or(instance.Launched, d.Now)
 		ours := instance.Image == "" || (launched.After(ro.Started) && slices.Contains(ro.To.List(), instance.Image))
 		judgedGood := slices.ContainsFunc(d.Detail.Verdicts[group], func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() })
-		unwanted := ours && ((watched && !judgedGood) || d.Unready(member, instance.ID) || slices.Contains(unjoined, instance))
+		unwanted := ours && ((watched && !judgedGood) || (atOnce && instance.Starting()) || d.Unready(member, instance.ID) || slices.Contains(unjoined, instance))
 		if intent.Control {
 			// A control has done its work, whatever it showed, and no instance that serves should end for it.
 			// Beside a scale-out it cannot be told from the other launches, so those that have passed are let be.

@@ -31,13 +31,17 @@ func (stack) Reads(reads *rollout.Reads, use fleet.ImageRef, detailed bool) {
 func stackReads(reads *rollout.Reads, w fleet.Workload, record *rollout.Record, detailed bool) {
 	ro := record.Rollout
 	mayStart := ro == nil || record.Phase == rollout.Failed
-	if w.Stack != nil && mayStart && (detailed || record.Estimate > 0) {
+	// A change set of the root alone does not show a nested stack's values.
+	mayBeRootOnly := detailed && len(w.Nested) > 0 && ro != nil && ro.Move != nil && !ro.Updating()
+	if w.Stack != nil && (mayBeRootOnly || mayStart && (detailed || record.Estimate > 0)) {
 		reads.Parameters = append(reads.Parameters, otherKeys(w)...)
 	}
 	if !detailed {
 		return
 	}
-	if ro != nil && ro.Move != nil {
+	if ro == nil {
+		reads.ChangeSet = record.Rehearsal.ChangeSet
+	} else if ro.Move != nil {
 		if reads.ChangeSet = ro.Move.ChangeSet; ro.Updating() {
 			reads.UpdatesSince = ro.Move.Created
 		}

@@ -3,6 +3,7 @@ package mover
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/amiroll/amiroll/internal/binding"
@@ -57,7 +58,7 @@ func updateStack(d *rollout.Draft, refs ImageRefs, to rollout.Images) *rollout.F
 		return rollout.NeedsStackEdit.Failure(rollout.Problemf("no-change", "Check that the launch template's ImageId follows the parameter.",
 			"CloudFormation finds nothing to change, although new instances would not boot %s", to))
 	case set.Status == "FAILED":
-		return rollout.NeedsFix.Failure(rollout.Problemf("change-set-failed", "Correct what the message names.", "CloudFormation could not make the change set: %s", set.Reason))
+		return changeSetFailed(d, *set, want)
 	case set.ExecutionStatus == "AVAILABLE":
 		return execute(d, *set, want)
 	case set.ExecutionStatus == "OBSOLETE" || waited >= rollout.LostAfter:
@@ -66,7 +67,43 @@ func updateStack(d *rollout.Draft, refs ImageRefs, to rollout.Images) *rollout.F
 	return nil
 }
 
-func createChangeSet(d *rollout.Draft, want parameters) {
+// changeSetFailed tries the root alone where that will do: CloudFormation fails the change sets of some sound nested stacks.
+// They are asked for first all the same, as an update enters them either way, and only they show an edited template.
+func changeSetFailed(d *rollout.Draft, set fleet.ChangeSet, want parameters) *rollout.Failure {
+	if set.NestedFailed && nestedValuesFailing(d) {
+		return nil
+	}
+	if why := whyFailed(d, set); why != nil {
+		return rollout.NeedsFix.Failure(*why)
+	}
+	action := changeSetAction(d, want)
+	action.RootOnly = true
+	d.Do(action)
+	return nil
+}
+
+// whyFailed is nil for a failure that a change set of the root alone gets round.
+func whyFailed(d *rollout.Draft, set fleet.ChangeSet) *fleet.Problem {
+	remedy := "Correct what the message names."
+	switch edited := binding.EditedNested(set); {
+	case edited != nil:
+		return edited
+	case set.NestedFailed && binding.NothingNestedMoves(d.Workload, d.Values):
+		return nil
+	case set.NestedFailed:
+		remedy += " If the template is sound, a change set may not know a value that it takes from another stack's output: pass that as a plain value."
+	}
+	return new(rollout.Problemf("change-set-failed", remedy, "CloudFormation could not make the change set: %s", set.Reason))
+}
+
+func nestedValuesFailing(d *rollout.Draft) bool {
+	return slices.ContainsFunc(otherKeys(d.Workload), func(key string) bool { return d.ValueFaults[key] != nil && d.ValueFaults[key].Kind == fleet.Transient })
+}
+
+func createChangeSet(d *rollout.Draft, want parameters) { d.Do(changeSetAction(d, want)) }
+
+// changeSetAction takes a new change set in hand, and returns the call that makes it.
+func changeSetAction(d *rollout.Draft, want parameters) rollout.Action {
 	ro := d.Record.Rollout
 	ro.Moves++
 	ro.Move = &rollout.Move{ChangeSet: fmt.Sprintf("%s%s-%d", fleet.ChangeSetPrefix, ro.ID, ro.Moves), Created: d.Now, Back: ro.Undo != nil}
@@ -76,8 +113,8 @@ func createChangeSet(d *rollout.Draft, want parameters) {
 			values[name] = parameter.Value
 		}
 	}
-	d.Do(rollout.Action{Kind: rollout.CreateChangeSet, On: ro.Move.ChangeSet, Parameters: values, Resubmit: ro.Resubmit})
 	waitForChangeSet(d)
+	return rollout.Action{Kind: rollout.CreateChangeSet, On: ro.Move.ChangeSet, Parameters: values, Resubmit: ro.Resubmit}
 }
 
 func waitForChangeSet(d *rollout.Draft) {
@@ -128,6 +165,10 @@ func execute(d *rollout.Draft, set fleet.ChangeSet, want parameters) *rollout.Fa
 
 func ours(set fleet.ChangeSet) bool { return strings.HasPrefix(set.Name, fleet.ChangeSetPrefix) }
 
+func creating(set fleet.ChangeSet) bool {
+	return set.Status == "CREATE_PENDING" || set.Status == "CREATE_IN_PROGRESS"
+}
+
 func executed(set fleet.ChangeSet) bool { return strings.HasPrefix(set.ExecutionStatus, "EXECUTE_") }
 
 func unexecuted(set fleet.ChangeSet) bool { return ours(set) && !executed(set) }
@@ -135,14 +176,20 @@ func unexecuted(set fleet.ChangeSet) bool { return ours(set) && !executed(set) }
 // TidyChangeSets deletes amiroll's change sets that are no longer the one in hand.
 func TidyChangeSets(d *rollout.Draft) {
 	ro := d.Record.Rollout
+	if ro != nil || len(d.Workload.Policies) == 0 {
+		d.Record.Rehearsal = rollout.Rehearsal{}
+	}
 	if d.Policy.Observe && ro == nil {
 		return
 	}
 	for _, set := range d.Detail.Pending {
-		inHand := ro != nil && ro.Move != nil && ro.Move.ChangeSet == set.Name
-		if unexecuted(set) && !inHand && !strings.HasPrefix(set.Status, "DELETE_") {
+		inHand := ro != nil && ro.Move != nil && ro.Move.ChangeSet == set.Name || d.Record.Rehearsal.ChangeSet == set.Name
+		if !unexecuted(set) || inHand || strings.HasPrefix(set.Status, "DELETE_") {
+			continue
+		}
+		// One that is still being made cannot be deleted yet.
+		if d.Record.Reconciled.Again = true; !creating(set) {
 			d.Do(rollout.Action{Kind: rollout.DeleteChangeSet, On: set.Name})
-			d.Record.Reconciled.Again = true
 		}
 	}
 }

@@ -57,8 +57,7 @@ func foreignChangeSet(d *rollout.Draft) *rollout.Obstacle {
 
 func pendingChangeSet(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Detail.Pending, func(set fleet.ChangeSet) *rollout.Obstacle {
-		creating := set.Status == "CREATE_PENDING" || set.Status == "CREATE_IN_PROGRESS"
-		if ours(set) || (!creating && set.ExecutionStatus != "AVAILABLE") {
+		if ours(set) || (!creating(set) && set.ExecutionStatus != "AVAILABLE") {
 			return nil
 		}
 		return rollout.Blocks("change-set-pending", "Execute or delete that change set.",

@@ -120,6 +120,8 @@ func (a *Account) actOnStack(step scenario.Step) (err error) {
 		_, err = a.Stacks.Create(a.stackSpec(step.CreateStack.Name, step.CreateStack.Stack))
 	case step.CreateChangeSet != nil:
 		return a.Stacks.Propose(step.CreateChangeSet.Stack, step.CreateChangeSet.Name, step.CreateChangeSet.Parameters)
+	case step.SetNestedTemplate != nil:
+		return a.Stacks.SetNestedTemplate(step.SetNestedTemplate.Stack, step.SetNestedTemplate.Name, step.SetNestedTemplate.Template.Text)
 	case step.FailRollback != nil:
 		return a.Stacks.FailRollback(step.FailRollback.Name)
 	case step.DeleteStack != nil:

@@ -222,6 +222,8 @@ func (r *replay) stepTaken(step scenario.Step) {
 		}
 	case step.SetProtected != nil:
 		r.noteStanding(w, kept, place, step.SetProtected.Count > 0)
+	case step.SetNestedTemplate != nil:
+		r.noteStanding(r.workloads[step.SetNestedTemplate.Stack], hindered, "nested "+step.SetNestedTemplate.Name, true)
 	case step.DeleteStack != nil:
 		r.noteCause(r.workloads[step.DeleteStack.Name], takenOver, "")
 	case step.SetImage != nil:

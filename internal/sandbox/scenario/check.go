@@ -253,6 +253,8 @@ func (s *Scenario) checkStep(field string, step Step, stacks []string) error {
 		return s.checkKnown(field+".name", "stack", stacks, step.UpdateStack.Name)
 	case step.CreateChangeSet != nil:
 		return s.checkKnown(field+".stack", "stack", stacks, step.CreateChangeSet.Stack)
+	case step.SetNestedTemplate != nil:
+		return s.checkKnown(field+".stack", "stack", stacks, step.SetNestedTemplate.Stack)
 	case step.FailRollback != nil || step.DeleteStack != nil:
 		return s.checkKnown(field+".name", "stack", stacks, cmp.Or(step.FailRollback, step.DeleteStack).Name)
 	case step.LaunchInstance != nil:

@@ -24,6 +24,8 @@ type Step struct {
 	UpdateStack     *StackUpdate `key:"update_stack"`
 	DeleteStack     *Named       `key:"delete_stack"`
 	CreateChangeSet *ChangeSet   `key:"create_change_set"`
+	// SetNestedTemplate overwrites the file at a nested stack's URL.
+	SetNestedTemplate *NestedTemplate `key:"set_nested_template"`
 	// FailRollback makes a stack's next rollback end in UPDATE_ROLLBACK_FAILED.
 	FailRollback *Named `key:"fail_rollback"`
 
@@ -123,6 +125,13 @@ type StackUpdate struct {
 	Template   File              `key:"template"`
 	Tags       map[string]string `key:"tags"`
 	BootNeeds  []string          `key:"boot_needs" oneof:"stack-operation in-service no-hook alone"`
+}
+
+// NestedTemplate is new text for one of a root stack's Nested.
+type NestedTemplate struct {
+	Stack    string `key:"stack" required:"yes"`
+	Name     string `key:"name" required:"yes"`
+	Template File   `key:"template" required:"yes"`
 }
 
 // ChangeSet is somebody's change set, left pending.

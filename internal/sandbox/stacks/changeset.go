@@ -13,7 +13,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
-	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/reads"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
@@ -27,8 +26,8 @@ type changeSet struct {
 	created                             time.Time
 	settings                            Settings
 	nested                              bool
-	// parent is set on a nested stack's change set.
-	parent *changeSet
+	// parent is set on a nested stack's change set, and failed is the nested one that failed this one.
+	parent, failed *changeSet
 	// plan is nil where none could be made.
 	plan *plan
 	progress
@@ -111,7 +110,7 @@ func (st *Stack) propose(name, owner string, settings Settings, nested bool) *ch
 		switch {
 		case st.service.changeSets[cs.id] == nil:
 		case err != nil:
-			cs.set(progress{"FAILED", "UNAVAILABLE", compute.Message(err)})
+			cs.fail(err)
 		case st.updates != updates:
 			cs.set(progress{"CREATE_COMPLETE", "OBSOLETE", ""})
 		default:
@@ -146,6 +145,9 @@ func (cs *changeSet) discard() {
 	s := cs.stack.service
 	cs.stack.changeSets = slices.DeleteFunc(slices.Clone(cs.stack.changeSets), func(other *changeSet) bool { return other == cs })
 	delete(s.changeSets, cs.id)
+	if cs.failed != nil {
+		cs.failed.discard()
+	}
 	if cs.plan == nil {
 		return
 	}

@@ -73,14 +73,20 @@ func (st *Stack) describe(then time.Time) types.Stack {
 
 // GetTemplate gives the submitted text for either stage: the sandbox runs no macros.
 func (api *CloudFormation) GetTemplate(_ context.Context, in *cloudformation.GetTemplateInput) (*cloudformation.GetTemplateOutput, error) {
+	var body string
 	if in.ChangeSetName != nil {
-		return nil, sim.Unmodelled("a change set's template")
+		cs, err := api.service.findChangeSet(in.StackName, in.ChangeSetName)
+		if err != nil {
+			return nil, err
+		}
+		body = asReadBack(cs.settings.Template)
+	} else {
+		st, err := api.service.find(aws.ToString(in.StackName))
+		if err != nil {
+			return nil, err
+		}
+		body = asReadBack(st.Template)
 	}
-	st, err := api.service.find(aws.ToString(in.StackName))
-	if err != nil {
-		return nil, err
-	}
-	body := asReadBack(st.Template)
 	if body == "" {
 		body = `{"Resources": {"Nothing": {"Type": "AWS::CloudFormation::WaitConditionHandle"}}}`
 	}

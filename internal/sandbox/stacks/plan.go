@@ -103,7 +103,7 @@ func (p *plan) moves(logicalID, attribute string) bool {
 }
 
 func (p *plan) consider(declared cfn.Resource, principal string) error {
-	st, old := p.stack, p.stack.resources[declared.LogicalID]
+	old := p.stack.resources[declared.LogicalID]
 	c := &change{action: "Add", logicalID: declared.LogicalID, kind: declared.Type}
 	if old == nil {
 		p.add(c)
@@ -128,11 +128,8 @@ func (p *plan) consider(declared cfn.Resource, principal string) error {
 		c.details = append(c.details, detail{attribute: "Properties", source: "Automatic", dynamic: true, recreation: "Never"})
 	}
 	if old.child != nil && p.nested {
-		settings, err := st.service.nestedSettings(st.Root(), p.settings, properties, principal)
-		if err == nil {
-			c.nested, err = old.child.plan(settings, true, principal)
-		}
-		if err != nil {
+		var err error
+		if c.nested, err = p.planNested(old.child, properties, principal); err != nil {
 			return err
 		}
 	}
