@@ -19,6 +19,8 @@ import (
 const (
 	MaxRun     = 400 * 24 * time.Hour
 	MaxDesired = 5000
+	// MaxInstances bounds those of all groups at the start.
+	MaxInstances = 200_000
 )
 
 // InstanceRole is the id of the IAM role that every simulated instance has.
@@ -73,9 +75,14 @@ func (s *Scenario) checkFleet() error {
 			return err
 		}
 	}
+	instances := 0
 	for _, name := range Names(s.Groups) {
 		if err := s.checkGroup("groups."+name, s.Groups[name]); err != nil {
 			return err
+		}
+		_, desired, _ := s.Groups[name].Capacity()
+		if instances += desired; instances > MaxInstances {
+			return s.Mistake("groups."+name, "brings the groups to more than %d instances; make them smaller, or split the scenario", MaxInstances)
 		}
 	}
 	for _, name := range Names(s.Instances) {
@@ -90,7 +97,7 @@ func (s *Scenario) checkStack(field string, stack Stack) error {
 	if stack.Template.Text == "" {
 		return s.Mistake(field+".template", "is missing or empty; give the path of a CloudFormation template")
 	}
-	return s.checkKnown(field+".fails_on", "image", Names(s.Images), stack.FailsOn...)
+	return s.checkKnownImages(field+".fails_on", stack.FailsOn...)
 }
 
 func (s *Scenario) checkInstance(field string, instance Instance) error {
@@ -126,9 +133,18 @@ func (s *Scenario) checkGroup(field string, group Group) error {
 	case group.LaunchTemplate != "" && group.Image != "":
 		return s.Mistake(field, "has both launch_template and image; remove one")
 	case group.LaunchTemplate != "":
-		return s.checkKnown(field+".fails_on", "image", Names(s.Images), group.FailsOn...)
+		return s.checkKnownImages(field+".fails_on", group.FailsOn...)
 	}
-	return cmp.Or(s.checkInstance(field, group.Instance), s.checkKnown(field+".fails_on", "image", Names(s.Images), group.FailsOn...))
+	return cmp.Or(s.checkInstance(field, group.Instance), s.checkKnownImages(field+".fails_on", group.FailsOn...))
+}
+
+func (s *Scenario) checkKnownImages(field string, ids ...string) error {
+	for _, id := range ids {
+		if _, known := s.Images[id]; !known {
+			return s.checkKnown(field, "image", Names(s.Images), id)
+		}
+	}
+	return nil
 }
 
 func (s *Scenario) checkKnown(field, kind string, known []string, names ...string) error {
@@ -244,7 +260,7 @@ func (s *Scenario) checkStep(field string, step Step, stacks []string) error {
 	case step.SetParameter != nil && (step.SetParameter.Name == "" || step.SetParameter.Value == ""):
 		return s.Mistake(field, "needs a name and a value that are not empty")
 	case step.SetImage != nil:
-		return s.checkKnown(field+".id", "image", Names(s.Images), step.SetImage.ID)
+		return s.checkKnownImages(field+".id", step.SetImage.ID)
 	case step.SetPolicy != nil:
 		return s.checkPolicy(field+".policy", step.SetPolicy.Name, step.SetPolicy.Policy)
 	case step.CreateStack != nil:

@@ -9,18 +9,13 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Aliases can make a small file stand for a huge or endless one.
-const (
-	maxValues = 2_000_000
-	maxDepth  = 64
-)
-
 // decoder fills Go values from YAML nodes, by the key, required and oneof tags.
 type decoder struct {
-	scenario      *Scenario
-	read          Reader
-	files         map[string]string
-	values, depth int
+	scenario *Scenario
+	read     Reader
+	files    map[string]string
+	// These count towards the limits.
+	values, text, depth, fileBytes int
 }
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
@@ -30,19 +25,22 @@ func mistake(node *yaml.Node, field, format string, args ...any) error {
 }
 
 // enter follows an alias. The caller leaves by decrementing depth.
-func (d *decoder) enter(node *yaml.Node) (*yaml.Node, error) {
+func (d *decoder) enter(node *yaml.Node, field string) (*yaml.Node, error) {
 	d.depth++
-	if d.values++; d.values > maxValues || d.depth > maxDepth {
-		return nil, mistake(node, "", "the scenario expands to too much; remove the anchors that refer to themselves or multiply")
-	}
+	target := node
 	if node.Kind == yaml.AliasNode {
-		return node.Alias, nil
+		target = node.Alias
 	}
-	return node, nil
+	// A collection pays for its entries before any is made.
+	d.values += 1 + len(target.Content)/2
+	if d.text += len(target.Value) + len(field); d.values > maxValues || d.text > maxText || d.depth > maxDepth {
+		return nil, mistake(node, "", "the scenario expands to too much; flatten it, shorten its keys, and remove the anchors that refer to themselves or multiply")
+	}
+	return target, nil
 }
 
 func (d *decoder) decode(node *yaml.Node, into reflect.Value, field string) error {
-	node, err := d.enter(node)
+	node, err := d.enter(node, field)
 	defer func() { d.depth-- }()
 	if err != nil || isNull(node) {
 		return err
@@ -83,7 +81,7 @@ type pair struct{ key, value *yaml.Node }
 
 // pairs returns a mapping's entries, with those merged in by << after its own.
 func (d *decoder) pairs(node *yaml.Node, field string) ([]pair, error) {
-	node, err := d.enter(node)
+	node, err := d.enter(node, field)
 	defer func() { d.depth-- }()
 	if err != nil {
 		return nil, err
@@ -106,7 +104,7 @@ func (d *decoder) pairs(node *yaml.Node, field string) ([]pair, error) {
 				if err != nil {
 					return nil, err
 				}
-				merged = append(merged, more...)
+				d.values, merged = d.values+len(more), append(merged, more...)
 			}
 		case key.Kind != yaml.ScalarNode:
 			return nil, mistake(key, field, "a key must be plain text; quote text that holds braces")

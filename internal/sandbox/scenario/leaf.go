@@ -95,6 +95,9 @@ func (d *decoder) file(path string, into *File) string {
 		if err != nil {
 			return err.Error() + "; give a path relative to the scenario"
 		}
+		if d.fileBytes += len(data); d.fileBytes > maxFileBytes {
+			return "the files that the scenario names hold more than 256 MB; let stacks with one template share its file"
+		}
 		d.files[path] = string(data)
 	}
 	*into = File{path, d.files[path]}
@@ -121,7 +124,7 @@ func (d *decoder) document(node *yaml.Node, into *JSON, field string) error {
 
 // plain turns a node into what JSON can hold. Dates, and numbers that JSON would spell otherwise, stay text.
 func (d *decoder) plain(node *yaml.Node, field string) (any, error) {
-	node, err := d.enter(node)
+	node, err := d.enter(node, field)
 	defer func() { d.depth-- }()
 	if err != nil {
 		return nil, err

@@ -16,9 +16,6 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// MaxBytes is the largest scenario, and the largest file that one may name.
-const MaxBytes = 16 << 20
-
 // Reader returns the content of a file that a scenario names.
 type Reader func(path string) ([]byte, error)
 
@@ -61,13 +58,22 @@ func Parse[Text string | []byte](text Text, read Reader) (*Scenario, error) {
 		read = Files(nil)
 	}
 	plain := plainText([]byte(text))
+	if err := checkEntries(plain); err != nil {
+		return nil, err
+	}
 	root, err := tree(plain)
 	if err == nil {
 		return fromTree(root, read)
 	}
 	// Only the right width of a tab puts every key where one is allowed.
+	tried := plain
 	for _, tabWidth := range []int{8, 4, 2} {
-		if root, _ := tree(repaired(plain, tabWidth)); root != nil {
+		mended := repaired(plain, tabWidth)
+		if bytes.Equal(mended, tried) {
+			continue
+		}
+		tried = mended
+		if root, _ := tree(mended); root != nil {
 			var parsed *Scenario
 			if parsed, err = fromTree(root, read); err == nil {
 				return parsed, nil

@@ -9,10 +9,7 @@ import (
 	"unicode/utf16"
 )
 
-var (
-	lineEnd      = regexp.MustCompile(`[ \t]*(\r\n?|\n|$)`)
-	utf16Markers = map[string]binary.ByteOrder{"\xff\xfe": binary.LittleEndian, "\xfe\xff": binary.BigEndian}
-)
+var utf16Markers = map[string]binary.ByteOrder{"\xff\xfe": binary.LittleEndian, "\xfe\xff": binary.BigEndian}
 
 // plainText undoes what editors do to a file, keeping each line where it is.
 func plainText(data []byte) []byte {
@@ -22,12 +19,21 @@ func plainText(data []byte) []byte {
 		data = []byte(string(utf16.Decode(units)))
 	}
 	text := bytes.ToValidUTF8(bytes.TrimRight(bytes.TrimLeft(data, "\ufeff"), "\x00\x1a"), []byte("?"))
-	text = lineEnd.ReplaceAll(text, []byte("\n"))
+	text = withPlainLineEnds(text)
 	if isJSON(text) {
 		// JSON has no tab inside a string, and YAML takes none before its first token.
 		return bytes.ReplaceAll(text, []byte("\t"), []byte(" "))
 	}
 	return text
+}
+
+// withPlainLineEnds ends each line in a line feed, with no blanks before it.
+func withPlainLineEnds(text []byte) []byte {
+	plain := make([]byte, 0, len(text)+1)
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
+		plain = append(append(plain, strings.TrimRight(line, " \t\n")...), '\n')
+	}
+	return plain
 }
 
 func isJSON(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) }
