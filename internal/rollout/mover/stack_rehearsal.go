@@ -34,12 +34,13 @@ func Rehearse(d *rollout.Draft, waits *rollout.Obstacle) *rollout.Obstacle {
 		every = rehearseFaultEvery
 	}
 	switch {
+	case !last.StackUpdated.Equal(d.StackUpdated()):
+		beginRehearsal(d, last, images)
 	case last.ChangeSet != "" && d.Detailed:
 		readRehearsal(d, last)
 	case last.ChangeSet != "":
-	case last.Images != images || !last.StackUpdated.Equal(d.StackUpdated()) || d.Since(last.At) >= every:
-		last.Images = images
-		beginRehearsal(d, last)
+	case last.Images != images || d.Since(last.At) >= every:
+		beginRehearsal(d, last, images)
 	}
 	d.Record.Reconciled.Again = d.Record.Reconciled.Again || last.ChangeSet != ""
 	if last.Problem.Exists() {
@@ -70,8 +71,9 @@ func rehearsed(d *rollout.Draft) parameters {
 	return want
 }
 
-func beginRehearsal(d *rollout.Draft, r *rollout.Rehearsal) {
-	r.ChangeSet, r.At, r.StackUpdated = fleet.ChangeSetPrefix+"rehearsal-"+d.Now.UTC().Format("20060102-150405"), d.Now, d.StackUpdated()
+func beginRehearsal(d *rollout.Draft, r *rollout.Rehearsal, images string) {
+	r.ChangeSet = fleet.ChangeSetPrefix + "rehearsal-" + d.Now.UTC().Format("20060102-150405")
+	r.At, r.Images, r.StackUpdated = d.Now, images, d.StackUpdated()
 	values := map[string]string{}
 	for name, parameter := range rehearsed(d) {
 		values[name] = parameter.Value
