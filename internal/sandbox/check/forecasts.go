@@ -167,7 +167,7 @@ func (f *forecasts) foreseeable(w *workload, since time.Time) bool {
 	}
 	return every(w.groups, func(g *group) bool {
 		// An empty group may or may not be scaled up in time to prove an image, and an image yet to come may not fit.
-		return len(g.instances) > 0 && every(f.aliasesOf(g), func(alias string) bool {
+		return g.find(func(i *instance) bool { return i.serving }) != nil && every(f.aliasesOf(g), func(alias string) bool {
 			return every(during(f.values[parameterName(alias)], since), func(value string) bool { return !f.flawed(g, imageIn(value)) })
 		})
 	})
