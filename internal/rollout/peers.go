@@ -81,7 +81,7 @@ func (p *Peers) follow(r *Record, by int) {
 		Put(&members, r.Name, r)
 		p.byPolicy[r.Subject.Policy] = members
 	}
-	if ro := r.Rollout; ro != nil && ro.Undo == nil && len(r.Running) > 0 {
+	if ro := r.Rollout; ro != nil && ro.Undo == nil && !r.empty() {
 		for _, image := range ro.To {
 			p.trying[trying{r.Subject.Policy, image}] += by
 		}
@@ -281,7 +281,7 @@ func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func
 		case r.Estimate > 0 && !untried(r):
 		case r.LastFailed:
 			return 4
-		case len(r.Running) == 0 && r.Phase != "":
+		case r.empty() && r.Phase != "":
 			return 3
 		}
 		return 2

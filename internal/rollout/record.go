@@ -55,6 +55,8 @@ type Record struct {
 	ImageRefs []ImageRef           `json:"tracks,omitempty"`
 	Groups    map[string]GroupGate `json:"groups,omitempty"`
 	Running   []RunningImage       `json:"running,omitempty"`
+	// OnlyWarm is set where all its instances are in warm pools, so that none can prove an image.
+	OnlyWarm bool `json:"only_warm,omitempty"`
 	// Names are those of the other images that it mentions, by id.
 	Names    map[string]string `json:"names,omitempty"`
 	Aging    Aging             `json:"aging,omitzero"`

@@ -95,6 +95,7 @@ func TestAWaveThatNothingWillProveAnImageForSaysSo(t *testing.T) {
 	each(t, map[string]cause{
 		"a bypass":   {"", "action: bypass, stacks: [canary], for: 2h", "02:45", "amiroll refresh canary --force"},
 		"empty":      {"stacks: {canary: {parameters: {Size: '0'}}}", "", "04:00", "no instance runs in canary"},
+		"only warm":  {"stacks: {canary: {template: warm, parameters: {Size: '0'}}}", "", "04:00", "no instance runs in canary"},
 		"a failure":  {"stacks: {canary: {fails_on: [ami-new]}}", "", "02:00", "failed in canary"},
 		"observing":  {"policies: {early: {mode: observe}}", "", "00:35", "only observes"},
 		"a blockage": {"stacks: {canary: {template: bastion}}", "", "00:35", "amiroll status canary"},

@@ -138,6 +138,9 @@ func noteRunning(d *rollout.Draft) {
 		return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID))
 	})
 	d.Record.Running = running
+	d.Record.OnlyWarm = len(running) > 0 && !slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		return member.Capacity.Desired > 0 || slices.ContainsFunc(member.Instances, fleet.Instance.InService)
+	})
 }
 
 // noteGood keeps the last good image true to what runs.
