@@ -11,6 +11,7 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/smithy-go/logging"
 	"github.com/spf13/cobra"
 
 	"github.com/amiroll/amiroll/internal/cli/term"
@@ -109,7 +110,7 @@ func (f *Flags) load(ctx context.Context, profile, region string) Place {
 		}
 	}
 	cfg, err := config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(profile), config.WithRegion(region), config.WithBaseEndpoint(f.endpoint),
-		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(answerWithin)))
+		config.WithLogger(logging.Nop{}), config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(answerWithin)))
 	switch {
 	case err != nil:
 		place.Err = term.BadInput("the AWS configuration cannot be read: %w", err)
