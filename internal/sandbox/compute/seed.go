@@ -21,8 +21,14 @@ func (g *Group) Seed(change func(*GroupSpec)) error {
 	return g.seedInstances()
 }
 
+// maxSeeded keeps many large groups, stacks' and warm pools included, from running the sandbox out of memory.
+const maxSeeded = 200_000
+
 // seedInstances fills the group and its warm pool with instances that booted long ago.
 func (g *Group) seedInstances() error {
+	if len(g.cloud.instances.all)-len(g.Instances)+g.Capacity.Desired+g.poolSize() > maxSeeded {
+		return fmt.Errorf("group %s brings the account to more than %d instances; make the groups smaller, or split the scenario", g.Name, maxSeeded)
+	}
 	g.seeding = true
 	defer func() { g.seeding = false }()
 	defer g.protectHosts()

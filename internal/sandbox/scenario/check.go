@@ -19,8 +19,6 @@ import (
 const (
 	MaxRun     = 400 * 24 * time.Hour
 	MaxDesired = 5000
-	// MaxInstances bounds those of all groups at the start.
-	MaxInstances = 200_000
 )
 
 // InstanceRole is the id of the IAM role that every simulated instance has.
@@ -75,14 +73,9 @@ func (s *Scenario) checkFleet() error {
 			return err
 		}
 	}
-	instances := 0
 	for _, name := range Names(s.Groups) {
 		if err := s.checkGroup("groups."+name, s.Groups[name]); err != nil {
 			return err
-		}
-		_, desired, _ := s.Groups[name].Capacity()
-		if instances += desired; instances > MaxInstances {
-			return s.Mistake("groups."+name, "brings the groups to more than %d instances; make them smaller, or split the scenario", MaxInstances)
 		}
 	}
 	for _, name := range Names(s.Instances) {

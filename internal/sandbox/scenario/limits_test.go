@@ -29,7 +29,6 @@ func TestAHugeScenarioIsRefusedInLittleMemory(t *testing.T) {
 		"a list on a long path": {policy("{? " + strings.Repeat("k", 1<<20) + " : [" + strings.Repeat("1,", 9000) + "]}"), tooMuch},
 		"a map, merged often":   {policy("[&a {" + numbered(9000, "k%d: 1,") + "}, {<<: [" + strings.Repeat("*a,", 9000) + "]}]"), tooMuch},
 		"a file by many names":  {head + "stacks:\n" + numbered(99, " s%d: {template: big%[1]d}\n"), "more than 256 MB"},
-		"too many instances":    {head + "groups:\n" + numbered(99, " g%d: {image: ami-01234567, desired: 5000}\n"), "more than 200000 instances"},
 	} {
 		big := make([]byte, scenario.MaxBytes)
 		var before, after runtime.MemStats
