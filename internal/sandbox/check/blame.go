@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"time"
@@ -114,9 +115,11 @@ func (b *blame) note(subject compute.Subject, t test) {
 	b.tests[w] = append(b.tests[w], t)
 }
 
-// hear takes the image that a reason is about from its words, in which it comes first.
+var imageBlamed = regexp.MustCompile(`ami-[0-9a-f]+ (failed in|was rolled back here|is quarantined)`)
+
+// hear takes the image that a reason is about from its words. A missed forecast may name another one first.
 func (b *blame) hear(w *workload, code, reason string) {
-	switch image := imageNamed.FindString(reason); {
+	switch image := imageNamed.FindString(cmp.Or(imageBlamed.FindString(reason), reason)); {
 	case image == "":
 	case code == "barred" && !b.deserved(w, image):
 		b.report("%s: %s is barred, though the last good image did no better under the same conditions: %s", w.name, image, reason)
