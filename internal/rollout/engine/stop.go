@@ -6,6 +6,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
 )
 
 // haltToStop cancels what the rollout has under way, and reports whether all has ended.
@@ -34,17 +35,18 @@ func stopping(d *rollout.Draft) {
 		return
 	}
 	// A launch template left on an image that nobody has seen boot would spoil the next scale-out.
-	unproved := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+	unproved := slices.DeleteFunc(slices.Clone(d.ImageRefs), func(ref *rollout.LiveImageRef) bool {
 		image, changes := ro.Changed()[ref.Name]
-		return changes && image != ro.Launched[ref.Name] && ref.Launches(image) && (unjudged || !ref.Serves(image) || evidence.NeverServed(d))
+		return !changes || image == ro.Launched[ref.Name] || !ref.Launches(image) || (!unjudged && ref.Serves(image) && !evidence.NeverServed(d))
 	})
-	if blamed := ro.Culprits(ro.BlamedByBoots()); ending.Cause == rollout.WindowClosed && len(blamed) > 0 && (unproved || !servesTarget(d)) {
+	if blamed := ro.Culprits(ro.BlamedByBoots()); ending.Cause == rollout.WindowClosed && len(blamed) > 0 && (len(unproved) > 0 || !servesTarget(d)) {
 		// A window too short for max_failures bad boots would otherwise see the image tried again for ever.
 		failedOn(d, ro.BootFailure(rollout.InstancesFailed, evidence.DescribeBoots("bad-boots", ro.BadBoots)))
 		return
 	}
 	// An update by somebody else that took the image from its alias is not amiroll's to undo.
-	if unproved && !ending.InPlace && mayHaveChanged(d) {
+	ours := slices.ContainsFunc(unproved, func(ref *rollout.LiveImageRef) bool { return ro.Begun || len(ro.Refreshes) > 0 || mover.MayHaveMoved(d, ref) })
+	if ours && !ending.InPlace && mayHaveChanged(d) {
 		d.Undo(ending)
 		return
 	}

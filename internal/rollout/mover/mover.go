@@ -141,3 +141,9 @@ func Effects(d *rollout.Draft) rollout.Effects {
 	}
 	return effects
 }
+
+// MayHaveMoved reports whether this rollout has asked for anything that could have moved the image reference.
+func MayHaveMoved(d *rollout.Draft, ref *rollout.LiveImageRef) bool {
+	m := moverOf(ref.AnyUse())
+	return m != nil && m.Effects(d, ImageRefs{ref}).Reached(rollout.Requested)
+}

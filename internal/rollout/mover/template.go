@@ -162,8 +162,11 @@ func (template) Effects(d *rollout.Draft, refs ImageRefs) rollout.Effects {
 		if _, edited := ro.Edits[ref.AnyUse().SourceName()]; !edited && !written(d, ref) {
 			continue
 		}
+		// Launch templates that share a pin may have come to differ, so it follows the first of them.
+		first := d.ImageRef(ref.Name).AnyUse()
+		leads := first.Pin != ref.AnyUse().Pin || first.SourceName() == ref.AnyUse().SourceName()
 		effect := rollout.Effect{Stage: rollout.Requested, Revert: func() bool {
-			return takeBack(d, ref) && (!written(d, ref) || matchPinToStack(d, ref))
+			return takeBack(d, ref) && (!written(d, ref) || !leads || matchPinToStack(d, ref))
 		}}
 		if target := ro.To[ref.Name]; slices.ContainsFunc(ref.Uses, func(use fleet.ImageRef) bool { return use.Image == target }) && target != ro.Launched[ref.Name] {
 			effect.Stage = rollout.Seen
