@@ -3,6 +3,7 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,8 +63,11 @@ type Record[T any] struct {
 	Expires time.Time
 
 	revision int64
-	stored   string
+	// stored stands for the body in the table, a copy of which would double what a large fleet's records take.
+	stored digest
 }
+
+type digest [sha256.Size]byte
 
 // Exists reports whether the record was found in the table, or has been saved.
 func (r *Record[T]) Exists() bool { return r.revision > 0 }
@@ -71,7 +75,7 @@ func (r *Record[T]) Exists() bool { return r.revision > 0 }
 // Holds reports whether the table has this value already.
 func (r *Record[T]) Holds(value T) bool {
 	body, err := json.Marshal(value)
-	return err == nil && string(body) == r.stored
+	return err == nil && sha256.Sum256(body) == r.stored
 }
 
 type item = map[string]types.AttributeValue
@@ -94,7 +98,8 @@ func Save[T any](ctx context.Context, t *Table, record *Record[T]) error {
 	if err != nil {
 		return fmt.Errorf("encoding record %s: %w", record.Key, err)
 	}
-	if string(body) == record.stored {
+	written := sha256.Sum256(body)
+	if written == record.stored {
 		return nil
 	}
 	input := &dynamodb.PutItemInput{TableName: t.name, Item: encode(record.Key, string(body), record.revision+1, record.Expires)}
@@ -103,7 +108,7 @@ func Save[T any](ctx context.Context, t *Table, record *Record[T]) error {
 		return asConflict(err)
 	}
 	record.revision++
-	record.stored = string(body)
+	record.stored = written
 	return nil
 }
 
@@ -126,7 +131,7 @@ func Delete[T any](ctx context.Context, t *Table, record *Record[T]) error {
 	if _, err := t.client.DeleteItem(ctx, input); err != nil {
 		return asConflict(err)
 	}
-	record.revision, record.stored = 0, ""
+	record.revision, record.stored = 0, digest{}
 	return nil
 }
 
@@ -158,14 +163,15 @@ func encode(key Key, body string, revision int64, expires time.Time) item {
 }
 
 func decode[T any](found item) (*Record[T], error) {
-	record := &Record[T]{Key: keyOf(found), revision: numberOf(found["rev"]), stored: textOf(found["body"])}
+	body := []byte(textOf(found["body"]))
+	record := &Record[T]{Key: keyOf(found), revision: numberOf(found["rev"]), stored: sha256.Sum256(body)}
 	if format := numberOf(found["fmt"]); format > Format {
 		return nil, &UnreadableError{fmt.Errorf("record %s has format %d: %w", record.Key, format, ErrNewerFormat)}
 	}
 	if expires := numberOf(found["expires"]); expires != 0 {
 		record.Expires = time.Unix(expires, 0).UTC()
 	}
-	if err := json.Unmarshal([]byte(record.stored), &record.Value); err != nil {
+	if err := json.Unmarshal(body, &record.Value); err != nil {
 		return nil, &UnreadableError{fmt.Errorf("record %s is damaged: %w", record.Key, err)}
 	}
 	return record, nil
