@@ -4,6 +4,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	"github.com/amiroll/amiroll/internal/sandbox/account"
+	"github.com/amiroll/amiroll/internal/sandbox/sim"
+	"github.com/amiroll/amiroll/internal/settings"
 )
 
 func TestAMissIsPrintedAsAMiss(t *testing.T) {
@@ -53,5 +60,44 @@ func TestInputIsTakenAtEachLimitAndRefusedPastIt(t *testing.T) {
 		if limit, _, _ := strings.Cut(r.cells[1], " "); !strings.Contains(strings.Replace(r.cells[2], "1 MB", "1048576", 1), limit) {
 			t.Errorf("the refusal does not name the limit: %q", r.cells)
 		}
+	}
+}
+
+func TestAnInstanceInFullReachesTheSDKWhole(t *testing.T) {
+	a, err := account.New(fleetOf(1, 1, monday), account.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := serve(a)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.stop()
+	client := ec2.New(ec2.Options{Region: sim.Region, BaseEndpoint: &s.url, Credentials: credentials.NewStaticCredentialsProvider("test", "test", "")})
+	out, err := client.DescribeInstances(t.Context(), &ec2.DescribeInstancesInput{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := out.Reservations[0].Instances[0]
+	want := got
+	want.BlockDeviceMappings = nil
+	if describeInFull(&want); string(encode(got)) != string(encode(want)) {
+		t.Errorf("got  %s\nwant %s", encode(got), encode(want))
+	}
+}
+
+func TestTheBillHasEachLevelsMetrics(t *testing.T) {
+	m, err := meterMonth(2, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Four metrics of alarms always get data, six more of the install's, and six for each policy. The gate's get it only in rollouts.
+	for level, always := range map[string]float64{settings.AlarmMetrics: 4, settings.InstallMetrics: 10, settings.AllMetrics: 22} {
+		if billed := (m.bill(level) - m.used.monthly()) / metricMonth; billed < always-0.001 || billed > always+0.2 {
+			t.Errorf("%s: billed for %.2f metrics, want %.0f", level, billed, always)
+		}
+	}
+	if ticks := float64(hoursInMonth * 60); m.used.invocations < ticks || m.used.readUnits < ticks || m.used.writeUnits < 2*surveysInMonth {
+		t.Errorf("a month uses only %+v", m.used)
 	}
 }

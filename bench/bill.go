@@ -35,7 +35,7 @@ func measureBills(built programs) ([]row, error) {
 		groups, policies int
 		goal             float64
 	}{{"Monthly bill, 10 groups and 1 policy", 10, 1, 4}, {"200 groups, 5 policies", 200, 5, 6}, {"2,000 groups, 20 policies", 2000, 20, 18}} {
-		each, err := survey(built, fleet.groups)
+		each, err := survey(built, fleet.groups, false)
 		if err != nil {
 			return rows, err
 		}

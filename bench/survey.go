@@ -33,11 +33,11 @@ type surveyed struct {
 }
 
 func measureSurveys(built programs) ([]row, error) {
-	small, err := survey(built, 200)
+	small, err := survey(built, 200, true)
 	if err != nil {
 		return nil, err
 	}
-	large, err := survey(built, 2000)
+	large, err := survey(built, 2000, true)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +70,8 @@ func measureSurveys(built programs) ([]row, error) {
 // surveys holds what has been measured, by the number of groups, as the bill needs it too.
 var surveys = map[int]surveyed{}
 
-func survey(built programs, groups int) (surveyed, error) {
-	if found, measured := surveys[groups]; measured {
+func survey(built programs, groups int, withBaseline bool) (surveyed, error) {
+	if found, measured := surveys[groups]; measured && !withBaseline {
 		return found, nil
 	}
 	s, err := serveSettled(fleetOf(groups, instancesPerGroup, time.Time{}))
@@ -82,7 +82,7 @@ func survey(built programs, groups int) (surveyed, error) {
 	var event []byte
 	s.With(func(a *account.Account) { event = groupsEvent(a) })
 	found, err := surveyWithRoller(s, built, groups)
-	if err != nil {
+	if err != nil || !withBaseline {
 		return found, err
 	}
 	if found.baseline, err = s.once(account.Roller, baseline("survey"), event); err != nil {
