@@ -33,7 +33,7 @@ timeline:
   - {after: 2h, invoke: {action: wait, groups: [pooled], timeout: 2m}}
   - {after: 150m, set_parameter: {name: /golden/broken, value: ami-0cccccccccccccccc}}
   - {after: 150m, set_capacity: {group: broken, desired: 2}}
-  - {after: 151m, invoke: {action: wait, groups: [broken], timeout: 90s}}
+  - {after: 152m, invoke: {action: wait, groups: [broken], timeout: 90s}}
   - {after: 160m, set_capacity: {group: broken, desired: 1}}
   - {after: 3h, invoke: {action: rollback, stacks: [web], reason: drill}}
   - {after: 5h, invoke: {action: refresh, stacks: [web], force: true, reason: drill}}
