@@ -11,6 +11,7 @@ resource "aws_lambda_invocation" "detach_on_destroy" {
     aws_cloudwatch_dashboard.this,
     aws_cloudwatch_event_target.this,
     aws_cloudwatch_metric_alarm.this,
+    aws_dynamodb_table_item.pass_roles,
     aws_iam_policy.access,
     aws_iam_role_policy_attachment.self_report,
     aws_lambda_alias.read_only,
