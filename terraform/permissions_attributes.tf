@@ -1,6 +1,6 @@
 # CloudFormation answers a Fn::GetAtt by reading the resource: as the caller, in a stack with no service role.
-# These reads return configuration, and no secret or data. A test holds them equal to the table in
-# internal/binding/attribute_reads.go, by which amiroll flags any other.
+# Only CloudFormation may make these reads, and it gives out only the resource's attributes. A test holds them equal
+# to the table in internal/binding/attribute_reads.go, by which amiroll flags any other.
 locals {
   attribute_reads = [
     "cloudwatch:ListTagsForResource",
@@ -25,6 +25,11 @@ locals {
     "kms:GetKeyPolicy",
     "kms:GetKeyRotationStatus",
     "kms:ListResourceTags",
+    "lambda:GetFunction",
+    "lambda:GetFunctionCodeSigningConfig",
+    "lambda:GetFunctionRecursionConfig",
+    "lambda:GetFunctionScalingConfig",
+    "lambda:GetRuntimeManagementConfig",
     "logs:DescribeIndexPolicies",
     "logs:DescribeLogGroups",
     "logs:DescribeResourcePolicies",
@@ -32,6 +37,10 @@ locals {
     "logs:ListTagsForResource",
     "rds:DescribeDBClusters",
     "rds:DescribeDBInstances",
+    "s3:Get*Configuration",
+    "s3:GetBucket*",
+    "s3:ListBucket",
+    "s3:ListTagsForResource",
     "sns:GetDataProtectionPolicy",
     "sns:GetTopicAttributes",
     "sns:ListSubscriptionsByTopic",

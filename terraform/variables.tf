@@ -126,7 +126,7 @@ variable "attribute_reads" {
 
   validation {
     condition     = alltrue([for action in var.attribute_reads : can(regex("^[a-z0-9-]+:(Describe|Get|List)[A-Za-z0-9*]*$", action))])
-    error_message = "Give IAM actions that start with Describe, Get or List, such as \"lambda:GetFunction\"."
+    error_message = "Give IAM actions that start with Describe, Get or List, such as \"kinesis:DescribeStreamSummary\"."
   }
 }
 

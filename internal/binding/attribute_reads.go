@@ -7,6 +7,9 @@ var (
 	describeBalancers = []string{"elasticloadbalancing:Describe*"}
 	describeEFS       = []string{"elasticfilesystem:Describe*"}
 	describeCaches    = []string{"elasticache:DescribeCacheClusters", "elasticache:DescribeReplicationGroups", "elasticache:ListTagsForResource"}
+	readFunction      = []string{
+		"lambda:GetFunction", "lambda:GetFunctionCodeSigningConfig", "lambda:GetFunctionRecursionConfig", "lambda:GetFunctionScalingConfig", "lambda:GetRuntimeManagementConfig",
+	}
 )
 
 // grantedReads holds the types whose attributes the module lets CloudFormation read as the roller, with the actions
@@ -51,23 +54,21 @@ var grantedReads = map[string][]string{
 	"AWS::IAM::InstanceProfile": {"iam:GetInstanceProfile"},
 	"AWS::IAM::Role":            {"iam:GetRole", "iam:GetRolePolicy", "iam:ListAttachedRolePolicies", "iam:ListRolePolicies"},
 	"AWS::KMS::Key":             {"kms:DescribeKey", "kms:GetKeyPolicy", "kms:GetKeyRotationStatus", "kms:ListResourceTags"},
+	"AWS::Lambda::Function":     readFunction,
+	serverlessFunction:          readFunction,
 	"AWS::Logs::LogGroup": {
 		"logs:DescribeIndexPolicies", "logs:DescribeLogGroups", "logs:DescribeResourcePolicies", "logs:GetDataProtectionPolicy", "logs:ListTagsForResource",
 	},
 	"AWS::RDS::DBCluster":  {"rds:DescribeDBClusters"},
 	"AWS::RDS::DBInstance": {"ec2:Describe*", "rds:DescribeDBInstances"},
+	"AWS::S3::Bucket":      {"s3:Get*Configuration", "s3:GetBucket*", "s3:ListBucket", "s3:ListTagsForResource"},
 	"AWS::SNS::Topic":      {"sns:GetDataProtectionPolicy", "sns:GetTopicAttributes", "sns:ListSubscriptionsByTopic", "sns:ListTagsForResource"},
 	"AWS::SQS::Queue":      {"sqs:GetQueueAttributes", "sqs:ListQueueTags"},
 	"AWS::SSM::Parameter":  {"ssm:GetParameters", "ssm:ListTagsForResource"},
 }
 
-var readFunction = []string{"lambda:GetFunction", "lambda:GetFunctionCodeSigningConfig", "lambda:GetFunctionRecursionConfig", "lambda:GetFunctionScalingConfig", "lambda:GetRuntimeManagementConfig"}
-
-// withheldReads are common too, but return a function's environment and code, a bucket's keys, or a secret. Only the owner may grant those.
+// withheldReads are common too, but return a secret. Only the owner may grant those.
 var withheldReads = map[string][]string{
-	"AWS::Lambda::Function":       readFunction,
-	serverlessFunction:            readFunction,
-	"AWS::S3::Bucket":             {"s3:Get*Configuration", "s3:GetBucket*", "s3:ListBucket", "s3:ListTagsForResource"},
 	"AWS::SecretsManager::Secret": {"secretsmanager:DescribeSecret", "secretsmanager:GetSecretValue"},
 }
 

@@ -17,10 +17,6 @@ func (r reader) unreadAttributes() []fleet.Attribute {
 	var references []cfn.Reference
 	for _, resource := range r.Resources {
 		references = append(references, r.ReferencesOf(resource)...)
-		if resource.Type == serverlessFunction && r.Find(resource.Properties, "Events") != nil {
-			// The transform points each event source at the function's ARN.
-			references = append(references, cfn.Reference{Name: resource.LogicalID, Attribute: "Arn"})
-		}
 	}
 	for _, output := range r.Outputs {
 		references = append(references, r.References(output.Value)...)

@@ -13,18 +13,19 @@ import (
 )
 
 func TestAnAttributeThatTheRollerMayNotReadIsARisk(t *testing.T) {
-	const function = "Hook: {Type: AWS::Lambda::Function}"
+	const secret = "Secret: {Type: AWS::SecretsManager::Secret}"
 	output := func(value string) string { return "Outputs: {Out: {Value: " + value + "}}" }
 	for name, c := range map[string]struct {
 		resource, end string
 		words         []string
 	}{
-		"in an output":          {function, output("!GetAtt Hook.Arn"), []string{"Hook.Arn", "lambda:GetFunction"}},
-		"in a Sub":              {function + "\n  Role: {Type: AWS::IAM::Role, Properties: {Description: !Sub '${Hook.Arn}'}}", "", []string{"Hook.Arn"}},
-		"that SAM writes":       {"Hook: {Type: AWS::Serverless::Function, Properties: {Events: {Timer: {Type: Schedule}}}}", "", []string{"Hook.Arn"}},
+		"in an output":          {secret, output("!GetAtt Secret.Id"), []string{"Secret.Id", "secretsmanager:DescribeSecret"}},
+		"in a Sub":              {secret + "\n  Role: {Type: AWS::IAM::Role, Properties: {Description: !Sub '${Secret.Id}'}}", "", []string{"Secret.Id"}},
+		"of a function":         {"Hook: {Type: AWS::Lambda::Function}", output("!GetAtt Hook.Arn"), nil},
+		"of a bucket":           {"Files: {Type: AWS::S3::Bucket}", output("!GetAtt Files.Arn"), nil},
 		"of an unknown type":    {"Feed: {Type: AWS::Kinesis::Stream}", output("!GetAtt Feed.Arn"), []string{"the read actions of AWS::Kinesis::Stream"}},
-		"a Ref":                 {function, output("!Ref Hook"), nil},
-		"in a branch not taken": {function, output("!If [HasPlain, !GetAtt Hook.Arn, none]"), nil},
+		"a Ref":                 {secret, output("!Ref Secret"), nil},
+		"in a branch not taken": {secret, output("!If [HasPlain, !GetAtt Secret.Id, none]"), nil},
 		"that is granted":       {"Logs: {Type: AWS::Logs::LogGroup}", output("!GetAtt Logs.Arn"), nil},
 		"of a custom resource":  {"Setup: {Type: Custom::Setup}", output("!GetAtt Setup.Name"), nil},
 	} {
@@ -41,9 +42,9 @@ func TestAnAttributeThatTheRollerMayNotReadIsARisk(t *testing.T) {
 }
 
 func TestANestedStacksAttributesCount(t *testing.T) {
-	child := deployed(t, "child", edit("@RESOURCE", "Hook: {Type: AWS::Lambda::Function}", "@END", "Outputs: {Out: {Value: !GetAtt Hook.Arn}}"))
+	child := deployed(t, "child", edit("@RESOURCE", "Secret: {Type: AWS::SecretsManager::Secret}", "@END", "Outputs: {Out: {Value: !GetAtt Secret.Id}}"))
 	w := filled(nested(t, parent("Image: !Ref Key", ""), child), Rules{}, live("Cluster/Group", "Cluster/Template"))
-	expect(t, with(nil, AttributeRisk(w.Members[0])), policy.UnreadableAttribute, "Cluster/Hook.Arn")
+	expect(t, with(nil, AttributeRisk(w.Members[0])), policy.UnreadableAttribute, "Cluster/Secret.Id")
 }
 
 // actionsIn finds the actions that stand on lines of their own, as in the lists of the module's statements.
@@ -74,10 +75,10 @@ func TestTheModuleGrantsExactlyTheReadsOfTheTable(t *testing.T) {
 			t.Errorf("the module no longer grants %s", action)
 		}
 	}
-	for _, secret := range []string{"lambda:GetFunction", "s3:GetObject", "s3:ListBucket", "secretsmanager:GetSecretValue", "dynamodb:GetItem", "logs:GetLogEvents", "sqs:ReceiveMessage", "kms:Decrypt"} {
+	for _, revealing := range []string{"s3:GetObject", "secretsmanager:GetSecretValue", "dynamodb:GetItem", "logs:GetLogEvents", "sqs:ReceiveMessage", "kms:Decrypt"} {
 		for _, action := range granted {
-			if covers, _ := path.Match(action, secret); covers {
-				t.Errorf("%s grants %s, which returns secrets or data", action, secret)
+			if covers, _ := path.Match(action, revealing); covers {
+				t.Errorf("%s grants %s, which returns secrets or data", action, revealing)
 			}
 		}
 	}

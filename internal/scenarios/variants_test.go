@@ -113,7 +113,7 @@ var variants = map[string]string{
 	"language-extensions": "Transform: AWS::LanguageExtensions" + plain,
 	"named-role":          plain + "  Role: {Type: AWS::IAM::Role, Properties: {RoleName: web}}\n",
 
-	"function-arn":  plain + "  Hook: {Type: AWS::Lambda::Function}\nOutputs: {Hook: {Value: !GetAtt Hook.Arn}}\n",
+	"secret-id":     plain + "  Key: {Type: AWS::SecretsManager::Secret}\nOutputs: {Key: {Value: !GetAtt Key.Id}}\n",
 	"log-group-arn": plain + "  Logs: {Type: AWS::Logs::LogGroup}\n  Role: {Type: AWS::IAM::Role, Properties: {Policies: [!GetAtt Logs.Arn]}}\n",
 
 	"bastion": plain + "  Bastion: {Type: AWS::EC2::Instance, Properties: {ImageId: !Ref Image}}\n",

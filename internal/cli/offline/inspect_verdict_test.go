@@ -113,7 +113,7 @@ func TestInspectGivesAVerdictThatHoldsAtEverySize(t *testing.T) {
 		"a bastion on the same alias": {shape{Min: 2, Max: 9, Parameter: secondImage + "/golden/web}", Beside: bastion}, `edit {} parameter-moved`},
 		"a bastion on another":        {shape{Min: 2, Max: 9, Parameter: secondImage + "/golden/bastion}", Beside: bastion}, `ready {}`},
 		"a log group's ARN":           {shape{Min: 2, Max: 9, Data: "KeyName: !GetAtt Logs.Arn", Beside: "Logs: {Type: AWS::Logs::LogGroup}"}, `ready {}`},
-		"a function's ARN":            {shape{Min: 2, Max: 9, Data: "KeyName: !GetAtt Hook.Arn", Beside: "Hook: {Type: AWS::Lambda::Function}"}, `edit {} unreadable-attribute`},
+		"a secret's ARN":              {shape{Min: 2, Max: 9, Data: "KeyName: !GetAtt Key.Id", Beside: "Key: {Type: AWS::SecretsManager::Secret}"}, `edit {} unreadable-attribute`},
 		"accents":                     {shape{Min: 2, Max: 9, Data: "KeyName: clé"}, `ready {}`},
 		"accents, sent again":         {shape{Min: 2, Max: 9, Data: "KeyName: clé", Beside: "\nTransform: AWS::LanguageExtensions"}, `edit {} not-ascii`},
 		"user data that is not run":   {shape{Min: 2, Max: 9, Data: `UserData: !Base64 "yum -y update"`}, `edit {}`},
@@ -131,7 +131,7 @@ func TestInspectGivesAVerdictThatHoldsAtEverySize(t *testing.T) {
 }
 
 func TestAServiceRoleReadsAnyAttribute(t *testing.T) {
-	template := shape{Min: 2, Max: 9, Data: "KeyName: !GetAtt Hook.Arn", Beside: "Hook: {Type: AWS::Lambda::Function}"}
+	template := shape{Min: 2, Max: 9, Data: "KeyName: !GetAtt Key.Id", Beside: "Key: {Type: AWS::SecretsManager::Secret}"}
 	if report := inspected(t, template.String(), "-", "--service-role"); report.Verdict != readiness.Ready {
 		t.Errorf("the verdict is %s, for %v", report.Verdict, codesOf(report))
 	}

@@ -23,6 +23,7 @@ var readActions = map[string]string{
 	"AWS::SNS::Topic":                           "sns:GetTopicAttributes",
 	"AWS::SQS::Queue":                           "sqs:GetQueueAttributes",
 	"AWS::SSM::Parameter":                       "ssm:GetParameters",
+	"AWS::SecretsManager::Secret":               "secretsmanager:DescribeSecret",
 	"AWS::Serverless::Function":                 "lambda:GetFunction",
 }
 
