@@ -114,6 +114,18 @@ func TestAnAliasThatGoesBackAfterARollbackReplacesNothing(t *testing.T) {
 	w.wantLaunched("web", launched)
 }
 
+func TestAnAliasThatReturnsToABarredImageIsNews(t *testing.T) {
+	w := story(t, onAlias)
+	w.publish(badImage)
+	w.runTo("02:00")
+	w.publish(oldImage)
+	w.runTo("05:00")
+	w.publish(badImage)
+	w.runTo("08:00")
+	w.wantActionNeeded("web", true)
+	w.wantEvents("web", "started", "rolled-back", "blocked")
+}
+
 func TestEveryFailurePathRestoresThePin(t *testing.T) {
 	each(t, map[string]string{
 		"change set denied": "deny: {actions: ['cloudformation:CreateChangeSet']}",
