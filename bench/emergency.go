@@ -42,6 +42,6 @@ func measureEmergency(programs) ([]row, error) {
 		oldest = max(oldest, a.World.Now().Sub(schedule.Surveyed))
 	}
 	rolled := len(sim.Facts[compute.RefreshEnded](a.World.Journal))
-	return []row{goal("Greatest age of the last survey while 1,000 workloads roll, 30% of calls throttled", "15 minutes",
-		fmt.Sprintf("%.1f min; %d rolled in 2 hours", oldest.Minutes(), rolled), "not run", oldest <= limit && rolled > 0)}, nil
+	return []row{goal("Oldest last survey, 1,000 workloads rolling, 30% throttled", "15 minutes",
+		fmt.Sprintf("%.1f min; %d rolled in 2 hours", oldest.Minutes(), rolled), "n/a", oldest <= limit && rolled > 0)}, nil
 }

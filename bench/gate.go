@@ -46,12 +46,12 @@ func measureGate(programs) ([]row, error) {
 		return nil, err
 	}
 	return []row{
-		goal("cloud-init finished to instance admitted, a tenth of events lost: median", "2 s",
+		goal("Boot's end to admission, 10% of events lost: median", "2 s",
 			length(lost.median), length(usualLost.median), lost.median <= 2*time.Second),
 		goal("The same: 99th percentile", "under a minute", lost.tail(), usualLost.tail(), lost.timedOut == 0 && lost.p99 < time.Minute),
-		goal("1,000 launches in a minute, 30% of calls throttled", "all judged, none timed out",
+		goal("1,000 launches a minute, 30% throttled", "all judged",
 			throttled.outcome(), usualThrottled.outcome(), throttled.judged == surgeLaunches && throttled.timedOut == 0),
-		figure("The same, at 5 calls a second for each API", fmt.Sprintf("%s; median %s", limited.outcome(), length(limited.median)), "not run"),
+		figure("The same, 5 calls/s per API", fmt.Sprintf("%s; median %s", limited.outcome(), length(limited.median)), "n/a"),
 	}, nil
 }
 
@@ -63,7 +63,11 @@ func (s surge) tail() string {
 }
 
 func (s surge) outcome() string {
-	return fmt.Sprintf("%d of %d judged, %d timed out; %.0f calls each", s.judged, s.launches, s.timedOut, s.callsEach)
+	outcome := fmt.Sprintf("%d/%d judged, %.0f calls each", s.judged, s.launches, s.callsEach)
+	if s.timedOut > 0 {
+		outcome += fmt.Sprintf(", %d timed out", s.timedOut)
+	}
+	return outcome
 }
 
 func gateBenchmark(name string) (surge, error) {

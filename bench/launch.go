@@ -25,9 +25,9 @@ func measureLaunches(programs) ([]row, error) {
 		count             int
 		windows           bool
 	}{
-		{"Calls for one launch with a three-minute boot", fmt.Sprintf("%.0f", usual.callsEach), 1, false},
+		{"Calls for one launch, three-minute boot", fmt.Sprintf("%.0f", usual.callsEach), 1, false},
 		{"The same, each of 100 at once", fmt.Sprintf("%.0f", usual.callsEach), 100, false},
-		{"The same, one on Windows", "not run", 1, true},
+		{"The same, one on Windows", "n/a", 1, true},
 	} {
 		image := scenario.Image{BootTime: usualBoot, Windows: launch.windows}
 		without, err := callsWithLaunches(image, 0)

@@ -31,11 +31,11 @@ func measureReads(programs) ([]row, error) {
 	compare := func(measure string, small, large tableReads) row {
 		// Counts, and the steps that the rollouts have come to, differ by a few bytes.
 		flat := large.items <= small.items && ratio(large.bytes, small.bytes) <= 1.05
-		return goal(measure, "no growth", fmt.Sprint(small, "; ", large), "has no table", flat)
+		return goal(measure, "no growth", fmt.Sprint(small, "; ", large), "n/a", flat)
 	}
 	return []row{
-		compare("Table reads for one `--wait` poll, at 20 and 2,000 groups", smallPoll, largePoll),
-		compare("The same, for an event about one workload", smallEvent, largeEvent),
+		compare("Table reads per `--wait` poll; 20, 2,000 groups", smallPoll, largePoll),
+		compare("The same, per event", smallEvent, largeEvent),
 	}, nil
 }
 

@@ -20,9 +20,9 @@ func measureScans(programs) ([]row, error) {
 		return nil, err
 	}
 	return []row{
-		goal("`scan` of 200 stacks, in simulated time", "under 30 s", fmt.Sprintf("%s for %d calls", length(small), smallCalls), "not run", small < 30*time.Second),
+		goal("`scan` of 200 stacks, in simulated time", "under 30 s", fmt.Sprintf("%s for %d calls", length(small), smallCalls), "n/a", small < 30*time.Second),
 		goal("The same, 2,000 stacks", "at most 12 times",
-			fmt.Sprintf("%.1f times (%s for %d calls)", ratio(large, small), length(large), largeCalls), "not run", ratio(large, small) <= 12),
+			fmt.Sprintf("%.1f times (%s for %d calls)", ratio(large, small), length(large), largeCalls), "n/a", ratio(large, small) <= 12),
 	}, nil
 }
 

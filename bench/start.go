@@ -59,7 +59,7 @@ func measureStarts(built programs) ([]row, error) {
 func startRows(function string, ours, usual cost) []row {
 	share := ratio(ours.memory, usual.memory)
 	return []row{
-		figure("Process start to first answer: "+function,
+		figure("First answer: "+function,
 			fmt.Sprintf("%s for %d calls", length(ours.sinceStart), ours.calls), fmt.Sprintf("%s for %d calls", length(usual.sinceStart), usual.calls)),
 		goal("Its memory", "a third", fmt.Sprintf("%s: %.2f", size(ours.memory), share), size(usual.memory), share <= 1.0/3),
 	}

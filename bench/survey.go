@@ -54,15 +54,15 @@ func measureSurveys(built programs) ([]row, error) {
 		return nil, err
 	}
 	return []row{
-		goal("Calls for a survey that finds nothing to do, 200 groups", "at most 20",
+		goal("Calls for an idle survey, 200 groups", "at most 20",
 			fmt.Sprint(small.cold.calls), fmt.Sprint(small.baseline.calls), small.cold.calls <= 20),
 		goal("The same, 2,000 groups", "at most 100", fmt.Sprint(large.cold.calls), fmt.Sprint(large.baseline.calls), large.cold.calls <= 100),
-		goal("The same, 200 groups that each read a pin at launch", "at most 20", fmt.Sprint(pinned), "not run", pinned <= 20),
-		goal("The same, each with a warm pool too", "at most 20", fmt.Sprint(pooled), "not run", pooled <= 20),
-		goal("Calls for a quiet tick", "at most 3", fmt.Sprint(quiet), "none is quiet: each run surveys", quiet <= 3),
-		goal("Memory for a survey of 2,000 groups and 20,000 instances", "under 128 MB",
+		goal("The same, 200 pinned groups", "at most 20", fmt.Sprint(pinned), "n/a", pinned <= 20),
+		goal("The same, with warm pools", "at most 20", fmt.Sprint(pooled), "n/a", pooled <= 20),
+		goal("Calls for a quiet tick", "at most 3", fmt.Sprint(quiet), "n/a", quiet <= 3),
+		goal("Survey memory, 2,000 groups, 20,000 instances", "under 128 MB",
 			size(large.memory), size(large.baseline.memory), large.memory < 128*megabyte),
-		goal("Its time, against that for 200 groups", "at most 12 times",
+		goal("Its time, against 200 groups'", "at most 12 times",
 			growth(small.fastest, large.fastest), growth(small.baseline.took, large.baseline.took), ratio(large.fastest, small.fastest) <= 12),
 	}, nil
 }
