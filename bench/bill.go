@@ -34,7 +34,7 @@ func measureBills(built programs) ([]row, error) {
 		measure          string
 		groups, policies int
 		goal             float64
-	}{{"Monthly bill, 10 groups and 1 policy", 10, 1, 4}, {"200 groups, 5 policies", 200, 5, 6}, {"2,000 groups, 20 policies", 2000, 20, 18}} {
+	}{{"Monthly bill, 10 groups, 1 policy", 10, 1, 4}, {"200 groups, 5 policies", 200, 5, 6}, {"2,000 groups, 20 policies", 2000, 20, 18}} {
 		each, err := survey(built, fleet.groups, false)
 		if err != nil {
 			return rows, err
@@ -46,7 +46,7 @@ func measureBills(built programs) ([]row, error) {
 		m.used.gigabyteSeconds += surveysInMonth * each.cpu.Seconds() * gigabytesPerCore
 		least, install := m.bill(settings.AlarmMetrics), m.bill(settings.InstallMetrics)
 		rows = append(rows, goal(fleet.measure, fmt.Sprintf("$%.0f", fleet.goal),
-			fmt.Sprintf("$%.2f (install $%.2f; default $%.2f)", least, install, m.bill(settings.AllMetrics)+dashboardMonth), "n/a", least <= fleet.goal))
+			fmt.Sprintf("$%.2f; $%.2f; $%.2f", least, install, m.bill(settings.AllMetrics)+dashboardMonth), "n/a", least <= fleet.goal))
 	}
 	return rows, nil
 }
