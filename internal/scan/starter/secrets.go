@@ -14,14 +14,22 @@ import (
 const standIn = "stand-in"
 
 var (
-	secretName = regexp.MustCompile(`(?i)passw|passphrase|secret|token|credential|(private|api|access|licen[cs]e)[-_]?key`)
+	secretName = regexp.MustCompile(`(?i)passw|passphrase|secret|token|credential|web ?hook|\b(pass|pwd?|psk|dsn)\b|(private|api|access|auth|licen[cs]e) ?key`)
+	keyName    = regexp.MustCompile(`(?i)\bkey$`)
+	// keyValue is too long for the key of a mapping, and is no SSM parameter's path.
+	keyValue = regexp.MustCompile(`^[^/].{15,}|^/.*[+=]`)
+	// secretValue gives itself away: a URL with a password, a connection string, a signed URL or a private key.
+	secretValue = regexp.MustCompile(`(?i)://[^/\s]*:[^/\s]+@|(password|pwd|secret|token|signature|api_?key)["']?\s*[=:]|PRIVATE KEY-----`)
+	wordBreak   = regexp.MustCompile(`([a-z\d])([A-Z])|([A-Z])([A-Z][a-z])|[^A-Za-z\d]+`)
 	// harmless values decide conditions, or only say where a secret is.
 	harmless = regexp.MustCompile(`(?i)^(|true|false|yes|no|\d{1,3}|required|optional|arn:aws\S+)$`)
 )
 
-// looksSecret goes by the name, for the secrets that nobody has marked as such.
+// looksSecret finds the secrets that nobody has marked as such.
 func looksSecret(name, value string) bool {
-	return secretName.MatchString(name) && !harmless.MatchString(value) && !fleet.IsImageID(value)
+	words := wordBreak.ReplaceAllString(name, "$1$3 $2$4")
+	named := secretName.MatchString(name) || secretName.MatchString(words) || (keyName.MatchString(words) && keyValue.MatchString(value))
+	return (named || secretValue.MatchString(value)) && !harmless.MatchString(value) && !fleet.IsImageID(value)
 }
 
 // tagsOf leaves out AWS's own.
