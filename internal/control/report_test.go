@@ -286,3 +286,28 @@ func TestAnImagePastMaxImageAgeIsOverdueWhateverTheAliasSays(t *testing.T) {
 	same(t, "the report then", states(r.report(`,"since":%q`, since)), []string{"too-old late false", "c patched true"})
 	same(t, "violations", r.Report().Violations, nil)
 }
+
+func TestAWorkloadIsNotLateForAnOldImageBeforeItRanIt(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, onlyWeb(`,"max_image_age":"2d12h"`))
+	r.publish(patched)
+	r.refreshWeb()
+	r.RunFor(time.Hour)
+	wentBack := r.World.Now()
+	r.change("rollback", `"workloads":["web"]`)
+	r.RunFor(time.Hour)
+	r.runs(old, "web")
+
+	tooOld := slices.DeleteFunc(r.report("").Patches, func(patch api.Patch) bool { return patch.Kind != rollout.TooOld })
+	same(t, "the times on it", states(api.Report{Patches: tooOld}), []string{"too-old late false", "too-old overdue false"})
+	near(t, "the second began", tooOld[len(tooOld)-1].Available, wentBack)
+}
+
+func TestABlockedWorkloadOnAnOldImageIsNotToldToRefresh(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, withFixedImages, func(s *scenario.Scenario) {
+		s.Policies["legacy"] = `{"select":{"groups":["fixed"]},"max_image_age":"1d"}`
+	})
+	fixed := r.workload("fixed")
+	same(t, "the warning", []string{fixed.Warnings[0].Code, fixed.Warnings[0].Remedy}, []string{"image-too-old", fixed.Remedy})
+}

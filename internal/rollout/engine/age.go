@@ -31,6 +31,9 @@ func watchImageAge(d *rollout.Draft) {
 		r.Aging.Stalled = true
 		r.Aging.TooOld.Reason += "; " + rollout.Listed(aliases) + " names nothing young enough"
 		r.Aging.TooOld.Remedy = "Publish a newer image to the alias, and check the pipeline that should have. Or run " + r.Command("refresh", "--image", "AMI") + "."
+	} else if r.Phase == rollout.Blocked {
+		// A refresh would only wait for this.
+		r.Aging.TooOld.Remedy = r.Why.Remedy
 	}
 	if before.Image != image.ID || (r.Aging.Stalled && !before.Stalled) {
 		d.Announce(rollout.EventOverdue, r.Aging.TooOld)

@@ -33,7 +33,8 @@ func (b *patchBook) noteTooOld() {
 	aging := b.Record.Aging
 	switch open := slices.IndexFunc(b.Open, func(p rollout.Patch) bool { return p.Kind == rollout.TooOld }); {
 	case open < 0 && aging.Passed():
-		b.Open = append(b.Open, rollout.Patch{Kind: rollout.TooOld, Outgrown: aging.Image, Available: aging.Limit, Due: aging.Limit, Opened: b.Now, Reason: aging.TooOld.Reason})
+		since := fleet.Later(aging.Limit, b.firstLaunchOf(aging.Image))
+		b.Open = append(b.Open, rollout.Patch{Kind: rollout.TooOld, Outgrown: aging.Image, Available: since, Due: since, Opened: b.Now, Reason: aging.TooOld.Reason})
 	case open < 0:
 	case aging.Passed():
 		b.Open[open].Patched = time.Time{}
@@ -42,4 +43,16 @@ func (b *patchBook) noteTooOld() {
 	case b.Open[open].Patched.IsZero():
 		b.Open[open].Patched = b.Now
 	}
+}
+
+// firstLaunchOf is since when the workload is known to have run an image, which may have been too old long before. It is zero if no instance says.
+func (b *patchBook) firstLaunchOf(image string) (first time.Time) {
+	for _, member := range b.Workload.Members {
+		for _, instance := range member.Instances {
+			if instance.Image == image && (first.IsZero() || instance.Launched.Before(first)) {
+				first = instance.Launched
+			}
+		}
+	}
+	return first
 }
