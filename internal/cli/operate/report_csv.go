@@ -12,7 +12,7 @@ import (
 // csvColumns serve every kind of record, so that one file holds the whole report.
 var csvColumns = []string{
 	"record", "install", "account", "region", "workload", "policy", "alias", "image", "image_name", "image_age_days",
-	"available", "due", "patched", "days", "met", "state", "patched_by", "at", "action", "by", "id", "reason", "notes",
+	"available", "due", "patched", "days", "met", "state", "patched_by", "at", "action", "by", "id", "reason", "notes", "kind",
 }
 
 // csvRecord holds cells by column. A string is somebody's text, and any other value is amiroll's own.
@@ -40,7 +40,7 @@ func reportRows(results reports) [][]string {
 			add("patch", csvRecord{
 				"workload": p.Workload, "policy": p.Policy, "alias": p.Alias, "image": p.Image, "image_name": p.ImageName,
 				"available": p.Available, "due": p.Due, "patched": p.Patched, "days": p.Days, "met": p.Met, "state": string(p.State),
-				"patched_by": p.PatchedBy, "reason": p.Reason, "notes": strings.Join(p.Notes, "; "),
+				"patched_by": p.PatchedBy, "reason": p.Reason, "notes": strings.Join(p.Notes, "; "), "kind": string(p.Kind),
 			})
 		}
 		for _, o := range report.Overrides {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/cli/accounts"
@@ -96,7 +97,8 @@ func (row fleetRow) addTo(table *term.Rows) {
 		w.Remedy = w.Warnings[0].Remedy
 	}
 	if w.ActionNeeded || w.Overdue {
-		table.Note(term.Dim(row.install.Aim(w.Remedy)))
+		// With no label beside it, that would seem to be said of being overdue.
+		table.Note(term.Dim(row.install.Aim(strings.TrimPrefix(w.Remedy, rollout.NoRemedyNeeded+" "))))
 	}
 }
 
