@@ -45,7 +45,9 @@ func stopping(d *rollout.Draft) {
 		return
 	}
 	// An update by somebody else that took the image from its alias is not amiroll's to undo.
-	ours := slices.ContainsFunc(unproved, func(ref *rollout.LiveImageRef) bool { return ro.Begun || len(ro.Refreshes) > 0 || mover.MayHaveMoved(d, ref) })
+	ours := slices.ContainsFunc(unproved, func(ref *rollout.LiveImageRef) bool {
+		return ro.Begun || len(ro.Refreshes) > 0 || mover.MayHaveMoved(d, ref)
+	})
 	if ours && !ending.InPlace && mayHaveChanged(d) {
 		d.Undo(ending)
 		return
