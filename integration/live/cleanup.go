@@ -40,7 +40,7 @@ func (t *trial) undoTrials(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(t.cloud.CancelRefresh(ctx, group.Name), t.deleteHooks(ctx, group.Name))
+	err = errors.Join(t.cloud.CancelRefresh(ctx, group.Name, false), t.deleteHooks(ctx, group.Name))
 	for _, instance := range group.Instances {
 		if instance.Standby() {
 			_, refused := t.scaling.ExitStandby(ctx, &autoscaling.ExitStandbyInput{AutoScalingGroupName: &group.Name, InstanceIds: []string{instance.ID}})

@@ -18,7 +18,7 @@ import (
 
 // sameChanges leaves out ids and order.
 var sameChanges = cmp.Options{
-	parametersByName, cmpopts.IgnoreFields(fleet.ChangeSet{}, "ID", "Name"),
+	parametersByName, cmpopts.IgnoreFields(fleet.ChangeSet{}, "ID", "Name", "StackID", "StackName"),
 	cmpopts.SortSlices(func(a, b fleet.Change) bool { return a.LogicalID < b.LogicalID }),
 	cmpopts.SortSlices(func(a, b fleet.ChangeDetail) bool { return fmt.Sprint(a) < fmt.Sprint(b) }),
 	cmp.FilterPath(func(at cmp.Path) bool { return at.Last().String() == ".PhysicalID" }, cmp.Comparer(func(a, b string) bool { return (a == "") == (b == "") })),

@@ -100,7 +100,7 @@ func (d *detachment) endTurn(ctx context.Context, r api.Request, answer api.Chan
 		answer.Summary, answer.Unfinished, answer.Warnings = "the detach "+d.reached(), true, d.warnings()
 		return answer, nil
 	case errors.Is(failure, errOutOfTime):
-		return answer, notReady("%s: it %s. Send it again, or repeat terraform destroy, and it goes on from there%s",
+		return answer, notReady("%s: it %s. Repeat terraform destroy or `amiroll detach`, and it goes on from there%s",
 			api.DetachUnfinished, d.reached(), strings.Join(append([]string{""}, d.warnings()...), "\n"))
 	}
 	return answer, failure

@@ -53,7 +53,9 @@ func TestNothingLoopsOrStarves(t *testing.T) {
 		{name: "two end the search", arrange: func(s *scene) {
 			s.publish(imageC)
 			s.publish(imageD)
-			s.record.Bars = map[string]trust.Bar{imageC: failed, imageD: failed}
+			since := failed
+			since.At = s.Now
+			s.record.Bars = map[string]trust.Bar{imageC: since, imageD: since}
 		}, phase: rollout.RolledBack, code: "barred", also: targets(imageA)},
 		{name: "a held image that is quarantined is let go", arrange: func(s *scene) {
 			s.publish(imageA)

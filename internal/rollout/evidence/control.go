@@ -177,11 +177,15 @@ func AskAboutControls(d *rollout.Draft, s *rollout.Suspicion) {
 // OldOneFailed names an instance from before the rollout that failed its load balancer's checks in it, before the suspects had.
 func OldOneFailed(d *rollout.Draft, s *rollout.Suspicion) string {
 	ro := d.Record.Rollout
+	if s.Symptom != rollout.FailsToServe || !ro.BakeEnds.IsZero() {
+		return ""
+	}
 	for _, member := range ControlGroups(d, s) {
 		launches := d.Launches(member.Name, ro.Started)
 		for _, ended := range d.Detail.Activities[member.Name] {
-			isNew := slices.ContainsFunc(launches, func(launch fleet.Activity) bool { return launch.Instance == ended.Instance })
-			if s.Symptom == rollout.FailsToServe && ended.Fault == fleet.FailedBalancerChecks && !isNew && ended.Started.After(ro.Started) && ended.Started.Before(s.Since) {
+			verdict, _ := verdictOn(d, member.Name, ended.Instance)
+			isNew := slices.Contains(s.Images, verdict.Image) || slices.ContainsFunc(launches, func(launch fleet.Activity) bool { return launch.Instance == ended.Instance })
+			if ended.Fault == fleet.FailedBalancerChecks && !isNew && ended.Started.After(ro.Started) && ended.Started.Before(s.Since) {
 				return ended.Instance
 			}
 		}
