@@ -57,8 +57,10 @@ func followProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupG
 	}
 	var failed *fleet.Verdict
 	for _, verdict := range verdicts {
+		// One that is ended in mid-boot goes on booting while it drains, with no launch hook holding it.
+		stayed := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == verdict.Instance && !i.Leaving() })
 		switch {
-		case verdict.Probation == fleet.ProbationPassed && !verdict.Launched.Before(probation.Since):
+		case verdict.Probation == fleet.ProbationPassed && stayed && !verdict.Launched.Before(probation.Since):
 			probation.Passed, probation.Failures = true, 0
 			return
 		case verdict.Probation == fleet.ProbationFailed && verdict.Decided.After(probation.Since):

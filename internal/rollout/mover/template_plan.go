@@ -46,6 +46,10 @@ func planEdit(d *rollout.Draft, ref *rollout.LiveImageRef, image string, leaves 
 		}
 	}
 	t := plan.template
+	// One group's read may be older than another's, and not show the version that it already follows.
+	plan.behind = slices.DeleteFunc(plan.behind, func(f follower) bool {
+		return f.source.Image == "" && f.source.Version == fleet.LatestVersion && t.Latest.Image == image
+	})
 	plan.edit.Before = t.Latest.Number
 	abandoned := ""
 	if ro := d.Record.Rollout; ro != nil && ro.Edits[plan.source].Calls != "" {
