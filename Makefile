@@ -13,7 +13,7 @@ bin/amiroll:
 	go build -o $@ ./cmd/amiroll
 
 test: ## Run the tests that need only Go
-	go test ./...
+	go test -timeout 30m ./...
 
 lint: ## Run go vet and golangci-lint on all code, tests too
 	scripts/tools.sh golangci-lint

@@ -46,7 +46,7 @@ func measureBills(built programs) ([]row, error) {
 		m.used.gigabyteSeconds += surveysInMonth * each.cpu.Seconds() * gigabytesPerCore
 		least, install := m.bill(settings.AlarmMetrics), m.bill(settings.InstallMetrics)
 		rows = append(rows, goal(fleet.measure, fmt.Sprintf("$%.0f", fleet.goal),
-			fmt.Sprintf("$%.2f; $%.2f; $%.2f", least, install, m.bill(settings.AllMetrics)+dashboardMonth), "n/a", least <= fleet.goal))
+			fmt.Sprintf("$%.2f; $%.2f; $%.2f", least, install, m.bill(settings.AllMetrics)+dashboardMonth), "n/a", install <= fleet.goal))
 	}
 	return rows, nil
 }
