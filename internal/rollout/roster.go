@@ -28,6 +28,7 @@ type likeness struct {
 	Policy  string   `json:"policy"`
 	Aliases []string `json:"aliases,omitempty"`
 	Left    bool     `json:"left,omitempty"`
+	Warm    bool     `json:"warm,omitempty"`
 	Baking  []string `json:"baking,omitempty"`
 	Running []string `json:"running,omitempty"`
 	Good    []string `json:"good,omitempty"`
@@ -48,7 +49,7 @@ func (r *Record) notable(now time.Time) bool {
 }
 
 func (r *Record) likeness() string {
-	like := likeness{Policy: r.Subject.Policy, Aliases: r.Subject.Aliases, Left: !r.Left.IsZero(), Proved: slices.Sorted(maps.Keys(r.Proofs))}
+	like := likeness{Policy: r.Subject.Policy, Aliases: r.Subject.Aliases, Left: !r.Left.IsZero(), Warm: r.OnlyWarm, Proved: slices.Sorted(maps.Keys(r.Proofs))}
 	if r.Rollout != nil {
 		like.Baking = r.Rollout.To.List()
 	}
@@ -68,7 +69,7 @@ func (r *Record) likeness() string {
 }
 
 func (like likeness) standIn(name string) *Record {
-	r := &Record{Name: name, Phase: Current, Subject: directive.Subject{Policy: like.Policy, Aliases: like.Aliases}}
+	r := &Record{Name: name, Phase: Current, OnlyWarm: like.Warm, Subject: directive.Subject{Policy: like.Policy, Aliases: like.Aliases}}
 	if like.Left {
 		r.Left = time.Unix(0, 0)
 	}
