@@ -46,6 +46,16 @@ func (h *Handler) reinstate(ctx context.Context, r api.Request) (api.Change, err
 	if !overrides.Value.Retired {
 		return h.nothingToDo(r, "amiroll is not detached"), nil
 	}
+	if r.Terraform != nil && r.Partial {
+		// An apply makes the turns after a destroy that was cut short, but also in an upgrade, which must not undo a person's detach.
+		record, err := store.Get[detachProgress](ctx, h.table, progressKey)
+		if err != nil {
+			return api.Change{}, fmt.Errorf("reading how far the last detach came: %w", err)
+		}
+		if record.Value.Stage == stageChecking {
+			return h.nothingToDo(r, "no destroy has detached amiroll, so it stays detached"), nil
+		}
+	}
 	if r.Terraform != nil {
 		r.ID, r.Undo, r.Reason = "", true, "terraform "+r.Terraform.Action
 	}

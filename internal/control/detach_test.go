@@ -147,6 +147,18 @@ func TestASecondDestroySoonAfterAnApplyDetachesAgain(t *testing.T) {
 	same(t, "hooks", r.hooked(), 0)
 }
 
+func TestAnApplyThatMakesTheTurnsUndoesOnlyADestroysDetach(t *testing.T) {
+	const turnMade = `{"action":"detach","reason":"terraform destroy","partial":true,"tf":{"action":"create"}}`
+	for detach, hooks := range map[string]int{`{"action":"detach","reason":"an incident"}`: 0, partialDestroy: 3} {
+		r := newRig(t)
+		ask[api.Change](r, "%s", detach)
+		r.RunFor(time.Hour)
+		ask[api.Change](r, turnMade)
+		r.RunFor(time.Hour)
+		same(t, "hooks after "+detach, r.hooked(), hooks)
+	}
+}
+
 func TestALaterTurnAbandonsNoHeldInstance(t *testing.T) {
 	r := hookedRig(t, 40, slowCalls)
 	r.Gateway.StartOutage("gate", 2*time.Hour)
