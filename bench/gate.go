@@ -50,7 +50,7 @@ func measureGate(programs) ([]row, error) {
 			length(lost.median), length(usualLost.median), lost.median <= 2*time.Second),
 		goal("The same: 99th percentile", "under a minute", lost.tail(), usualLost.tail(), lost.timedOut == 0 && lost.p99 < time.Minute),
 		goal("1,000 launches a minute, 30% throttled", "all judged",
-			throttled.outcome(), usualThrottled.outcome(), throttled.judged == surgeLaunches && throttled.timedOut == 0),
+			throttled.outcome()+"; median "+length(throttled.median), usualThrottled.outcome(), throttled.judged == surgeLaunches && throttled.timedOut == 0),
 		figure("The same, 5 calls/s per API", fmt.Sprintf("%s; median %s", limited.outcome(), length(limited.median)), "n/a"),
 	}, nil
 }

@@ -107,7 +107,7 @@ variable "roller_memory_mb" {
 }
 
 variable "gate_concurrency" {
-  description = "The most invocations of the gate at once, each with up to ten messages. The default leaves half of a new account's Lambda concurrency to others. Raise it if hundreds of instances launch together."
+  description = "The most invocations of the gate at once, each with up to ten messages. The default leaves half of a new account's Lambda concurrency to others. Raise it to 50 if hundreds of instances launch together: under throttling, too few let hooks time out."
   type        = number
   default     = 5
   nullable    = false
@@ -119,7 +119,7 @@ variable "gate_concurrency" {
 }
 
 variable "attribute_reads" {
-  description = "More IAM actions that CloudFormation may use as the roller, to resolve a Fn::GetAtt in a stack with no service role. The risk unreadable-attribute names them. Some, such as lambda:GetFunction, return secrets, which is why they are not granted unasked."
+  description = "More IAM actions that CloudFormation may use as the roller, to resolve a Fn::GetAtt in a stack with no service role. The risk unreadable-attribute names them. Some, such as secretsmanager:GetSecretValue, return secrets, which is why they are not granted unasked."
   type        = list(string)
   default     = []
   nullable    = false

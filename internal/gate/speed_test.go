@@ -26,9 +26,13 @@ type surge struct {
 	calls              int
 }
 
+// defaultConcurrency is the default of the module's gate_concurrency. A call's retries hold one of these places.
+const defaultConcurrency = 5
+
 // runSurge launches instances at an even pace. Their boots take from 45 seconds to 5 minutes.
 func runSurge(t testing.TB, launches int, over time.Duration, faults scenario.Faults, rate float64) surge {
 	r := newRig(t, setup{change: func(s *scenario.Scenario, _ *scenario.Group) { s.Faults = faults }})
+	r.Queue.MaxConcurrency = defaultConcurrency
 	if rate > 0 {
 		r.limitRate(rate)
 	}

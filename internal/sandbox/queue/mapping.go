@@ -27,7 +27,7 @@ func (q *Queue) Feed(consumer Consumer) {
 }
 
 func (q *Queue) pollSoon() {
-	if q.polling || q.consumer == nil || len(q.visible) == 0 {
+	if q.polling || q.consumer == nil || len(q.visible) == 0 || (q.MaxConcurrency > 0 && q.invocations >= q.MaxConcurrency) {
 		return
 	}
 	q.polling = true
@@ -60,12 +60,15 @@ func (q *Queue) deliver(batch []*message) {
 		})
 	}
 	payload, _ := json.Marshal(event) // only strings
+	q.invocations++
 	q.consumer.Begin("", payload, func(result functions.Result) {
 		for _, each := range succeeded(batch, result) {
 			if q.Down() == 0 && !q.world.Chance(q.Repeats) {
 				q.delete(each)
 			}
 		}
+		q.invocations--
+		q.pollSoon()
 	})
 }
 

@@ -33,6 +33,9 @@ type Queue struct {
 	// visible holds the messages that a poll may take, oldest first.
 	visible []*message
 	polling bool
+	// MaxConcurrency is the mapping's limit on invocations at once; zero is none.
+	MaxConcurrency int
+	invocations    int
 }
 
 type message struct {

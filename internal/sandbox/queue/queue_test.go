@@ -49,6 +49,28 @@ func TestMessagesComeInBatchesOfTen(t *testing.T) {
 	}
 }
 
+type slowConsumer struct{ world *sim.World }
+
+func (c slowConsumer) Begin(_ string, _ []byte, done func(functions.Result)) {
+	c.world.After(10*time.Second, func() { done(functions.Result{}) })
+}
+
+func TestMessagesWaitForOneOfTheMappingsInvocations(t *testing.T) {
+	world := sim.New(start, 1)
+	q := queue.New(world, "q")
+	q.MaxConcurrency = 2
+	q.Feed(slowConsumer{world})
+	for range 50 {
+		q.Send("body", "sender", 0)
+	}
+	world.Sleep(time.Second)
+	for _, left := range []int{30, 10, 0} {
+		if world.Sleep(10 * time.Second); q.Len() != left {
+			t.Errorf("after %s, %d are left, want %d", world.Now().Sub(start), q.Len(), left)
+		}
+	}
+}
+
 func TestWhichMessagesAnAnswerLeavesInTheQueue(t *testing.T) {
 	for name, c := range map[string]struct {
 		answer func(first string) functions.Result
