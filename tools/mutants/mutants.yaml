@@ -36,13 +36,13 @@
   promise: 2
   edits:
     - {old: 'parameter.UsePreviousValue = aws.Bool(true)', new: 'if present.Value == "****" { continue }; parameter.UsePreviousValue = aws.Bool(true)'}
-    - {old: 'return refusal(found, false)', new: 'return nil'}
+    - {old: 'stack: w.Stack}); found != nil { return refusal(found, false)', new: 'stack: w.Stack}); found != nil { return nil'}
 
 - name: tags-the-stack
   promise: 2
   edits:
     - {old: 'ChangeSetType: types.ChangeSetTypeUpdate,', new: 'ChangeSetType: types.ChangeSetTypeUpdate, Tags: []types.Tag{{Key: aws.String("patched-by"), Value: aws.String("amiroll")}},'}
-    - {old: 'return refusal(found, false)', new: 'return nil'}
+    - {old: 'stack: w.Stack}); found != nil { return refusal(found, false)', new: 'stack: w.Stack}); found != nil { return nil'}
 
 - name: accepts-every-risk
   promise: 2
@@ -311,7 +311,7 @@
 - name: leaves-change-sets
   promise: 9
   edits:
-    - {old: 'if unexecuted(set) && !inHand &&', new: 'if false && !inHand &&'}
+    - {old: 'if !unexecuted(set) || inHand ||', new: 'if true || inHand ||'}
 
 - name: any-quarantine-holds-all-images
   promise: 9
