@@ -116,7 +116,8 @@ func callsOfLoneGroups(built programs, pool *scenario.WarmPool) (int, error) {
 
 // serveSettled ends amiroll's simulated run in the past, so that the binary, on the real clock, finds a survey due.
 func serveSettled(plan *scenario.Scenario) (*served, error) {
-	plan.Start = time.Now().Add(-2 * time.Hour)
+	// The wire drops nanoseconds, and a group whose creation time changed would be taken for a new one.
+	plan.Start = time.Now().Add(-2 * time.Hour).Truncate(time.Second)
 	a, err := settled(plan, 45*time.Minute)
 	if err != nil {
 		return nil, err
