@@ -2,10 +2,12 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/rollout/status"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -21,12 +23,31 @@ func noteBehind(d *rollout.Draft) {
 		if ro := d.Record.Rollout; ro != nil && !ro.BakeEnds.IsZero() && ro.Undo == nil {
 			runs = cmp.Or(ro.To[ref.Name], runs)
 		}
-		from := cmp.Or(d.Histories[ref.Alias].Superseded(runs), d.Record.BehindSince, d.Now)
-		if since.IsZero() || from.Before(since) {
+		if from := behindFrom(d, ref, runs); since.IsZero() || from.Before(since) {
 			since = from
 		}
 	}
 	d.Record.BehindSince = since
+}
+
+// behindFrom goes by the image that the instances run, and in an empty group by the one that it would launch.
+func behindFrom(d *rollout.Draft, ref *rollout.LiveImageRef, runs string) time.Time {
+	history, before := d.Histories[ref.Alias], cmp.Or(d.Record.BehindSince, d.Now)
+	from := cmp.Or(history.Superseded(runs), before)
+	lags := func(image string) bool { return image != "" && image != runs && !history.Precedes(runs, image) }
+	if slices.ContainsFunc(ref.Uses, func(use fleet.ImageRef) bool { return lags(use.Image) }) ||
+		slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool { return lags(i.Image) }) {
+		// It has yet to catch up with that image, so the alias's moving on must not start the clock again.
+		from = fleet.Earlier(from, before)
+	}
+	for _, member := range d.Workload.Members {
+		for _, use := range member.ImageRefs {
+			if len(member.Instances) == 0 && mover.RefName(use) == ref.Name && lags(use.Image) {
+				from = fleet.Earlier(from, cmp.Or(history.Superseded(use.Image), from))
+			}
+		}
+	}
+	return from
 }
 
 // noteOutlook keeps, at the end of a decision, what the forecast and the order of the queue go by.

@@ -235,7 +235,7 @@ func failed(d *rollout.Draft) {
 func hasWayForward(d *rollout.Draft) bool {
 	ro, order := d.Record.Rollout, d.Record.Order
 	if why := cmp.Or(d.Unfit, d.BadAlias, d.AnyRefresh()); why != nil {
-		demand.Wait(d, why)
+		demand.Wait(d, cannotChoose(d, why))
 		return false
 	}
 	objection := target.Choose(d)
