@@ -152,6 +152,9 @@ func Fits(length time.Duration, now, opens, closes time.Time) bool {
 	return !now.Add(length).After(closes) || now.Sub(opens) <= opening
 }
 
+// WindowMargin keeps a rollout's first call clear of a window's end, as a call follows its decision by some seconds.
+const WindowMargin = 30 * time.Second
+
 // Closing is when the window that holds now ends, or a freeze cuts it short.
 func Closing(calendar window.Calendar, now time.Time) (time.Time, bool) {
 	opening, open := calendar.Open(now)

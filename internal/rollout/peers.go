@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/directive"
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/trust"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -168,16 +169,24 @@ func (p *Peers) Slot(r *Record, rules policy.Policy) *Obstacle {
 // FirstTrial finds that another workload is trying a target that none runs yet.
 func (p *Peers) FirstTrial(r *Record) *Obstacle {
 	return FirstOf(r.ImageRefs, func(ref ImageRef) *Obstacle {
-		if ref.Target == "" || ref.Target == ref.Good || p.Ledger.Running(ref.Target) {
+		if _, underWay := p.TrialEnds(ref.Target, r.Name); ref.Target == "" || ref.Target == ref.Good || !underWay {
 			return nil
 		}
-		for name, other := range p.inFlight {
-			if name != r.Name && other.Rollout != nil && slices.Contains(other.Rollout.To.List(), ref.Target) {
-				return queues("first-trial", NoRemedyNeeded, "no workload runs %s yet, so it goes to one at a time", ref.Target)
-			}
-		}
-		return nil
+		return queues("first-trial", NoRemedyNeeded, "no workload runs %s yet, so it goes to one at a time", ref.Target)
 	})
+}
+
+// TrialEnds is when another workload's first trial of the image should be over, by its estimate.
+func (p *Peers) TrialEnds(image, except string) (ends time.Time, underWay bool) {
+	if p.Ledger.Running(image) {
+		return ends, false
+	}
+	for name, other := range p.inFlight {
+		if name != except && other.Rollout != nil && slices.Contains(other.Rollout.To.List(), image) {
+			ends, underWay = fleet.Later(ends, other.Rollout.Started.Add(other.Estimate)), true
+		}
+	}
+	return ends, underWay
 }
 
 // inOrder lists the records of some of the workloads that a policy's order names.

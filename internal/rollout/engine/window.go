@@ -1,20 +1,15 @@
 package engine
 
 import (
-	"time"
-
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/window"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-// margin keeps a rollout's first call clear of a window's end, as a call follows its decision by some seconds.
-const margin = 30 * time.Second
-
 func inWindow(d *rollout.Draft) bool {
 	closes, open := rollout.Closing(d.Policy.Calendar, d.Now)
-	return open && closes.Sub(d.Now) > margin
+	return open && closes.Sub(d.Now) > rollout.WindowMargin
 }
 
 func outOfHours(d *rollout.Draft) *rollout.Obstacle {

@@ -46,7 +46,7 @@ func (f *forecaster) allowed(r *rollout.Record, rules policy.Policy) (at time.Ti
 		if ref.Present == ref.Good {
 			continue
 		}
-		at = fleet.Later(at, f.firstRun[ref.Present])
+		at = fleet.Later(at, f.trials[ref.Present].end)
 		for _, earlier := range rules.After {
 			proof := f.proof(earlier, ref)
 			if proof.impasse != nil {

@@ -33,8 +33,8 @@ type forecaster struct {
 	queues    map[string][]*rollout.Record
 	played    map[string]bool
 	prospects map[string]prospect
-	// firstRun is when some workload will first run an image.
-	firstRun map[string]time.Time
+	// trials holds each image's first, at whose end some workload will run it.
+	trials map[string]prospect
 	// proofs spares working out the same proof for each workload that waits for it.
 	proofs map[[3]string]prospect
 	// untried and tried order a queue before and after an image's first trial.
@@ -47,14 +47,14 @@ func forecast(records []*rollout.Record, policies map[string]policy.Policy, over
 	}
 	f := forecaster{
 		policies: policies, overrides: overrides, now: now, peers: rollout.NewPeers(overrides), queues: map[string][]*rollout.Record{},
-		played: map[string]bool{}, prospects: map[string]prospect{}, firstRun: map[string]time.Time{}, proofs: map[[3]string]prospect{},
+		played: map[string]bool{}, prospects: map[string]prospect{}, trials: map[string]prospect{}, proofs: map[[3]string]prospect{},
 	}
 	var everyTarget trust.Testimony
 	for _, r := range records {
 		f.peers.Set(r)
 		f.queues[r.Subject.Policy] = append(f.queues[r.Subject.Policy], r)
 		for _, image := range r.Running {
-			f.firstRun[image.ID] = now
+			f.trials[image.ID] = prospect{start: now, end: now}
 		}
 		for _, ref := range r.ImageRefs {
 			everyTarget.Runs = append(everyTarget.Runs, ref.Target)
@@ -63,16 +63,26 @@ func forecast(records []*rollout.Record, policies map[string]policy.Policy, over
 	afterTrials := rollout.NewPeers(overrides)
 	afterTrials.Ledger.Hear(everyTarget)
 	f.untried, f.tried = f.peers.ByUrgency(policies, now), afterTrials.ByUrgency(policies, now)
-	// The policy whose window comes first makes the first trial.
-	opens := map[string]time.Time{}
+	// The first trial falls to the policy whose window comes first, and then to the one with the most urgent workload.
+	opens, urgency := map[string]time.Time{}, map[string]int{}
 	for name := range f.queues {
 		opens[name], _ = fitted(policies[name], now, 0, false)
 	}
-	for _, name := range slices.SortedFunc(maps.Keys(f.queues), func(a, b string) int { return cmp.Or(opens[a].Compare(opens[b]), cmp.Compare(a, b)) }) {
+	triers := slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !behind(r) || !makesTrial(r) })
+	slices.SortFunc(triers, f.untried)
+	for place, r := range triers {
+		urgency[r.Subject.Policy] = max(urgency[r.Subject.Policy], len(triers)-place)
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(f.queues), func(a, b string) int {
+		return cmp.Or(opens[a].Compare(opens[b]), urgency[b]-urgency[a], cmp.Compare(a, b))
+	}) {
 		f.play(name)
 	}
 	return f.prospects
 }
+
+// makesTrial is false for a workload with no instance: after its rollout, still none runs the image.
+func makesTrial(r *rollout.Record) bool { return len(r.Running) > 0 }
 
 func behind(r *rollout.Record) bool { return !r.BehindSince.IsZero() }
 
@@ -103,7 +113,9 @@ func (f *forecaster) play(name string) {
 			}
 		}
 		for _, ref := range r.ImageRefs {
-			f.firstRun[ref.Present] = cmp.Or(f.firstRun[ref.Present], p.end)
+			if makesTrial(r) {
+				f.trials[ref.Present] = cmp.Or(f.trials[ref.Present], p)
+			}
 		}
 	}
 	for _, r := range queue {
@@ -122,10 +134,14 @@ func (f *forecaster) queue(rules policy.Policy, queue []*rollout.Record) []*roll
 		return nil
 	}
 	slices.SortFunc(queue, f.tried)
-	first := slices.MinFunc(queue, f.untried)
-	if slices.ContainsFunc(first.ImageRefs, func(ref rollout.ImageRef) bool { return f.firstRun[ref.Present].IsZero() }) {
+	for next, first := range slices.SortedFunc(slices.Values(queue), f.untried) {
+		if !slices.ContainsFunc(first.ImageRefs, func(ref rollout.ImageRef) bool { return f.trials[ref.Present].end.IsZero() }) {
+			break
+		}
 		place := slices.Index(queue, first)
-		queue = slices.Insert(slices.Delete(queue, place, place+1), 0, first)
+		if queue = slices.Insert(slices.Delete(queue, place, place+1), next, first); makesTrial(first) {
+			break
+		}
 	}
 	// Those in the policy's order come after the ones that they wait for.
 	slices.SortStableFunc(queue, func(a, b *rollout.Record) int {
@@ -182,7 +198,7 @@ func (f *forecaster) prospect(r *rollout.Record, rules policy.Policy, laneFree t
 	if mayFallBack(r) && allowed.After(ready) {
 		ready = afterFallback(rules, ready, allowed, length+rules.Bake)
 	}
-	ready = fleet.Later(ready, allowed)
+	ready = fleet.Later(f.afterTrials(r, rules, ready, length), allowed)
 	for _, other := range f.laggards(r, rules) {
 		_, over := fitted(rules, ready, cmp.Or(other.Outlook.Length, usualRollout), false)
 		ready = fleet.Later(ready, over)
@@ -192,6 +208,21 @@ func (f *forecaster) prospect(r *rollout.Record, rules policy.Policy, laneFree t
 		return prospect{impasse: noWindow(r, rules)}
 	}
 	return prospect{start: start, end: end}
+}
+
+// afterTrials allows for a window that another workload's first trial uses up, in which this one may take an older image instead.
+func (f *forecaster) afterTrials(r *rollout.Record, rules policy.Policy, ready time.Time, length time.Duration) time.Time {
+	for _, ref := range r.ImageRefs {
+		trial := f.trials[ref.Present]
+		if ref.Present == ref.Good || !trial.end.After(f.now) {
+			continue
+		}
+		over := trial.end.Add(rollout.WindowMargin)
+		if closes, open := rollout.Closing(rules.Calendar, trial.end); !open || over.After(closes) {
+			ready = fleet.Later(ready, afterFallback(rules, fleet.Later(ready, trial.start), over, length+rules.Bake))
+		}
+	}
+	return ready
 }
 
 // laggards come after the workload in the policy's order, but are further behind: each may first catch up with an older image, one at a time.

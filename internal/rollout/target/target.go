@@ -43,7 +43,7 @@ func target(d *rollout.Draft, ref *rollout.LiveImageRef) (string, *rollout.Obsta
 	if ref.Present != ref.Good && standing(d, ref, ref.Present) == nil {
 		passedOver = cmp.Or(outrun(d, ref), passedOver)
 	}
-	eligible := eligible(d, ref)
+	eligible := aroundTrial(d, ref)
 	if len(eligible) == 0 {
 		return "", passedOver
 	}
@@ -108,8 +108,8 @@ func inStep(d *rollout.Draft, ref *rollout.LiveImageRef, images []string) string
 // failuresInARow is how many barred images end the search. A broken service would otherwise fail on every past image in turn.
 const failuresInARow = 2
 
-// eligible lists, best first, the images that nothing holds against.
-func eligible(d *rollout.Draft, ref *rollout.LiveImageRef) []string {
+// eligible lists, best first, the wanted images that nothing holds against.
+func eligible(d *rollout.Draft, ref *rollout.LiveImageRef, wanted func(image string) bool) []string {
 	var images []string
 	needsAll := len(d.Policy.Order) > 0 || len(d.Peers.Alongside(d.Policy.Name)) > 0
 	keepsGood, failures := ref.Good != "" && unwanted(d, ref, ref.Good) == nil, 0
@@ -118,7 +118,7 @@ func eligible(d *rollout.Draft, ref *rollout.LiveImageRef) []string {
 		older := keepsGood && image != ref.Present && d.Images[image].Created.Before(d.Images[ref.Good].Created)
 		reachable := image == ref.Present || !ref.AnyUse().FollowsOnly()
 		deadEnd := image != ref.Present && image != ref.Good && d.Peers.FailedBefore(d.Record.Name, d.Policy, image)
-		if reachable && !older && !deadEnd && (failures < failuresInARow || image == ref.Good) && objection(d, ref, image) == nil {
+		if reachable && !older && !deadEnd && (failures < failuresInARow || image == ref.Good) && wanted(image) && objection(d, ref, image) == nil {
 			if images = append(images, image); !needsAll {
 				break
 			}
