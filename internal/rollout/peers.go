@@ -66,11 +66,17 @@ func (p *Peers) Set(r *Record) {
 	}
 	for _, running := range r.Running {
 		arrived := r.Phase == Baking || slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Good == running.ID })
-		if _, barred := r.Bars[running.ID]; arrived && !barred && r.Left.IsZero() {
+		if _, barred := r.Bars[running.ID]; arrived && !barred && r.Left.IsZero() && !r.unconvinced(running.ID) {
 			testimony.Runs = append(testimony.Runs, running.ID)
 		}
 	}
 	p.Ledger.Hear(testimony)
+}
+
+// unconvinced reports whether an image that a deploy brought in has yet to work here, or is being undone, so that running it says nothing for it.
+func (r *Record) unconvinced(image string) bool {
+	undoing := r.Rollout != nil && r.Rollout.Undo != nil && slices.Contains(r.Rollout.Changed().List(), image)
+	return undoing || r.IsOnTrial(image)
 }
 
 func (p *Peers) follow(r *Record, by int) {

@@ -57,7 +57,9 @@ func (r *Record) likeness() string {
 		like.Running = append(like.Running, image.ID)
 	}
 	for _, ref := range r.ImageRefs {
-		like.Good = append(like.Good, ref.Good)
+		if !r.unconvinced(ref.Good) {
+			like.Good = append(like.Good, ref.Good)
+		}
 	}
 	for _, receipt := range r.Receipts {
 		if r.Began(receipt.ID) {

@@ -165,6 +165,14 @@ func (l *Ledger) provedAt(policy, image string) time.Time {
 // Running reports whether any workload has moved to the image.
 func (l *Ledger) Running(image string) bool { return l.runners[image] > 0 }
 
+// RunningElsewhere is Running, but for one workload.
+func (l *Ledger) RunningElsewhere(image, workload string) bool {
+	if slices.Contains(l.heard[workload].Runs, image) {
+		return l.runners[image] > 1
+	}
+	return l.Running(image)
+}
+
 func (l *Ledger) failures(image string, counts func(Testimony) bool) []string {
 	var workloads []string
 	for workload := range l.barredBy[image] {

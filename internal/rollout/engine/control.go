@@ -97,7 +97,7 @@ func closeWithoutControl(d *rollout.Draft) {
 		return
 	}
 	why, images := excuse(d, s), strings.Join(s.Images, " ")
-	if why == "" && d.Record.Excused != images && !slices.ContainsFunc(s.Images, func(image string) bool { return !d.Peers.Ledger.Running(image) }) {
+	if why == "" && d.Record.Excused != images && !slices.ContainsFunc(s.Images, func(image string) bool { return !d.Peers.Ledger.RunningElsewhere(image, d.Record.Name) }) {
 		why = "other workloads run it, and no control boot could be launched"
 	}
 	if why == "" {
