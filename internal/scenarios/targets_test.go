@@ -138,3 +138,11 @@ func TestAnOutageInTheBakeQuarantinesNothingHoweverLongItLasts(t *testing.T) {
 		w.wantQuarantined()
 	})
 }
+
+func TestAStackThatReplacesItsGroupIsGivenTimeToServe(t *testing.T) {
+	w := story(t, web("balanced-replacing"), "images: {ami-new: {serves_after: 45s}}")
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.wantCurrent("web", newImage)
+	w.wantEvents("web", "started", "finished")
+}

@@ -92,6 +92,7 @@ var variants = map[string]string{
 	"rolling-downtime":   plain + "    UpdatePolicy: {AutoScalingRollingUpdate: {MaxBatchSize: 3}}\n",
 	"signalled":          plain + signalledUpdate,
 	"hanging":            plain + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 2, WaitOnResourceSignals: true, PauseTime: PT1H}}\n",
+	"balanced-replacing": plain + targetGroup + replacingUpdate,
 	"replacing":          plain + replacingUpdate,
 	"replacing-inline":   plain + inlineHook + replacingUpdate + awaitsSignals,
 	"replacing-signals":  plain + replacingUpdate + awaitsSignals,

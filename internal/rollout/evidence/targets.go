@@ -171,7 +171,8 @@ func unhealthyTargets(d *rollout.Draft) *rollout.Failure {
 	WatchTargets(d)
 	for _, member := range d.Workload.Members {
 		t, allowed := targetsOf(d, member), hooks.TimeToServe(d, member)
-		if len(t.failing) == 0 && outrunByStack(d, member, t) {
+		// A stack that replaces its group has no further batch to be kept from.
+		if len(t.failing) == 0 && member.RolledBy != fleet.ByReplacingUpdate && outrunByStack(d, member, t) {
 			t.failing, allowed = t.early, leastTimeToServe
 		}
 		if t.tooMany(d, len(t.failing)+len(t.replaced)) {
