@@ -21,6 +21,7 @@ func (d *Draft) NewRollout() *Rollout {
 		ref.Outside = ""
 	}
 	d.Record.Rollout, d.Record.Refused = ro, nil
+	d.forgetNotices(ro.ID)
 	return ro
 }
 

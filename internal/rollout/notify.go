@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -55,6 +56,11 @@ func (d *Draft) AnnounceOnce(kind string, problem fleet.Problem) {
 	}
 	d.Record.Notified = append(d.Record.Notified, Notice{Key: key})
 	d.Announce(kind, problem)
+}
+
+// forgetNotices is for a rollout that begins in the same second as another, and so has its id.
+func (d *Draft) forgetNotices(rolloutID string) {
+	d.Record.Notified = slices.DeleteFunc(d.Record.Notified, func(n Notice) bool { return strings.HasPrefix(n.Key, rolloutID) })
 }
 
 func (n Notice) stale(now time.Time) bool { return !n.Gone.IsZero() && now.Sub(n.Gone) >= clearFor }

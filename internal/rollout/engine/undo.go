@@ -141,9 +141,10 @@ func getStuck(d *rollout.Draft, ending rollout.Ending) {
 	ro.Undo.Stuck = stuck
 	ro.Undo.Tries++
 	// A refresh that failed for want of capacity may work later; one that a person cancelled stays cancelled,
-	// and an update that failed may itself replace instances each time.
+	// and the update of a stack that rolls itself may replace instances each time that it fails.
 	cancelled := ending.Retry == rollout.RetryNextWindow
-	harmless := !cancelled && ending.Cause.Consequence().Undo != rollout.UndoAlways
+	failedUpdate := ending.Cause == rollout.UpdateFailed || ending.Cause == rollout.UpdateDenied
+	harmless := !cancelled && (ending.Cause.Consequence().Undo != rollout.UndoAlways || (failedUpdate && !d.RollsItself()))
 	if harmless && (ending.Cause == rollout.Denied || ro.Undo.Tries < rollout.AttemptsPerWindow) {
 		stuck.RetryAt = d.Now.Add(rollout.RetryDelay(ro.Undo.Tries))
 	} else {
@@ -225,6 +226,12 @@ func finishUndo(d *rollout.Draft) {
 // failed waits for a person, but takes up the rollback again once it can, and lets a better image roll over it.
 func failed(d *rollout.Draft) {
 	if hasWayForward(d) {
+		for refName, image := range d.Record.Rollout.To {
+			if d.Barred(image) && d.Record.IsOnTrial(image) {
+				// Its trial would only begin the same rollback again.
+				endTrial(d, refName)
+			}
+		}
 		d.Record.Rollout = nil
 		d.Show(rollout.Waiting, fleet.Problem{})
 	} else if haltToUndo(d) {

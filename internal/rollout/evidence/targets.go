@@ -29,7 +29,9 @@ func BalancerDown(d *rollout.Draft) *rollout.Obstacle {
 	}
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
 		return rollout.FirstOf(d.Balancers(member), func(balancer fleet.Balancer) *rollout.Obstacle {
-			if !d.Down(balancer, member.Instances) {
+			// Where all run an image that has failed here, a new one is the cure.
+			sound := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && !d.Barred(i.Image) })
+			if !sound || !d.Down(balancer, member.Instances) {
 				return nil
 			}
 			return rollout.Waits("no-healthy-target", "None needed once one is healthy. If the new image is the cure, run "+d.Record.Command("refresh")+
