@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -19,6 +20,8 @@ func init() {
 	variants["cluster-by-init"] = booting("/opt/aws/bin/cfn-init --stack web --resource Group") +
 		"    Metadata: {AWS::CloudFormation::Init: {config: {commands: {join: {command: echo ECS_CLUSTER=shop >> /etc/ecs/ecs.config}}}}}\n" +
 		"  Drain: {Type: AWS::AutoScaling::LifecycleHook, Properties: {AutoScalingGroupName: !Ref Group, LifecycleTransition: 'autoscaling:EC2_INSTANCE_TERMINATING'}}\n"
+	variants["balanced-provider"] = strings.Replace(provider("ENABLED"), "      NewInstancesProtectedFromScaleIn: true\n", targetGroup, 1)
+	variants["balanced-provider"] = strings.Replace(variants["balanced-provider"], "Protection: ENABLED", "Protection: DISABLED", 1)
 	variants["provider"], variants["provider-undrained"] = provider("ENABLED"), provider("DISABLED")
 }
 
@@ -68,6 +71,17 @@ func TestAHostThatNeverJoinsCostsOneWhereTheGroupTerminatesFirst(t *testing.T) {
 	w.runTo("03:00")
 	w.wantRolledBack("web", "had not joined the cluster")
 	w.wantLosses(1, 2)
+}
+
+func TestAHealthyHostThatNeverJoinedIsNoProofOfItsImage(t *testing.T) {
+	w := story(t, web("balanced-provider"), neverJoins)
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.do("update_stack: {name: web, parameters: {Size: '0'}}")
+	w.RunFor(5 * time.Minute)
+	w.do("set_capacity: {stack: web, logical_id: Group, desired: 0}")
+	w.runTo("06:00")
+	want(w, "rollbacks", len(w.told("web", "rolled-back")), 2)
 }
 
 func TestASlowAgentIsGivenALongerWarmup(t *testing.T) {

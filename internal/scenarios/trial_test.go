@@ -155,3 +155,15 @@ func TestAGroupThatReadsAnImageThatDoesNotServeNeedsAPersonAndProvesNothing(t *t
 	want(w, "action needed", w.wantPhase("web", blocked, "no-healthy-target").ActionNeeded, true)
 	w.wantParameter("/proved/web", "")
 }
+
+func TestADeployThatBringsAFailedImageBackToAnEmptyGroupIsUndoneAtOnce(t *testing.T) {
+	w := story(t, onAlias)
+	w.publish(badImage)
+	w.runTo("04:30")
+	w.do("update_stack: {name: web, parameters: {Size: '0'}}")
+	w.RunFor(5 * time.Minute)
+	w.do("set_capacity: {stack: web, logical_id: Group, desired: 0}")
+	w.runTo("05:30")
+	want(w, "the launch image", w.group("web").LaunchImages()[0], oldImage)
+	want(w, "rollbacks", len(w.told("web", "rolled-back")), 2)
+}

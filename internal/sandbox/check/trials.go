@@ -9,7 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
 
-// noteWorking notes when an image first worked in a group: it booted well, and served if there is a load balancer.
+// noteWorking notes when an image first worked in a group: it booted well, served if there is a load balancer, and joined any cluster.
 func (r *replay) noteWorking(g *group, fact any) {
 	var subject compute.Subject
 	switch fact := fact.(type) {
@@ -20,7 +20,7 @@ func (r *replay) noteWorking(g *group, fact any) {
 		}
 		subject = fact.Subject
 	case compute.TargetChanged:
-		if fact.Is != compute.TargetHealthy {
+		if fact.Is != compute.TargetHealthy || r.unjoining(fact.Instance) {
 			return
 		}
 		subject = fact.Subject
@@ -52,7 +52,7 @@ func (r *replay) failedOnTrial(first move) map[string]bool {
 			if tried || !ours || slices.Contains(first.images(), image) {
 				continue
 			}
-			if g.refused.After(g.aimed) || w.had(g.aimed, r.now, about, badBoot, unreplaced, hindered) || len(g.instances) == 0 && r.failedNextDoor(w, image) {
+			if g.refused.After(g.aimed) || w.had(g.aimed, r.now, about, badBoot, unreplaced, hindered) || len(g.instances) == 0 && r.failedAnywhere(image) {
 				failed[image] = true
 			}
 		}
@@ -65,6 +65,9 @@ func (r *replay) failedNextDoor(w *workload, image string) bool {
 		return other != w && (r.failedIn(other, image, badBoot, alarmed, unreplaced) || (Evidence{r, other}).RolledBack(image))
 	})
 }
+
+// failedAnywhere counts a workload's own earlier failure too: a deploy may bring the image back.
+func (r *replay) failedAnywhere(image string) bool { return r.failedNextDoor(nil, image) }
 
 // inDoubt reports whether the account shows that a failure need not have been the image's, so that it is tried again.
 func (r *replay) inDoubt(ro *rollout) bool {
