@@ -175,13 +175,14 @@ func TestADeprecationMovesNothingToAnOlderImage(t *testing.T) {
 		"while it bakes":     {"2027-01-04T01:12:00Z", "ami-old"},
 		"afterwards":         {"2027-01-04T02:30:00Z", "ami-old"},
 	}, func(t *testing.T, c [2]string) {
-		w := newWorld(t, byPattern, prod("publish_to: /proved/shop"), oldOfVendor, vendor(newImage, "", fmt.Sprintf("deprecated: %q", c[0])),
+		w := newWorld(t, byPattern, prod("publish_to: /proved/shop, deadline: 4h"), oldOfVendor, vendor(newImage, "", fmt.Sprintf("deprecated: %q", c[0])),
 			vendor(newerImage, "10:00", ""), "groups: {api: {image: "+c[1]+"}}")
 		w.runTo("08:00")
 		w.order("action: refresh, all: true")
 		w.runTo("09:30")
 		w.wantCurrent("api", newImage)
 		w.wantWarning("api", "image-deprecated", newImage)
+		want(w, "violations", len(w.Report().Violations), 0)
 		if strings.HasSuffix(t.Name(), "afterwards") {
 			w.wantParameter("/proved/shop", newImage)
 		}

@@ -130,16 +130,19 @@ func (r *replay) superseded(g *group) time.Time {
 	if len(aliases) != 1 || len(r.rulesOf(g, r.now)) == 0 {
 		return time.Time{}
 	}
-	var left time.Time
-	for _, each := range slices.Backward(r.values[parameterName(aliases[0])]) {
+	values := r.values[parameterName(aliases[0])]
+	for at, each := range slices.Backward(values) {
 		image := imageIn(each.value)
-		if slices.Contains(g.images, image) || g.find(func(i *instance) bool { return i.image == image }) != nil {
-			if left.IsZero() {
-				return left
-			}
-			return latest(left, g.created)
+		if !slices.Contains(g.images, image) && g.find(func(i *instance) bool { return i.image == image }) == nil {
+			continue
 		}
-		left = each.at
+		for _, later := range values[at+1:] {
+			// A deprecation recalls nothing, so the older image that a pattern then offers is none to catch up with.
+			if !r.onlyDeprecated(aliases[0], image) || !r.older(imageIn(later.value), image) {
+				return latest(later.at, g.created)
+			}
+		}
+		break
 	}
 	return time.Time{}
 }
