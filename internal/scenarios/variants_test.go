@@ -67,13 +67,14 @@ func extraParameter(line string) string { return edited("Parameters:\n", "Parame
 
 // variants are the templates that differ from the plain one by a line or two. The rest are in testdata.
 var variants = map[string]string{
-	"plain":    plain,
-	"inline":   plain + inlineHook,
-	"declared": plain + declaredCapacity,
-	"ecs":      plain + ecsNodes,
-	"warm":     plain + warmPool,
-	"profile":  edited("InstanceType: m7i.large", "InstanceType: m7i.large\n        IamInstanceProfile: {Name: web}"),
-	"sized":    edited("InstanceType: m7i.large", "InstanceType: m7i.large\n        BlockDeviceMappings: [{DeviceName: /dev/xvda, Ebs: {VolumeSize: 20}}]"),
+	"plain":      plain,
+	"inline":     plain + inlineHook,
+	"keeps-half": plain + "      InstanceMaintenancePolicy: {MinHealthyPercentage: 50, MaxHealthyPercentage: 100}\n",
+	"declared":   plain + declaredCapacity,
+	"ecs":        plain + ecsNodes,
+	"warm":       plain + warmPool,
+	"profile":    edited("InstanceType: m7i.large", "InstanceType: m7i.large\n        IamInstanceProfile: {Name: web}"),
+	"sized":      edited("InstanceType: m7i.large", "InstanceType: m7i.large\n        BlockDeviceMappings: [{DeviceName: /dev/xvda, Ebs: {VolumeSize: 20}}]"),
 
 	"signals":                booting("/opt/aws/bin/cfn-signal --exit-code 0 --stack web --resource Group"),
 	"awaits-balancer":        booting(awaitBalancer),

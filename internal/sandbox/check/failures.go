@@ -260,7 +260,8 @@ func (f *failures) started(first move) {
 	w := first.workload
 	for _, earlier := range w.rollouts {
 		d := f.dooms[earlier]
-		if d == nil || !d.bars {
+		// A stack that is made again starts afresh.
+		if d == nil || !d.bars || earlier.began.Before(w.created) {
 			continue
 		}
 		for _, image := range first.images() {

@@ -103,7 +103,7 @@ func (r *replay) addGroup(where compute.Where, capacity fleet.Capacity, images [
 	w := r.workload(cmp.Or(stack, r.loneWorkload(where.Group)), stack != "")
 	g := &group{
 		Where: where, workload: w, created: r.now, capacity: capacity, images: images, firstImages: images, aimed: r.now,
-		instances: map[string]*instance{}, known: map[string]bool{},
+		instances: map[string]*instance{}, known: map[string]bool{}, lastLive: r.account.Compute.Group(where.Group),
 	}
 	if old := w.groupAt(where.Path); old != nil {
 		g.known, g.tags = old.known, old.tags
@@ -165,7 +165,9 @@ func (r *replay) take(entry sim.Entry) {
 	case compute.GroupCreated:
 		if w, stack := r.workloads[fact.Stack], r.account.Stacks.Stack(fact.Stack); w != nil && stack != nil && w.update == nil {
 			// The stack has been made again under its name.
-			w.given = stack.Parameters
+			if w.given = stack.Parameters; len(w.groups) == 0 {
+				w.created = r.now
+			}
 		}
 		r.addGroup(fact.Where, fact.Capacity, fact.Images, fact.Hooks)
 	case interface{ Place() compute.Where }:

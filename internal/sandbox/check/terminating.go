@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -52,7 +53,8 @@ func checkTerminating(r *replay, report reporter) func(fact any) {
 
 // leastHealthy is the percentage of the group that the rules keep in service; -1 for one instance at a time.
 func (r *replay) leastHealthy(g *group, rules *policy.Policy) int {
-	live := r.account.Compute.GroupAt(g.Stack, g.Path)
+	// The replay runs behind the account, where the group may have been deleted by now.
+	live := cmp.Or(r.account.Compute.GroupAt(g.Stack, g.Path), g.lastLive)
 	switch given := rules.Refresh; {
 	case given.Strategy == policy.TerminateFirst:
 		return -1

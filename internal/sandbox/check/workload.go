@@ -38,6 +38,8 @@ type group struct {
 	workload *workload
 	created  time.Time
 	deleted  bool
+	// lastLive is the account's own group, kept for its settings once the account has forgotten it.
+	lastLive *compute.Group
 	// tags are its own, without its stack's.
 	tags     map[string]string
 	capacity fleet.Capacity
