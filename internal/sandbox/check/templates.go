@@ -58,7 +58,13 @@ func (r *replay) editMoved(g *group, fact compute.LaunchImageChanged) {
 	}
 	sets := map[string]string{}
 	for _, image := range fact.After {
-		if known := r.account.Compute.Image(image); known != nil && !slices.Contains(fact.Before, image) {
+		known := r.account.Compute.Image(image)
+		// A group with several launch templates may have had the image in one of them already.
+		replaces := func(before string) bool {
+			old := r.account.Compute.Image(before)
+			return !slices.Contains(fact.After, before) && old != nil && old.Architecture == known.Architecture
+		}
+		if known != nil && (!slices.Contains(fact.Before, image) || slices.ContainsFunc(fact.Before, replaces)) {
 			sets[g.Group+" "+known.Architecture] = image
 		}
 	}
