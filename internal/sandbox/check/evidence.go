@@ -146,7 +146,14 @@ func (e Evidence) RunsBadBoot() bool {
 
 // Refusing reports whether the last launch of one of its groups did not satisfy the gate, or was never let in.
 func (e Evidence) Refusing() bool {
-	return slices.ContainsFunc(e.workload.groups, func(g *group) bool { return g.refused.After(g.entered) }) || e.RunsBadBoot()
+	return slices.ContainsFunc(e.workload.groups, func(g *group) bool { return g.refused.After(g.entered) || e.lastWasUnseen(g) }) || e.RunsBadBoot()
+}
+
+// lastWasUnseen reports whether the group is empty, and a gate that refuses what it cannot see was cut off while its last instance ran.
+func (e Evidence) lastWasUnseen(g *group) bool {
+	return len(g.instances) == 0 && !g.entered.IsZero() && e.replay.anyGate(g, g.entered, func(gate policy.Gate) bool {
+		return gate.WhenBlind == policy.Abandon && e.replay.cutOff(g, gate, g.entered)
+	})
 }
 
 // CannotHold reports whether a group of it has an inline hook, and a boot that no hook may hold.
