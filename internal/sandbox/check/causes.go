@@ -157,6 +157,8 @@ func (r *replay) noteCauses(fact any) {
 	case stacks.UpdateEnded:
 		if fact.Failure != "" {
 			r.noteCause(r.workloads[fact.Stack], unreplaced, "")
+		} else if fact.Status == "UPDATE_COMPLETE" {
+			r.nestedDeployed(fact.Stack)
 		}
 	case stacks.UpdateCancelled:
 		if !ours(fact.Canceller) {
@@ -223,8 +225,11 @@ func (r *replay) stepTaken(step scenario.Step) {
 	case step.SetProtected != nil:
 		r.noteStanding(w, kept, place, step.SetProtected.Count > 0)
 	case step.SetNestedTemplate != nil:
-		r.noteStanding(r.workloads[step.SetNestedTemplate.Stack], hindered, "nested "+step.SetNestedTemplate.Name, true)
+		r.nestedEdited(*step.SetNestedTemplate)
+	case step.CreateStack != nil:
+		r.nested[step.CreateStack.Name] = deployedFrom(step.CreateStack.Stack)
 	case step.DeleteStack != nil:
+		r.nestedDeployed(step.DeleteStack.Name)
 		r.noteCause(r.workloads[step.DeleteStack.Name], takenOver, "")
 	case step.SetImage != nil:
 		for _, w := range r.order {

@@ -19,6 +19,8 @@ import (
 
 // replay is the account as it stood at the journal's entry that is being read.
 type replay struct {
+	// nested holds the files of nested stacks, by root stack and name.
+	nested  map[string]map[string]nestedFile
 	account *account.Account
 	tell    func(fact any)
 	now     time.Time
@@ -69,6 +71,7 @@ func newReplay(a *account.Account, tell func(any)) *replay {
 		account: a, tell: tell, now: a.World.Now(),
 		groups: map[string]*group{}, workloads: map[string]*workload{},
 		parameters: map[string]params.Written{}, values: map[string][]dated[string]{}, heard: map[string]bool{},
+		nested:    map[string]map[string]nestedFile{},
 		lastAdded: map[string]int{}, staged: map[string]dated[string]{}, applied: map[string]time.Time{}, patterns: newPatterns(a),
 	}
 	for _, seeded := range a.Compute.Groups() {
