@@ -16,6 +16,7 @@ import (
 const (
 	lossBenchmark     = "BenchmarkAdmissionWithATenthOfEventsLost"
 	throttleBenchmark = "BenchmarkAThousandLaunchesInAMinuteUnderThrottling/30-percent-of-calls"
+	newBenchmark      = "BenchmarkAThousandLaunchesInAMinuteUnderThrottling/new-account"
 	rateBenchmark     = "BenchmarkAThousandLaunchesInAMinuteUnderThrottling/5-calls-a-second"
 	surgeLaunches     = 1000
 )
@@ -29,8 +30,8 @@ type surge struct {
 
 // measureGate runs its surges side by side, as simulated time does not depend on the machine.
 func measureGate(programs) ([]row, error) {
-	var lost, throttled, limited, usualLost, usualThrottled surge
-	var failures [5]error
+	var lost, throttled, inNewAccount, limited, usualLost, usualThrottled surge
+	var failures [6]error
 	var runs sync.WaitGroup
 	runs.Go(func() {
 		usualThrottled, failures[0] = pollingSurge(pollingLaunches, time.Minute, scenario.Faults{Throttle: 0.3}, 0)
@@ -41,6 +42,7 @@ func measureGate(programs) ([]row, error) {
 	lost, failures[2] = gateBenchmark(lossBenchmark)
 	throttled, failures[3] = gateBenchmark(throttleBenchmark)
 	limited, failures[4] = gateBenchmark(rateBenchmark)
+	inNewAccount, failures[5] = gateBenchmark(newBenchmark)
 	runs.Wait()
 	if err := errors.Join(failures[:]...); err != nil {
 		return nil, err
@@ -51,7 +53,8 @@ func measureGate(programs) ([]row, error) {
 		goal("The same: 99th percentile", "under a minute", lost.tail(), usualLost.tail(), lost.timedOut == 0 && lost.p99 < time.Minute),
 		goal("1,000 launches a minute, 30% throttled", "all judged",
 			throttled.outcome()+"; median "+length(throttled.median), usualThrottled.outcome(), throttled.judged == surgeLaunches && throttled.timedOut == 0),
-		figure("The same, 5 calls/s per API", fmt.Sprintf("%s; median %s", limited.outcome(), length(limited.median)), "n/a"),
+		figure("The same, in a new account", fmt.Sprintf("%s; median %s", inNewAccount.outcome(), length(inNewAccount.median)), "n/a"),
+		figure("1,000 launches a minute, 5 calls/s per API", fmt.Sprintf("%s; median %s", limited.outcome(), length(limited.median)), "n/a"),
 	}, nil
 }
 

@@ -6,6 +6,7 @@ locals {
     { Sid = "ReleaseInstances", Effect = "Allow", Action = "autoscaling:CompleteLifecycleAction", Resource = local.any_group_arn },
     # doctor finds the role in each instance profile. IAM is global, so this cannot be held to the region.
     { Sid = "ReadInstanceProfiles", Effect = "Allow", Action = "iam:ListInstanceProfiles", Resource = "*" },
+    { Sid = "ReadConcurrency", Effect = "Allow", Action = ["lambda:GetAccountSettings", "lambda:ListEventSourceMappings"], Resource = "*", Condition = local.in_region },
     { Sid = "WakeRoller", Effect = "Allow", Action = "lambda:InvokeFunction", Resource = local.function_arns.roller },
   ])
 }

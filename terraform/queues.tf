@@ -70,6 +70,6 @@ resource "aws_lambda_event_source_mapping" "gate" {
 
   # Unlike reserved concurrency, this limit takes nothing from the account's pool, so a new account can have it.
   scaling_config {
-    maximum_concurrency = var.gate_concurrency
+    maximum_concurrency = local.gate_concurrency
   }
 }

@@ -107,13 +107,12 @@ variable "roller_memory_mb" {
 }
 
 variable "gate_concurrency" {
-  description = "The most invocations of the gate at once, each with up to ten messages. The default leaves half of a new account's Lambda concurrency to others. Raise it to 50 if hundreds of instances launch together: under throttling, too few let hooks time out."
+  description = "The most invocations of the gate at once, each with up to ten messages. By default it is half of the account's unreserved Lambda concurrency, as read at the install and at each upgrade. amiroll doctor says when to set it."
   type        = number
-  default     = 5
-  nullable    = false
+  default     = null
 
   validation {
-    condition     = contains(range(2, 1001), var.gate_concurrency)
+    condition     = contains(range(2, 1001), coalesce(var.gate_concurrency, 2))
     error_message = "Lambda takes a whole number from 2 to 1000."
   }
 }

@@ -33,7 +33,7 @@ func TestTheModuleAppliesOverTheReleasedOne(t *testing.T) {
 		if request, _ := io.ReadAll(r.Body); bytes.Contains(request, []byte(`"delete"`)) {
 			t.Errorf("an apply sent %s", request)
 		}
-		_, _ = io.WriteString(w, "{}")
+		_, _ = io.WriteString(w, `{"gate_concurrency": 500}`)
 	}))
 	t.Cleanup(control.Close)
 	queues := sqs.NewFromConfig(configFor(motoURL))

@@ -56,7 +56,7 @@ func requestsOf(a *account.Account, action string, input any) []iam.Request {
 		request := newRequest(action, sim.ARN("dynamodb", "table/"+member(input, "TableName")))
 		request.Context[leadingKeys] = []string{partitionOf(input)}
 		return []iam.Request{request}
-	case strings.HasPrefix(name, "Describe"), service == "ecs", service == "iam":
+	case strings.HasPrefix(name, "Describe"), service == "ecs", service == "iam", service == "lambda" && name != "InvokeFunction":
 		resource = "*"
 	case action == "ec2:RunInstances":
 		// The sandbox asks about the template, the image, the role and the tags itself.

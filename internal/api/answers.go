@@ -211,6 +211,15 @@ type Doctor struct {
 	Next    string        `json:"next,omitempty"`
 }
 
+// Concurrency answers a concurrency request, with the account's Lambda quota in the region.
+type Concurrency struct {
+	Install
+	Quota      int `json:"quota"`
+	Unreserved int `json:"unreserved"`
+	// Gate is the share of it that the module gives the gate by default.
+	Gate int `json:"gate_concurrency"`
+}
+
 // Level is how a check came out.
 type Level string
 

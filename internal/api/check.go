@@ -34,6 +34,8 @@ var (
 		ActionQuarantine: slices.Concat(changeFields, []string{"image"}),
 		ActionRelease:    slices.Concat(changeFields, []string{"image"}),
 		ActionDetach:     slices.Concat(changeFields, []string{"undo", "partial"}),
+
+		ActionConcurrency: nil,
 	}
 
 	requestID  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:/@-]{0,127}$`)

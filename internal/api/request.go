@@ -30,6 +30,9 @@ const (
 	ActionRelease    = "release"
 	ActionBypass     = "bypass"
 	ActionDetach     = "detach"
+
+	// ActionConcurrency serves the module, and has no command.
+	ActionConcurrency = "concurrency"
 )
 
 // ReadOnlyAlias is the function's alias that refuses changes.

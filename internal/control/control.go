@@ -84,6 +84,8 @@ func (h *Handler) answer(ctx context.Context, r api.Request) (any, error) {
 		return h.report(ctx, r)
 	case api.ActionDoctor:
 		return h.doctor(ctx, r)
+	case api.ActionConcurrency:
+		return h.concurrency(ctx)
 	case api.ActionWait:
 		return h.wait(ctx, r)
 	case api.ActionRefresh:

@@ -70,6 +70,7 @@ func (e *doctorRun) checkAll(ctx context.Context, r api.Request) error {
 		known, problems = live.known, slices.Concat(live.Problems, problems)
 		e.checkPolicies(live)
 		e.checkDeadlines(live.Policies)
+		e.checkConcurrency(ctx, live)
 	}
 	e.checkProblems(slices.Concat(unreadableProblems(kept.Unreadable), problems))
 	e.checkOverrides(kept)

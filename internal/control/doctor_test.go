@@ -32,6 +32,7 @@ func TestDoctorFindsEachAilment(t *testing.T) {
 			r.do(scenario.Step{SetCapacity: &scenario.Capacity{Target: scenario.Target{Group: "api"}, Desired: 3}})
 			r.RunFor(5 * time.Minute)
 		}, "error gate-silent"},
+		"no mapping":    {func(r rig) { r.Lambda.Mappings = nil }, "error gate-unmapped"},
 		"dead letters":  {func(r rig) { r.setAlarm("gate-dead-letters", "ALARM") }, "error dead-letters"},
 		"no alarms":     {func(r rig) { r.setAlarm("gate-errors", "deleted") }, "warning no-alarms"},
 		"broken policy": {func(r rig) { r.setPolicy(`{"select":{"stacks":["shop"]},"bake":"soon"}`) }, "error policy-broken"},

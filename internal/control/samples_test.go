@@ -31,6 +31,7 @@ func TestEverySampleRequestReplays(t *testing.T) {
 	var actions []string
 	for _, step := range [][2]string{
 		{"status", `"phase":"waiting"`}, {"plan", `"actions":[]`}, {"doctor", `"healthy":true`}, {"wait", `"ready":true`},
+		{"concurrency", `"gate_concurrency":500`},
 		{"refresh-dry-run", `"outcome":"running"`}, {"refresh", "refresh 3 workloads"}, {"status-request", `"succeeded":true`},
 		{"status-workload", `"outcome":"passed"`}, {"history", `"event":"finished"`}, {"report", `"met":true`}, {"quarantine", "it runs the image"},
 		{"rollback", "roll 3 workloads back"}, {"release", "its bar is lifted"}, {"refresh-image", hotFix},

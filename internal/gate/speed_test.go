@@ -26,13 +26,13 @@ type surge struct {
 	calls              int
 }
 
-// defaultConcurrency is the default of the module's gate_concurrency. A call's retries hold one of these places.
-const defaultConcurrency = 5
+// The module's default gate_concurrency in an account with Lambda's usual quota, and in a new one. A call's retries hold one of these places.
+const usualAccount, newAccount = 500, 5
 
 // runSurge launches instances at an even pace. Their boots take from 45 seconds to 5 minutes.
-func runSurge(t testing.TB, launches int, over time.Duration, faults scenario.Faults, rate float64) surge {
+func runSurge(t testing.TB, launches int, over time.Duration, faults scenario.Faults, rate float64, concurrency int) surge {
 	r := newRig(t, setup{change: func(s *scenario.Scenario, _ *scenario.Group) { s.Faults = faults }})
-	r.Queue.MaxConcurrency = defaultConcurrency
+	r.Queue.MaxConcurrency = concurrency
 	if rate > 0 {
 		r.limitRate(rate)
 	}
@@ -80,7 +80,7 @@ func (s surge) report(b *testing.B) {
 
 func BenchmarkAdmissionWithATenthOfEventsLost(b *testing.B) {
 	for range b.N {
-		runSurge(b, 1000, time.Hour, scenario.Faults{LoseEvents: 0.1}, 0).report(b)
+		runSurge(b, 1000, time.Hour, scenario.Faults{LoseEvents: 0.1}, 0, newAccount).report(b)
 	}
 }
 
@@ -88,18 +88,22 @@ func BenchmarkAThousandLaunchesInAMinuteUnderThrottling(b *testing.B) {
 	for _, limit := range []struct {
 		name         string
 		chance, rate float64
-	}{{"30-percent-of-calls", 0.3, 0}, {"20-calls-a-second", 0, 20}, {"5-calls-a-second", 0, 5}} {
+		concurrency  int
+	}{
+		{"30-percent-of-calls", 0.3, 0, usualAccount}, {"new-account", 0.3, 0, newAccount},
+		{"20-calls-a-second", 0, 20, usualAccount}, {"5-calls-a-second", 0, 5, usualAccount},
+	} {
 		b.Run(limit.name, func(b *testing.B) {
 			for range b.N {
-				runSurge(b, 1000, time.Minute, scenario.Faults{Throttle: limit.chance}, limit.rate).report(b)
+				runSurge(b, 1000, time.Minute, scenario.Faults{Throttle: limit.chance}, limit.rate, limit.concurrency).report(b)
 			}
 		})
 	}
 }
 
 func TestASurgeUnderHeavyThrottlingLosesNoBoot(t *testing.T) {
-	runSurge(t, 30, 2*time.Second, scenario.Faults{Throttle: 0.5, LoseEvents: 0.1}, 0)
-	runSurge(t, 50, 3*time.Second, scenario.Faults{}, 0.25)
+	runSurge(t, 30, 2*time.Second, scenario.Faults{Throttle: 0.5, LoseEvents: 0.1}, 0, newAccount)
+	runSurge(t, 50, 3*time.Second, scenario.Faults{}, 0.25, newAccount)
 }
 
 // limitRate gives each call of Auto Scaling, EC2 and Systems Manager a token bucket that holds two seconds' worth.

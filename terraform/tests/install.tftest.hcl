@@ -145,7 +145,7 @@ run "every_option" {
   assert {
     condition = (
       aws_lambda_function.this["roller"].memory_size == 2048 && aws_lambda_function.this["control"].memory_size == 2048 &&
-      aws_lambda_event_source_mapping.gate.scaling_config[0].maximum_concurrency == 50
+      aws_lambda_event_source_mapping.gate.scaling_config[0].maximum_concurrency == 50 && length(aws_lambda_invocation.concurrency) == 0
     )
     error_message = "The functions must have the memory, and the gate the concurrency, that is asked for."
   }
@@ -179,8 +179,8 @@ run "defaults" {
   }
 
   assert {
-    condition     = aws_lambda_event_source_mapping.gate.scaling_config[0].maximum_concurrency <= 5
-    error_message = "The gate must leave half of a new account's concurrency of 10."
+    condition     = jsondecode(aws_lambda_invocation.concurrency[0].input).action == "concurrency"
+    error_message = "The gate's limit must follow the account's quota."
   }
 
   assert {

@@ -60,6 +60,7 @@ type Account struct {
 	Topic      *topic.Topic
 	Alarms     *alarms.Alarms
 	Bus        *bus.Bus
+	Lambda     *functions.Lambda
 	// Functions holds those installed, by short name.
 	Functions map[string]*functions.Function
 	// Policies are those now stored that can be read.

@@ -88,8 +88,8 @@ func (a *Account) storePassRoles() error {
 }
 
 func (a *Account) install() {
-	lambda := functions.New(a.World)
-	a.Gateway.Serve(lambda)
+	a.Lambda = functions.New(a.World)
+	a.Gateway.Serve(a.Lambda)
 	for name, factory := range map[string]Factory{Roller: a.options.Roller, Gate: a.options.Gate, Control: a.options.Control} {
 		if remote := a.options.Remote[name]; remote != nil {
 			factory = remote
@@ -98,7 +98,7 @@ func (a *Account) install() {
 			continue
 		}
 		start := func() functions.Handler { return factory(a.Config(name), a.Settings(name), a.Clock()) }
-		a.Functions[name] = lambda.Deploy(&functions.Function{
+		a.Functions[name] = a.Lambda.Deploy(&functions.Function{
 			Name: a.options.Prefix + "-" + name, Timeout: timeouts[name], Start: start,
 			Down: func() bool { return a.Gateway.FunctionDown(name) },
 		})
@@ -108,6 +108,9 @@ func (a *Account) install() {
 		a.Bus.ScheduleIf(a.wantsTick, `{"trigger":"tick"}`, bus.Every(a.World.Latency("tick", time.Minute), a.World.Now()))
 	}
 	if gate := a.Functions[Gate]; gate != nil {
+		// This is the module's default.
+		a.Queue.MaxConcurrency = a.Lambda.Quota / 2
+		a.Lambda.Mappings = []functions.Mapping{{Function: gate.Name, QueueARN: a.Queue.ARN, MaxConcurrency: &a.Queue.MaxConcurrency}}
 		a.Queue.Feed(gate)
 	}
 	if control := a.Functions[Control]; control != nil {

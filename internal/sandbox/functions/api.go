@@ -27,10 +27,15 @@ const (
 type Lambda struct {
 	world     *sim.World
 	functions map[string]*Function
+	// Quota and Reserved are what the account says of its concurrency. No invocation is throttled by them.
+	Quota, Reserved int
+	Mappings        []Mapping
 }
 
 // New returns an account with no functions.
-func New(world *sim.World) *Lambda { return &Lambda{world, map[string]*Function{}} }
+func New(world *sim.World) *Lambda {
+	return &Lambda{world: world, functions: map[string]*Function{}, Quota: DefaultQuota}
+}
 
 // Deploy adds a function, and returns it ready to invoke.
 func (l *Lambda) Deploy(function *Function) *Function {

@@ -200,6 +200,9 @@ func (s *session) lambda() {
 	s.note(client.Invoke(s.ctx, &lambda.InvokeInput{FunctionName: new("amiroll-control"), Payload: []byte(`"fail"`)}))
 	s.note(client.Invoke(s.ctx, &lambda.InvokeInput{FunctionName: new("amiroll-control"), InvocationType: "Event"}))
 	s.note(client.Invoke(s.ctx, &lambda.InvokeInput{FunctionName: new("gone")}))
+	s.note(client.GetAccountSettings(s.ctx, &lambda.GetAccountSettingsInput{}))
+	s.note(client.ListEventSourceMappings(s.ctx, &lambda.ListEventSourceMappingsInput{}))
+	s.note(client.ListEventSourceMappings(s.ctx, &lambda.ListEventSourceMappingsInput{FunctionName: new("amiroll-control")}))
 }
 
 func withHosts(s *scenario.Scenario) *scenario.Scenario {

@@ -38,3 +38,7 @@ mock_resource "aws_sns_topic" {
 mock_resource "aws_cloudwatch_event_rule" {
   defaults = { arn = "arn:aws-us-gov:events:us-gov-west-1:111122223333:rule/mock" }
 }
+
+mock_resource "aws_lambda_invocation" {
+  defaults = { result = "{\"gate_concurrency\": 35}" }
+}

@@ -24,6 +24,7 @@ policies:
   manual: {select: {stacks: [web], groups: [slow]}}
   leaving: {select: {groups: [leaving]}}
 timeline:
+  - {after: 1m, invoke: {action: concurrency}}
   - {after: 10m, set_capacity: {stack: unselected, desired: 6}}
   - {after: 10m, set_capacity: {group: silent, desired: 3}}
   - {after: 10m, set_capacity: {group: pooled, desired: 5}}
