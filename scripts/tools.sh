@@ -90,7 +90,10 @@ for round in first second last; do
 	names=$(missing)
 	[ -n "$names" ] || exit 0
 	if [ "$round" = last ]; then
-		echo "Installed, but still not working: $(packages_of $names). Delete .tools and try again." >&2
+		# An installed file is a hard link into the cache, so damage to it outlasts .tools. Cleaning spares a package that is in use elsewhere.
+		echo "Installed, but still not working: $(packages_of $names)" >&2
+		echo "The installer's package cache may be damaged too. Delete .tools, and install through an empty cache:" >&2
+		echo "  CONDA_PKGS_DIRS=\$(mktemp -d) make tools" >&2
 		exit 1
 	fi
 	if echo "$names" | grep -qx iam-data; then
