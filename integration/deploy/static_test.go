@@ -26,10 +26,7 @@ var registrySource = regexp.MustCompile(`source += "terraform-aws-modules/.*\n +
 
 func TestTheModuleAndItsExamples(t *testing.T) {
 	t.Parallel()
-	w := (&workspace{t: t, folder: t.TempDir()}).withModule().withProvider("")
-	check(t, os.CopyFS(filepath.Join(w.folder, "live"), os.DirFS(inRepository(t, "integration", "live"))))
-	live := filepath.Join(w.folder, "live", "main.tf")
-	writeFile(t, live, strings.ReplaceAll(string(readFile(t, live)), "../../terraform", "../module"))
+	w := (&workspace{t: t, folder: t.TempDir()}).withModule().withLive("live", "../module").withProvider("")
 
 	published := filepath.Join(w.folder, "module", "examples", "published-module", "main.tf")
 	writeFile(t, published, registrySource.ReplaceAllString(string(readFile(t, published)), `source = "../../../stand_in"`))
