@@ -73,6 +73,15 @@ locals {
     Resource = local.any_group_arn
   }
 
+  # A rehearsal may be under way when a stack's other grants go, with its policy or to observe mode.
+  delete_rehearsals = {
+    Sid       = "DeleteRehearsals"
+    Effect    = "Allow"
+    Action    = "cloudformation:DeleteChangeSet"
+    Resource  = "${local.arn.cloudformation}:stack/*"
+    Condition = { StringLike = { "cloudformation:ChangeSetName" = ["amiroll-rehearsal-*", "arn:*:changeSet/amiroll-rehearsal-*"] } }
+  }
+
   ask_gate = { Sid = "AskGate", Effect = "Allow", Action = "sqs:SendMessage", Resource = local.queue_arn }
   notify   = { Sid = "Notify", Effect = "Allow", Action = "sns:Publish", Resource = concat([local.topic_arn], local.chat_arns) }
 

@@ -16,7 +16,7 @@ locals {
     local.read_fleet,
     local.table_statements.roller,
     [for statement in local.attribute_statements : statement if length(local.rolling) > 0 && var.stacks_without_service_role],
-    [local.ask_gate, local.detach_hooks, local.notify],
+    [local.ask_gate, local.delete_rehearsals, local.detach_hooks, local.notify],
     [for statement in local.rolling_statements : statement if length(local.rolling) > 0],
     [for statement in local.cloudformation_statements : statement if length(local.rolling) > 0 && var.stacks_without_service_role],
   )

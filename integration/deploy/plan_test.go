@@ -92,7 +92,7 @@ func TestThePlan(t *testing.T) {
 	t.Run("statements agree with the Service Authorization Reference", func(t *testing.T) { testStatements(t, planned) })
 	t.Run("roles do not reach what is left out", func(t *testing.T) { testExceptions(t, rolesFor(t, "by-tag")) })
 	t.Run("roles edit only the launch templates that are tagged or listed", func(t *testing.T) { testTemplateScope(t, rolesFor) })
-	t.Run("roles can detach the hook after the policy has gone", func(t *testing.T) { testLeavingAPolicy(t, rolesFor) })
+	t.Run("roles can detach the hook and delete a rehearsal after the policy has gone", func(t *testing.T) { testLeavingAPolicy(t, rolesFor) })
 	t.Run("a missing permission shows in status", func(t *testing.T) { testMissingPermissions(t, rolesFor) })
 	t.Run("viewers can change nothing", func(t *testing.T) { testViewers(t, planned) })
 	t.Run("the binaries roll a stack under the Lambda emulator", func(t *testing.T) {

@@ -192,6 +192,13 @@ func testLeavingAPolicy(t *testing.T, rolesFor rolesByInstall) {
 	if group.Hook(fleet.HookName) != nil {
 		t.Error("the hook is still attached")
 	}
+	for name, want := range map[string]bool{"amiroll-rehearsal-20270104-090000": true, "amiroll-1": false, "somebody-elses": false} {
+		request := newRequest("cloudformation:DeleteChangeSet", simulated.Stacks.Stack("web").ID)
+		request.Context["cloudformation:ChangeSetName"] = []string{name}
+		if got := guarded.policies[account.Roller].Allows(request); got != want {
+			t.Errorf("the roller may delete the change set %s: %t", name, got)
+		}
+	}
 }
 
 func testMissingPermissions(t *testing.T, rolesFor rolesByInstall) {

@@ -85,7 +85,7 @@ func (c *Client) ChangeSet(ctx context.Context, stackID, name string) (*fleet.Ch
 		return nil, nil
 	}
 	if err == nil && (set.Status == "FAILED" || set.ExecutionStatus == "AVAILABLE") {
-		err = c.compareNested(ctx, set)
+		_, err = c.compareNested(ctx, set)
 	}
 	if err != nil {
 		return nil, err

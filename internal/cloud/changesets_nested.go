@@ -55,20 +55,20 @@ func (c *Client) followFailure(ctx context.Context, set *fleet.ChangeSet) error 
 	return nil
 }
 
-// compareNested sets each nested change set's Edit. An update fetches a nested template from its URL again,
-// and a change set's details cannot tell an edit inside a property from the new image beside it.
-func (c *Client) compareNested(ctx context.Context, set *fleet.ChangeSet) (err error) {
+// compareNested sets the Edit of the first nested change set that has one, which is enough to refuse them all. An update fetches
+// a nested template from its URL again, and a change set's details cannot tell an edit inside a property from the new image beside it.
+func (c *Client) compareNested(ctx context.Context, set *fleet.ChangeSet) (edited bool, err error) {
 	for _, name := range slices.Sorted(maps.Keys(set.Nested)) {
 		nested := set.Nested[name]
-		if nested.Edit, err = c.templateEdit(ctx, nested); err != nil {
-			return err
+		if nested.Edit, err = c.templateEdit(ctx, nested); err != nil || nested.Edit != "" {
+			set.Nested[name] = nested
+			return err == nil, err
 		}
-		if err := c.compareNested(ctx, &nested); err != nil {
-			return err
+		if edited, err = c.compareNested(ctx, &nested); edited || err != nil {
+			return edited, err
 		}
-		set.Nested[name] = nested
 	}
-	return nil
+	return false, nil
 }
 
 func (c *Client) templateEdit(ctx context.Context, set fleet.ChangeSet) (string, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 
+	"github.com/amiroll/amiroll/internal/sandbox/sim"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
@@ -37,6 +38,14 @@ Resources:
     Type: AWS::CloudFormation::Stack
     Properties: {TemplateURL: "https://templates.example/cluster", Parameters: {Image: !Ref Image}}
 `
+	middle = `
+Parameters:
+  Image: {Type: "AWS::EC2::Image::Id"}
+Resources:
+  Inner:
+    Type: AWS::CloudFormation::Stack
+    Properties: {TemplateURL: "https://templates.example/inner", Parameters: {Image: !Ref Image}}
+`
 	withExporter = `
 readings: {nested-outputs-are-always-unknown: true}
 parameters: {/settings/level: "1"}
@@ -48,6 +57,7 @@ func init() {
 	variants["exporter"], variants["exporter-edited"] = exporter, strings.Replace(exporter, "DelaySeconds", "VisibilityTimeout", 1)
 	variants["group-beside-nested"] = plain + nestedStacks
 	variants["passes-image"], variants["all-nested"] = passesImage, passesImage+nestedStacks
+	variants["middle"], variants["middle-edited"] = middle, middle+"  Topic: {Type: AWS::SNS::Topic}\n"
 	variants["id-edited"] = strings.Replace(variants["id"], "m7i.large", "m7i.metal-48xl", 1)
 	variants["id-reworded"] = "Description: The shop\n# A note.\n" + strings.Replace(variants["id"], "m7i.large", `"m7i.large"`, 1)
 }
@@ -161,4 +171,45 @@ func TestNoRehearsal(t *testing.T) {
 		w.runTo("00:55")
 		want(w, "change sets", w.calls("cloudformation:CreateChangeSet"), 0)
 	})
+}
+
+func TestARehearsalIsDeletedWhateverEndsIt(t *testing.T) {
+	each(t, map[string]string{
+		"observe mode": "set_policy: {name: prod, policy: {mode: observe}}",
+		"a pause":      "invoke: {action: pause, all: true, reason: drill}",
+		"no policy":    "remove_policy: {name: prod}",
+	}, func(t *testing.T, step string) {
+		w := newWorld(t, groupInChild, "latencies: {change-set: 3m}")
+		w.publish(newImage)
+		w.runUntil("a rehearsal", func() bool { return w.calls("cloudformation:CreateChangeSet") > 0 })
+		w.do("%s", step)
+		w.runTo("00:55")
+		want(w, "change sets", w.calls("cloudformation:CreateChangeSet"), 1)
+		w.wantNoChangeSetsLeft()
+	})
+}
+
+// A change set of the root alone would not show the edit, and its update would deploy it.
+func TestAnEditIsCaughtEvenWhereNothingNestedMoves(t *testing.T) {
+	w := newWorld(t, withExporter, web("group-beside-nested"), "readings: {nested-outputs-are-always-unknown: false}")
+	w.do("set_nested_template: {stack: web, name: service, template: exporter-edited}")
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.wantPhase("web", blocked, "Service", "Resources.Queue.Properties")
+	w.wantUntouched("web")
+}
+
+// What lies below an edit may not be deployed at all, and a failure to read it would hide the reason.
+func TestNoTemplateIsComparedBelowAnEdit(t *testing.T) {
+	w := newWorld(t, "stacks: {web: {template: passes-image, nested: {cluster: middle, inner: id}}}")
+	w.do("set_nested_template: {stack: web, name: cluster, template: middle-edited}")
+	w.Gateway.Permit = func(_, _ string, input any) error {
+		if read, is := input.(*cloudformation.GetTemplateInput); is && read.ChangeSetName != nil && strings.Contains(aws.ToString(read.StackName), "Inner") {
+			return sim.Refuse("ValidationError", "there is no template to show")
+		}
+		return nil
+	}
+	w.publish(newImage)
+	w.runTo("00:30")
+	w.wantPhase("web", blocked, "Cluster", "Resources.Topic")
 }

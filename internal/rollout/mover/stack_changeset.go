@@ -179,12 +179,11 @@ func TidyChangeSets(d *rollout.Draft) {
 	if ro != nil || len(d.Workload.Policies) == 0 {
 		d.Record.Rehearsal = rollout.Rehearsal{}
 	}
-	if d.Policy.Observe && ro == nil {
-		return
-	}
 	for _, set := range d.Detail.Pending {
 		inHand := ro != nil && ro.Move != nil && ro.Move.ChangeSet == set.Name || d.Record.Rehearsal.ChangeSet == set.Name
-		if !unexecuted(set) || inHand || strings.HasPrefix(set.Status, "DELETE_") {
+		// A policy that only observes may have inherited a rehearsal, and has no other change set to answer for.
+		mayDelete := !d.Policy.Observe || ro != nil || strings.HasPrefix(set.Name, rehearsalPrefix)
+		if !unexecuted(set) || inHand || !mayDelete || strings.HasPrefix(set.Status, "DELETE_") {
 			continue
 		}
 		// One that is still being made cannot be deleted yet.

@@ -16,11 +16,16 @@ const (
 	rehearseFaultEvery = time.Hour
 )
 
+// rehearsalPrefix is in the roller's permissions too.
+const rehearsalPrefix = fleet.ChangeSetPrefix + "rehearsal-"
+
 // Rehearse makes, reads and deletes a change set while a workload with nested stacks is behind and waits for its window.
 // It returns what that showed would stop the rollout. It holds none back: once the window is open, the real change set decides.
 func Rehearse(d *rollout.Draft, waits *rollout.Obstacle) *rollout.Obstacle {
 	last := &d.Record.Rehearsal
 	if !mayRehearse(d, waits) {
+		// A stale listing may not show the one in hand yet.
+		d.Record.Reconciled.Again = d.Record.Reconciled.Again || last.ChangeSet != ""
 		if last.ChangeSet != "" || waits.Phase == rollout.Current {
 			*last = rollout.Rehearsal{}
 		}
@@ -72,7 +77,7 @@ func rehearsed(d *rollout.Draft) parameters {
 }
 
 func beginRehearsal(d *rollout.Draft, r *rollout.Rehearsal, images string) {
-	r.ChangeSet = fleet.ChangeSetPrefix + "rehearsal-" + d.Now.UTC().Format("20060102-150405")
+	r.ChangeSet = rehearsalPrefix + d.Now.UTC().Format("20060102-150405")
 	r.At, r.Images, r.StackUpdated = d.Now, images, d.StackUpdated()
 	values := map[string]string{}
 	for name, parameter := range rehearsed(d) {
