@@ -54,18 +54,28 @@ func measureBills(built programs) ([]row, error) {
 // series is one billed metric. Its policy is empty if it is the install's.
 type series struct{ name, policy string }
 
+// samples are a series' zeroes, or its other values.
+type samples struct {
+	series
+	zero bool
+}
+
 // month is what an install uses, with the share of the hours in which each metric gets data and so is billed.
 type month struct {
 	used   usage
-	shares map[series]float64
+	shares map[samples]float64
 }
 
 func (m month) bill(level string) float64 {
-	total := m.used.monthly()
-	for metric, share := range m.shares {
-		if metrics.Publishes(level, metric.name, metric.policy != "") {
-			total += share * metricMonth
+	billed := map[series]float64{}
+	for kind, share := range m.shares {
+		if metrics.Publishes(level, kind.name, kind.policy != "", kind.zero) {
+			billed[kind.series] = max(billed[kind.series], share)
 		}
+	}
+	total := m.used.monthly()
+	for _, share := range billed {
+		total += share * metricMonth
 	}
 	return total
 }
@@ -73,7 +83,7 @@ func (m month) bill(level string) float64 {
 // meter takes the functions' logs, and the metrics among them.
 type meter struct {
 	logBytes int
-	seen     map[series]bool
+	seen     map[samples]bool
 }
 
 // Write takes one line.
@@ -88,15 +98,19 @@ func (m *meter) Write(line []byte) (int, error) {
 		} `json:"_aws"`
 	}
 	m.logBytes += len(line)
+	var values map[string]any
 	err := json.Unmarshal(line, &embedded)
+	if len(embedded.AWS.CloudWatchMetrics) > 0 {
+		err = json.Unmarshal(line, &values)
+	}
 	for _, directive := range embedded.AWS.CloudWatchMetrics {
 		for _, metric := range directive.Metrics {
 			for _, dimensions := range directive.Dimensions {
+				kind := samples{series{name: metric.Name}, values[metric.Name] == 0.0}
 				if slices.Contains(dimensions, "Policy") {
-					m.seen[series{metric.Name, embedded.Policy}] = true
-				} else {
-					m.seen[series{name: metric.Name}] = true
+					kind.policy = embedded.Policy
 				}
+				m.seen[kind] = true
 			}
 		}
 	}
@@ -117,7 +131,7 @@ func (m *meter) total(a *account.Account) usage {
 
 // meterMonth plays a quiet stretch, and then the start of a week's rollout. The rest of that is taken to go as its last stretch did.
 func meterMonth(groups, policies int) (month, error) {
-	m := &meter{seen: map[series]bool{}}
+	m := &meter{seen: map[samples]bool{}}
 	a, err := sandbox.New(inPolicies(fleetOf(groups, instancesPerGroup, monday), policies), account.Options{Logs: m, Metrics: m})
 	if err != nil {
 		return month{}, err
@@ -147,7 +161,7 @@ func meterMonth(groups, policies int) (month, error) {
 	} else if left > 0 {
 		rollout, stretches = rollout.plus(left/lately, last), stretches+left/lately
 	}
-	found := month{usage{}.plus(hoursInMonth/stretch.Hours(), quiet).plus(rolloutsInMonth, rollout), map[series]float64{}}
+	found := month{usage{}.plus(hoursInMonth/stretch.Hours(), quiet).plus(rolloutsInMonth, rollout), map[samples]float64{}}
 	for metric := range m.seen {
 		if found.shares[metric] = 1; !always[metric] {
 			found.shares[metric] = math.Ceil(stretches*stretch.Hours()) * rolloutsInMonth / hoursInMonth

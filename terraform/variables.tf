@@ -211,7 +211,7 @@ variable "chat" {
 }
 
 variable "metrics" {
-  description = "Which CloudWatch metrics to publish: all; install, which leaves out those by policy; or alarms, only those that the alarms watch."
+  description = "Which CloudWatch metrics to publish: all; install, which leaves out those by policy, and zeroes that no alarm watches; or alarms, only those that the alarms watch."
   type        = string
   default     = "all"
   nullable    = false

@@ -40,11 +40,12 @@ func New(s settings.Settings) Writer { return Writer{s.Metrics, s.Prefix, s.Metr
 // alarmed are the metrics that the module's alarms watch.
 var alarmed = []string{"Heartbeat", "Overdue", "ActionNeeded", "Failed", "GateErrors"}
 
-// Publishes reports whether a level has the metric: for the install, or by policy.
-func Publishes(level, name string, byPolicy bool) bool {
+// Publishes reports whether a level has a value of the metric: for the install, or by policy.
+// A metric is billed only for the hours in which it has data, so below the top level only an alarm's gets its zeroes.
+func Publishes(level, name string, byPolicy, zero bool) bool {
 	switch level {
 	case settings.InstallMetrics:
-		return !byPolicy
+		return !byPolicy && (!zero || slices.Contains(alarmed, name))
 	case settings.AlarmMetrics:
 		return !byPolicy && slices.Contains(alarmed, name)
 	}
@@ -54,7 +55,7 @@ func Publishes(level, name string, byPolicy bool) bool {
 // Write records the values for the install and, unless policy is empty, for that policy too.
 // It suits events, which add up: each counts once in both sets.
 func (w Writer) Write(at time.Time, policy string, values ...Value) error {
-	if policy == "" || !Publishes(w.Level, "", true) {
+	if policy == "" || !Publishes(w.Level, "", true, false) {
 		return w.write(at, "", [][]string{{"Install"}}, values)
 	}
 	return w.write(at, policy, [][]string{{"Install"}, {"Install", "Policy"}}, values)
@@ -80,7 +81,7 @@ type directive struct {
 type definition struct{ Name, Unit string }
 
 func (w Writer) write(at time.Time, policy string, dimensions [][]string, values []Value) error {
-	values = slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return !Publishes(w.Level, v.name, policy != "") })
+	values = slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return !Publishes(w.Level, v.name, policy != "", v.amount == 0) })
 	if w.Out == nil || len(values) == 0 {
 		return nil
 	}

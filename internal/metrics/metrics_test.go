@@ -48,15 +48,15 @@ func TestLinesAreInTheEmbeddedFormat(t *testing.T) {
 
 func TestALowerLevelLeavesMetricsOut(t *testing.T) {
 	for level, want := range map[string][]string{
-		settings.AllMetrics:     {"Admitted", "Overdue", "Overdue", "Behind"},
-		settings.InstallMetrics: {"Admitted", "Overdue", "Behind"},
-		settings.AlarmMetrics:   {"Overdue"},
+		settings.AllMetrics:     {"Admitted", "Overdue", "Overdue", "Behind", "Failed", "Blocked"},
+		settings.InstallMetrics: {"Admitted", "Overdue", "Behind", "Failed"},
+		settings.AlarmMetrics:   {"Overdue", "Failed"},
 	} {
 		var out strings.Builder
 		w := Writer{Out: &out, Install: "ops", Level: level}
 		for _, err := range []error{
 			w.Write(time.Time{}, "prod", Count("Admitted", 1)), w.WritePolicy(time.Time{}, "prod", Count("Overdue", 1)),
-			w.Write(time.Time{}, "", Count("Overdue", 1), Count("Behind", 1)),
+			w.Write(time.Time{}, "", Count("Overdue", 1), Count("Behind", 1), Count("Failed", 0), Count("Blocked", 0)),
 		} {
 			if err != nil {
 				t.Fatal(err)
