@@ -51,7 +51,7 @@ func (t *trial) descriptions(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.observe("launch-templates-carry-stack-tags", template.Tags["aws:cloudformation:stack-name"] != "")
+	t.observe("launch-templates-carry-stack-tags", template.Tags[fleet.StackNameTag] != "")
 	return t.untilSize(ctx, &group, 1)
 }
 

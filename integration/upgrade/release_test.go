@@ -18,10 +18,10 @@ import (
 	"path/filepath"
 	"reflect"
 	"testing"
-	"time"
 
 	"github.com/aws/aws-lambda-go/lambdacontext"
 
+	"github.com/amiroll/amiroll/integration/upgrade/turn"
 	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 	"github.com/amiroll/amiroll/internal/sandbox/transport"
@@ -49,23 +49,13 @@ func buildRelease(t *testing.T) string {
 	source := t.TempDir()
 	check(t, os.CopyFS(source, archive))
 	check(t, os.CopyFS(filepath.Join(source, "host"), os.DirFS("testdata/host")))
+	check(t, os.CopyFS(filepath.Join(source, "integration", "upgrade", "turn"), os.DirFS("turn")))
 	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", "functions", "./host")
 	build.Dir, build.Env = source, append(os.Environ(), "GOWORK=off")
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building %s: %v\n%s", released, err, output)
 	}
 	return filepath.Join(source, "functions")
-}
-
-// message is one turn of the talk with a host. From it come started, call, sleep and result.
-type message struct {
-	Kind      string
-	Now       time.Time
-	Body      []byte
-	Sleep     time.Duration
-	Error     string
-	RequestID string
-	ARN       string
 }
 
 // environment is one execution environment of a released function: a process that runs only while the sandbox waits for it.
@@ -89,16 +79,16 @@ func startEnvironment(t *testing.T, program, function string, a *account.Account
 	}
 	t.Cleanup(func() { check(t, errors.Join(in.Close(), host.Wait())) })
 	e := &environment{a, function, json.NewEncoder(in), json.NewDecoder(out)}
-	return e, e.out.Decode(new(message))
+	return e, e.out.Decode(new(turn.Message))
 }
 
 func (e *environment) Invoke(ctx context.Context, payload []byte) ([]byte, error) {
 	invocation, _ := lambdacontext.FromContext(ctx)
-	for sent := (message{Body: payload, RequestID: invocation.AwsRequestID, ARN: invocation.InvokedFunctionArn}); ; {
-		var received message
+	for sent := (turn.Message{Body: payload, RequestID: invocation.AwsRequestID, ARN: invocation.InvokedFunctionArn}); ; {
+		var received turn.Message
 		sent.Now = e.World.Now()
 		err := errors.Join(e.in.Encode(sent), e.out.Decode(&received))
-		switch sent = (message{}); {
+		switch sent = (turn.Message{}); {
 		case err != nil:
 		case received.Kind == "sleep":
 			e.World.Sleep(received.Sleep)

@@ -101,7 +101,6 @@ const launchTimePrefix = "resolve:ssm:"
 
 var (
 	dynamicReference = regexp.MustCompile(`\{\{resolve:ssm:((?:\$\{[^}]*\}|[^}])+)\}\}`)
-	versionSelector  = regexp.MustCompile(`:\d+$`)
 )
 
 func (r reader) reference(value cfn.Value) Reference {
@@ -185,7 +184,7 @@ func textsOf(values ...cfn.Value) string {
 func floating(properties cfn.Value, imageKey string) []string {
 	var keys []string
 	for _, found := range dynamicReference.FindAllStringSubmatch(textsOf(properties), -1) {
-		if key := found[1]; key != imageKey && !versionSelector.MatchString(key) {
+		if key := found[1]; key != imageKey && !fleet.NamesVersion(key) {
 			keys = append(keys, key)
 		}
 	}

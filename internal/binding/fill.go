@@ -123,7 +123,7 @@ func (p *Composition) traceLaunch(live Live, launch Launch, image string) ImageR
 		traced.Problem = problem("version-not-followed", "Move the group to the launch template's latest version.",
 			"%s uses version %s of %s, from before it read its AMI from SSM", name, launch.Source.Version, launch.Path)
 	}
-	if traced.Problem == nil && launch.Source.Version != "$Latest" {
+	if traced.Problem == nil && launch.Source.Version != fleet.LatestVersion {
 		traced.Problem = p.NotFollowed(cmp.Or(live.Path, name), live.Path, launch.Path, launch.Source.Version)
 	}
 	return traced
@@ -155,7 +155,7 @@ func (p *Composition) NotFollowed(name, groupPath, sourcePath, version string) *
 	if version != "" {
 		which = "version " + version
 	}
-	if version == "$Default" {
+	if version == fleet.DefaultVersion {
 		which += " (which CloudFormation never moves)"
 	}
 	return problem("version-not-followed", edit, "%s uses %s of %s, so it would not follow a stack update", name, which, sourcePath)
@@ -176,13 +176,13 @@ func (p *Composition) chooseAlias(workload, group string, ref *fleet.ImageRef, f
 	case ref.Binding == fleet.SSMParameter:
 		ref.Pin = BorrowedPinName(workload, ref.Key)
 	}
-	if versionSelector.MatchString(own) {
+	if fleet.NamesVersion(own) {
 		own = ""
 	}
 	ref.Alias = cmp.Or(p.rules.Alias, own)
 	switch {
 	case ref.FollowsOnly() && (own == "" || ref.Alias != own):
-		pin := PinName(workload, cmp.Or(ref.Alias, versionSelector.ReplaceAllString(ref.Key, "")))
+		pin := PinName(workload, cmp.Or(ref.Alias, fleet.ParameterName(ref.Key)))
 		ref.Alias = ""
 		found.block(problem("alias-mismatch", "Set the launch template's ImageId to "+launchTimePrefix+pin+", and create that pin with the data type aws:ec2:image.",
 			"%s reads %s at each launch, which does not move with the policy's alias and which amiroll may not write", group, ref.Key))
@@ -220,7 +220,7 @@ func (p *Composition) Member(group fleet.Group, path string, refs []fleet.ImageR
 		member.Fixed = cmp.Or(member.Fixed, p.sources[ref.Path].item.Fixed)
 		member.Nodes = cmp.Or(member.Nodes, p.sources[ref.Path].item.Nodes, nodesOfAlias(ref.HomeKey), nodesOfAlias(ref.Alias))
 		// With a launch-time AMI or on $Latest, the stack never updates the group, so its UpdatePolicy never acts.
-		updated = updated || ref.Binding != fleet.LaunchTime && ref.Source.Version != "$Latest"
+		updated = updated || ref.Binding != fleet.LaunchTime && ref.Source.Version != fleet.LatestVersion
 	}
 	if !updated || declared.LogicalID == "" {
 		return member

@@ -22,7 +22,7 @@ func (p *Composition) Foresee(groupPath string, traced ImageRef) (fleet.ImageRef
 	if ref.Parameter != "" {
 		found.block(Constrained(ref))
 	}
-	if aliased := ref; ref.Binding == fleet.LaunchTime && versionSelector.MatchString(ref.Key) {
+	if aliased := ref; ref.Binding == fleet.LaunchTime && fleet.NamesVersion(ref.Key) {
 		p.chooseAlias("STACK-NAME", cmp.Or(groupPath, ref.Path), &aliased, found)
 	}
 	return ref, found.Problems

@@ -5,6 +5,13 @@ import (
 	"time"
 )
 
+// CloudFormation puts these tags on the groups that it makes.
+const (
+	StackIDTag   = "aws:cloudformation:stack-id"
+	StackNameTag = "aws:cloudformation:stack-name"
+	LogicalIDTag = "aws:cloudformation:logical-id"
+)
+
 // Stack is a CloudFormation stack.
 type Stack struct {
 	ID, Name string

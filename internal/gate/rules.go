@@ -155,7 +155,7 @@ func (b *rulebook) ancestry(ctx context.Context, name string) (fleet.Group, *fle
 		return fleet.Group{}, nil, err
 	}
 	group := groups[0]
-	id := group.Tags["aws:cloudformation:stack-id"]
+	id := group.Tags[fleet.StackIDTag]
 	if id == "" {
 		return group, nil, nil
 	}

@@ -59,7 +59,7 @@ func (p *pass) findGroups(ctx context.Context, root *stack, at fleet.Locator) er
 	if root != nil && root.err != nil {
 		stackIDs = append(stackIDs, at.Stacks...)
 	}
-	groups, err := p.cloud.GroupsTagged(ctx, stackIDTag, stackIDs)
+	groups, err := p.cloud.GroupsTagged(ctx, fleet.StackIDTag, stackIDs)
 	if err != nil {
 		return err
 	}

@@ -7,12 +7,6 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
-// CloudFormation puts these on groups, but not on launch templates.
-const (
-	stackIDTag   = "aws:cloudformation:stack-id"
-	logicalIDTag = "aws:cloudformation:logical-id"
-)
-
 // homeOf finds a group in the indexed stacks. A stack lists one group under a logical id, so
 // while it replaces one, the other is known only by its tags. At rest the tags are not enough:
 // a group that a stack has let go of keeps them.
@@ -20,12 +14,12 @@ func (p *pass) homeOf(group *fleet.Group) (declaration, bool) {
 	if home, listed := p.owners[physical{groupKind, group.Name}]; listed {
 		return home, true
 	}
-	tagged := p.stacks[group.Tags[stackIDTag]]
+	tagged := p.stacks[group.Tags[fleet.StackIDTag]]
 	if tagged == nil || tagged.facts == nil {
 		return declaration{}, false
 	}
 	changing := tagged.root.Busy() || tagged.facts.Provisional || group.Created.After(tagged.read)
-	return declaration{tagged, group.Tags[logicalIDTag]}, changing
+	return declaration{tagged, group.Tags[fleet.LogicalIDTag]}, changing
 }
 
 func physicalOf(source fleet.SourceRef) physical {
@@ -92,7 +86,7 @@ func (p *pass) holderOf(group *fleet.Group) *stack {
 	if home, inStack := p.homeOf(group); inStack {
 		return home.stack.root
 	}
-	if root := p.rootOf(group.Tags[stackIDTag]); root != nil && root.err != nil {
+	if root := p.rootOf(group.Tags[fleet.StackIDTag]); root != nil && root.err != nil {
 		return root
 	}
 	return nil

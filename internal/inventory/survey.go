@@ -120,7 +120,7 @@ func (s *survey) indexStacks(ctx context.Context) {
 	}
 	for _, group := range s.groups {
 		if s.selectsGroup(group) {
-			s.index(ctx, s.rootOf(group.Tags[stackIDTag]))
+			s.index(ctx, s.rootOf(group.Tags[fleet.StackIDTag]))
 		}
 	}
 	if !slices.ContainsFunc(s.groups, s.unaccounted) {

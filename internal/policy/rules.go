@@ -31,7 +31,7 @@ func (s Select) Selects(root *fleet.Stack, group string, tags map[string]string)
 
 // exceptsGroup also knows the stack that the group is in, which may be a nested one.
 func (s Select) exceptsGroup(name string, tags map[string]string) bool {
-	return slices.Contains(s.Except, name) || slices.Contains(s.Except, tags["aws:cloudformation:stack-name"])
+	return slices.Contains(s.Except, name) || slices.Contains(s.Except, tags[fleet.StackNameTag])
 }
 
 // MatchesStack reports whether a stack is listed or has all of the tags, and is not left out.

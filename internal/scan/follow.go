@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -15,11 +14,9 @@ import (
 
 const followRemedy = "Publish each new image's id to an SSM parameter and set that as the policy's `alias`, or give the policy an `image` of your own."
 
-var versionSelector = regexp.MustCompile(`:[\w.-]+$`)
-
 // ownAlias is the parameter that an image reference follows, or of which it reads one version; empty if there is none.
 func ownAlias(ref fleet.ImageRef) string {
-	if alias := cmp.Or(ref.Alias, versionSelector.ReplaceAllString(ref.Key, "")); !fleet.IsPin(alias) {
+	if alias := cmp.Or(ref.Alias, fleet.ParameterName(ref.Key)); !fleet.IsPin(alias) {
 		return alias
 	}
 	return ""

@@ -94,7 +94,7 @@ func noAgent(group string, detail *Detail) fleet.Problem {
 func (s *scanner) hiddenPart(w *Workload) fleet.Problem {
 	var hidden []fleet.Problem
 	for _, group := range s.groupsOf(w) {
-		if group.Tags[stackIDTag] != "" && s.rootOf(group).ID == "" {
+		if group.Tags[fleet.StackIDTag] != "" && s.rootOf(group).ID == "" {
 			hidden = append(hidden, s.snapshot.failure(listStacks))
 		}
 		if s.needsTemplateListing(group) {

@@ -89,7 +89,7 @@ func (s *scanner) rows(workloads []*Workload, running map[string][]string) []Gro
 		row := Group{Account: s.Account, Region: s.config.Region, Name: group.Name, Verdict: w.Verdict, Reason: why.Reason, Remedy: why.Remedy}
 		if w.Stack != nil && byGroup[group.Name] != nil {
 			row.Stack = &w.Name
-		} else if name := cmp.Or(s.rootOf(group).Name, group.Tags["aws:cloudformation:stack-name"]); name != "" && w.Verdict == Unknown {
+		} else if name := cmp.Or(s.rootOf(group).Name, group.Tags[fleet.StackNameTag]); name != "" && w.Verdict == Unknown {
 			row.Stack = &name
 		}
 		s.showImage(&row, running[group.Name], w)

@@ -148,11 +148,9 @@ func (s *scanner) list(ctx context.Context) error {
 
 // rootOf is the root of the stack whose tag the group has; zero if no such stack is listed.
 func (s *scanner) rootOf(group fleet.Group) fleet.Stack {
-	stack := s.stacks[group.Tags[stackIDTag]]
+	stack := s.stacks[group.Tags[fleet.StackIDTag]]
 	return s.stacks[cmp.Or(stack.RootID, stack.ID)]
 }
-
-const stackIDTag = "aws:cloudformation:stack-id"
 
 // surveyAll reads every group's workload: under the rules that are given for it, or else with its launch templates taken as editable.
 func (s *scanner) surveyAll(ctx context.Context, given map[string]Workload) ([]fleet.Workload, error) {

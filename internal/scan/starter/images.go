@@ -2,7 +2,6 @@ package starter
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -74,14 +73,17 @@ func (r *rehearsal) imageOf(image fleet.Image) scenario.Image {
 	return made
 }
 
-var versionSelector = regexp.MustCompile(`:[\w.-]+$`)
-
 // firstVersion turns a key with a version or label to the only version that a parameter has when a run starts.
-func firstVersion(key string) string { return versionSelector.ReplaceAllString(key, ":1") }
+func firstVersion(key string) string {
+	if name := fleet.ParameterName(key); name != key {
+		return name + ":1"
+	}
+	return key
+}
 
 // setParameter keeps the oldest image that a parameter is given. The sandbox starts every stack on its parameter's value, and so none starts too new.
 func (r *rehearsal) setParameter(key, value string) {
-	name, images := versionSelector.ReplaceAllString(key, ""), r.found.Facts.Images
+	name, images := fleet.ParameterName(key), r.found.Facts.Images
 	if before, set := r.Parameters[name]; value != "" && (!set || (!images[value].Created.IsZero() && images[value].Created.Before(images[before].Created))) {
 		r.Parameters[name] = value
 	}

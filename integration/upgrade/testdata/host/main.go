@@ -20,23 +20,13 @@ import (
 	"github.com/aws/aws-lambda-go/lambdacontext"
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/amiroll/amiroll/integration/upgrade/turn"
 	"github.com/amiroll/amiroll/internal/cloud"
 	"github.com/amiroll/amiroll/internal/control"
 	"github.com/amiroll/amiroll/internal/gate"
 	"github.com/amiroll/amiroll/internal/roller"
 	"github.com/amiroll/amiroll/internal/settings"
 )
-
-// message is as in release_test.go.
-type message struct {
-	Kind      string
-	Now       time.Time
-	Body      []byte
-	Sleep     time.Duration
-	Error     string
-	RequestID string
-	ARN       string
-}
 
 // link is the function's clock and its HTTP client.
 type link struct {
@@ -45,7 +35,7 @@ type link struct {
 	now time.Time
 }
 
-func (l *link) exchange(sent message) (received message) {
+func (l *link) exchange(sent turn.Message) (received turn.Message) {
 	if l.out.Encode(sent) != nil || l.in.Decode(&received) != nil {
 		os.Exit(0) // the test is over
 	}
@@ -56,7 +46,7 @@ func (l *link) exchange(sent message) (received message) {
 func (l *link) Now() time.Time { return l.now }
 
 func (l *link) Sleep(ctx context.Context, d time.Duration) error {
-	l.exchange(message{Kind: "sleep", Sleep: d})
+	l.exchange(turn.Message{Kind: "sleep", Sleep: d})
 	return ctx.Err()
 }
 
@@ -68,7 +58,7 @@ func (l *link) Do(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return http.ReadResponse(bufio.NewReader(bytes.NewReader(l.exchange(message{Kind: "call", Body: text}).Body)), request)
+	return http.ReadResponse(bufio.NewReader(bytes.NewReader(l.exchange(turn.Message{Kind: "call", Body: text}).Body)), request)
 }
 
 func main() {
@@ -84,7 +74,7 @@ func main() {
 			return aws.Credentials{AccessKeyID: name, SecretAccessKey: "test"}, nil
 		}),
 	}
-	invocation := l.exchange(message{Kind: "started"})
+	invocation := l.exchange(turn.Message{Kind: "started"})
 	var handler lambda.Handler
 	switch name {
 	case "roller":
@@ -96,7 +86,7 @@ func main() {
 	}
 	for {
 		ctx := lambdacontext.NewContext(context.Background(), &lambdacontext.LambdaContext{AwsRequestID: invocation.RequestID, InvokedFunctionArn: invocation.ARN})
-		result := message{Kind: "result"}
+		result := turn.Message{Kind: "result"}
 		if result.Body, err = handler.Invoke(ctx, invocation.Body); err != nil {
 			result.Error = err.Error()
 		}
