@@ -74,12 +74,12 @@ locals {
   }
 
   # A rehearsal may be under way when a stack's other grants go, with its policy or to observe mode.
+  # The roller's inline policy is nearly full, so this has no Sid, and one pattern serves for a name and an ARN.
   delete_rehearsals = {
-    Sid       = "DeleteRehearsals"
     Effect    = "Allow"
     Action    = "cloudformation:DeleteChangeSet"
     Resource  = "${local.arn.cloudformation}:stack/*"
-    Condition = { StringLike = { "cloudformation:ChangeSetName" = ["amiroll-rehearsal-*", "arn:*:changeSet/amiroll-rehearsal-*"] } }
+    Condition = { StringLike = { "cloudformation:ChangeSetName" = "*amiroll-rehearsal-*" } }
   }
 
   ask_gate = { Sid = "AskGate", Effect = "Allow", Action = "sqs:SendMessage", Resource = local.queue_arn }
@@ -112,7 +112,6 @@ locals {
   table_statements = {
     for function, actions in local.partitions : function => [
       for action, partitions in actions : {
-        Sid       = "Table${action}"
         Effect    = "Allow"
         Action    = "dynamodb:${action}"
         Resource  = local.table_arn

@@ -28,7 +28,6 @@ locals {
         "cloudformation:ExecuteChangeSet",
         "cloudformation:UpdateStack",
         "cloudwatch:GetMetricData",
-        "cloudwatch:ListTagsForResource",
         "cloudwatch:PutMetricAlarm",
         "cloudwatch:TagResource",
         "cloudwatch:UntagResource",
