@@ -124,6 +124,8 @@ func (b *Boot) Progress() string {
 		return "waiting for the group's policy to become readable"
 	case eval.Failing():
 		return eval.Trouble.Reason
+	case eval.Finding != nil && Finished(eval.Finding.Outcome):
+		return "booted; waiting for the load balancer to call an earlier instance of the image healthy"
 	case eval.Finding != nil:
 		return eval.Finding.Reason
 	case eval.Probe != nil:

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/admission"
@@ -27,10 +28,23 @@ func (v *visit) evaluate(ctx context.Context, rules admission.Rules, waiting boo
 			return v.letGo(ctx, why, rules, limit)
 		}
 	}
-	if ended, over := v.boot.End(rules, v.clock.Now()); over {
-		return v.conclude(ctx, ended, rules, limit)
+	ended, over := v.boot.End(rules, v.clock.Now())
+	if !over {
+		return nil
 	}
-	return nil
+	if waits, err := v.awaitsEarlierBatch(ctx, ended, rules); waits || err != nil {
+		return err
+	}
+	return v.conclude(ctx, ended, rules, limit)
+}
+
+// awaitsEarlierBatch keeps a stack that rolls itself from going on before its load balancer has judged the first batch.
+func (v *visit) awaitsEarlierBatch(ctx context.Context, ended admission.Ending, rules admission.Rules) (bool, error) {
+	if !v.boot.Paced(ended, rules, v.clock.Now()) {
+		return false, nil
+	}
+	peers, err := v.batch.peersOf(ctx, v.boot.Group)
+	return slices.ContainsFunc(peers, func(p peer) bool { return v.boot.Follows(p.image, p.launched) }), err
 }
 
 // beat keeps the hook from timing out, but not past the time by which a working gate has answered.

@@ -51,12 +51,13 @@ func (b *rulebook) rules(ctx context.Context, group, source string) (admission.R
 	if err != nil {
 		return admission.Rules{}, err
 	}
-	found := admission.Rules{Workload: config.Value.Workload, Subject: config.Value.Subject, Gate: config.Value.Gate, Known: config.Value.Known, Configured: true}
+	stored := config.Value
+	found := admission.Rules{Workload: stored.Workload, Subject: stored.Subject, Gate: stored.Gate, Known: stored.Known, Paced: stored.Paced, Configured: true}
 	if !config.Exists() {
 		found = b.unconfigured(ctx, group, now)
 	}
 	_, found.Bypassed = overrides.Value.Bypassed(found.Subject, now)
-	if found.Probation = config.Value.Probation; found.Probation.Covers(source) {
+	if found.Probation = stored.Probation; found.Probation.Covers(source) {
 		failed, err := b.failures.get(group, now, recordAge, func() (*store.Record[admission.FailedProbation], error) { return b.table.FailedProbation(ctx, group) })
 		if err != nil {
 			return admission.Rules{}, err

@@ -38,6 +38,7 @@ func (p *pass) writeGateConfigs(ctx context.Context, stored *store.Record[rollou
 		gate := record.Groups[group]
 		configs[i] = store.GateConfig{
 			Workload: record.Name, Subject: record.Subject, Gate: gate.Settings(rules), Known: record.Known(group), Probation: gate.ProbationTerms(rules),
+			Paced: gate.Paced,
 		}
 	}
 	digest := digestOf(configs)

@@ -40,6 +40,8 @@ type GroupGate struct {
 	SlowBoots bool `json:"slow_boots,omitempty"`
 	// SlowTargets is set for good once a sound instance has needed more than the usual time to turn healthy.
 	SlowTargets bool `json:"slow_targets,omitempty"`
+	// Paced are the images whose later batches the gate holds, while a stack that rolls itself has no healthy target on them.
+	Paced []string `json:"paced,omitempty"`
 	// Hindered is why launches fail whatever the image, and ShortSeen when the history was last read for a group that lacks instances.
 	Hindered  fleet.Problem `json:"hindered,omitzero"`
 	ShortSeen time.Time     `json:"short_seen,omitzero"`

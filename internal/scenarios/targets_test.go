@@ -1,8 +1,11 @@
 package scenarios
 
 import (
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/amiroll/amiroll/internal/rollout"
 )
 
 const neverServes = "images: {ami-new: {serves: false}}"
@@ -42,13 +45,65 @@ func TestAnImageThatServesRollsOnce(t *testing.T) {
 	})
 }
 
-func TestAStackThatRollsItselfIsStoppedOnceItOutrunsItsTargets(t *testing.T) {
-	w := story(t, "stacks: {web: {template: balanced-rolling, parameters: {Size: '8'}}}", neverServes)
+type balancedStack struct {
+	text string
+	// left is how many of eight targets stay healthy. A rolling update ends a batch before it launches what the gate could hold.
+	left int
+}
+
+func ofEight(template string, more ...string) string {
+	return "{stacks: {web: {template: " + template + ", parameters: {Size: '8'}}}, " + strings.Join(more, ", ") + "}"
+}
+
+const patientPolicy = "policies: {prod: {refresh: {warmup: 15m}}}"
+
+var balancedStacks = map[string]balancedStack{
+	"a rolling update":                 {ofEight("balanced-rolling"), 6},
+	"a rolling update, slow to serve":  {ofEight("balanced-rolling", patientPolicy), 6},
+	"a stack's refresh":                {ofEight("balanced-refresh"), 7},
+	"a stack's refresh, slow to serve": {ofEight("balanced-refresh", patientPolicy), 7},
+}
+
+func TestTheGateHoldsAStackThatRollsItselfUntilATargetIsHealthy(t *testing.T) {
+	each(t, balancedStacks, func(t *testing.T, c balancedStack) {
+		w := newWorld(t, c.text, neverServes)
+		w.publish(newImage)
+		w.runTo("03:00")
+		w.wantRolledBack("web", "barred")
+		want(w, "the fewest healthy targets", *w.tally("web").MinServing, c.left)
+	})
+}
+
+func TestStatusSaysWhatAStackThatRollsItselfMayCost(t *testing.T) {
+	each(t, map[string][2]string{
+		"held":     {ofEight("balanced-rolling"), "two batches"},
+		"not held": {ofEight("balanced-rolling", "policies: {prod: {gate: {hold: never}}}"), "every healthy target"},
+	}, func(t *testing.T, c [2]string) {
+		w := newWorld(t, c[0])
+		w.runTo("00:50")
+		w.wantWarning("web", "stack-outruns-health", c[1])
+	})
+}
+
+func TestAStackThatCannotBeHeldIsStoppedOnceItOutrunsItsTargets(t *testing.T) {
+	w := story(t, ofEight("balanced-rolling", "policies: {prod: {gate: {hold: never}}}"), neverServes)
 	w.publish(newImage)
+	w.runUntilPhase("web", rollout.RollingBack)
+	w.wantBetween("the turn", w.World.Now(), at("01:00"), at("01:06"))
 	w.runTo("03:00")
 	w.wantRolledBack("web", "barred")
-	w.wantWarning("web", "stack-outruns-health")
-	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 5)
+}
+
+func TestAStackThatRollsItselfGoesOnOnceATargetIsHealthy(t *testing.T) {
+	each(t, balancedStacks, func(t *testing.T, c balancedStack) {
+		w := newWorld(t, c.text, "images: {ami-new: {serves_after: 100s}}")
+		w.publish(newImage)
+		w.runTo("01:45")
+		w.wantOn("web", newImage)
+		w.wantLaunched("web", 8)
+		w.runTo("03:00")
+		w.wantEvents("web", "started", "finished")
+	})
 }
 
 func TestAnImageThatStopsServingInTheBakeIsUndone(t *testing.T) {

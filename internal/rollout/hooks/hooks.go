@@ -94,6 +94,7 @@ func Keep(d *rollout.Draft) {
 		gate := d.Record.Groups[member.Name]
 		keepHook(d, member, &gate)
 		catchUpOnLaunches(d, member, &gate)
+		gate.Paced = pacedImages(d, member)
 		d.Record.Groups[member.Name] = gate
 	}
 	DropDepartedGroups(d)
