@@ -137,6 +137,8 @@ type RefreshIntent struct {
 	Round int  `json:"round"`
 	Back  bool `json:"back,omitempty"`
 	Over  bool `json:"over,omitempty"`
+	// Paused is set once it is being cancelled, for another to take up later.
+	Paused bool `json:"paused,omitempty"`
 	// Control is set for one that only launches a control boot.
 	Control bool `json:"control,omitempty"`
 }

@@ -197,3 +197,42 @@ policies:
 	w.wantPhase("web", blocked, "never-proved", "early", "at a pin")
 	w.wantEvents("web", "blocked")
 }
+
+func slipInMidRefresh(t *testing.T, group string) *world {
+	w := newWorld(t, "stacks: {web: {template: "+group+", parameters: {Size: '8'}}}")
+	w.publish(newImage)
+	w.runUntilServing("web", newImage, 2)
+	w.publish(oldImage)
+	w.RunFor(10 * time.Minute)
+	w.wantPhase("web", refreshing, "alias-went-back", "amiroll rollback")
+	return w
+}
+
+func TestARefreshWaitsOutAnAliasThatSlipsBack(t *testing.T) {
+	each(t, map[string]string{"plain": "plain", "balanced": "balanced"}, func(t *testing.T, group string) {
+		w := slipInMidRefresh(t, group)
+		launched := w.tally("web").Launched
+		w.RunFor(5 * time.Minute)
+		w.wantLaunched("web", launched)
+		w.publish(newImage)
+		w.runTo("04:00")
+		w.wantCurrent("web", newImage)
+		w.wantEvents("web", "started", "finished")
+		want(w, "launches of the old image", w.launchesOf(oldImage), 0)
+	})
+}
+
+func TestARefreshIsUndoneOnceItsAliasHasStayedBack(t *testing.T) {
+	w := slipInMidRefresh(t, "plain")
+	w.RunFor(40 * time.Minute)
+	w.wantCurrent("web", oldImage)
+	w.wantEvents("web", "started", "rolled-back")
+}
+
+func TestARefreshIsUndoneIfItsWithdrawnImageIsSuperseded(t *testing.T) {
+	w := slipInMidRefresh(t, "plain")
+	w.publish(newerImage)
+	w.runTo("04:00")
+	w.wantCurrent("web", newerImage)
+	w.wantEvents("web", "started", "rolled-back", "started", "finished")
+}

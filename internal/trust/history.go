@@ -74,6 +74,16 @@ func (h History) Recalled(image string, now time.Time) bool {
 	return !s.Slipped && now.Sub(s.WithdrawnAt) >= SlipTime
 }
 
+// RecallDue is when an image that has only just been withdrawn will count as recalled, unless the alias returns to it.
+func (h History) RecallDue(image string, now time.Time) (_ time.Time, undecided bool) {
+	if !h.Withdrawn(image) {
+		return time.Time{}, false
+	}
+	s := h.Sightings[h.index(image)]
+	due := s.WithdrawnAt.Add(SlipTime)
+	return due, !s.Slipped && now.Before(due)
+}
+
 // Knows reports whether the alias is remembered to have named the image.
 func (h History) Knows(image string) bool { return h.index(image) >= 0 }
 
