@@ -47,6 +47,8 @@ type Hold struct {
 	Token string `json:"token,omitempty"`
 	// Warm is set when the instance is on its way into the warm pool.
 	Warm bool `json:"warm,omitempty"`
+	// Inline is set when the hook is the group's owner's.
+	Inline bool `json:"inline,omitempty"`
 	// Timeout is how long the hook waits after Beat, the last heartbeat.
 	Timeout time.Duration `json:"timeout"`
 	Beat    time.Time     `json:"beat,omitzero"`

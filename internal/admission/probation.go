@@ -88,7 +88,11 @@ func (b *Boot) probationResult(verdict fleet.Verdict, rules Rules) string {
 }
 
 // WithinProbation ends the wait for a silent instance at the probation's limit, where that admits it.
+// An inline hook is on none, though the roller may not have seen it yet.
 func (b *Boot) WithinProbation(rules Rules) Rules {
+	if b.Held() && b.Hold.Inline {
+		rules.Probation = fleet.Probation{}
+	}
 	if b.testsHook(rules) && rules.Gate.WhenBlind == policy.AdmitKnown {
 		rules.Gate.ReachTimeout = min(rules.Gate.ReachTimeout, rules.Probation.Limit-2*Poll)
 	}
