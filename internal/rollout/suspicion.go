@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -36,6 +37,8 @@ type Suspicion struct {
 
 	Images []string `json:"images,omitempty"`
 	Reason string   `json:"reason,omitempty"`
+	// Back is when a rolling update's own rollback was first seen to launch the last good image.
+	Back time.Time `json:"back,omitzero"`
 	// Awaited is when the launch templates were back, and a control first looked for.
 	Awaited time.Time `json:"awaited,omitzero"`
 	// Passed is when a control was first seen to have.
@@ -103,7 +106,8 @@ func (d *Draft) Blame(images []string, f *Failure) {
 }
 
 func (d *Draft) convict(images []string, bar trust.Bar) {
-	bar.Witness = !d.Record.LastFailed
+	// With no control, the failure keeps the image from this workload and from empty ones, and is too little for more.
+	bar.Witness = !d.Record.LastFailed && !bar.Untested
 	d.Bar(images, bar)
 	d.Record.LastFailed = true
 }
@@ -125,6 +129,11 @@ func (d *Draft) Uphold(finding Finding) {
 		return
 	}
 	d.convict(images, trust.Bar{Reason: reason, Untested: finding == Untested})
+}
+
+// LiftUntestedBars is for a failure of the last good image, which is the control boot that the bars since then lacked.
+func (d *Draft) LiftUntestedBars(since time.Time) {
+	maps.DeleteFunc(d.Record.Bars, func(_ string, bar trust.Bar) bool { return bar.Untested && !bar.Asked && !bar.At.Before(since) })
 }
 
 // Clear closes the open suspicion, and takes back the bars that it brought. The rollout is then one to try again.

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
 
@@ -156,4 +157,37 @@ func TestAnImageThatOthersRunIsNotBarredWhereNoControlCanBeLaunched(t *testing.T
 	w.runUntilPhase("b", failed)
 	w.runTo("03:30")
 	w.wantCurrent("b", newImage)
+}
+
+// waiveControl has a person bypass the gate just as the workload's control boot is due.
+func (w *world) waiveControl(workload string) {
+	w.runUntilPhase(workload, rollout.RollingBack)
+	w.order("action: bypass, stacks: [" + workload + "], for: 10m")
+	w.runUntilPhase(workload, rolledBack)
+}
+
+func TestBarsWithNoControlQuarantineNothing(t *testing.T) {
+	w := story(t, several("a", "b", "c"))
+	w.publish(newImage)
+	w.runTo("00:59")
+	w.do("fail_boots: {for: 1h}")
+	for _, name := range []string{"a", "b"} {
+		w.waiveControl(name)
+		w.wantRolledBack(name, "no control boot")
+	}
+	w.runTo("04:00")
+	w.wantQuarantined()
+	w.wantCurrent("c", newImage)
+}
+
+func TestAControlThatFailsLiftsTheBarThatHadNone(t *testing.T) {
+	w := story(t, onAlias)
+	w.publish(newImage)
+	w.runTo("00:59")
+	w.do("fail_boots: {for: 90m}")
+	w.waiveControl("web")
+	w.RunFor(15 * time.Minute)
+	w.order("action: refresh, stacks: [web]")
+	w.runTo("08:00")
+	w.wantCurrent("web", newImage)
 }

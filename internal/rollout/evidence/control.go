@@ -95,7 +95,7 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 			controls = append(controls, Control{Underway: true})
 		}
 	}
-	return append(controls, lostControls(d, member)...)
+	return append(controls, lostControls(d, s, member)...)
 }
 
 // servingControl gives the control a little less time than the suspects had, as either is looked at only once a minute.
@@ -123,13 +123,25 @@ func joiningControl(d *rollout.Draft, member fleet.Member, host fleet.Instance) 
 	return Control{Underway: true}
 }
 
-// lostControls are those that only the group's history shows. It names no image, so only what follows the move back counts.
-func lostControls(d *rollout.Draft, member fleet.Member) []Control {
+// NoteStackBack is for a rolling update that has been cancelled: it launches the last good image long before its rollback ends.
+// A stack's instance refresh may show that image all along, so it is not taken at its word.
+func NoteStackBack(d *rollout.Draft, s *rollout.Suspicion) {
 	ro := d.Record.Rollout
-	if ro.Arrived.IsZero() {
+	rolling := !slices.ContainsFunc(ControlGroups(d, s), func(m fleet.Member) bool { return m.RolledBy != fleet.ByRollingUpdate })
+	back := !slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return !ref.Launches(ref.Aim(ro.From)) })
+	if rolling && back && d.Unknown == nil && ro.Arrived.IsZero() {
+		s.Back = cmp.Or(s.Back, d.Now)
+	}
+}
+
+// lostControls are those that only the group's history shows. It names no image, so only what follows the move back counts.
+func lostControls(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []Control {
+	ro := d.Record.Rollout
+	back := cmp.Or(s.Back, ro.Arrived)
+	if back.IsZero() {
 		return nil
 	}
-	since := ro.Arrived.Add(time.Second)
+	since := back.Add(time.Second)
 	var controls []Control
 	for _, launch := range d.Launches(member.Name, since) {
 		// The gate's own refusals come with a verdict.
@@ -174,13 +186,13 @@ func AskAboutControls(d *rollout.Draft, s *rollout.Suspicion) {
 	}
 }
 
-// OldOneFailed names an instance from before the rollout that failed its load balancer's checks in it, before the suspects had.
+// OldOneFailed names an instance from before the rollout, in any of its groups, that failed its load balancer's checks in it, before the suspects had.
 func OldOneFailed(d *rollout.Draft, s *rollout.Suspicion) string {
 	ro := d.Record.Rollout
 	if s.Symptom != rollout.FailsToServe || !ro.BakeEnds.IsZero() {
 		return ""
 	}
-	for _, member := range ControlGroups(d, s) {
+	for _, member := range d.Workload.Members {
 		launches := d.Launches(member.Name, ro.Started)
 		for _, ended := range d.Detail.Activities[member.Name] {
 			verdict, _ := verdictOn(d, member.Name, ended.Instance)

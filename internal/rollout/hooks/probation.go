@@ -7,7 +7,6 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/trust"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
@@ -76,10 +75,7 @@ func followProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupG
 func failProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate, verdict fleet.Verdict) {
 	gate.Probation.Failed = d.Now
 	gate.Probation.Failures++
-	// The launch that has failed it is the control boot that those bars lacked.
-	maps.DeleteFunc(d.Record.Bars, func(_ string, bar trust.Bar) bool {
-		return bar.Untested && !bar.Asked && !bar.At.Before(gate.Probation.Since)
-	})
+	d.LiftUntestedBars(gate.Probation.Since)
 	what := "was still booting when the hook had to let it go"
 	if verdict.Held {
 		what = "did not boot under the hook: " + verdict.Reason
