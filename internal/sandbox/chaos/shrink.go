@@ -34,7 +34,9 @@ func Shrink(p Plot, fails func(Plot) (at time.Time, does bool)) Plot {
 			}
 		}
 	}
-	return p.withoutUnusedImages()
+	// A name pattern uses images that nothing names.
+	try(p.withoutUnusedImages())
+	return p
 }
 
 // endingBy leaves a long plot long, which is what decides how it is played.
