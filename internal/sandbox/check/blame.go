@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/topic"
@@ -121,7 +122,7 @@ var imageBlamed = regexp.MustCompile(`ami-[0-9a-f]+ (failed in|was rolled back h
 func (b *blame) hear(w *workload, code, reason string) {
 	switch image := imageNamed.FindString(cmp.Or(imageBlamed.FindString(reason), reason)); {
 	case image == "":
-	case code == "barred" && !b.deserved(w, image):
+	case code == "barred" && !b.deserved(w, image) && !b.controlWaived(w, image):
 		b.report("%s: %s is barred, though the last good image did no better under the same conditions: %s", w.name, image, reason)
 	case (code == "failed-earlier" || code == "failed-elsewhere") && b.witnesses(image) == 0:
 		b.report("%s: it is kept from %s, which has done no worse than the last good image anywhere: %s", w.name, image, reason)
@@ -179,6 +180,26 @@ func (b *blame) seemedWorse(w *workload, image string) bool {
 		})
 		return next >= 0 && b.tests[w][next].passed
 	})
+}
+
+// controlWaived reports whether an instance of the image failed, and a person's request or setting then left no room for a control boot.
+// Promise 7 keeps the image from being tried there again. It is no witness against it elsewhere.
+func (b *blame) controlWaived(w *workload, image string) bool {
+	return slices.ContainsFunc(b.tests[w], func(failure test) bool {
+		if failure.image != image || failure.passed {
+			return false
+		}
+		overtaken := slices.ContainsFunc(b.asked(w, failure.launched, directive.Refresh, directive.Rollback), func(each *asking) bool {
+			return each.asked.Before(failure.at.Add(Undo))
+		})
+		controlFailed := slices.ContainsFunc(b.tests[w], func(t test) bool { return t.image != image && !t.passed && t.launched.After(failure.at) && b.judged(w, t) })
+		return !controlFailed && (overtaken || slices.ContainsFunc(w.groups, func(g *group) bool { return b.ungated(g, failure.at) }))
+	})
+}
+
+// judged reports whether amiroll has surely weighed a test as a control: the gate was on, and no request came in its way.
+func (b *blame) judged(w *workload, t test) bool {
+	return !slices.ContainsFunc(w.groups, func(g *group) bool { return b.ungated(g, t.launched) }) && len(b.asked(w, t.launched.Add(-Notice), directive.Refresh, directive.Rollback)) == 0
 }
 
 // wellIntoBake is how long after its last replacement a rollout has surely seen its instances work, and begun to bake.
