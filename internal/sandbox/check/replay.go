@@ -76,6 +76,7 @@ func newReplay(a *account.Account, tell func(any)) *replay {
 	}
 	for _, seeded := range a.Compute.Groups() {
 		g := r.addGroup(seeded.Where(), seeded.Capacity, seeded.LaunchImages(), seeded.Hooks)
+		g.ruledOut = seeded.BootNeeds().Has(hookless)
 		for _, i := range seeded.Instances {
 			g.instances[i.ID] = &instance{id: i.ID, image: i.Image.ID, group: g, launched: i.Created, serving: !i.Warm()}
 			g.known[i.Image.ID], g.workload.run[i.Image.ID] = true, true
