@@ -97,7 +97,7 @@ func (f *failures) doom(ro *rollout, how string, images ...string) {
 	if f.dooms[ro] != nil {
 		return
 	}
-	d := &doom{at: f.now, how: how, images: map[string]bool{}, owed: ro.ending != failed, bars: true}
+	d := &doom{at: f.now, how: how, images: map[string]bool{}, owed: ro.ending != failed, bars: !ro.heldTooLong}
 	for _, image := range images {
 		d.images[image] = true
 	}
@@ -125,7 +125,10 @@ func (f *failures) entered(g *group, fact compute.InstanceInService) {
 	if !ro.open() || !ro.answersFor(g, i) {
 		return
 	}
-	takes := f.account.Compute.Instance(i.id).BootTime
+	live := f.account.Compute.Instance(i.id)
+	// A boot that a hook breaks, and that the gate was too slow to let go, says nothing of its image.
+	ro.heldTooLong = ro.heldTooLong || !i.held.IsZero() && f.now.Sub(i.held) > Grace && (live.Needs|f.shown(i)).Has(hookless)
+	takes := live.BootTime
 	for _, gate := range f.gatesOf(g, ro.began) {
 		if fact.Boot == compute.BootHangs {
 			takes = max(takes, gate.Timeout)

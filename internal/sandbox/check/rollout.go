@@ -32,6 +32,8 @@ type rollout struct {
 	onlyResized bool
 	// onTrial is set for one that only undoes an image that failed on trial, and letOff for one whose failure was in doubt.
 	onTrial, letOff bool
+	// heldTooLong is set once the gate's hook has held one of its boots for longer than that could bear.
+	heldTooLong bool
 	// replaced is when its last update or refresh ended, and halted when one first failed or amiroll cut it short.
 	replaced, halted time.Time
 	// ending is the event that ended it, or lapsed; empty while nobody has been told.
