@@ -28,6 +28,7 @@ var seed = flag.Uint64("seed", 1, "the sandbox's seed")
 func TestMain(m *testing.M) {
 	// The SDK makes much garbage and a world keeps little, so collecting less often saves a fifth of the time.
 	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(2 << 30)
 	m.Run()
 }
 

@@ -32,6 +32,7 @@ var (
 func TestMain(m *testing.M) {
 	// A run's heap is small and short-lived, so the default pace spends much of the time collecting.
 	debug.SetGCPercent(1000)
+	debug.SetMemoryLimit(2 << 30)
 	os.Exit(m.Run())
 }
 
