@@ -257,7 +257,7 @@
   promise: 7
   draws: '"boot":"fails"'
   edits:
-    - {old: 'bar.Witness = !d.Record.LastFailed d.Bar(images, bar)', new: 'for _, image := range images { delete(d.Record.Bars, image) }'}
+    - {old: 'bar.Witness = !d.Record.LastFailed && !bar.Untested d.Bar(images, bar)', new: 'for _, image := range images { delete(d.Record.Bars, image) }'}
 
 - name: rollback-leaves-instances
   promise: 7
@@ -431,6 +431,12 @@
   draws: '"serves":false'
   edits:
     - {old: 'if forward && len(d.Balancers(member)) > 0 {', new: 'if false {'}
+
+- name: stack-outruns-targets
+  promise: 7
+  draws: '(?s)"serves":false.*(rolling|signals|refresh)[a-z-]*(alb|classic|traffic)'
+  edits:
+    - {old: 'gate.Paced = pacedImages(d, member)', new: '_ = pacedImages(d, member)'}
 
 - name: ignores-deaths-at-launch
   promise: 7

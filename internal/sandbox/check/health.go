@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
@@ -36,6 +37,10 @@ func (h *health) take(fact any) {
 	switch fact := fact.(type) {
 	case compute.RefreshStarted:
 		h.setFloor(h.groups[fact.Group], fact)
+	case compute.HookAnswered:
+		if isGate(fact.Hook) && ours(fact.By) && fact.Result == fleet.Continue {
+			h.demandPacing(h.groups[fact.Group], fact)
+		}
 	case compute.TargetChanged:
 		h.healthy[fact.Instance] = fact.Is == compute.TargetHealthy
 		g := h.groups[fact.Group]
@@ -105,6 +110,22 @@ func (h *health) demandFloor(g *group, fact compute.InstanceTerminated) {
 		!w.had(ro.began, h.now, ro.before, badBoot, kept, hindered)
 	if left := h.serving(g) - 1; alone && ro.open() && byRollout && left < floor && h.seesTargets(g, ro) {
 		h.report("%s: an image that never serves leaves it %d healthy targets, which is more than one batch short", g.Label(), left)
+	}
+}
+
+// demandPacing keeps a stack that rolls itself to one batch in service, of an image that never serves.
+func (h *health) demandPacing(g *group, fact compute.HookAnswered) {
+	ro, i := g.workload.rollout, g.instances[fact.Instance]
+	if !ro.open() || !ro.answersFor(g, i) || i.cause.Update == "" || !ours(i.cause.By) || !ro.halted.IsZero() || g.created.After(ro.began) ||
+		!h.account.Compute.Image(fact.Image).NeverServes || !h.account.Compute.Group(g.Group).Balanced() {
+		return
+	}
+	earlier := g.find(func(other *instance) bool {
+		return other.serving && other.image == i.image && other.launched.After(ro.began) && i.launched.Sub(other.launched) > Grace
+	})
+	inTime := every(h.gatesOf(g, ro.began), func(gate policy.Gate) bool { return h.now.Sub(i.launched) < min(gate.Timeout, Notice)-Grace })
+	if earlier != nil && inTime && h.cleared().Before(ro.began) && h.seesTargets(g, ro) && !h.ungated(g, ro.began) && !h.mayWatch(g, ro.began) {
+		h.report("%s: the gate lets its stack go on to %s, though %s has never been healthy", g.Label(), i.id, earlier.id)
 	}
 }
 
