@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/amiroll/amiroll/internal/rollout"
 )
 
 const neverServes = "images: {ami-new: {serves: false}}"
@@ -86,12 +84,11 @@ func TestStatusSaysWhatAStackThatRollsItselfMayCost(t *testing.T) {
 }
 
 func TestAStackThatCannotBeHeldIsStoppedOnceItOutrunsItsTargets(t *testing.T) {
-	w := story(t, ofEight("balanced-rolling", "policies: {prod: {gate: {hold: never}}}"), neverServes)
+	w := story(t, ofEight("balanced-pausing", "policies: {prod: {gate: {hold: never}}}"), neverServes)
 	w.publish(newImage)
-	w.runUntilPhase("web", rollout.RollingBack)
-	w.wantBetween("the turn", w.World.Now(), at("01:00"), at("01:06"))
 	w.runTo("03:00")
 	w.wantRolledBack("web", "barred")
+	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 4)
 }
 
 func TestAStackThatRollsItselfGoesOnOnceATargetIsHealthy(t *testing.T) {

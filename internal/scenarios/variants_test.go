@@ -86,6 +86,7 @@ var variants = map[string]string{
 	"balanced-inline":     plain + targetGroup + inlineHook,
 	"balanced-and-worker": plain + targetGroup + strings.Replace(plain[strings.Index(plain, "  Group:"):], "Group:", "Worker:", 1),
 	"balanced-rolling":    plain + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, MaxBatchSize: 1}}\n",
+	"balanced-pausing":    plain + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, PauseTime: PT1M}}\n",
 	"balanced-refresh":    plain + targetGroup + stackRefresh,
 
 	"rolling":            plain + rollingUpdate,
