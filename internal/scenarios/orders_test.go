@@ -246,6 +246,19 @@ func TestAQuarantineHoldsAnImageUntilItIsReleased(t *testing.T) {
 	w.wantQuarantined()
 }
 
+func TestAWorkloadHeldOffAQuarantinedImageIsNotToldToRefresh(t *testing.T) {
+	w := story(t, onAlias)
+	w.publish(newImage)
+	w.runTo("04:10")
+	w.order("action: quarantine, image: ami-new")
+	w.order("action: rollback, all: true, image: ami-new")
+	w.runTo("05:00")
+	w.wantPhase("web", rolledBack, "held", "amiroll release")
+	w.order("action: release, image: ami-new")
+	w.runTo("05:10")
+	w.wantPhase("web", waiting, "held", "amiroll refresh")
+}
+
 func TestAQuarantineInMidRolloutUndoesIt(t *testing.T) {
 	w := story(t, onAlias)
 	w.publish(newImage)

@@ -70,6 +70,10 @@ func held(d *rollout.Draft, ref *rollout.LiveImageRef) (string, *rollout.Obstacl
 	}
 	why := rollout.Waits("held", "To return to the alias now, run "+d.Record.Command("refresh")+".",
 		"held on %s %s, until the alias moves on from %s", image, ref.Chosen.Why, ref.Present)
+	if Quarantined(d, ref.Present) != nil {
+		// A refresh would be refused.
+		why.Remedy = fixOrRelease(ref.Present)
+	}
 	if d.Barred(ref.Present) {
 		why.Phase = rollout.RolledBack
 	}
