@@ -34,6 +34,8 @@ func TestTheControlBoot(t *testing.T) {
 		}, phase: rollout.RollingBack, code: "control-boot", actions: do(rollout.StartRefresh), also: suspectsB},
 		{name: "is not launched where that ends an instance", arrange: func(s *scene) { s.Policy.Refresh.Strategy = "terminate-first"; s.step(); s.after(2 * time.Minute) },
 			phase: rollout.RolledBack, code: "barred", says: "no control boot", actions: relaxes, events: ends,
-			also: func(s *scene, _ Decision) bool { return s.record.Bars[imageB].Untested && !s.record.Bars[imageB].Witness }},
+			also: func(s *scene, _ Decision) bool {
+				return s.record.Bars[imageB].Untested && !s.record.Bars[imageB].Witness
+			}},
 	})
 }

@@ -192,7 +192,9 @@ func (b *blame) controlWaived(w *workload, image string) bool {
 		overtaken := slices.ContainsFunc(b.asked(w, failure.launched, directive.Refresh, directive.Rollback), func(each *asking) bool {
 			return each.asked.Before(failure.at.Add(Undo))
 		})
-		controlFailed := slices.ContainsFunc(b.tests[w], func(t test) bool { return t.image != image && !t.passed && t.launched.After(failure.at) && b.judged(w, t) })
+		controlFailed := slices.ContainsFunc(b.tests[w], func(t test) bool {
+			return t.image != image && !t.passed && t.launched.After(failure.at) && b.judged(w, t)
+		})
 		return !controlFailed && (overtaken || slices.ContainsFunc(w.groups, func(g *group) bool { return b.ungated(g, failure.at) }))
 	})
 }
