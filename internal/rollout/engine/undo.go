@@ -132,7 +132,14 @@ func giveWay(d *rollout.Draft, why fleet.Problem) {
 	if len(leftOnBad(d)) > 0 {
 		why.Remedy = "Those instances are replaced in the next window. To replace them now, run " + d.Record.Command("refresh") + "."
 	}
+	tried := d.Record.Rollout.Changed().List()
 	end(d, rollout.EventStopped, rollout.Stopped, why)
+	// A stop by itself calls for nobody.
+	for _, image := range tried {
+		if barred := target.Barred(d, image); barred != nil {
+			d.AnnounceOnce(rollout.EventBlocked, barred.Problem)
+		}
+	}
 }
 
 func getStuck(d *rollout.Draft, ending rollout.Ending) {

@@ -218,15 +218,22 @@ func standing(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollou
 // unwanted holds against an image even where it already runs. Failures elsewhere do not:
 // a workload that runs it well keeps its patches.
 func unwanted(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
-	if d.Barred(image) {
-		return &rollout.Obstacle{Problem: rollout.Problemf("barred",
-			fixOrRelease(image),
-			"%s was rolled back here: %s", image, d.Record.Bars[image].Reason), Phase: rollout.RolledBack}
+	if why := Barred(d, image); why != nil {
+		return why
 	}
 	if quarantine, found := d.Peers.Ledger.Quarantine(image); found && quarantine.Origin != nil {
 		return Quarantined(d, image)
 	}
 	return Withdrawn(d, ref, image)
+}
+
+// Barred finds that the image has failed in this workload.
+func Barred(d *rollout.Draft, image string) *rollout.Obstacle {
+	if !d.Barred(image) {
+		return nil
+	}
+	why := rollout.Problemf("barred", fixOrRelease(image), "%s was rolled back here: %s", image, d.Record.Bars[image].Reason)
+	return &rollout.Obstacle{Problem: why, Phase: rollout.RolledBack}
 }
 
 func fixOrRelease(image string) string {
