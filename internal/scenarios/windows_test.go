@@ -105,6 +105,16 @@ func TestStopAtTheCloseMakesHeadwayWhenABootOutlastsTheWindow(t *testing.T) {
 	w.wantLaunched("web", 3)
 }
 
+func TestStopAtTheCloseMakesHeadwayWhereInstancesPassOnlyInService(t *testing.T) {
+	each(t, map[string]string{"balanced": web("balanced"), "watched": "{stacks: {web: {template: plain}}, policies: {prod: {gate: {hold: never}}}}"}, func(t *testing.T, text string) {
+		w := newWorld(t, text, "images: {ami-new: {boot_time: 8m}}", prod("on_window_close: stop, windows: [{cron: '0 * * * ? *', duration: 5m}]"))
+		w.publish(newImage)
+		w.runTo("06:00")
+		w.wantCurrent("web", newImage)
+		want(w, "rollbacks", len(w.told("web", "rolled-back")), 0)
+	})
+}
+
 func TestWhereSkipMatchingIsUnsupportedARolloutFinishesAndSaysSo(t *testing.T) {
 	each(t, map[string]string{"launch-time": loneOnPin, "launch configuration": web("configuration.yaml"), "rolling update": web("rolling")}, func(t *testing.T, text string) {
 		w := newWorld(t, text, shortWindows, slowBoots, prod("on_window_close: stop"))

@@ -121,27 +121,6 @@ func servesTarget(d *rollout.Draft) bool {
 	})
 }
 
-func windowClosed(d *rollout.Draft) *rollout.Failure {
-	ro := d.Record.Rollout
-	if !d.Policy.StopAtClose || ro.Origin != nil || d.Record.Phase != rollout.Refreshing || !d.Resumable() || ro.Progress.Done == ro.Progress.Total {
-		return nil
-	}
-	if _, open := rollout.Closing(d.Policy.Calendar, d.Now); open || inFirstProtectedBatch(d) || awaitsFirstHealth(d) {
-		return nil
-	}
-	return rollout.WindowClosed.Failure(rollout.Problemf("window-closed", "None needed: it goes on in the next window.",
-		"the window closed with %d of %s replaced", ro.Progress.Shown().Done, wording.Count(ro.Progress.Shown().Total, "instance")))
-}
-
-// awaitsFirstHealth lets the load balancers judge the first batch, for which no instance ends. A window
-// too short for that would otherwise see an image that does not serve tried again for ever.
-func awaitsFirstHealth(d *rollout.Draft) bool {
-	return evidence.NeverServed(d) && !slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
-		refresh := d.OurRefresh(member.Name)
-		return refresh != nil && refresh.Active() && len(d.Balancers(member)) == 0
-	})
-}
-
 // stillLaunching checks that the launch templates keep the target, and that nobody is changing them.
 func stillLaunching(d *rollout.Draft) (steady bool, _ *rollout.Failure) {
 	ro := d.Record.Rollout

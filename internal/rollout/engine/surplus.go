@@ -21,7 +21,7 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 	}
 	member, ro := d.Workload.Members[found], d.Record.Rollout
 	intent, watched := ro.Refreshes[group], hooks.GuardsByWarmup(d, group)
-	if !atOnce && !watched && !intent.Control && len(d.Balancers(member)) == 0 && !evidence.MustJoin(d, group) {
+	if !atOnce && !intent.Control && !passesInService(d, member) {
 		return
 	}
 	// Once an instance's warm-up is over, the one that it replaces may have gone, whatever a stale read shows.
@@ -66,18 +66,13 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 	}
 }
 
+// passesInService reports whether the group's instances have something left to show once they are in service.
+func passesInService(d *rollout.Draft, member fleet.Member) bool {
+	return hooks.GuardsByWarmup(d, member.Name) || len(d.Balancers(member)) > 0 || evidence.MustJoin(d, member.Name)
+}
+
 func launchesSince(d *rollout.Draft, member fleet.Member, since time.Time) int {
 	return len(slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool {
 		return i.Warm() || i.Leaving() || !cmp.Or(i.Launched, d.Now).After(since)
 	}))
-}
-
-// inFirstProtectedBatch reports whether a stop now would lose all that a refresh of ECS hosts has done. ECS protects the old hosts,
-// so the surplus that is scaled in would be the new ones, and a window shorter than a batch would never replace any.
-func inFirstProtectedBatch(d *rollout.Draft) bool {
-	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
-		refresh := d.OurRefresh(member.Name)
-		return member.Provider.Protects && refresh != nil && refresh.Active() && !slices.ContainsFunc(member.Instances, fleet.Instance.Leaving) &&
-			d.Since(d.Record.Rollout.Refreshes[member.Name].First) < batchLength(d, member)
-	})
 }

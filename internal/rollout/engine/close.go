@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/evidence"
+	"github.com/amiroll/amiroll/internal/wording"
+)
+
+// windowClosed stops a refresh where the policy says so, but not in its first batch: a stop would lose that,
+// so windows shorter than a batch would neither replace anything nor find an image out.
+func windowClosed(d *rollout.Draft) *rollout.Failure {
+	ro := d.Record.Rollout
+	if !d.Policy.StopAtClose || ro.Origin != nil || d.Record.Phase != rollout.Refreshing || !d.Resumable() || ro.Progress.Done == ro.Progress.Total {
+		return nil
+	}
+	inFirst := func(member fleet.Member) bool { return inFirstBatch(d, member) }
+	if _, open := rollout.Closing(d.Policy.Calendar, d.Now); open || awaitsFirstHealth(d) || slices.ContainsFunc(d.Workload.Members, inFirst) {
+		return nil
+	}
+	return rollout.WindowClosed.Failure(rollout.Problemf("window-closed", "None needed: it goes on in the next window.",
+		"the window closed with %d of %s replaced", ro.Progress.Shown().Done, wording.Count(ro.Progress.Shown().Total, "instance")))
+}
+
+// awaitsFirstHealth reports whether the load balancers have yet to judge the first batch, for which no instance ends.
+func awaitsFirstHealth(d *rollout.Draft) bool {
+	return evidence.NeverServed(d) && !slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		refresh := d.OurRefresh(member.Name)
+		return refresh != nil && refresh.Active() && len(d.Balancers(member)) == 0
+	})
+}
+
+// inFirstBatch reports whether a stop now would lose all that the group's refresh has done.
+func inFirstBatch(d *rollout.Draft, member fleet.Member) bool {
+	refresh, ro := d.OurRefresh(member.Name), d.Record.Rollout
+	if refresh == nil || !refresh.Active() {
+		return false
+	}
+	began := ro.Refreshes[member.Name].First
+	// ECS protects the old hosts, so the surplus that is scaled in would be the new ones.
+	if member.Provider.Protects && !slices.ContainsFunc(member.Instances, fleet.Instance.Leaving) && d.Since(began) < batchLength(d, member) {
+		return true
+	}
+	launched := func(i fleet.Instance) bool { return !i.Leaving() && (i.Image == "" || i.Launched.After(began)) }
+	judged := func(v fleet.Verdict) bool { return v.Launched.After(began) }
+	return passesInService(d, member) && d.Policy.GateFor(false).Mode != policy.GateOff && d.Since(began) < d.Policy.Gate.LongestWait() &&
+		slices.ContainsFunc(member.Instances, launched) && !slices.ContainsFunc(d.Detail.Verdicts[member.Name], judged)
+}
