@@ -5,17 +5,13 @@ import (
 	"time"
 )
 
-const (
-	// longestPacing keeps well within the hour that a rolling update gives an instance to enter service.
-	longestPacing = 30 * time.Minute
-	// batchSpread is less than any boot, and so than the time from one batch's launch to the next's.
-	batchSpread = 20 * time.Second
-)
+// batchSpread is less than any boot, and so than the time from one batch's launch to the next's.
+const batchSpread = 20 * time.Second
 
 // Paced reports whether a finished boot must wait for the load balancer's word on an earlier batch, if there is one.
 func (b *Boot) Paced(ended Ending, rules Rules, now time.Time) bool {
 	return b.Held() && !b.Hold.Warm && Finished(ended.Outcome) && !rules.Bypassed && slices.Contains(rules.Paced, b.Image) &&
-		now.Sub(b.Launched) < min(rules.Gate.LongestWait(), longestPacing)
+		now.Sub(b.Launched) < rules.Gate.LongestPacing()
 }
 
 // Follows reports whether an instance that was launched at that time, on that image, is of an earlier batch.

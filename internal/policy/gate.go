@@ -43,6 +43,9 @@ func (g Gate) Watched() bool { return g.Mode != GateOff && g.Hold == HoldNever }
 // LongestWait is how long after a launch its verdict is due, whether or not the instance answers.
 func (g Gate) LongestWait() time.Duration { return max(g.Timeout, g.ReachTimeout) }
 
+// LongestPacing is how long a batch may be held for an earlier one's health. A rolling update allows it an hour to enter service.
+func (g Gate) LongestPacing() time.Duration { return min(g.LongestWait(), 30*time.Minute) }
+
 func readGate(v value) Gate {
 	v.allow("mode", "hold", "enforce", "timeout", "reach_timeout", "when_blind", "on_degraded", "max_failures",
 		"ready_command", "on_ignored_user_data", "tolerate_modules", "log_tail", "report_roles")

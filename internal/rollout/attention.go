@@ -87,5 +87,12 @@ func (r *Record) ActionNeeded() bool { return r.NeedsPerson() || r.Stalled() }
 // NeedsPerson is ActionNeeded for any cause but a long wait.
 func (r *Record) NeedsPerson() bool {
 	_, troubled := r.TroubleAtRest()
-	return troubled || r.Aging.Stalled || r.Phase == Blocked || r.Phase == Failed || r.Phase == RolledBack
+	return troubled || r.Aging.Stalled || r.Phase == Blocked || r.Phase == Failed || r.Phase == RolledBack || r.cannotCancel()
+}
+
+// cannotCancel reports whether an instance refresh that should have stopped is still going.
+func (r *Record) cannotCancel() bool {
+	return r.Rollout != nil && slices.ContainsFunc(slices.Collect(maps.Values(r.Rollout.Refreshes)), func(intent RefreshIntent) bool {
+		return intent.CancelRefused && !intent.Over
+	})
 }

@@ -72,6 +72,16 @@ func (d *Draft) Launches(group string, since time.Time) []fleet.Activity {
 	})
 }
 
+// Entered is when the group launched the instance, or took it out of its warm pool.
+func (d *Draft) Entered(group string, instance fleet.Instance) time.Time {
+	for _, activity := range d.Detail.Activities[group] {
+		if activity.Launch && activity.Instance == instance.ID && !instance.Warm() {
+			return fleet.Later(instance.Launched, activity.Started)
+		}
+	}
+	return instance.Launched
+}
+
 // hindrances are what keeps every image from launching, with the cure.
 var hindrances = map[fleet.ActivityFault]struct{ what, remedy string }{
 	fleet.LaunchNoCapacity:      {"EC2 has no capacity for it", "Wait, or let the group use more instance types or zones."},

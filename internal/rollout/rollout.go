@@ -139,6 +139,8 @@ type RefreshIntent struct {
 	Over  bool `json:"over,omitempty"`
 	// Paused is set once it is being cancelled, for another to take up later.
 	Paused bool `json:"paused,omitempty"`
+	// CancelRefused is set once AWS has refused to cancel it.
+	CancelRefused bool `json:"cancel_refused,omitempty"`
 	// Control is set for one that only launches a control boot.
 	Control bool `json:"control,omitempty"`
 }

@@ -236,3 +236,22 @@ func TestARefreshIsUndoneIfItsWithdrawnImageIsSuperseded(t *testing.T) {
 	w.wantCurrent("web", newerImage)
 	w.wantEvents("web", "started", "rolled-back", "started", "finished")
 }
+
+func TestAWindowThatClosesInASlipDoesNotLeaveTheWithdrawnImage(t *testing.T) {
+	w := story(t, ofEight("balanced"), prod("on_window_close: stop, windows: [{cron: '0 1 ? * MON *', duration: 25m}]"))
+	w.publish(newImage)
+	w.runTo("01:20")
+	w.publish(oldImage)
+	w.runTo("03:00")
+	w.wantCurrent("web", oldImage)
+}
+
+func TestARefreshThatAPersonCancelsInASlipIsUndone(t *testing.T) {
+	w := story(t, ofEight("plain"))
+	w.publish(newImage)
+	w.runUntilServing("web", newImage, 2)
+	w.publish(oldImage)
+	w.do("cancel_refresh: {stack: web, logical_id: Group}")
+	w.RunFor(20 * time.Minute)
+	w.wantCurrent("web", oldImage)
+}

@@ -74,8 +74,9 @@ func TestTheGateHoldsAStackThatRollsItselfUntilATargetIsHealthy(t *testing.T) {
 
 func TestStatusSaysWhatAStackThatRollsItselfMayCost(t *testing.T) {
 	each(t, map[string][2]string{
-		"held":     {ofEight("balanced-rolling"), "two batches"},
-		"not held": {ofEight("balanced-rolling", "policies: {prod: {gate: {hold: never}}}"), "every healthy target"},
+		"held":             {ofEight("balanced-rolling"), "two batches"},
+		"held too briefly": {ofEight("balanced-refresh", "policies: {prod: {gate: {timeout: 3m, reach_timeout: 3m}}}"), "every healthy target"},
+		"not held":         {ofEight("balanced-rolling", "policies: {prod: {gate: {hold: never}}}"), "every healthy target"},
 	}, func(t *testing.T, c [2]string) {
 		w := newWorld(t, c[0])
 		w.runTo("00:50")
@@ -197,4 +198,40 @@ func TestAStackThatReplacesItsGroupIsGivenTimeToServe(t *testing.T) {
 	w.runTo("02:00")
 	w.wantCurrent("web", newImage)
 	w.wantEvents("web", "started", "finished")
+}
+
+func TestAnInstanceFromARunningWarmPoolIsAControl(t *testing.T) {
+	each(t, map[string]string{
+		"a refresh":         web("balanced-warm"),
+		"a rolling update":  web("balanced-roll-warm"),
+		"terminating first": "{stacks: {web: {template: balanced-warm}}, policies: {prod: {refresh: {strategy: terminate-first}}}}",
+	}, func(t *testing.T, text string) {
+		w := newWorld(t, text, neverServes)
+		w.publish(newImage)
+		w.runTo("08:00")
+		w.wantRolledBack("web", "barred")
+		w.wantEvents("web", "started", "rolled-back")
+	})
+}
+
+func TestAStackIsNotPacedOnceItHasLeftItsPolicy(t *testing.T) {
+	w := story(t, ofEight("balanced-rolling"), "images: {ami-new: {serves_after: 2m}}")
+	w.publish(newImage)
+	w.runTo("01:01")
+	w.do("remove_policy: {name: prod}")
+	w.runTo("01:30")
+	w.wantOn("web", newImage)
+}
+
+func TestARefreshThatCannotBeCancelledIsLeftToFinish(t *testing.T) {
+	w := story(t, ofEight("balanced"))
+	w.publish(newImage)
+	w.runUntilServing("web", newImage, 2)
+	w.do("deny: {actions: ['autoscaling:CancelInstanceRefresh']}")
+	w.order("action: cancel, stacks: [web]")
+	w.RunFor(10 * time.Minute)
+	w.wantPhase("web", refreshing, "autoscaling:CancelInstanceRefresh")
+	w.wantActionNeeded("web", true)
+	w.runTo("04:00")
+	w.wantLaunched("web", 9)
 }

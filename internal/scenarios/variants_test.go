@@ -46,6 +46,7 @@ const (
 	replacingUpdate  = "    UpdatePolicy: {AutoScalingReplacingUpdate: {WillReplace: true}}\n"
 	awaitsSignals    = "    CreationPolicy: {ResourceSignal: {Count: 3, Timeout: PT20M}}\n"
 	stackRefresh     = "    UpdatePolicy: {AutoScalingInstanceRefresh: {Strategy: Rolling}}\n"
+	runningPool      = "  Pool: {Type: AWS::AutoScaling::WarmPool, Properties: {AutoScalingGroupName: !Ref Group, MinSize: 2, MaxGroupPreparedCapacity: 2, PoolState: Running}}\n"
 	warmPool         = `  Pool:
     Type: AWS::AutoScaling::WarmPool
     Properties: {AutoScalingGroupName: !Ref Group, MinSize: 2, MaxGroupPreparedCapacity: 2}
@@ -87,6 +88,8 @@ var variants = map[string]string{
 	"balanced-and-worker": plain + targetGroup + strings.Replace(plain[strings.Index(plain, "  Group:"):], "Group:", "Worker:", 1),
 	"balanced-rolling":    plain + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, MaxBatchSize: 1}}\n",
 	"balanced-pausing":    plain + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, PauseTime: PT1M}}\n",
+	"balanced-warm":       plain + targetGroup + runningPool,
+	"balanced-roll-warm":  plain + targetGroup + rollingUpdate + runningPool,
 	"balanced-refresh":    plain + targetGroup + stackRefresh,
 
 	"rolling":            plain + rollingUpdate,

@@ -173,6 +173,7 @@ func heedRefusal(d *rollout.Draft) {
 		d.Stop(refused.Cause.Ending(rollout.Problemf(refused.Problem.Code, "Put the pin back by hand. "+refused.Problem.Remedy,
 			"the pin still holds %s, which the stack did not take: %s", d.Record.Rollout.To, refused.Problem.Reason)))
 	case step == rollout.Stopping:
+		d.Wait(refused.Problem)
 		d.AnnounceOnce(rollout.EventBlocked, refused.Problem)
 	case step != rollout.AtRest:
 		d.Actions = nil

@@ -49,8 +49,16 @@ func haltRefresh(d *rollout.Draft, group string) rollout.Activity {
 	case refresh.Status == "Cancelling":
 		return rollout.WindingDown
 	}
-	atOnce := d.Record.Rollout.Undo != nil && mayDrainLong(d, group)
-	terminateSurplus(d, group, atOnce)
+	ro, intent := d.Record.Rollout, d.Record.Rollout.Refreshes[group]
+	if refused := d.Record.Refused; refused != nil && refused.Kind == rollout.CancelRefresh {
+		intent.CancelRefused = true
+		ro.Refreshes[group] = intent
+	}
+	atOnce := ro.Undo != nil && mayDrainLong(d, group)
+	// A refresh that goes on launches its batch again, so ending that is worth it only to keep a failed image from serving.
+	if failed := ro.Undo != nil && ro.Undo.Cause.Consequence().Blames; !intent.CancelRefused || failed {
+		terminateSurplus(d, group, atOnce)
+	}
 	d.Do(rollout.Action{Kind: rollout.CancelRefresh, On: group, AtOnce: atOnce})
 	return rollout.Active
 }

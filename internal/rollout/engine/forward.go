@@ -22,7 +22,7 @@ func mayGoOn(d *rollout.Draft) bool {
 	ro := d.Record.Rollout
 	noteBegun(d)
 	noteProgress(d)
-	if !nothingAgainst(d) || failedOn(d, cmp.Or(calledOff(d), windowClosed(d))) || waitsOutSlip(d) {
+	if !nothingAgainst(d) || failedOn(d, calledOff(d)) || waitsOutSlip(d) || failedOn(d, windowClosed(d)) {
 		return false
 	}
 	if !ro.Begun && d.PolicyProblem != nil {

@@ -31,6 +31,7 @@ func leave(d *rollout.Draft) {
 	d.Record.Left, d.Record.Outlook = cmp.Or(d.Record.Left, d.Now), rollout.Outlook{}
 	demand.RefuseAll(d, "the workload is in no policy any more")
 	hooks.ObserveHooks(d)
+	hooks.EndPacing(d)
 	if d.Record.Rollout != nil && !abandonRollout(d) {
 		return
 	}

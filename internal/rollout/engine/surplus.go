@@ -38,7 +38,7 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 			// A control has done its work, whatever it showed, and no instance that serves should end for it.
 			// Beside a scale-out it cannot be told from the other launches, so those that have passed are let be.
 			passed := instance.InService() && judgedGood && !d.Unready(member, instance.ID) && !slices.Contains(unjoined, instance)
-			unwanted = launched.After(intent.First) && (!passed || launchesSince(d, member, intent.First) == 1)
+			unwanted = enteredSince(d, member, instance, intent.First) && (!passed || launchesSince(d, member, intent.First) == 1)
 		}
 		doubted := unwanted && (instance.Starting() || d.Since(cmp.Or(evidence.InServiceFrom(d, group, instance), d.Now)) < warming)
 		switch {
@@ -73,6 +73,10 @@ func passesInService(d *rollout.Draft, member fleet.Member) bool {
 
 func launchesSince(d *rollout.Draft, member fleet.Member, since time.Time) int {
 	return len(slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool {
-		return i.Warm() || i.Leaving() || !cmp.Or(i.Launched, d.Now).After(since)
+		return i.Warm() || i.Leaving() || !enteredSince(d, member, i, since)
 	}))
+}
+
+func enteredSince(d *rollout.Draft, member fleet.Member, instance fleet.Instance, since time.Time) bool {
+	return cmp.Or(d.Entered(member.Name, instance), d.Now).After(since)
 }

@@ -81,7 +81,12 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 		}
 	}
 	for _, instance := range member.Instances {
+		if s.Symptom.AfterBoot() {
+			// What follows the boot is put to the test when an instance leaves a running warm pool, and not before.
+			instance.Launched = d.Entered(member.Name, instance)
+		}
 		switch {
+		case s.Symptom.AfterBoot() && instance.Warm():
 		case instance.Image == "" && instance.Starting():
 			controls = append(controls, Control{Underway: true})
 		case instance.Leaving() || !isControl(d, s, instance.Image, instance.Launched):

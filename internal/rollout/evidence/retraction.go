@@ -2,7 +2,9 @@ package evidence
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -43,7 +45,7 @@ func slip(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Ob
 		return nil
 	}
 	progress := d.Record.Rollout.Progress
-	if !ref.Serves(image) || NeverServed(d) || (!d.Resumable() && progress.Done < progress.Total) {
+	if !ref.Serves(image) || NeverServed(d) || refreshCutShort(d) || (!d.Resumable() && progress.Done < progress.Total) {
 		return nil
 	}
 	return rollout.Waits("alias-went-back", "None needed. To go back now, run "+d.Record.Command("rollback")+".",
@@ -56,4 +58,12 @@ func quarantined(d *rollout.Draft, image string) *rollout.Obstacle {
 		return nil
 	}
 	return target.Quarantined(d, image)
+}
+
+// refreshCutShort reports whether a refresh has failed, or somebody else has cancelled it. The rollout would not go on from that.
+func refreshCutShort(d *rollout.Draft) bool {
+	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		refresh := d.OurRefresh(member.Name)
+		return refresh != nil && !d.Record.Rollout.Refreshes[member.Name].Paused && slices.Contains([]string{"Cancelling", "Cancelled", "Failed"}, refresh.Status)
+	})
 }

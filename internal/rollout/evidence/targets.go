@@ -164,7 +164,7 @@ func (t targets) tooMany(d *rollout.Draft, bad int) bool {
 // One that the gate paces can be given its time, while an old target still serves.
 func outrunByStack(d *rollout.Draft, member fleet.Member, t targets) bool {
 	serving := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && !d.Unready(member, i.ID) })
-	patient := d.Record.Groups[member.Name].SlowTargets || d.Policy.Refresh.Warmup > 0 || (hooks.CanPace(d, member) && serving)
+	patient := d.Record.Groups[member.Name].SlowTargets || d.Policy.Refresh.Warmup > 0 || (hooks.KeepsPace(d, member) && serving)
 	replaced := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return i.Leaving() || i.Warm() || (i.Image != "" && !isTarget(d, i)) })
 	return member.RolledBy != fleet.ByAmiroll && d.StackBusy() != nil && !patient && !d.Record.Rollout.Targets.Served &&
 		len(t.early) > 0 && len(replaced) > max(member.Batch, 1)

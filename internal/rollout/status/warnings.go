@@ -116,7 +116,7 @@ func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
 // costOfNotServing words the healthy targets that a stack may end for an image that does not serve; empty if that is a batch with others left.
 func costOfNotServing(d *rollout.Draft, member fleet.Member) string {
 	awaitsHealth := slices.ContainsFunc(member.Boot.Calls, func(call fleet.BootCall) bool { return call.Need == fleet.NeedsService })
-	refreshes, paced := member.RolledBy == fleet.ByStackRefresh, hooks.CanPace(d, member)
+	refreshes, paced := member.RolledBy == fleet.ByStackRefresh, hooks.KeepsPace(d, member)
 	switch size := member.Capacity.Desired; {
 	case len(d.Balancers(member)) == 0 || member.RolledBy == fleet.ByAmiroll || awaitsHealth, refreshes && (member.HeedsBalancers || (paced && size > 1)):
 		return ""
