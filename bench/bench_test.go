@@ -91,8 +91,8 @@ func TestTheBillHasEachLevelsMetrics(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Four metrics of alarms always get data, six more of the install's, and six for each policy. The gate's get it only in rollouts.
-	for level, always := range map[string]float64{settings.AlarmMetrics: 4, settings.InstallMetrics: 10, settings.AllMetrics: 22} {
+	// Four metrics of alarms always get data, and Workloads and Surveys; with zeroes, four more and six for each policy. The rest get it only in rollouts.
+	for level, always := range map[string]float64{settings.AlarmMetrics: 4, settings.InstallMetrics: 6, settings.AllMetrics: 22} {
 		if billed := (m.bill(level) - m.used.monthly()) / metricMonth; billed < always-0.001 || billed > always+0.2 {
 			t.Errorf("%s: billed for %.2f metrics, want %.0f", level, billed, always)
 		}
