@@ -27,3 +27,14 @@ func TestAGroupThatIsDeletedHasStillWaivedLaunchingFirst(t *testing.T) {
 	w.do("delete_stack: {name: web}")
 	w.runTo("04:00")
 }
+
+func TestAStackThatIsMadeAgainIsSelectedByItsOwnTags(t *testing.T) {
+	w := story(t, onAlias, "stacks: {web: {tags: {wave: misspelt}}}", prod("select: {tags: {wave: web}}"))
+	w.do("delete_stack: {name: web}")
+	want(w, "violations", len(w.Report().Violations), 0)
+	w.runTo("00:40")
+	w.do("create_stack: {name: web, template: plain, tags: {wave: web}}")
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.wantCurrent("web", newImage)
+}

@@ -170,7 +170,7 @@ func (r *replay) take(entry sim.Entry) {
 		if w, stack := r.workloads[fact.Stack], r.account.Stacks.Stack(fact.Stack); w != nil && stack != nil && w.update == nil {
 			// The stack has been made again under its name.
 			if w.given = stack.Parameters; len(w.groups) == 0 {
-				w.created = r.now
+				w.created, w.tags = r.now, append(w.tags, dated[map[string]string]{r.now, stack.Tags})
 			}
 		}
 		r.addGroup(fact.Where, fact.Capacity, fact.Images, fact.Hooks)
