@@ -49,7 +49,9 @@ func (r *replay) failedOnTrial(first move) map[string]bool {
 			}
 			tried := !worked.IsZero() && r.calmFor(Notice, worked) && !w.had(g.aimed, worked.Add(Notice), about, badBoot, unreplaced)
 			ours := r.named(g, image, time.Time{}) || slices.ContainsFunc(w.rollouts, func(ro *rollout) bool { return ro.to[image] })
-			if tried || !ours || slices.Contains(first.images(), image) {
+			// One that worked, and then failed, has not passed its trial.
+			returned := len(g.instances) == 0 && r.failedIn(w, image, badBoot, alarmed)
+			if tried && !returned || !ours || slices.Contains(first.images(), image) {
 				continue
 			}
 			if g.refused.After(g.aimed) || w.had(g.aimed, r.now, about, badBoot, unreplaced, hindered) || len(g.instances) == 0 && r.failedAnywhere(image) {
