@@ -179,3 +179,14 @@ func TestAnImageThatServedBeforeItFailedIsUndoneWhenADeployBringsItBack(t *testi
 	want(w, "the launch image", w.group("web").LaunchImages()[0], oldImage)
 	want(w, "rollbacks", len(w.told("web", "rolled-back")), 2)
 }
+
+func TestUndoingATrialInAnEmptyGroupWaitsForNoFreePlace(t *testing.T) {
+	w := story(t, web("stack-refresh"), "stacks: {idle: {template: plain, parameters: {Size: '0'}}}", prod(terminateFirst+", max_parallel: 1"))
+	w.publish(newImage)
+	w.RunFor(10 * time.Minute)
+	w.publish(badImage)
+	w.do("update_stack: {name: idle, tags: {build: '1'}}")
+	w.runTo("03:00")
+	w.wantOn("web", newImage)
+	w.wantBetween("the undoing", w.firstTold("idle", "rolled-back"), w.firstTold("web", "rolled-back"), at("01:30"))
+}

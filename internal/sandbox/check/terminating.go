@@ -44,7 +44,7 @@ func checkTerminating(r *replay, report reporter) func(fact any) {
 				t.vacated[g] = t.vacated[g] && t.short(g)
 			}
 		case move:
-			if fact.starts {
+			if fact.starts && !fact.workload.rollout.onTrial {
 				t.keepsLimit(fact.workload)
 			}
 		}
