@@ -13,8 +13,10 @@ func rememberCapacity(d *rollout.Draft) {
 		for _, member := range d.Workload.Members {
 			// Mid-replacement there are two groups at one path, and the older has the live size.
 			if _, known := undo.Capacity[member.Path]; member.Path != "" && (!known || !d.Workload.Stack.Busy()) {
+				size := chosenCapacity(d, oldestAt(d, member.Path))
+				supersedeKeptSize(d, member, size)
 				// A size that the update will leave alone is not kept, lest a later change by its owner be taken for a reset.
-				if size := chosenCapacity(d, oldestAt(d, member.Path)); size != resized(member, size) {
+				if size != resized(member, size) {
 					rollout.Put(&undo.Capacity, member.Path, size)
 				} else {
 					delete(undo.Capacity, member.Path)

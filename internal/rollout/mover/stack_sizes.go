@@ -1,6 +1,7 @@
 package mover
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -88,6 +89,16 @@ func rememberKeptSizes(d *rollout.Draft) {
 		}
 	}
 	d.Record.Rollout.Move.Sizes = passed
+}
+
+// supersedeKeptSize is for a group that its owner may have scaled since the update passed its size.
+func supersedeKeptSize(d *rollout.Draft, member fleet.Member, size fleet.Capacity) {
+	if move := d.Record.Rollout.Move; move != nil {
+		if _, passed := move.Sizes[member.Path]; passed {
+			move.Sizes = maps.Clone(move.Sizes)
+			move.Sizes[member.Path] = size
+		}
+	}
 }
 
 // restoreKeptSizes undoes the reset that CloudFormation makes when it rolls back an update that passed sizes.
