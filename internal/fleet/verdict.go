@@ -47,6 +47,8 @@ type Verdict struct {
 	Probation string `json:"probation,omitempty"`
 	// Held is set when the hook held the instance for this verdict.
 	Held bool `json:"held"`
+	// LaterBoot is set when the instance has come out of a warm pool, and so ran its scripts long before Launched.
+	LaterBoot bool `json:"later_boot,omitempty"`
 	// Acceptable is the policy's judgement of the outcome, before any waiver.
 	Acceptable bool `json:"acceptable"`
 	// Waived is set when enforce: false or a bypass lets an unacceptable boot in.

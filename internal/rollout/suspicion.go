@@ -131,9 +131,19 @@ func (d *Draft) Uphold(finding Finding) {
 	d.convict(images, trust.Bar{Reason: reason, Untested: finding == Untested})
 }
 
-// LiftUntestedBars is for a failure of the last good image, which is the control boot that the bars since then lacked.
-func (d *Draft) LiftUntestedBars(since time.Time) {
-	maps.DeleteFunc(d.Record.Bars, func(_ string, bar trust.Bar) bool { return bar.Untested && !bar.Asked && !bar.At.Before(since) })
+// sameTrouble is how long before a failure of the last good image another's is taken to have had the same cause.
+const sameTrouble = 24 * time.Hour
+
+// LiftUntestedBars is for a failure of the last good image at that time, which is the control boot that the bars before it lacked.
+func (d *Draft) LiftUntestedBars(failed time.Time) {
+	d.LiftUntestedBarsBetween(failed.Add(-sameTrouble), failed)
+}
+
+// LiftUntestedBarsBetween is LiftUntestedBars where it is known when the trouble can have begun.
+func (d *Draft) LiftUntestedBarsBetween(from, until time.Time) {
+	maps.DeleteFunc(d.Record.Bars, func(_ string, bar trust.Bar) bool {
+		return bar.Untested && !bar.Asked && !bar.At.Before(from) && !bar.At.After(until)
+	})
 }
 
 // Clear closes the open suspicion, and takes back the bars that it brought. The rollout is then one to try again.

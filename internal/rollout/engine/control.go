@@ -33,7 +33,7 @@ func weighSuspicion(d *rollout.Draft) {
 			}
 		}
 		d.Record.Outage = rollout.Outage{From: s.Since, Until: control.At}
-		d.LiftUntestedBars(s.Since.Add(-sameTrouble))
+		d.LiftUntestedBars(d.Now)
 		acquit(d, s, "the last good image did no better: "+control.Failed)
 	case hookCameOff(d, s):
 		acquit(d, s, "they were held by a hook that has since failed its probation")
@@ -49,9 +49,6 @@ func weighSuspicion(d *rollout.Draft) {
 		d.Uphold(rollout.Confirmed)
 	}
 }
-
-// sameTrouble is how long before a failed control an earlier failure is taken to have had the same cause.
-const sameTrouble = 24 * time.Hour
 
 // hookCameOff reports whether the boots may have failed for a hook that no control will meet.
 func hookCameOff(d *rollout.Draft, s *rollout.Suspicion) bool {

@@ -65,9 +65,14 @@ func isControl(d *rollout.Draft, s *rollout.Suspicion, image string, launched ti
 
 func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []Control {
 	var controls []Control
-	judged := map[string]bool{}
+	judged, pooled := map[string]bool{}, map[string]bool{}
 	for _, verdict := range d.Detail.Verdicts[member.Name] {
 		if judged[verdict.Instance] || !isControl(d, s, verdict.Image, verdict.Launched) || verdict.Unjudged() {
+			continue
+		}
+		if s.Symptom == rollout.FailsToBoot && verdict.LaterBoot && verdict.Good() {
+			// Its scripts ran under other conditions. The launch that refills the pool is the control.
+			pooled[verdict.Instance] = true
 			continue
 		}
 		judged[verdict.Instance] = true
@@ -86,7 +91,7 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 			instance.Launched = d.Entered(member.Name, instance)
 		}
 		switch {
-		case s.Symptom.AfterBoot() && instance.Warm():
+		case s.Symptom.AfterBoot() && instance.Warm(), pooled[instance.ID]:
 		case instance.Image == "" && instance.Starting():
 			controls = append(controls, Control{Underway: true})
 		case instance.Leaving() || !isControl(d, s, instance.Image, instance.Launched):

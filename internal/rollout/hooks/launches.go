@@ -20,6 +20,11 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 	}
 	gate.NoteBootTime(verdicts)
 	followProbation(d, member, gate, verdicts)
+	for _, verdict := range verdicts {
+		if verdict.Blames && slices.Contains(d.Record.Known(member.Name), verdict.Image) {
+			d.LiftUntestedBars(verdict.Decided)
+		}
+	}
 	if standing := gate.Trouble; standing.Kind == rollout.LaunchesRefused && slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool {
 		return v.Good() && v.Held && v.Decided.After(standing.Since)
 	}) {

@@ -75,7 +75,7 @@ func followProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupG
 func failProbation(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate, verdict fleet.Verdict) {
 	gate.Probation.Failed = d.Now
 	gate.Probation.Failures++
-	d.LiftUntestedBars(gate.Probation.Since)
+	d.LiftUntestedBarsBetween(gate.Probation.Since, d.Now)
 	what := "was still booting when the hook had to let it go"
 	if verdict.Held {
 		what = "did not boot under the hook: " + verdict.Reason
