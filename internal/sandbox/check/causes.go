@@ -258,7 +258,7 @@ func (r *replay) hasCause(ro *rollout) bool { return r.hasOwnCause(ro) || r.quar
 func (r *replay) hasOwnCause(ro *rollout) bool {
 	// A rollout is decided on some time before its first change.
 	w, since := ro.workload, ro.began.Add(-Notice)
-	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || ro.onTrial || r.handedOver(ro) || r.blindToTargets(ro) ||
+	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || ro.onTrial || r.handedOver(ro) || r.blindToTargets(ro) || r.blindToHosts(ro) ||
 		r.pausedAtStart(ro) || r.lostItsBypass(ro) || r.failedBeside(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
 		slices.ContainsFunc(r.denials, func(d transport.Denial) bool { return d.Until.After(since) })
 }
@@ -268,6 +268,14 @@ func (r *replay) blindToTargets(ro *rollout) bool {
 	return r.down(ro.began.Add(-Grace), "elasticloadbalancing") && slices.ContainsFunc(ro.workload.groups, func(g *group) bool {
 		live := r.account.Compute.Group(g.Group)
 		return live != nil && len(live.Balancers()) > 0
+	})
+}
+
+// blindToHosts reports whether ECS may have been out of reach when a host of the rollout had to be seen to join.
+func (r *replay) blindToHosts(ro *rollout) bool {
+	return r.down(ro.began.Add(-Grace), "ecs") && slices.ContainsFunc(ro.workload.groups, func(g *group) bool {
+		live := r.account.Compute.Group(g.Group)
+		return live != nil && live.LaunchCluster() != ""
 	})
 }
 
