@@ -136,13 +136,17 @@ func (r *replay) begin(first move) {
 	if w.rollout.open() {
 		w.rollout.ended = r.now
 	}
+	failed := r.failedOnTrial(first)
 	ro.order = r.orderFor(w, directive.Rollback, func(*asking) bool { return r.goesBack(first) })
 	if ro.returning = ro.order != nil; !ro.returning {
-		ro.order = r.orderFor(w, directive.Refresh, func(order *asking) bool { return r.isAskedFor(first, order) })
+		ro.order = r.orderFor(w, directive.Refresh, func(order *asking) bool {
+			// Going back from a failed trial is not what a refresh asks for, though the alias named that image when it was sent.
+			return r.isAskedFor(first, order) && (len(failed) == 0 || order.Image != "" || r.namesAny(first, r.now))
+		})
 	}
 	if ro.order != nil {
 		ro.order.spent[w] = true
-	} else if failed := r.failedOnTrial(first); len(failed) > 0 {
+	} else if len(failed) > 0 {
 		ro.to, ro.onTrial, ro.undoing = failed, true, true
 	}
 	w.rollout, w.rollouts, r.rollouts = ro, append(w.rollouts, ro), append(r.rollouts, ro)
@@ -157,8 +161,12 @@ func (r *replay) isAskedFor(first move, order *asking) bool {
 	if order.Image != "" && !first.resizes {
 		return slices.Contains(first.images(), order.Image)
 	}
-	return len(first.images()) == 0 || slices.ContainsFunc(first.images(), func(image string) bool {
-		return slices.ContainsFunc(first.workload.groups, func(g *group) bool { return r.named(g, image, r.rulesSeen(order.asked)) })
+	return len(first.images()) == 0 || r.namesAny(first, r.rulesSeen(order.asked))
+}
+
+func (r *replay) namesAny(first move, since time.Time) bool {
+	return slices.ContainsFunc(first.images(), func(image string) bool {
+		return slices.ContainsFunc(first.workload.groups, func(g *group) bool { return r.named(g, image, since) })
 	})
 }
 
