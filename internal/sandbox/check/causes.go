@@ -148,6 +148,14 @@ func (r *replay) verdictIsLate(g *group) bool {
 	}) != nil
 }
 
+// outrunsTargets reports whether a stack that no hook holds has launched more, though a new target is unhealthy and none has been healthy.
+func (ro *rollout) outrunsTargets(g *group) bool {
+	return g.hook == nil && g.find(func(first *instance) bool {
+		return first.unhealthy && ro.answersFor(g, first) && g.worked[first.image].IsZero() &&
+			g.find(func(next *instance) bool { return ro.answersFor(g, next) && next.launched.After(first.launched) }) != nil
+	}) != nil
+}
+
 func (r *replay) noteCauses(fact any) {
 	switch fact := fact.(type) {
 	case stacks.UpdateStarted:
@@ -163,6 +171,8 @@ func (r *replay) noteCauses(fact any) {
 	case stacks.UpdateCancelled:
 		if !ours(fact.Canceller) {
 			r.noteCause(r.workloads[fact.Stack], takenOver, "")
+		} else if w := r.workloads[fact.Stack]; w != nil && w.rollout.open() {
+			w.rollout.outrun = w.rollout.outrun || slices.ContainsFunc(w.groups, w.rollout.outrunsTargets)
 		}
 	case stacks.ChangeSetCreated:
 		r.noteStanding(r.workloads[fact.Stack], hindered, fact.Name, !ours(fact.By))
@@ -258,7 +268,7 @@ func (r *replay) hasCause(ro *rollout) bool { return r.hasOwnCause(ro) || r.quar
 func (r *replay) hasOwnCause(ro *rollout) bool {
 	// A rollout is decided on some time before its first change.
 	w, since := ro.workload, ro.began.Add(-Notice)
-	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || ro.onTrial || r.handedOver(ro) || r.blindToTargets(ro) || r.blindToHosts(ro) ||
+	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || ro.onTrial || ro.outrun || r.handedOver(ro) || r.blindToTargets(ro) || r.blindToHosts(ro) ||
 		r.pausedAtStart(ro) || r.lostItsBypass(ro) || r.failedBeside(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
 		slices.ContainsFunc(r.denials, func(d transport.Denial) bool { return d.Until.After(since) })
 }

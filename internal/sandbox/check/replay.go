@@ -315,6 +315,10 @@ func (r *replay) endIn(g *group, fact any) {
 		}
 	case compute.InstanceStandby:
 		g.instances[fact.Instance].serving = !fact.Standby
+	case compute.TargetChanged:
+		if i := g.instances[fact.Instance]; i != nil {
+			i.unhealthy = fact.Is == compute.TargetUnhealthy
+		}
 	case compute.InstanceWarmed:
 		g.known[fact.Image] = true
 	case compute.InstanceTerminated:

@@ -34,6 +34,8 @@ type rollout struct {
 	onTrial, letOff bool
 	// heldTooLong is set once the gate's hook has held one of its boots for longer than that could bear.
 	heldTooLong bool
+	// outrun is set once amiroll has cancelled an update that was going on without its targets.
+	outrun bool
 	// replaced is when its last update or refresh ended, and halted when one first failed or amiroll cut it short.
 	replaced, halted time.Time
 	// ending is the event that ended it, or lapsed; empty while nobody has been told.

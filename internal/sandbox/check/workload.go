@@ -74,6 +74,8 @@ type instance struct {
 	launched  time.Time
 	cause     compute.Cause
 	serving   bool
+	// unhealthy is set while a load balancer calls it so.
+	unhealthy bool
 	// held is when the gate's hook last took it; zero if it never has.
 	held time.Time
 	// probed is set once it has been sent a command, whether or not it could answer.
