@@ -233,7 +233,7 @@
   promise: 7
   draws: '"alarms".*set_alarm'
   edits:
-    - {old: 'suspects = append(suspects, ro.To[ref.Name])', new: ''}
+    - {old: 'suspects = append(suspects, image)', new: ''}
 
 - name: skips-the-bake
   promise: 7

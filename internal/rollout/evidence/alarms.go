@@ -39,9 +39,10 @@ func alarms(d *rollout.Draft) *rollout.Failure {
 		}
 		var suspects []string
 		for _, ref := range d.ImageRefs {
-			// An image that has yet to serve cannot have caused it.
-			if ref.Serves(ro.To[ref.Name]) {
-				suspects = append(suspects, ro.To[ref.Name])
+			// An image that has yet to serve where the rollout brings it cannot have caused it, though another group has long run it.
+			image, changed := ro.To[ref.Name], ro.Changed()
+			if ref.Serves(image) && (changed[ref.Name] != "" || !slices.Contains(changed.List(), image)) {
+				suspects = append(suspects, image)
 			}
 		}
 		return rollout.InstancesFailed.Failure(rollout.Problemf("alarm", "Find out why it fired.", "the alarm %s fired", name), suspects...)
