@@ -105,8 +105,12 @@ func TestStopAtTheCloseMakesHeadwayWhenABootOutlastsTheWindow(t *testing.T) {
 	w.wantLaunched("web", 3)
 }
 
-func TestStopAtTheCloseMakesHeadwayWhereInstancesPassOnlyInService(t *testing.T) {
-	each(t, map[string]string{"balanced": web("balanced"), "watched": "{stacks: {web: {template: plain}}, policies: {prod: {gate: {hold: never}}}}"}, func(t *testing.T, text string) {
+func TestStopAtTheCloseMakesHeadwayWhereItWouldLoseTheFirstBatch(t *testing.T) {
+	each(t, map[string]string{
+		"balanced":          web("balanced"),
+		"watched":           "{stacks: {web: {template: plain}}, policies: {prod: {gate: {hold: never}}}}",
+		"terminating first": "{stacks: {web: {template: plain}}, policies: {prod: {refresh: {strategy: terminate-first}}}}",
+	}, func(t *testing.T, text string) {
 		w := newWorld(t, text, "images: {ami-new: {boot_time: 8m}}", prod("on_window_close: stop, windows: [{cron: '0 * * * ? *', duration: 5m}]"))
 		w.publish(newImage)
 		w.runTo("06:00")

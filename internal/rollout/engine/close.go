@@ -2,11 +2,13 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
@@ -33,19 +35,28 @@ func awaitsFirstHealth(d *rollout.Draft) bool {
 	})
 }
 
-// inFirstBatch reports whether a stop now would lose all that the group's refresh has done.
+// inFirstBatch reports whether a stop now would lose all that has been done in the group.
 func inFirstBatch(d *rollout.Draft, member fleet.Member) bool {
 	refresh, ro := d.OurRefresh(member.Name), d.Record.Rollout
 	if refresh == nil || !refresh.Active() {
-		return false
+		// Undoing would end the replacement, and so cost the group a second instance.
+		return ro.Vacancy.Group == member.Name && !servesTarget(d) && awaitsFirstVerdict(d, member, ro.Vacancy.First)
 	}
 	began := ro.Refreshes[member.Name].First
 	// ECS protects the old hosts, so the surplus that is scaled in would be the new ones.
 	if member.Provider.Protects && !slices.ContainsFunc(member.Instances, fleet.Instance.Leaving) && d.Since(began) < batchLength(d, member) {
 		return true
 	}
-	launched := func(i fleet.Instance) bool { return !i.Leaving() && (i.Image == "" || i.Launched.After(began)) }
-	judged := func(v fleet.Verdict) bool { return v.Launched.After(began) }
-	return passesInService(d, member) && d.Policy.GateFor(false).Mode != policy.GateOff && d.Since(began) < d.Policy.Gate.LongestWait() &&
+	return passesInService(d, member) && awaitsFirstVerdict(d, member, began)
+}
+
+// awaitsFirstVerdict reports whether the group has launched since then, and the gate has yet to judge any such boot.
+func awaitsFirstVerdict(d *rollout.Draft, member fleet.Member, since time.Time) bool {
+	launched := func(i fleet.Instance) bool { return !i.Leaving() && (i.Image == "" || i.Launched.After(since)) }
+	judged := func(v fleet.Verdict) bool {
+		// An admitted instance takes a moment to show in service.
+		return v.Launched.After(since) && (v.Refused() || d.Since(v.Decided) >= rollout.StaleReads)
+	}
+	return d.Policy.GateFor(false).Mode != policy.GateOff && d.Since(since) < d.Policy.Gate.LongestWait()+hooks.Reaction &&
 		slices.ContainsFunc(member.Instances, launched) && !slices.ContainsFunc(d.Detail.Verdicts[member.Name], judged)
 }
