@@ -8,6 +8,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/topic"
 )
@@ -195,7 +196,11 @@ func (b *blame) controlWaived(w *workload, image string) bool {
 		controlFailed := slices.ContainsFunc(b.tests[w], func(t test) bool {
 			return t.image != image && !t.passed && t.launched.After(failure.at) && b.judged(w, t)
 		})
-		return !controlFailed && (overtaken || slices.ContainsFunc(w.groups, func(g *group) bool { return b.ungated(g, failure.at) }))
+		// Only a boot needs the gate to judge its control, and only a gate that was on can have refused it.
+		unjudged := failure.stage == booting && slices.ContainsFunc(w.groups, func(g *group) bool {
+			return b.ungated(g, failure.at) && b.anyGate(g, b.rulesSeen(failure.launched), func(gate policy.Gate) bool { return gate.Enforce })
+		})
+		return !controlFailed && (overtaken || unjudged)
 	})
 }
 
