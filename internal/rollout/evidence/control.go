@@ -77,6 +77,9 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 		}
 		judged[verdict.Instance] = true
 		switch {
+		case s.Symptom == rollout.FailsToLaunch:
+			// It has survived its launch, however its boot then went.
+			controls = append(controls, Control{At: verdict.Launched, Passed: verdict.Instance})
 		case verdict.Probation == fleet.ProbationFailed && !verdict.Held:
 			controls = append(controls, Control{At: verdict.Launched, Failed: verdict.Instance + " did not finish its boot while the hook held it"})
 		case !verdict.Good() && (s.Symptom == rollout.FailsToBoot || verdict.Refused()):
