@@ -235,3 +235,10 @@ func TestARefreshThatCannotBeCancelledIsLeftToFinish(t *testing.T) {
 	w.runTo("04:00")
 	w.wantLaunched("web", 9)
 }
+
+func TestAGroupThatReplacesASlowOneIsGivenAsLong(t *testing.T) {
+	w := story(t, web("balanced-replacing"), "images: {ami-old: {serves_after: 8m}, ami-new: {serves_after: 8m}}")
+	w.publish(newImage)
+	w.runTo("09:00")
+	w.wantCurrent("web", newImage)
+}

@@ -22,6 +22,10 @@ const (
 func Observe(d *rollout.Draft) {
 	for _, member := range d.Workload.Members {
 		gate := d.Record.Groups[member.Name]
+		if member.RolledBy == fleet.ByReplacingUpdate {
+			// The group that it replaces may have gone already, so any of the workload's will do.
+			gate.SlowTargets = slices.ContainsFunc(slices.Collect(maps.Values(d.Record.Groups)), func(other rollout.GroupGate) bool { return other.SlowTargets })
+		}
 		for _, instance := range member.Instances {
 			// What a rollout puts in service is known only once it has gone well.
 			trying := d.Record.Rollout != nil && slices.Contains(d.Record.Rollout.Changed().List(), instance.Image)
