@@ -434,6 +434,7 @@
 
 - name: stack-outruns-targets
   promise: 7
+  long: true
   draws: '(?s)"serves":false.*(rolling|signals|refresh)[a-z-]*(alb|classic|traffic)'
   edits:
     - {old: 'gate.Paced = pacedImages(d, member)', new: '_ = pacedImages(d, member)'}
