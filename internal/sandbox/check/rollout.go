@@ -208,7 +208,9 @@ func (ro *rollout) aim(m move) {
 func (ro *rollout) goesOnWith(m move) bool {
 	if g := m.refreshes; g != nil {
 		// A group whose image this rollout did not have to move may still have instances to replace.
-		return allIn(ro.to, g.images) || allIn(ro.before, g.images) && g.find(func(i *instance) bool { return ro.to[i.image] }) == nil
+		// But once a stack has rolled the whole change back, a refresh is a control boot.
+		onItsWay := ro.halted.IsZero() || slices.ContainsFunc(ro.workload.groups, ro.aimsAt)
+		return allIn(ro.to, g.images) || onItsWay && allIn(ro.before, g.images) && g.find(func(i *instance) bool { return ro.to[i.image] }) == nil
 	}
 	for name, image := range m.sets {
 		if earlier, set := ro.sets[name]; set && earlier != image || !set && ro.refreshed && !ro.to[image] {
