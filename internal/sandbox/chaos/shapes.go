@@ -161,7 +161,9 @@ func (w *workload) shapeExcused(code string) bool {
 	case "cannot-overlap":
 		return w.traits().has("volume") && !w.traits().has("keep0") && w.rules.Refresh.Strategy == ""
 	case "several-at-once":
-		return w.rules.Refresh.Strategy == "terminate-first"
+		// A stack's own refreshes terminate first if the groups' maintenance policy says so, and it may run them side by side.
+		t := w.traits()
+		return w.rules.Refresh.Strategy == "terminate-first" || t.has("refresh") && len(w.groups) > 1 && slices.ContainsFunc([]string{"keep0", "keep50"}, t.has)
 	case "failed-beside":
 		// The image may be one that it has fallen back to.
 		image, _, _ := strings.Cut(w.Reason, " ")
