@@ -55,6 +55,11 @@ func (w *workload) excused(code string) bool {
 		return len(w.rules.Calendar.Windows) == 0
 	case "unproved", "in-order":
 		return w.waitsOnExcused()
+	case "outside-window":
+		// Status gives in-order only in a window, all of which a stuck predecessor may spend on another attempt.
+		return w.ActionNeeded && slices.ContainsFunc(w.all, func(other *workload) bool {
+			return w.followsInOrder(other) && other.Phase == "blocked" && strings.Contains(w.Reason, other.Name+" goes first")
+		})
 	case "gate-cannot-attach":
 		// An instance reports on itself only as it boots.
 		return w.RunsBadBoot() || w.rules.Gate.Mode == policy.GateReport
@@ -113,11 +118,15 @@ func (w *workload) comesAfter(other *workload) bool {
 	return other.rules != nil && slices.Contains(w.rules.After, other.rules.Name)
 }
 
+func (w *workload) followsInOrder(other *workload) bool {
+	place := slices.Index(w.rules.Order, other.Name)
+	return other.rules != nil && place >= 0 && place < slices.Index(w.rules.Order, w.Name)
+}
+
 // waitsOnExcused reports whether a workload that goes before this one cannot prove the image. That one is judged by itself.
 func (w *workload) waitsOnExcused() bool {
 	return slices.ContainsFunc(w.all, func(other *workload) bool {
-		place := slices.Index(w.rules.Order, other.Name)
-		before := w.comesAfter(other) || other.rules != nil && place >= 0 && place < slices.Index(w.rules.Order, w.Name)
+		before := w.comesAfter(other) || w.followsInOrder(other)
 		empty := !other.any(func(g *compute.Group) bool { return g.InService() > 0 })
 		return before && (other.Phase != "current" || empty || other.Waived() || other.RunsBadBoot())
 	})

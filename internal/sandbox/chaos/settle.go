@@ -25,6 +25,7 @@ import (
 type standing struct {
 	Name, Phase, Code, Reason string
 	Warnings                  []struct{ Code string }
+	ActionNeeded              bool `json:"action_needed"`
 }
 
 // workload is a stack or lone group as it truly is, beside what status says of it.
