@@ -107,7 +107,7 @@ func (r *replay) moved(m move) {
 	r.stir(w)
 	switch ro := w.rollout; {
 	case ro.open() && !ro.undoing && ro.goesOnWith(m):
-	case ro != nil && (ro.open() || ro.ending == failed || ro.ending == lapsed) && ro.isUndoneBy(m):
+	case ro != nil && (ro.open() || ro.ending == failed || ro.ending == lapsed) && ro.isUndoneBy(m) && !r.triesAnother(m):
 		// A rollback that is taken up again is under way again, and must be heard to end again.
 		ro.undoing, ro.ending, ro.ended = true, "", time.Time{}
 		r.tell(retreat{ro})
@@ -139,6 +139,9 @@ func (r *replay) begin(first move) {
 		w.rollout.ended = r.now
 	}
 	failed := r.failedOnTrial(first)
+	if r.triesAnother(first) {
+		failed = nil
+	}
 	ro.order = r.orderFor(w, directive.Rollback, func(*asking) bool { return r.goesBack(first) })
 	if ro.returning = ro.order != nil; !ro.returning {
 		ro.order = r.orderFor(w, directive.Refresh, func(order *asking) bool {
@@ -152,6 +155,18 @@ func (r *replay) begin(first move) {
 		ro.to, ro.onTrial, ro.undoing = failed, true, true
 	}
 	w.rollout, w.rollouts, r.rollouts = ro, append(w.rollouts, ro), append(r.rollouts, ro)
+}
+
+// triesAnother reports whether a change, after a rollback that had no image to go back to, is to one that has never worked in the workload.
+// That is a new rollout, though a deploy once had the image in a launch template.
+func (r *replay) triesAnother(m move) bool {
+	w := m.workload
+	gone := func(i *instance) bool { return r.account.Compute.Image(i.image).State != "available" }
+	return w.rollout != nil && w.rollout.ending == failed && len(m.sets) > 0 &&
+		slices.ContainsFunc(w.groups, func(g *group) bool { return g.find(gone) != nil }) &&
+		every(w.groups, func(g *group) bool {
+			return !slices.ContainsFunc(m.images(), func(image string) bool { return g.known[image] || !g.worked[image].IsZero() })
+		})
 }
 
 func (r *replay) goesBack(first move) bool {
