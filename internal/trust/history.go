@@ -98,14 +98,17 @@ func (h History) Precedes(earlier, later string) bool {
 	return first >= 0 && first < h.index(later)
 }
 
-// Superseded is when the alias first named something after the image; zero if that is not known.
+// Superseded is when the alias first named something after the image, or went back from it; zero if that is not known.
 func (h History) Superseded(image string) time.Time {
-	if known := h.index(image); known >= 0 {
-		for _, later := range h.Sightings[known+1:] {
-			if !later.Withdrawn {
-				return later.Seen
-			}
-		}
+	known := h.index(image)
+	if known < 0 {
+		return time.Time{}
+	}
+	if withdrawn := h.Sightings[known].WithdrawnAt; !withdrawn.IsZero() {
+		return withdrawn
+	}
+	if later := h.After(image); len(later) > 0 {
+		return later[0].Seen
 	}
 	return time.Time{}
 }

@@ -76,6 +76,12 @@ func TestAWithdrawnImageNeverMadeAnyoneLate(t *testing.T) {
 	}
 }
 
+func TestANewImageDoesNotRestartTheClockOfAWithdrawnOne(t *testing.T) {
+	if got := seen("a", "b", "a", "c").Superseded("b"); !got.Equal(start.Add(2 * time.Hour)) {
+		t.Errorf("superseded at %s", got)
+	}
+}
+
 func TestABusyAliasKeepsImagesOfEveryAge(t *testing.T) {
 	images := make([]string, 24*60)
 	for i := range images {
