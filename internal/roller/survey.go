@@ -95,13 +95,14 @@ func (p *pass) serveSurveyed(ctx context.Context, found *views.Survey, w fleet.W
 }
 
 // shortFirst has a node that is down recorded before a peer that terminates first is decided.
+// Once it is, the workload goes by urgency again, or one that stays short would take the turn in every window.
 func (p *pass) shortFirst(workloads []fleet.Workload) []fleet.Workload {
 	lacks := func(member fleet.Member) bool {
 		return member.Short() || slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.Starting() || i.Leaving() || i.Unhealthy })
 	}
 	var short, rest []fleet.Workload
 	for _, w := range workloads {
-		if p.Record(w.Name).TerminatesFirst && slices.ContainsFunc(w.Members, lacks) {
+		if record := p.Record(w.Name); record.TerminatesFirst && record.ShortSince.IsZero() && slices.ContainsFunc(w.Members, lacks) {
 			short = append(short, w)
 		} else {
 			rest = append(rest, w)

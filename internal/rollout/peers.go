@@ -278,8 +278,8 @@ func (p *Peers) FailedBefore(name string, rules policy.Policy, image string) boo
 }
 
 // ByUrgency orders records as the roller serves them: what is in flight, people's orders, then the most
-// overdue. Those whose last rollout failed, or that have no instance, would tell little of a new image, so go last:
-// but only until some workload runs it, and not if that has cost them a window already.
+// overdue. Those whose last rollout failed, that have no instance, or that are short and so may end none, would tell
+// little of a new image, so go last: but only until some workload runs it, and not if that has cost them a window already.
 func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func(a, b *Record) int {
 	untried := func(r *Record) bool {
 		return slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Target != "" && !p.Ledger.Running(ref.Target) })
@@ -296,11 +296,13 @@ func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func
 		case r.Estimate > 0 && !untried(r):
 		case r.LastFailed:
 			return 4
-		case r.empty() && r.Phase != "":
+		case r.empty() && r.Phase != "", !r.ShortSince.IsZero():
 			return 3
 		}
 		return 2
 	}
+	// Of those that are due together, the first to lose a window goes first, so that no few can take every turn.
+	passedOver := func(r *Record) time.Time { return fleet.Earlier(cmp.Or(r.QueuedUntil, now), now) }
 	due := func(r *Record) time.Time { return cmp.Or(r.BehindSince, now).Add(policies[r.Subject.Policy].Deadline) }
 	place := func(r *Record) int { return slices.Index(policies[r.Subject.Policy].Order, r.Name) }
 	// The quickest makes an image's first trial, which all wait for. After that the longest go first, while they still fit.
@@ -311,7 +313,7 @@ func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func
 		return -r.Estimate
 	}
 	return func(a, b *Record) int {
-		if by := cmp.Or(rank(a)-rank(b), due(a).Compare(due(b))); by != 0 {
+		if by := cmp.Or(rank(a)-rank(b), due(a).Compare(due(b)), passedOver(a).Compare(passedOver(b))); by != 0 {
 			return by
 		}
 		return cmp.Or(place(a)-place(b), cmp.Compare(length(a), length(b)), cmp.Compare(a.Name, b.Name))

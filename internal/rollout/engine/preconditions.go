@@ -32,6 +32,7 @@ var (
 		{Before: retired, Again: retired, Throughout: true, Cause: rollout.GaveWay},
 		{Before: (*rollout.Draft).Paused, Again: (*rollout.Draft).Paused},
 		{Before: backingOff, WaivedByRefresh: true},
+		{Before: besideLongShort},
 		{Before: outOfHours, WaivedByRefresh: true, Again: windowMissed, Cause: rollout.TooLate},
 		{Again: requestStalled, Cause: rollout.TooLate},
 		{Before: (*rollout.Draft).AnyRefresh},

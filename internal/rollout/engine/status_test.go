@@ -73,7 +73,10 @@ func TestTheMostOverdueGoFirst(t *testing.T) {
 	records := []*rollout.Record{
 		record("failed last time", 90*time.Hour, func(r *rollout.Record) { r.LastFailed = true }),
 		record("empty", 80*time.Hour, func(r *rollout.Record) { r.Running = nil }),
+		record("short", 85*time.Hour, func(r *rollout.Record) { r.ShortSince = sunday.Add(-time.Hour) }),
 		record("recent", time.Hour, func(*rollout.Record) {}),
+		record("recent, and lost the last window", time.Hour, func(r *rollout.Record) { r.QueuedUntil = sunday.Add(-time.Minute) }),
+		record("recent, and lost two", time.Hour, func(r *rollout.Record) { r.QueuedUntil = sunday.Add(-time.Hour) }),
 		record("overdue", 70*time.Hour, func(*rollout.Record) {}),
 		record("ordered", 0, func(r *rollout.Record) { r.Order = &rollout.QueuedOrder{} }),
 		record("in flight", 0, rollingToB),

@@ -66,6 +66,14 @@ func startsBesideShort(d *rollout.Draft) *rollout.Obstacle {
 	return shortPeer(d)
 }
 
+// besideLongShort shows a peer that needs a person between windows too, where a forecast would otherwise promise the next.
+func besideLongShort(d *rollout.Draft) *rollout.Obstacle {
+	if why := startsBesideShort(d); why != nil && why.Phase == rollout.Blocked {
+		return why
+	}
+	return nil
+}
+
 // rollsBesideShort is the last chance to wait, where the stack will end the instances.
 func rollsBesideShort(d *rollout.Draft) *rollout.Obstacle {
 	if !d.RollsItself() {
