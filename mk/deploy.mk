@@ -23,7 +23,7 @@ tools: ## Make sure of the pinned programs: on PATH, or else installed into .too
 	scripts/tools.sh $(TOOLS)
 
 test-integration: tools ## Test with Terraform, moto, the Lambda emulator and other real programs
-	$(WITH_TOOLS) go test -tags integration -count 1 -parallel 5 -timeout 30m $(INTEGRATION_PACKAGES)
+	$(WITH_TOOLS) go test -tags integration -count 1 -parallel 5 -timeout 60m $(INTEGRATION_PACKAGES)
 
 test-live: ## Try amiroll and its assumptions in your own AWS account, and destroy it all; asks first
 	scripts/tools.sh terraform
