@@ -51,6 +51,8 @@ func updateStack(d *rollout.Draft, refs ImageRefs, to rollout.Images) *rollout.F
 		}
 	case set.Empty && ro.Move.Resizes:
 		return miss(d, want, "CloudFormation finds no size to change", "See the stack's change sets.")
+	case set.Empty && ro.Moves > 1 && !ro.Resubmit && waited < rollout.StaleReads:
+		// The earlier update may have done the work, and only a stale read have hidden that.
 	case set.Empty && d.Workload.MayResubmit && !ro.Resubmit:
 		ro.Resubmit = true
 		createChangeSet(d, want)
