@@ -49,6 +49,9 @@ func cannotGoBack(d *rollout.Draft, order *rollout.QueuedOrder, move Reversal) (
 		return ""
 	case d.Barred(move.Back) || (order.Image == "" && d.Barred(ref.Present) && move.kind == finishedMove):
 		return fmt.Sprintf("it has already been rolled back to %s; to go further, run %s", ref.Good, d.Record.Command("refresh", "--image", "AMI"))
+	case order.Image == "" && move.kind == finishedMove && move.At.After(order.At) && d.Histories[ref.Alias].Precedes(move.Leaving, move.Back):
+		// Taking that move back would restore the image that the request was meant to leave.
+		return fmt.Sprintf("somebody has since taken it back to %s; to go further, run %s", ref.Good, d.Record.Command("refresh", "--image", "AMI"))
 	case ref.AnyUse().FollowsOnly() && ref.AnyUse().Image != move.Back:
 		return ref.FollowsOnly().Reason
 	}
