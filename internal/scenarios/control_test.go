@@ -191,3 +191,11 @@ func TestAControlThatFailsLiftsTheBarThatHadNone(t *testing.T) {
 	w.runTo("08:00")
 	w.wantCurrent("web", newImage)
 }
+
+func TestBootsThatFailOnTheImageAlreadyRunningCallForAPerson(t *testing.T) {
+	w := story(t, onAlias, prod("gate: {hold: never}"))
+	w.do("fail_boots: {for: 1h}")
+	w.order("action: refresh, stacks: [web], force: true")
+	w.runTo("00:55")
+	w.firstTold("web", "blocked")
+}
