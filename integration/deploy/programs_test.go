@@ -67,7 +67,7 @@ func program(t *testing.T, name string) string {
 // credentials for an endpoint on loopback. Later variables win.
 func command(t *testing.T, folder string, variables []string, name string, args ...string) *exec.Cmd {
 	t.Helper()
-	cmd := exec.Command(program(t, "nice"), append([]string{program(t, name)}, args...)...)
+	cmd := exec.Command(program(t, name), args...)
 	cmd.Dir = folder
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "AWS_") || strings.HasPrefix(variable, "TF_") || strings.HasPrefix(variable, "GIT_")
@@ -86,7 +86,7 @@ func succeed(t *testing.T, cmd *exec.Cmd) string {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {
-		t.Fatalf("%s: %v\n%s\n%s", strings.Join(cmd.Args[1:], " "), err, lastPart(stdout.String()), stderr.String())
+		t.Fatalf("%s: %v\n%s\n%s", strings.Join(cmd.Args, " "), err, lastPart(stdout.String()), stderr.String())
 	}
 	return stdout.String()
 }
@@ -97,7 +97,7 @@ func fail(t *testing.T, cmd *exec.Cmd) string {
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	if err := cmd.Run(); err == nil {
-		t.Fatalf("%s succeeded", strings.Join(cmd.Args[1:], " "))
+		t.Fatalf("%s succeeded", strings.Join(cmd.Args, " "))
 	}
 	return strings.Join(strings.Fields(stderr.String()), " ")
 }
