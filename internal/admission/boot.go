@@ -95,6 +95,9 @@ type Evaluation struct {
 // Failing reports whether the last call to Systems Manager failed.
 func (e *Evaluation) Failing() bool { return e.Trouble != nil && e.Recovered.IsZero() }
 
+// booted reports whether the boot has ended well. Only pacing keeps an evaluation open after that.
+func (e *Evaluation) booted() bool { return e.Finding != nil && Finished(e.Finding.Outcome) }
+
 // Probe is a command that has been sent and whose result has not been read.
 type Probe struct {
 	Command  string    `json:"command"`
@@ -106,6 +109,9 @@ type Probe struct {
 
 // Held reports whether the gate has yet to answer a lifecycle action.
 func (b *Boot) Held() bool { return b.Hold != nil && !b.Hold.Over }
+
+// leavesPool reports whether the instance is held on its way out of a warm pool, whether or not its event said where it came from.
+func (b *Boot) leavesPool() bool { return b.Held() && b.Pooled && !b.Hold.Warm }
 
 // Judging reports whether a verdict is on its way.
 func (b *Boot) Judging() bool { return b.Evaluation != nil }
@@ -126,7 +132,7 @@ func (b *Boot) Progress() string {
 		return "waiting for the group's policy to become readable"
 	case eval.Failing():
 		return eval.Trouble.Reason
-	case eval.Finding != nil && Finished(eval.Finding.Outcome):
+	case eval.booted():
 		return "booted; waiting for the load balancer to call an earlier instance of the image healthy"
 	case eval.Finding != nil:
 		return eval.Finding.Reason

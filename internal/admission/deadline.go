@@ -80,7 +80,7 @@ func (b *Boot) NextLook(rules Rules, now time.Time) time.Time {
 	switch {
 	case eval.Unruled && now.Before(eval.Since):
 		return eval.Since
-	case eval.Finding != nil && Finished(eval.Finding.Outcome):
+	case eval.booted():
 		// It is paced, and no event tells of the end of that.
 		return now
 	case rules.Gate.Mode != policy.GateProbe:

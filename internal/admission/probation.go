@@ -70,8 +70,8 @@ func FailsHook(verdict fleet.Verdict) bool {
 
 // probationResult says what a boot shows of a hook that is on probation.
 func (b *Boot) probationResult(verdict fleet.Verdict, rules Rules) string {
-	// An instance that leaves a warm pool ran its scripts long before, whether or not its event said where it came from.
-	firstBoot := b.Held() && (!b.Pooled || b.Hold.Warm) && (b.Evaluation.Finding == nil || !b.Evaluation.Finding.LaterBoot)
+	// An instance that leaves a warm pool ran its scripts long before.
+	firstBoot := b.Held() && !b.leavesPool() && (b.Evaluation.Finding == nil || !b.Evaluation.Finding.LaterBoot)
 	switch {
 	case b.Evaluation.FailedProbation:
 		return fleet.ProbationFailed

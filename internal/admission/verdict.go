@@ -23,9 +23,8 @@ type Circumstances struct {
 // Weigh applies the rules to an ending.
 func (b *Boot) Weigh(instance string, ended Ending, rules Rules, around Circumstances, now time.Time) fleet.Verdict {
 	verdict := fleet.Verdict{
-		Instance: instance, Decided: now, Group: b.Group, Image: b.Image, Launched: b.Launched, Held: b.Held(),
-		LaterBoot: b.Held() && b.Pooled && !b.Hold.Warm,
-		Outcome:   ended.Outcome, Cause: ended.Cause, Reason: ended.Reason, Remedy: wording.ForWorkload(ended.Remedy, rules.Workload),
+		Instance: instance, Decided: now, Group: b.Group, Image: b.Image, Launched: b.Launched, Held: b.Held(), LaterBoot: b.leavesPool(),
+		Outcome: ended.Outcome, Cause: ended.Cause, Reason: ended.Reason, Remedy: wording.ForWorkload(ended.Remedy, rules.Workload),
 		Module: ended.Module, Detail: ended.Detail, Tail: ended.Tail, BootTime: ended.BootTime,
 	}
 	gate := rules.Gate

@@ -139,6 +139,9 @@ func (h Hook) IsGate() bool { return h.Name == HookName && h.Launching }
 // Attached reports whether amiroll put this hook on the group.
 func (h Hook) Attached() bool { return h.IsGate() && h.Metadata == AttachedMark }
 
+// Inline reports whether the gate answers this hook, and the group's owner put it there.
+func (h Hook) Inline() bool { return h.IsGate() && !h.Attached() }
+
 // Refresh is an instance refresh.
 type Refresh struct {
 	ID     string

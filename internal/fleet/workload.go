@@ -28,6 +28,9 @@ const (
 	ByStackRefresh    RolledBy = "stack-refresh"
 )
 
+// InBatches reports whether the stack replaces the instances in place, a batch at a time.
+func (by RolledBy) InBatches() bool { return by == ByRollingUpdate || by == ByStackRefresh }
+
 // Workload is what moves as one: a root stack with the groups it feeds, or a lone group.
 type Workload struct {
 	Name    string

@@ -45,7 +45,7 @@ func (v *visit) discoverAction(ctx context.Context) (early bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	hold := admission.Hold{Token: v.msg.token, Warm: v.msg.toPool, Inline: hook.IsGate() && !hook.Attached(), Timeout: max(hook.Timeout, shortestHook)}
+	hold := admission.Hold{Token: v.msg.token, Warm: v.msg.toPool, Inline: hook.Inline(), Timeout: max(hook.Timeout, shortestHook)}
 	if active, err := v.tryHold(ctx, group, hold, seen); err != nil || active {
 		return false, err
 	}
@@ -187,7 +187,7 @@ func (v *visit) findHold(ctx context.Context, member cloud.Membership) (holdSear
 	if err != nil || !seen.listed() {
 		return holdSearch{hooked: true, early: mayWait}, err
 	}
-	active, err := v.tryHold(ctx, member.Group, admission.Hold{Warm: warm(member), Inline: !hook.Attached(), Timeout: hook.Timeout}, seen)
+	active, err := v.tryHold(ctx, member.Group, admission.Hold{Warm: warm(member), Inline: hook.Inline(), Timeout: hook.Timeout}, seen)
 	// Somebody else's hook holds it, and the gate's turn may be yet to come.
 	answered := v.boot.Hold != nil && v.boot.Hold.Warm == warm(member)
 	return holdSearch{hooked: true, early: !active && !answered && v.msg.kind != checkHeld && mayWait}, err

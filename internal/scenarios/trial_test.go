@@ -157,27 +157,24 @@ func TestAGroupThatReadsAnImageThatDoesNotServeNeedsAPersonAndProvesNothing(t *t
 }
 
 func TestADeployThatBringsAFailedImageBackToAnEmptyGroupIsUndoneAtOnce(t *testing.T) {
-	w := story(t, onAlias)
-	w.publish(badImage)
-	w.runTo("04:30")
-	w.do("update_stack: {name: web, parameters: {Size: '0'}}")
-	w.RunFor(5 * time.Minute)
-	w.do("set_capacity: {stack: web, logical_id: Group, desired: 0}")
-	w.runTo("05:30")
-	want(w, "the launch image", w.group("web").LaunchImages()[0], oldImage)
-	want(w, "rollbacks", len(w.told("web", "rolled-back")), 2)
-}
-
-func TestAnImageThatServedBeforeItFailedIsUndoneWhenADeployBringsItBack(t *testing.T) {
-	w := story(t, web("balanced"), "images: {ami-new: {serves_for: 4m}}")
-	w.publish(newImage)
-	w.runTo("04:30")
-	w.do("update_stack: {name: web, parameters: {Size: '0'}}")
-	w.RunFor(5 * time.Minute)
-	w.do("set_capacity: {stack: web, logical_id: Group, desired: 0}")
-	w.runTo("05:30")
-	want(w, "the launch image", w.group("web").LaunchImages()[0], oldImage)
-	want(w, "rollbacks", len(w.told("web", "rolled-back")), 2)
+	type failure struct {
+		text  []string
+		image string
+	}
+	each(t, map[string]failure{
+		"it never booted":            {[]string{onAlias}, badImage},
+		"it served before it failed": {[]string{web("balanced"), "images: {ami-new: {serves_for: 4m}}"}, newImage},
+	}, func(t *testing.T, c failure) {
+		w := newWorld(t, c.text...)
+		w.publish(c.image)
+		w.runTo("04:30")
+		w.do("update_stack: {name: web, parameters: {Size: '0'}}")
+		w.RunFor(5 * time.Minute)
+		w.do("set_capacity: {stack: web, logical_id: Group, desired: 0}")
+		w.runTo("05:30")
+		want(w, "the launch image", w.group("web").LaunchImages()[0], oldImage)
+		want(w, "rollbacks", len(w.told("web", "rolled-back")), 2)
+	})
 }
 
 func TestUndoingATrialInAnEmptyGroupWaitsForNoFreePlace(t *testing.T) {

@@ -166,7 +166,7 @@ func outrunByStack(d *rollout.Draft, member fleet.Member, t targets) bool {
 	serving := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && !d.Unready(member, i.ID) })
 	patient := d.Record.Groups[member.Name].SlowTargets || d.Policy.Refresh.Warmup > 0 || (hooks.KeepsPace(d, member) && serving)
 	replaced := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return i.Leaving() || i.Warm() || (i.Image != "" && !isTarget(d, i)) })
-	return member.RolledBy != fleet.ByAmiroll && d.StackBusy() != nil && !patient && !d.Record.Rollout.Targets.Served &&
+	return member.RolledBy.InBatches() && d.StackBusy() != nil && !patient && !d.Record.Rollout.Targets.Served &&
 		len(t.early) > 0 && len(replaced) > max(member.Batch, 1)
 }
 
@@ -175,8 +175,7 @@ func unhealthyTargets(d *rollout.Draft) *rollout.Failure {
 	WatchTargets(d)
 	for _, member := range d.Workload.Members {
 		t, allowed := targetsOf(d, member), hooks.TimeToServe(d, member)
-		// A stack that replaces its group has no further batch to be kept from.
-		if len(t.failing) == 0 && member.RolledBy != fleet.ByReplacingUpdate && outrunByStack(d, member, t) {
+		if len(t.failing) == 0 && outrunByStack(d, member, t) {
 			t.failing, allowed = t.early, leastTimeToServe
 		}
 		if t.tooMany(d, len(t.failing)+len(t.replaced)) {

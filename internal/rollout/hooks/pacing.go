@@ -15,8 +15,7 @@ func KeepsPace(d *rollout.Draft, member fleet.Member) bool {
 // canPace reports whether the gate can make the group's stack wait at all, by holding the next batch.
 func canPace(d *rollout.Draft, member fleet.Member) bool {
 	gate := d.Record.Groups[member.Name]
-	inBatches := member.RolledBy == fleet.ByRollingUpdate || member.RolledBy == fleet.ByStackRefresh
-	return inBatches && len(d.Balancers(member)) > 0 && WantsHook(d, member) && gate.Hook != rollout.HookNone && gate.Settings(d.Policy).Enforce && !d.Bypassed()
+	return member.RolledBy.InBatches() && len(d.Balancers(member)) > 0 && WantsHook(d, member) && gate.Hook != rollout.HookNone && gate.Settings(d.Policy).Enforce && !d.Bypassed()
 }
 
 // pacedImages are those whose later batches the gate must hold: from the start of the stack's update

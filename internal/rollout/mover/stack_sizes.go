@@ -41,8 +41,7 @@ func unchangedSize(d *rollout.Draft, parameter fleet.StackParameter) bool {
 // sizesDue reports whether a group that its stack rolls in place has a size that the stack has not been told.
 func sizesDue(d *rollout.Draft) bool {
 	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
-		inPlace := member.RolledBy == fleet.ByRollingUpdate || member.RolledBy == fleet.ByStackRefresh
-		return inPlace && len(binding.KeptSizes(member, d.Policy)) > 0
+		return member.RolledBy.InBatches() && len(binding.KeptSizes(member, d.Policy)) > 0
 	})
 }
 

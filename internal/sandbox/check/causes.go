@@ -275,17 +275,18 @@ func (r *replay) hasOwnCause(ro *rollout) bool {
 
 // blindToTargets reports whether the health of a load balancer that the rollout needs may have been out of reach.
 func (r *replay) blindToTargets(ro *rollout) bool {
-	return r.down(ro.began.Add(-Grace), "elasticloadbalancing") && slices.ContainsFunc(ro.workload.groups, func(g *group) bool {
-		live := r.account.Compute.Group(g.Group)
-		return live != nil && len(live.Balancers()) > 0
-	})
+	return r.lostSightOf(ro, "elasticloadbalancing", func(g *compute.Group) bool { return len(g.Balancers()) > 0 })
 }
 
 // blindToHosts reports whether ECS may have been out of reach when a host of the rollout had to be seen to join.
 func (r *replay) blindToHosts(ro *rollout) bool {
-	return r.down(ro.began.Add(-Grace), "ecs") && slices.ContainsFunc(ro.workload.groups, func(g *group) bool {
+	return r.lostSightOf(ro, "ecs", func(g *compute.Group) bool { return g.LaunchCluster() != "" })
+}
+
+func (r *replay) lostSightOf(ro *rollout, service string, needs func(*compute.Group) bool) bool {
+	return r.down(ro.began.Add(-Grace), service) && slices.ContainsFunc(ro.workload.groups, func(g *group) bool {
 		live := r.account.Compute.Group(g.Group)
-		return live != nil && live.LaunchCluster() != ""
+		return live != nil && needs(live)
 	})
 }
 
