@@ -47,15 +47,21 @@ func (d *Draft) Announce(kind string, problem fleet.Problem) {
 
 // AnnounceOnce is for a lasting condition, which each decision that finds it raises again.
 func (d *Draft) AnnounceOnce(kind string, problem fleet.Problem) {
-	key := d.Record.attempt() + kind + " " + problem.Code
+	if d.raise(d.Record.attempt() + kind + " " + problem.Code) {
+		d.Announce(kind, problem)
+	}
+}
+
+// raise notes that a condition holds, and reports whether that is news.
+func (d *Draft) raise(key string) bool {
 	d.raised = append(d.raised, key)
 	known := slices.IndexFunc(d.Record.Notified, func(n Notice) bool { return n.Key == key && !n.stale(d.Now) })
 	if known >= 0 {
 		d.Record.Notified[known].Gone = time.Time{}
-		return
+		return false
 	}
 	d.Record.Notified = append(d.Record.Notified, Notice{Key: key})
-	d.Announce(kind, problem)
+	return true
 }
 
 // forgetNotices is for a rollout that begins in the same second as another, and so has its id.
@@ -96,3 +102,14 @@ func (d *Draft) Block(why fleet.Problem) {
 	d.Show(Blocked, why)
 	d.AnnounceOnce(EventBlocked, why)
 }
+
+// ShowRolledBack is Block for a workload that is kept from its alias's image. A rollback is only one of the ways to get there.
+func (d *Draft) ShowRolledBack(why fleet.Problem) {
+	if d.raise(EventRolledBack) && d.Record.Phase != RolledBack {
+		d.Announce(EventBlocked, why)
+	}
+	d.Show(RolledBack, why)
+}
+
+// NoteRollbackTold keeps ShowRolledBack from repeating the rollback's own event.
+func (d *Draft) NoteRollbackTold() { d.raise(EventRolledBack) }

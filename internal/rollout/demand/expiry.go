@@ -75,9 +75,12 @@ func WaitUnread(d *rollout.Draft, why fleet.Problem) {
 // Rest shows what a workload with no rollout is, and has its orders wait for that.
 func Rest(d *rollout.Draft, why *rollout.Obstacle) {
 	Wait(d, why)
-	if why.Phase == rollout.Blocked {
+	switch why.Phase {
+	case rollout.Blocked:
 		d.Block(why.Problem)
-	} else {
+	case rollout.RolledBack:
+		d.ShowRolledBack(why.Problem)
+	default:
 		d.Show(why.Phase, why.Problem)
 	}
 	d.Record.Queued = why.Queue

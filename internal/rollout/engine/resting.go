@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/directive"
@@ -26,16 +25,6 @@ func resting(d *rollout.Draft) {
 	}
 	if why := consider(d); why != nil {
 		demand.Rest(d, cmp.Or(mover.Rehearse(d, why), why))
-		announceReturnToBarred(d, why)
-	}
-}
-
-// announceReturnToBarred is for an alias that comes back to an image that failed here. The news of that failure may be long forgotten.
-func announceReturnToBarred(d *rollout.Draft, why *rollout.Obstacle) {
-	if why.Phase == rollout.RolledBack && slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
-		return d.Barred(ref.Present) && d.Histories[ref.Alias].Moved.After(d.Record.Bars[ref.Present].At)
-	}) {
-		d.AnnounceOnce(rollout.EventBlocked, why.Problem)
 	}
 }
 

@@ -110,7 +110,7 @@ func TestChoosingTheTarget(t *testing.T) {
 		{name: "withdrawn", arrange: func(s *scene) { s.publish(imageA) }, phase: rollout.Current},
 		{name: "withdrawn, and the next too young", arrange: func(s *scene) { s.publish(imageA); s.Policy.MinImageAge = 24 * time.Hour; s.publish(imageC) },
 			phase: rollout.Waiting, code: "too-young", also: targets(imageA)},
-		{name: "barred", arrange: barB, phase: rollout.RolledBack, code: "barred", says: "it failed"},
+		{name: "barred", arrange: barB, phase: rollout.RolledBack, code: "barred", says: "it failed", events: tell(rollout.EventBlocked)},
 		{name: "barred, then released", arrange: func(s *scene) { barB(s); s.Overrides.Released = map[string]directive.Origin{imageB: {At: sunday}} },
 			phase: rollout.Updating, code: "change-set", actions: starts, events: started},
 		{name: "one failure elsewhere", arrange: func(s *scene) { s.peer("api", "prod", failedOnB) }, phase: rollout.Updating, code: "change-set", actions: starts, events: started},

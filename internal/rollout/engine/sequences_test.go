@@ -56,7 +56,7 @@ func TestNothingLoopsOrStarves(t *testing.T) {
 			since := failed
 			since.At = s.Now
 			s.record.Bars = map[string]trust.Bar{imageC: since, imageD: since}
-		}, phase: rollout.RolledBack, code: "barred", also: targets(imageA)},
+		}, phase: rollout.RolledBack, code: "barred", events: tell(rollout.EventBlocked), also: targets(imageA)},
 		{name: "a held image that is quarantined is let go", arrange: func(s *scene) {
 			s.publish(imageA)
 			s.record.ImageRefs[0].Chosen = rollout.ImageChoice{Image: imageC, While: imageA}

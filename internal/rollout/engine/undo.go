@@ -132,14 +132,7 @@ func giveWay(d *rollout.Draft, why fleet.Problem) {
 	if len(leftOnBad(d)) > 0 {
 		why.Remedy = "Those instances are replaced in the next window. To replace them now, run " + d.Record.Command("refresh") + "."
 	}
-	tried := d.Record.Rollout.Changed().List()
 	end(d, rollout.EventStopped, rollout.Stopped, why)
-	// A stop by itself calls for nobody.
-	for _, image := range tried {
-		if barred := target.Barred(d, image); barred != nil {
-			d.AnnounceOnce(rollout.EventBlocked, barred.Problem)
-		}
-	}
 }
 
 func getStuck(d *rollout.Draft, ending rollout.Ending) {
@@ -228,6 +221,7 @@ func finishUndo(d *rollout.Draft) {
 	ending := ro.Undo.Ending
 	d.BackOff(ending)
 	end(d, rollout.EventRolledBack, state, rollout.Problemf(ending.Problem.Code, ending.Problem.Remedy, "back on %s, as %s", ro.From, ending.Problem.Reason))
+	d.NoteRollbackTold()
 }
 
 // failed waits for a person, but takes up the rollback again once it can, and lets a better image roll over it.
