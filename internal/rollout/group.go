@@ -51,8 +51,10 @@ type GroupGate struct {
 	// NewsRead is the last of the gate's news of the group for which a survey has read its verdicts.
 	NewsRead string `json:"news_read,omitempty"`
 	// RestingSince is when the group was enrolled, or its last rollout ended. Only later launches count towards Trouble.
-	RestingSince time.Time    `json:"resting_since,omitzero"`
-	Trouble      GroupTrouble `json:"trouble,omitzero"`
+	RestingSince time.Time `json:"resting_since,omitzero"`
+	// StoppingSince is earlier where the rollouts since then have only stopped, and so have done nothing about their bad boots.
+	StoppingSince time.Time    `json:"stopping_since,omitzero"`
+	Trouble       GroupTrouble `json:"trouble,omitzero"`
 
 	ECS        ECSState   `json:"ecs,omitzero"`
 	DrainTimes DrainTimes `json:"drain_times,omitzero"`
@@ -128,6 +130,22 @@ type GroupTrouble struct {
 	Since   time.Time     `json:"since"`
 	// Image is the one whose launches are refused.
 	Image string `json:"image,omitempty"`
+}
+
+// RolloutEnded begins a new time at rest.
+func (g *GroupGate) RolloutEnded(stopped bool, now time.Time) {
+	if g.StoppingSince = cmp.Or(g.StoppingSince, g.RestingSince); !stopped {
+		g.StoppingSince = time.Time{}
+	}
+	g.RestingSince = now
+}
+
+// DealtWith reports whether a boot was a rollout's to act on, and so says nothing of the group at rest.
+func (g GroupGate) DealtWith(verdict fleet.Verdict) bool {
+	if verdict.Refused() && !verdict.Blames {
+		return verdict.Launched.Before(g.RestingSince)
+	}
+	return verdict.Launched.Before(cmp.Or(g.StoppingSince, g.RestingSince))
 }
 
 // NeedsVerdicts reports whether a survey must read the group's latest verdicts, given the gate's news of it.

@@ -225,7 +225,7 @@ func end(d *rollout.Draft, event string, state rollout.ReceiptState, outcome fle
 	}
 	d.Record.Rollout, d.Record.Refused = nil, nil
 	for name, gate := range d.Record.Groups {
-		gate.RestingSince = d.Now
+		gate.RolloutEnded(event == rollout.EventStopped, d.Now)
 		d.Record.Groups[name] = gate
 	}
 	d.Show(rollout.Waiting, outcome)

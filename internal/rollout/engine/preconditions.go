@@ -33,6 +33,7 @@ var (
 		{Before: (*rollout.Draft).Paused, Again: (*rollout.Draft).Paused},
 		{Before: backingOff, WaivedByRefresh: true},
 		{Before: besideLongShort},
+		{Before: staysShort, WaivedByRefresh: true},
 		{Before: outOfHours, WaivedByRefresh: true, Again: windowMissed, Cause: rollout.TooLate},
 		{Again: requestStalled, Cause: rollout.TooLate},
 		{Before: (*rollout.Draft).AnyRefresh},

@@ -95,6 +95,17 @@ func awaitPeers(d *rollout.Draft) (waits bool, _ *rollout.Failure) {
 	return true, nil
 }
 
+// staysShort spares a rollout that could move nothing and end nothing, once one has already stopped in that state.
+func staysShort(d *rollout.Draft) *rollout.Obstacle {
+	group := d.ShortGroup()
+	gate := d.Record.Groups[group]
+	moves := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return ref.Target != "" && !ref.Launches(ref.Target) })
+	if group == "" || moves || gate.StoppingSince.IsZero() || gate.Trouble.Kind != rollout.LaunchesRefused {
+		return nil
+	}
+	return rollout.Waits("group-short", gate.Trouble.Problem.Remedy, "%s terminates first, and is short while its launches are refused", group)
+}
+
 func cannotOverlap(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
 		return rollout.FirstOf(d.Unaccepted(binding.OverlapRisks(member, d.Policy.Refresh)), rollout.BlockedBy)

@@ -13,13 +13,17 @@ import (
 // deadLaunches finds, in the groups' activity histories, max_failures launches that did not survive.
 func deadLaunches(d *rollout.Draft) *rollout.Failure {
 	ro := d.Record.Rollout
+	// The history names no image. Where nothing had to be moved, launches have the target from when that was seen.
+	since := ro.Started
 	if !ro.Begun {
-		return nil
+		if since = ro.Arrived; since.IsZero() {
+			return nil
+		}
 	}
 	for _, member := range d.Workload.Members {
-		deaths := d.Deaths(member.Name, ro.Started)
+		deaths := d.Deaths(member.Name, since)
 		// A person's stopping an instance looks the same, so one that had booted well does not count.
-		for _, ended := range replacedAsUnhealthy(d, member.Name, fleet.FailedInstanceChecks, ro.Started, ro.To.List()) {
+		for _, ended := range replacedAsUnhealthy(d, member.Name, fleet.FailedInstanceChecks, since, ro.To.List()) {
 			if verdict, _ := verdictOn(d, member.Name, ended.Instance); !verdict.Good() {
 				deaths = append(deaths, ended)
 			}

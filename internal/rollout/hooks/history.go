@@ -49,7 +49,9 @@ func dyingLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate
 			"Check that the group may use the image's snapshots and the keys of its volumes. This clears when a launch survives.",
 			"the launches of %s, on %s, do not survive: %s", member.Name, image, deaths[0].Message)}
 	}
-	survived := slices.ContainsFunc(d.Launches(member.Name, gate.Trouble.Since), fleet.Activity.Launched)
+	survived := slices.ContainsFunc(d.Launches(member.Name, gate.Trouble.Since), func(launch fleet.Activity) bool {
+		return launch.Launched() || launch.Fault == fleet.LaunchAbandoned
+	})
 	if gate.Trouble.Kind == rollout.LaunchesDie && gate.Trouble.Image == image && !survived {
 		return gate.Trouble
 	}

@@ -70,7 +70,7 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 	var refused []fleet.Verdict
 	for _, verdict := range verdicts {
 		repeat := slices.ContainsFunc(refused, func(v fleet.Verdict) bool { return v.Instance == verdict.Instance })
-		if repeat || verdict.Launched.Before(gate.RestingSince) || !launches(verdict.Image) || (verdict.Held && verdict.Probation == fleet.ProbationFailed) {
+		if repeat || gate.DealtWith(verdict) || !launches(verdict.Image) || (verdict.Held && verdict.Probation == fleet.ProbationFailed) {
 			continue
 		}
 		if !verdict.Refused() {

@@ -39,6 +39,8 @@ func (w *workload) excused(code string) bool {
 		return w.any(func(g *compute.Group) bool {
 			return g.Count(func(i *compute.Instance) bool { return i.Target == compute.TargetHealthy }) == 0
 		})
+	case "group-short":
+		return w.Refusing() && w.any(func(g *compute.Group) bool { return g.InService() < g.Capacity.Desired })
 	case "launches-die":
 		return w.FollowsOnly() && w.any(func(g *compute.Group) bool { return g.InService() < g.Capacity.Desired })
 	case "quarantined":
