@@ -91,7 +91,7 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 		// The bar takes the place of a backoff.
 		f.Retry = rollout.RetryFreely
 		d.Undo(f.Ending)
-	case f.Cause.Consequence().Undo == rollout.UndoAlways && len(ro.Changed()) > 0 && mayHaveChanged(d):
+	case mustUndo(d, f.Cause):
 		d.Undo(f.Ending)
 	case len(f.Suspects) > 0:
 		// The image was already running here, so something else has broken, and there is nothing to go back to.
@@ -104,6 +104,11 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 		d.Stop(f.Ending)
 	}
 	return true
+}
+
+// mustUndo reports whether the cause turns the rollout round though it blames no image.
+func mustUndo(d *rollout.Draft, cause rollout.Cause) bool {
+	return cause.Consequence().Undo == rollout.UndoAlways && len(d.Record.Rollout.Changed()) > 0 && mayHaveChanged(d)
 }
 
 // mayStillReplace keeps a long outage of amiroll from moving a window's work into the working day.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/rollout/status"
 	"github.com/amiroll/amiroll/internal/rollout/target"
@@ -147,7 +148,7 @@ func noteRunning(d *rollout.Draft) {
 func noteGood(d *rollout.Draft, ref *rollout.LiveImageRef) {
 	tally := map[string]int{}
 	for _, instance := range ref.Instances {
-		if instance.Image != "" && !instance.Starting() && !d.Barred(instance.Image) {
+		if instance.Image != "" && !instance.Starting() && !d.Barred(instance.Image) && (instance.Image == ref.Good || !failedItsBoot(d, instance)) {
 			tally[instance.Image]++
 		}
 	}
@@ -162,6 +163,11 @@ func noteGood(d *rollout.Draft, ref *rollout.LiveImageRef) {
 		delete(tally, ref.Present)
 	}
 	d.MakeGood(ref, slices.MaxFunc(slices.Sorted(maps.Keys(tally)), func(a, b string) int { return tally[a] - tally[b] }))
+}
+
+func failedItsBoot(d *rollout.Draft, instance rollout.Instance) bool {
+	verdict, _ := evidence.VerdictOn(d, instance.Group, instance.ID)
+	return verdict.Blames
 }
 
 // noteLaunching reports an image that somebody else has put in the launch template.

@@ -20,7 +20,7 @@ func haltToStop(d *rollout.Draft) bool {
 	}
 	noteProgress(d)
 	evidence.WatchTargets(d)
-	if bad := evidence.BadBoots(d); bad != nil && len(ro.Culprits(bad.Suspects)) > 0 {
+	if bad := evidence.BadBoots(d); bad != nil && (len(ro.Culprits(bad.Suspects)) > 0 || (!ro.Stop.InPlace && mustUndo(d, bad.Cause))) {
 		return !failedOn(d, bad)
 	}
 	return effects(d).Halt() == rollout.Ended

@@ -133,7 +133,7 @@ func failsToJoin(d *rollout.Draft, member fleet.Member, host fleet.Instance) *ro
 
 // bootEnded is when the gate found that it had. With no gate to say, it is when any boot that goes well has.
 func bootEnded(d *rollout.Draft, member fleet.Member, host fleet.Instance) (_ time.Time, known bool) {
-	verdict, judged := verdictOn(d, member.Name, host.ID)
+	verdict, judged := VerdictOn(d, member.Name, host.ID)
 	if judged && verdict.Good() {
 		return verdict.Decided, true
 	}
@@ -142,13 +142,14 @@ func bootEnded(d *rollout.Draft, member fleet.Member, host fleet.Instance) (_ ti
 
 // InServiceFrom is the earliest that the instance can have entered service, from when its warm-up runs.
 func InServiceFrom(d *rollout.Draft, group string, instance fleet.Instance) time.Time {
-	if verdict, _ := verdictOn(d, group, instance.ID); verdict.Held && !verdict.Refused() {
+	if verdict, _ := VerdictOn(d, group, instance.ID); verdict.Held && !verdict.Refused() {
 		return verdict.Decided
 	}
 	return instance.Launched
 }
 
-func verdictOn(d *rollout.Draft, group, instance string) (fleet.Verdict, bool) {
+// VerdictOn finds the latest on an instance.
+func VerdictOn(d *rollout.Draft, group, instance string) (fleet.Verdict, bool) {
 	verdicts := d.Detail.Verdicts[group]
 	if at := slices.IndexFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance }); at >= 0 {
 		return verdicts[at], true

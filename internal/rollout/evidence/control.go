@@ -208,7 +208,7 @@ func OldOneFailed(d *rollout.Draft, s *rollout.Suspicion) string {
 	for _, member := range d.Workload.Members {
 		launches := d.Launches(member.Name, ro.Started)
 		for _, ended := range d.Detail.Activities[member.Name] {
-			verdict, _ := verdictOn(d, member.Name, ended.Instance)
+			verdict, _ := VerdictOn(d, member.Name, ended.Instance)
 			isNew := slices.Contains(s.Images, verdict.Image) || slices.ContainsFunc(launches, func(launch fleet.Activity) bool { return launch.Instance == ended.Instance })
 			if ended.Fault == fleet.FailedBalancerChecks && !isNew && ended.Started.After(ro.Started) && ended.Started.Before(s.Since) {
 				return ended.Instance

@@ -24,7 +24,7 @@ func deadLaunches(d *rollout.Draft) *rollout.Failure {
 		deaths := d.Deaths(member.Name, since)
 		// A person's stopping an instance looks the same, so one that had booted well does not count.
 		for _, ended := range replacedAsUnhealthy(d, member.Name, fleet.FailedInstanceChecks, since, ro.To.List()) {
-			if verdict, _ := verdictOn(d, member.Name, ended.Instance); !verdict.Good() {
+			if verdict, _ := VerdictOn(d, member.Name, ended.Instance); !verdict.Good() {
 				deaths = append(deaths, ended)
 			}
 		}

@@ -85,13 +85,13 @@ func isTarget(d *rollout.Draft, instance fleet.Instance) bool {
 
 // booting reports whether the gate has yet to say that the boot has ended, before which nothing is expected of the instance.
 func booting(d *rollout.Draft, member fleet.Member, instance fleet.Instance) bool {
-	_, judged := verdictOn(d, member.Name, instance.ID)
+	_, judged := VerdictOn(d, member.Name, instance.ID)
 	return !judged && d.Policy.GateFor(false).Mode != policy.GateOff && d.Since(instance.Launched) < d.Policy.Gate.LongestWait()
 }
 
 // bootStillToCome stands in for a verdict where the gate does not look at boots.
 func bootStillToCome(d *rollout.Draft, member fleet.Member, instance fleet.Instance) time.Duration {
-	if verdict, judged := verdictOn(d, member.Name, instance.ID); (judged && !verdict.Unjudged()) || d.Policy.Refresh.Warmup > 0 {
+	if verdict, judged := VerdictOn(d, member.Name, instance.ID); (judged && !verdict.Unjudged()) || d.Policy.Refresh.Warmup > 0 {
 		return 0
 	}
 	return max(rollout.AssumedBoot-d.Since(instance.Launched), 0)
@@ -116,7 +116,7 @@ func replacedAsUnhealthy(d *rollout.Draft, group string, failure fleet.ActivityF
 		if ended.Launch || ended.Fault != failure {
 			return true
 		}
-		if verdict, judged := verdictOn(d, group, ended.Instance); judged {
+		if verdict, judged := VerdictOn(d, group, ended.Instance); judged {
 			return !slices.Contains(images, verdict.Image) || verdict.Launched.Before(since)
 		}
 		// Its image is no longer known, so it is taken for the one that launches had then.

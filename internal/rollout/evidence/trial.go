@@ -63,7 +63,7 @@ func PassedTrial(d *rollout.Draft, member fleet.Member, image string) bool {
 		return true
 	}
 	return slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
-		verdict, _ := verdictOn(d, member.Name, i.ID)
+		verdict, _ := VerdictOn(d, member.Name, i.ID)
 		unjudged := d.Policy.GateFor(false).Mode == policy.GateOff || verdict.Waived
 		booted := verdict.Good() || (unjudged && d.Since(i.Launched) > rollout.BootAllowance(0))
 		serves := !balanced || (!d.Unready(member, i.ID) && d.Since(i.Launched) >= min(d.Policy.Bake, longestTrial))
