@@ -153,7 +153,9 @@ type BadBoot struct {
 	Remedy   string `json:"remedy,omitempty"`
 	Blames   bool   `json:"blames,omitempty"`
 	// Serving is set where no hook held it, so nothing will replace it.
-	Serving  bool      `json:"serving,omitempty"`
+	Serving bool `json:"serving,omitempty"`
+	// Unseen is set where the gate could not reach it.
+	Unseen   bool      `json:"unseen,omitempty"`
 	Group    string    `json:"group,omitempty"`
 	Path     string    `json:"path,omitempty"`
 	Launched time.Time `json:"launched,omitzero"`

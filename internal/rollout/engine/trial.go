@@ -133,6 +133,12 @@ func undoTrial(d *rollout.Draft, failure *rollout.Failure) {
 	trial := d.Record.OnTrial
 	d.Record.OnTrial = nil
 	ro := d.NewRollout()
+	for _, ref := range d.ImageRefs {
+		if !ref.Launches(ref.Good) {
+			// Another alias that is half moved has not failed.
+			delete(ro.From, ref.Name)
+		}
+	}
 	maps.Copy(ro.From, trial.From)
 	ro.To, ro.Started, ro.Begun, ro.Booted, ro.BadBoots, ro.Targets = trial.To, trial.Started, true, trial.Booted, trial.BadBoots, trial.Targets
 	failedOn(d, failure)

@@ -35,7 +35,7 @@ func judgeBoots(d *rollout.Draft) {
 				serving := (at < 0 && !verdict.Held) || (at >= 0 && member.Instances[at].InService())
 				ro.BadBoots = append(ro.BadBoots, rollout.BadBoot{
 					Instance: verdict.Instance, Image: verdict.Image, Reason: verdict.Reason, Remedy: verdict.Remedy, Blames: blames(d, member, verdict), Serving: serving,
-					Group: member.Name, Path: member.Path, Launched: verdict.Launched,
+					Group: member.Name, Path: member.Path, Launched: verdict.Launched, Unseen: verdict.Outcome == fleet.Unreachable,
 				})
 			}
 		}
@@ -106,10 +106,28 @@ func unjudged(d *rollout.Draft) []fleet.BootCheck {
 	return checks
 }
 
+// lookAgain is how long after the gate has failed to reach an instance it is asked to try again.
+const lookAgain = 5 * time.Minute
+
+// unseen lists the instances in service that it is time to try again.
+func unseen(d *rollout.Draft) []fleet.BootCheck {
+	var checks []fleet.BootCheck
+	for _, ref := range d.ImageRefs {
+		for _, instance := range ref.Instances {
+			verdict, _ := VerdictOn(d, instance.Group, instance.ID)
+			awaited := slices.ContainsFunc(d.Record.Rollout.BadBoots, func(boot rollout.BadBoot) bool { return boot.Instance == instance.ID && boot.Unseen })
+			if awaited && instance.InService() && verdict.Instance != "" && d.Since(verdict.Decided) >= lookAgain {
+				checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: instance.Group, NotBefore: verdict.Decided.Add(time.Second)})
+			}
+		}
+	}
+	return checks
+}
+
 // AskAboutUnjudged has the gate judge them, once a minute.
 func AskAboutUnjudged(d *rollout.Draft) {
 	ro := d.Record.Rollout
-	if checks := unjudged(d); len(checks) > 0 && d.Since(ro.Checked) >= time.Minute {
+	if checks := append(unjudged(d), unseen(d)...); len(checks) > 0 && d.Since(ro.Checked) >= time.Minute {
 		ro.Checked = d.Now
 		d.Do(rollout.Action{Kind: rollout.AskGate, On: d.Record.Name, Checks: checks})
 	}

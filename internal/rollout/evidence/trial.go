@@ -23,12 +23,16 @@ func AgainstTrial(d *rollout.Draft) *rollout.Failure {
 }
 
 // refusedOnTrial goes back even where no image is to blame: a blind gate admits only one that the group has run.
+// Where it has refused none, going back would only end instances that may be sound, so they are asked about again.
 func refusedOnTrial(d *rollout.Draft) *rollout.Failure {
 	failure := BadBoots(d)
-	if failure != nil && len(failure.Suspects) == 0 {
-		return rollout.Unjudged.Failure(failure.Problem)
+	switch {
+	case failure == nil || len(failure.Suspects) > 0:
+		return failure
+	case !slices.ContainsFunc(d.Record.Rollout.BadBoots, func(boot rollout.BadBoot) bool { return !boot.Serving || !boot.Unseen }):
+		return nil
 	}
-	return failure
+	return rollout.Unjudged.Failure(failure.Problem)
 }
 
 // unjoinedOnTrial does not go back only because ECS fails to answer.
