@@ -73,7 +73,24 @@ func (d *Draft) BackOff(ending Ending) {
 			backoff.NotBefore = d.Now.Add(RetryDelay(backoff.Count))
 		}
 	}
+	if ending.Cause == ControlFailed {
+		d.outwaitBrokenLaunches(&backoff)
+	}
 	d.Record.Backoff = &backoff
+}
+
+// longestPause is short of a day, so that it costs a daily window nothing.
+const longestPause = 12 * time.Hour
+
+// outwaitBrokenLaunches keeps frequent windows from sending a group that can launch no image back and forth all day.
+func (d *Draft) outwaitBrokenLaunches(backoff *Backoff) {
+	if backoff.Controls = 1; d.Record.Backoff != nil {
+		backoff.Controls += d.Record.Backoff.Controls
+	}
+	if over := backoff.Controls - AttemptsPerWindow; over > 0 {
+		pause := min(time.Hour<<min(over-1, 4), longestPause)
+		backoff.NotBefore, backoff.StackUpdated = fleet.Later(backoff.NotBefore, d.Now.Add(pause)), d.StackUpdated()
+	}
 }
 
 // Bar keeps the images from being tried here again unasked.

@@ -192,6 +192,8 @@ type Backoff struct {
 	Count   int       `json:"count"`
 	Closes  time.Time `json:"closes,omitzero"`
 	Targets string    `json:"targets,omitempty"`
+	// Controls counts the attempts in a row, over all windows, in which the last good image failed too.
+	Controls int `json:"controls,omitempty"`
 	// StackUpdated is set where an update of the stack may be the cure.
 	StackUpdated time.Time `json:"stack_updated,omitzero"`
 }

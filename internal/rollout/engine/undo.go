@@ -156,6 +156,10 @@ func getStuck(d *rollout.Draft, ending rollout.Ending) {
 	if ro.Move != nil && ro.Move.Back && mover.OurUpdate(d) == nil {
 		ro.Move = nil
 	}
+	if ro.Undo.Cause == rollout.ControlFailed {
+		// No bar keeps the same rollout from starting again at once.
+		d.BackOff(ro.Undo.Ending)
+	}
 	stayFailed(d, stuck.Problem)
 }
 
@@ -248,6 +252,7 @@ func hasWayForward(d *rollout.Draft) bool {
 	}
 	objection := target.Choose(d)
 	noteBehind(d)
+	dropCuredBackoff(d)
 	if order != nil && order.Action == directive.Refresh && objection != nil {
 		demand.CloseIdle(d, objection)
 		return false

@@ -45,7 +45,7 @@ func unjoinedOnTrial(d *rollout.Draft) *rollout.Failure {
 
 func failedElsewhere(d *rollout.Draft) *rollout.Failure {
 	for _, ref := range d.ImageRefs {
-		if why := target.FailedElsewhere(d, ref, d.Record.Rollout.To[ref.Name]); why != nil {
+		if why := target.FailedElsewhere(d, ref, d.Record.Rollout.To[ref.Name]); why != nil && len(ref.Instances) == 0 {
 			return rollout.Retracted.Failure(why.Problem)
 		}
 	}

@@ -1,13 +1,15 @@
 package target
 
 import (
+	"slices"
+
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // FailedElsewhere keeps an image from a workload that has no instance, and so could not find out for itself until it is needed.
 func FailedElsewhere(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
-	if len(ref.Instances) > 0 || image == ref.Chosen.Image {
+	if slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool { return !i.Starting() }) || image == ref.Chosen.Image {
 		return nil
 	}
 	failed := d.Peers.Ledger.Failed(image)
