@@ -44,8 +44,10 @@ type Suspicion struct {
 	// Passed is when a control was first seen to have.
 	Passed time.Time `json:"passed,omitzero"`
 	// Asked is when the gate was last asked about a control that no hook held.
-	Asked   time.Time `json:"asked,omitzero"`
-	Finding Finding   `json:"finding,omitempty"`
+	Asked time.Time `json:"asked,omitzero"`
+	// Postponed is set once the rollback has had to wait for a person with no control boot yet.
+	Postponed bool    `json:"postponed,omitempty"`
+	Finding   Finding `json:"finding,omitempty"`
 }
 
 // Finding is what became of a Suspicion. It is empty while that is open.
@@ -118,6 +120,9 @@ func (d *Draft) Uphold(finding Finding) {
 	if suspicion == nil {
 		return
 	}
+	if finding == Confirmed && suspicion.Postponed {
+		finding = Likely
+	}
 	reason := suspicion.Reason
 	if suspicion.Finding = finding; finding == Untested {
 		reason += " (no control boot of the last good image could be launched)"
@@ -151,7 +156,7 @@ func (d *Draft) Clear(why fleet.Problem) {
 	ro := d.Record.Rollout
 	ro.Suspicion.Finding = Cleared
 	for _, image := range ro.Suspicion.Images {
-		if d.Record.Bars[image].Pending {
+		if bar := d.Record.Bars[image]; bar.Pending || (ro.Suspicion.Postponed && bar.Untested && !bar.Asked) {
 			delete(d.Record.Bars, image)
 		}
 	}

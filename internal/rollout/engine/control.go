@@ -103,12 +103,42 @@ func closeWithoutControl(d *rollout.Draft) {
 		why = "other workloads run it, and no control boot could be launched"
 	}
 	if why == "" {
-		d.Uphold(rollout.Untested)
+		postponeControl(d, s)
 		return
 	}
 	d.Record.Excused = images
 	acquit(d, s, why)
 	d.BackOff(d.Record.Rollout.Undo.Ending)
+}
+
+// postponeControl lets the bar stand, as an untested one, until resumeControl.
+func postponeControl(d *rollout.Draft, s *rollout.Suspicion) {
+	s.Postponed, s.Awaited = true, time.Time{}
+	d.Uphold(rollout.Untested)
+}
+
+func postponed(d *rollout.Draft) bool {
+	s := d.Record.Rollout.Suspicion
+	return s != nil && s.Postponed && s.Finding == rollout.Untested && slices.ContainsFunc(s.Images, d.Barred)
+}
+
+// resumeControl is for a rollback that can go on again. So late a control can still clear the image, but is no witness against it.
+func resumeControl(d *rollout.Draft) {
+	ro := d.Record.Rollout
+	if !postponed(d) || suspended(d) != nil || !controlCanTell(d, ro.Suspicion) || !ro.Suspicion.Awaited.IsZero() {
+		return
+	}
+	ro.Suspicion.Finding = ""
+	maps.DeleteFunc(ro.Refreshes, func(_ string, intent rollout.RefreshIntent) bool { return intent.Control && intent.Over })
+}
+
+// controlSuspended finds that only a suspended process keeps the control from being launched.
+func controlSuspended(d *rollout.Draft) *rollout.Obstacle {
+	s := d.Record.Rollout.Suspicion
+	if (d.Record.OpenSuspicion() == nil && !postponed(d)) || !controlCanTell(d, s) || evidence.WeighControl(d, s).Underway {
+		return nil
+	}
+	return suspended(d)
 }
 
 func acquit(d *rollout.Draft, s *rollout.Suspicion, why string) {
@@ -143,6 +173,8 @@ func controlBoot(d *rollout.Draft) (closed bool) {
 		d.Wait(awaitingControl(d))
 	case own < 0:
 		d.Uphold(rollout.Untested)
+	case suspended(d) != nil:
+		postponeControl(d, s)
 	default:
 		startControl(d, groups[own])
 	}
@@ -159,7 +191,7 @@ func controlCanTell(d *rollout.Draft, s *rollout.Suspicion) bool {
 	awaited := slices.ContainsFunc(d.Record.Orders(), func(order *rollout.QueuedOrder) bool {
 		return order.Accepted && (order != d.Record.Order || !d.Record.Serving())
 	})
-	return judged && !awaited && !d.Policy.Observe && !d.Overrides.Retired && suspended(d) == nil
+	return judged && !awaited && !d.Policy.Observe && !d.Overrides.Retired
 }
 
 // mayLaunchControl is false for a group that would lose an instance for it, and once it has been tried.
@@ -220,6 +252,8 @@ func followControl(d *rollout.Draft) (over bool) {
 		} else if s != nil && controlRuns(d, group) {
 			if d.Wait(awaitingControl(d)); !controlCanTell(d, s) {
 				d.Uphold(rollout.Untested)
+			} else if suspended(d) != nil {
+				postponeControl(d, s)
 			} else if controlOverdue(d, s) {
 				acquit(d, s, fmt.Sprintf("no instance of the last good image was seen to do better in %s", group))
 			} else {

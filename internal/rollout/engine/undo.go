@@ -51,6 +51,7 @@ func rollingBack(d *rollout.Draft) {
 		stayFailed(d, why.Problem)
 		return
 	}
+	resumeControl(d)
 	if d.RollsItself() && !takeTurn(d) {
 		return
 	}
@@ -67,6 +68,11 @@ func rollingBack(d *rollout.Draft) {
 		giveWay(d, failure.Problem)
 	case failure != nil:
 		getStuck(d, failure.Ending)
+	case done && controlSuspended(d) != nil:
+		why := controlSuspended(d).Problem
+		closeWithoutControl(d)
+		why.Reason = fmt.Sprintf("back on %s, as %s; no control boot can show whether the image is at fault while %s", ro.From, ro.Undo.Problem.Reason, why.Reason)
+		awaitPerson(d, why)
 	case done && !controlBoot(d):
 	case done && d.JustChanged():
 		d.Wait(rollout.Problemf("verifying", rollout.NoRemedyNeeded, "checking that all is back"))
@@ -168,6 +174,10 @@ func stayFailed(d *rollout.Draft, why fleet.Problem) {
 	ro := d.Record.Rollout
 	closeWithoutControl(d)
 	why.Reason = fmt.Sprintf("could not go back to %s after %s: %s. Left: %s", ro.From, ro.Undo.Problem.Reason, why.Reason, whatIsLeft(d))
+	awaitPerson(d, why)
+}
+
+func awaitPerson(d *rollout.Draft, why fleet.Problem) {
 	d.Show(rollout.Failed, why)
 	d.AnnounceOnce(rollout.EventFailed, why)
 	demand.CloseServed(d, rollout.Unfinished, why.Reason)
