@@ -50,6 +50,8 @@ type Activity struct {
 	ID string
 	// Launch is false for a termination, and for anything else that a group does.
 	Launch bool
+	// ByRefresh is set where an instance refresh was its cause.
+	ByRefresh bool
 	// Instance is empty for a launch that EC2 refused.
 	Instance string
 	// Ended is zero while it goes on.

@@ -19,28 +19,19 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 	if found < 0 {
 		return
 	}
-	member, ro := d.Workload.Members[found], d.Record.Rollout
-	intent, watched := ro.Refreshes[group], hooks.GuardsByWarmup(d, group)
-	if !atOnce && !intent.Control && !passesInService(d, member) {
-		return
+	member, intent := d.Workload.Members[found], d.Record.Rollout.Refreshes[group]
+	var unwanted []fleet.Instance
+	if intent.Control {
+		unwanted = spentControls(d, member, intent.First)
+	} else if atOnce || passesInService(d, member) {
+		unwanted = unpassedBatch(d, member, atOnce)
 	}
 	// Once an instance's warm-up is over, the one that it replaces may have gone, whatever a stale read shows.
 	warming := time.Duration(intent.Preferences.Warmup)*time.Second - rollout.StaleReads
 	surplus, spare := -member.Capacity.Desired, -member.Capacity.Desired
 	var starting, serving []fleet.Instance
-	unjoined := evidence.Unjoined(d, member)
 	for _, instance := range member.Instances {
-		launched := cmp.Or(instance.Launched, d.Now)
-		ours := instance.Image == "" || (launched.After(ro.Started) && slices.Contains(ro.To.List(), instance.Image))
-		judgedGood := slices.ContainsFunc(d.Detail.Verdicts[group], func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() })
-		unwanted := ours && ((watched && !judgedGood) || (atOnce && instance.Starting()) || d.Unready(member, instance.ID) || slices.Contains(unjoined, instance))
-		if intent.Control {
-			// A control has done its work, whatever it showed, and no instance that serves should end for it.
-			// Beside a scale-out it cannot be told from the other launches, so those that have passed are let be.
-			passed := instance.InService() && judgedGood && !d.Unready(member, instance.ID) && !slices.Contains(unjoined, instance)
-			unwanted = enteredSince(d, member, instance, intent.First) && (!passed || launchesSince(d, member, intent.First) == 1)
-		}
-		doubted := unwanted && (instance.Starting() || d.Since(cmp.Or(evidence.InServiceFrom(d, group, instance), d.Now)) < warming)
+		doubted := slices.Contains(unwanted, instance) && (instance.Starting() || d.Since(cmp.Or(evidence.InServiceFrom(d, group, instance), d.Now)) < warming)
 		switch {
 		case instance.InService():
 			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && instance.Image != "" {
@@ -71,12 +62,27 @@ func passesInService(d *rollout.Draft, member fleet.Member) bool {
 	return hooks.GuardsByWarmup(d, member.Name) || len(d.Balancers(member)) > 0 || evidence.MustJoin(d, member.Name)
 }
 
-func launchesSince(d *rollout.Draft, member fleet.Member, since time.Time) int {
-	return len(slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool {
-		return i.Warm() || i.Leaving() || !enteredSince(d, member, i, since)
-	}))
+// unpassedBatch lists the rollout's instances that have yet to show that they work.
+func unpassedBatch(d *rollout.Draft, member fleet.Member, atOnce bool) []fleet.Instance {
+	ro, watched, unjoined := d.Record.Rollout, hooks.GuardsByWarmup(d, member.Name), evidence.Unjoined(d, member)
+	return slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool {
+		ours := i.Image == "" || (cmp.Or(i.Launched, d.Now).After(ro.Started) && slices.Contains(ro.To.List(), i.Image))
+		judgedGood := slices.ContainsFunc(d.Detail.Verdicts[member.Name], func(v fleet.Verdict) bool { return v.Instance == i.ID && v.Good() })
+		unpassed := (watched && !judgedGood) || (atOnce && i.Starting()) || d.Unready(member, i.ID) || slices.Contains(unjoined, i)
+		return !ours || !unpassed
+	})
 }
 
-func enteredSince(d *rollout.Draft, member fleet.Member, instance fleet.Instance, since time.Time) bool {
-	return cmp.Or(d.Entered(member.Name, instance), d.Now).After(since)
+// spentControls have done their work, whatever they showed, and no instance that serves should end for them.
+// Beside a scale-out, only the group's history tells which launch is the control.
+func spentControls(d *rollout.Draft, member fleet.Member, asked time.Time) []fleet.Instance {
+	launched := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool {
+		return i.Warm() || i.Leaving() || !cmp.Or(d.Entered(member.Name, i), d.Now).After(asked)
+	})
+	if len(launched) == 1 {
+		return launched
+	}
+	return slices.DeleteFunc(launched, func(i fleet.Instance) bool {
+		return !slices.ContainsFunc(d.Detail.Activities[member.Name], func(a fleet.Activity) bool { return a.Launch && a.ByRefresh && a.Instance == i.ID })
+	})
 }
