@@ -37,7 +37,7 @@ func (p *pass) writeGateConfigs(ctx context.Context, stored *store.Record[rollou
 	for i, group := range groups {
 		gate := record.Groups[group]
 		configs[i] = store.GateConfig{
-			Workload: record.Name, Subject: record.Subject, Gate: gate.Settings(rules), Known: record.Known(group), Probation: gate.ProbationTerms(rules),
+			Workload: record.Name, Subject: record.Subject, Gate: gate.Settings(rules), Known: record.Known(group), Probation: record.ProbationTerms(group, rules),
 			Paced: gate.Paced,
 		}
 	}

@@ -197,9 +197,11 @@ func (g GroupGate) OnProbation(rules policy.Policy) bool {
 	return g.earnsItsPlace(rules) && !g.Probation.Passed
 }
 
-// ProbationTerms are what the gate must know of it.
-func (g GroupGate) ProbationTerms(rules policy.Policy) fleet.Probation {
-	if !g.earnsItsPlace(rules) {
+// ProbationTerms are what the gate must know of the group's. The launch template versions that amiroll's own
+// stack update makes have the scripts that passed, so they begin no new probation.
+func (r *Record) ProbationTerms(group string, rules policy.Policy) fleet.Probation {
+	g, ro := r.Groups[group], r.Rollout
+	if !g.earnsItsPlace(rules) || (g.Probation.Passed && ro != nil && ro.Updating() && ro.Move.Ended.IsZero()) {
 		return fleet.Probation{}
 	}
 	terms := fleet.Probation{Since: g.Probation.Since, Limit: BootAllowance(g.BootTime), Runs: g.Probation.Runs}
