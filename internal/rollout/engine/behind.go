@@ -16,7 +16,7 @@ import (
 func noteBehind(d *rollout.Draft) {
 	var since time.Time
 	for _, ref := range d.ImageRefs {
-		if ref.SettledOn(ref.Present) {
+		if ref.SettledOn(ref.Present) && d.BadAlias == nil {
 			continue
 		}
 		runs := ref.Good
