@@ -1,6 +1,7 @@
 package roller
 
 import (
+	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -48,14 +49,19 @@ func (p *pass) roster() *rollout.Roster {
 
 // nextInLine names as many of each policy's queue as could start at once, so that an event can give them a place.
 func (p *pass) nextInLine() map[string]bool {
-	next, ahead := map[string]bool{}, map[string]int{}
-	for _, record := range p.byUrgency(func(r *rollout.Record) bool { return r.Queued }) {
-		places := p.Policies.Policies[record.Subject.Policy].MaxParallel
-		if record.Order != nil {
-			places = max(places, record.Order.MaxParallel)
+	next, queue := map[string]bool{}, p.byUrgency(func(r *rollout.Record) bool { return r.Queued })
+	// The event may be the end of a first trial, which changes the order.
+	onceTried := slices.SortedFunc(slices.Values(queue), rollout.ByUrgencyOnceTried(p.Policies.Policies, p.clock.Now()))
+	for _, order := range [][]*rollout.Record{queue, onceTried} {
+		ahead := map[string]int{}
+		for _, record := range order {
+			places := p.Policies.Policies[record.Subject.Policy].MaxParallel
+			if record.Order != nil {
+				places = max(places, record.Order.MaxParallel)
+			}
+			next[record.Name] = next[record.Name] || ahead[record.Subject.Policy] < places
+			ahead[record.Subject.Policy]++
 		}
-		next[record.Name] = ahead[record.Subject.Policy] < places
-		ahead[record.Subject.Policy]++
 	}
 	return next
 }

@@ -124,7 +124,7 @@ func (f *forecaster) proofBy(other *rollout.Record, ref rollout.ImageRef) prospe
 	case rules.Observe:
 		return prospect{impasse: &rollout.Impasse{Problem: rollout.Problemf("unproved", "Set "+rules.Name+"'s mode to roll, or take it out of after.",
 			"the policy %s only observes, and so proves no image", rules.Name)}}
-	case other.Doubts(ref.Present):
+	case other.Doubts(ref.Present), other.Step() == rollout.Baking && other.Rollout.Waived && slices.Contains(other.Rollout.To.List(), ref.Present):
 		return prospect{impasse: &rollout.Impasse{Problem: other.Doubt(ref.Present)}}
 	case other.Step() == rollout.Baking && slices.Contains(other.Rollout.To.List(), ref.Present):
 		return prospect{end: other.Rollout.BakeEnds}

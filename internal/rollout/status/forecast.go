@@ -10,7 +10,6 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
-	"github.com/amiroll/amiroll/internal/trust"
 )
 
 // usualRollout stands in for an estimate that a record does not have yet.
@@ -49,20 +48,14 @@ func forecast(records []*rollout.Record, policies map[string]policy.Policy, over
 		policies: policies, overrides: overrides, now: now, peers: rollout.NewPeers(overrides), queues: map[string][]*rollout.Record{},
 		played: map[string]bool{}, prospects: map[string]prospect{}, trials: map[string]prospect{}, proofs: map[[3]string]prospect{},
 	}
-	var everyTarget trust.Testimony
 	for _, r := range records {
 		f.peers.Set(r)
 		f.queues[r.Subject.Policy] = append(f.queues[r.Subject.Policy], r)
 		for _, image := range r.Running {
 			f.trials[image.ID] = prospect{start: now, end: now}
 		}
-		for _, ref := range r.ImageRefs {
-			everyTarget.Runs = append(everyTarget.Runs, ref.Target)
-		}
 	}
-	afterTrials := rollout.NewPeers(overrides)
-	afterTrials.Ledger.Hear(everyTarget)
-	f.untried, f.tried = f.peers.ByUrgency(policies, now), afterTrials.ByUrgency(policies, now)
+	f.untried, f.tried = f.peers.ByUrgency(policies, now), rollout.ByUrgencyOnceTried(policies, now)
 	// The first trial falls to the policy whose window comes first, and then to the one with the most urgent workload.
 	opens, urgency := map[string]time.Time{}, map[string]int{}
 	for name := range f.queues {
@@ -96,7 +89,7 @@ func (f *forecaster) play(name string) {
 		f.play(earlier)
 	}
 	queue := f.queue(rules, slices.DeleteFunc(slices.Clone(f.queues[name]), func(r *rollout.Record) bool { return !behind(r) }))
-	lanes := make([]time.Time, max(min(rules.MaxParallel, len(queue)), 1))
+	lanes := slices.Repeat([]time.Time{f.afterNewerTrial(rules, queue)}, max(min(rules.MaxParallel, len(queue)), 1))
 	// Those that terminate first share one more lane.
 	last, turnFree := map[string]time.Time{}, map[bool]time.Time{}
 	for _, r := range queue {
@@ -121,11 +114,26 @@ func (f *forecaster) play(name string) {
 	for _, r := range queue {
 		// Rollouts to older images reshuffle the queue before the present one may be taken.
 		p := f.prospects[r.Name]
-		if p.by = p.end; !p.end.IsZero() && !aimsAtPresent(r) && mayFallBack(r) {
+		if p.by = p.end; !p.end.IsZero() && !aimsAtPresent(r) && (mayFallBack(r) || r.Estimate > 0) {
 			p.by = last[r.Presents()]
 		}
 		f.prospects[r.Name] = p
 	}
+}
+
+// afterNewerTrial allows for an alias that is likely to move before the next window. The first trial is then to do
+// again, though the present image has had one. It is zero where there is no such delay.
+func (f *forecaster) afterNewerTrial(rules policy.Policy, queue []*rollout.Record) time.Time {
+	opens, _ := fitted(rules, f.now, 0, false)
+	triers := slices.DeleteFunc(slices.Clone(queue), func(r *rollout.Record) bool {
+		return r.Rollout != nil || r.Order != nil || r.NeedsPerson() || !makesTrial(r) || !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
+			return !ref.NextMove.IsZero() && ref.NextMove.Add(rules.MinImageAge).Before(opens) && f.trials[ref.Present].end.Equal(f.now)
+		})
+	})
+	if len(triers) < 2 || len(rules.After) > 0 || !opens.After(f.now) {
+		return time.Time{}
+	}
+	return opens.Add(slices.MinFunc(triers, func(a, b *rollout.Record) int { return cmp.Compare(a.NextLength(), b.NextLength()) }).NextLength())
 }
 
 // queue puts a policy's workloads in the order in which they will start.
@@ -203,7 +211,7 @@ func (f *forecaster) prospect(r *rollout.Record, rules policy.Policy, laneFree t
 		_, over := fitted(rules, ready, cmp.Or(other.Outlook.Length, usualRollout), false)
 		ready = fleet.Later(ready, over)
 	}
-	start, end := fitted(rules, ready, length, stopsAtClose(r, rules))
+	start, end := f.surelyFitted(rules, ready, length, stopsAtClose(r, rules))
 	if end.IsZero() {
 		return prospect{impasse: noWindow(r, rules)}
 	}
@@ -254,6 +262,23 @@ func afterFallback(rules policy.Policy, ready, allowed time.Time, takes time.Dur
 
 func stopsAtClose(r *rollout.Record, rules policy.Policy) bool {
 	return rules.StopAtClose && !slices.ContainsFunc(r.Warnings, func(warning fleet.Problem) bool { return warning.Code == "cannot-stop" })
+}
+
+// surelyFitted takes the next window for a rollout that would only just fit, as its turn may come a little late:
+// by a look or two, and by a share of the estimates of those before it.
+func (f *forecaster) surelyFitted(rules policy.Policy, ready time.Time, length time.Duration, stops bool) (start, end time.Time) {
+	const looks, share = 2 * time.Minute, 5
+	start, end = fitted(rules, ready, length, stops)
+	opening, _ := rules.Calendar.Open(start)
+	waited := start.Sub(fleet.Later(opening.Opens, f.now))
+	if waited <= 0 {
+		return start, end
+	}
+	late := start.Add(looks + waited/share)
+	if nextStart, nextEnd := fitted(rules, late, length, stops); nextStart.After(late) {
+		return nextStart, nextEnd
+	}
+	return start, end
 }
 
 // fitted places a rollout at the first moment from ready on at which it fits a window. One that stops at the close may take several.
