@@ -165,7 +165,9 @@ func (e Evidence) CannotHold() bool {
 
 // FollowsOnly reports whether a launch template of it reads an alias at each launch, which amiroll may not write.
 func (e Evidence) FollowsOnly() bool {
-	return slices.ContainsFunc(e.workload.groups, func(g *group) bool {
-		return slices.ContainsFunc(e.replay.launchKeys(g), func(key string) bool { return behind(key) == key })
-	})
+	return slices.ContainsFunc(e.workload.groups, e.replay.readsAlias)
+}
+
+func (r *replay) readsAlias(g *group) bool {
+	return slices.ContainsFunc(r.launchKeys(g), func(key string) bool { return behind(key) == key })
 }

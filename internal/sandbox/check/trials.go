@@ -51,7 +51,8 @@ func (r *replay) failedOnTrial(first move) map[string]bool {
 			ours := r.named(g, image, time.Time{}) || slices.ContainsFunc(w.rollouts, func(ro *rollout) bool { return ro.to[image] })
 			// One that worked, and then failed, has not passed its trial.
 			returned := len(g.instances) == 0 && r.failedIn(w, image, badBoot, alarmed)
-			if tried && !returned || !ours || slices.Contains(first.images(), image) {
+			// A launch template on the alias itself is none that the change can have moved.
+			if tried && !returned || !ours || r.readsAlias(g) || slices.Contains(first.images(), image) {
 				continue
 			}
 			if g.refused.After(g.aimed) || w.had(g.aimed, r.now, about, badBoot, unreplaced, hindered) || len(g.instances) == 0 && r.failedAnywhere(image) {
