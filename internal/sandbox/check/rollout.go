@@ -128,7 +128,13 @@ func (r *replay) begin(first move) {
 		workload: w, began: r.now, sets: map[string]string{}, to: map[string]bool{}, before: maps.Clone(w.run), from: map[string][]string{},
 	}
 	for _, g := range w.groups {
-		ro.from[g.Path] = append(ro.from[g.Path], g.images...)
+		serves := g.find(func(i *instance) bool { return g.known[i.image] }) != nil
+		for _, image := range g.images {
+			// An image that has never served is no way back from one that does.
+			if g.known[image] || !serves {
+				ro.from[g.Path] = append(ro.from[g.Path], image)
+			}
+		}
 		for _, i := range g.instances {
 			if g.known[i.image] {
 				ro.from[g.Path] = append(ro.from[g.Path], i.image)
