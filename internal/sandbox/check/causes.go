@@ -83,7 +83,7 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 	case compute.TargetChanged:
 		// A target may be unhealthy for a while only because it is still booting.
 		image := r.account.Compute.Image(fact.Image)
-		if fact.Is == compute.TargetUnhealthy && (fact.Was == compute.TargetHealthy || r.targetsFailUntil.After(r.now.Add(-Grace))) ||
+		if fact.Is == compute.TargetUnhealthy && (fact.Was == compute.TargetHealthy || image.ServesFor > 0 || r.targetsFailUntil.After(r.now.Add(-Grace))) ||
 			fact.Is == compute.TargetInitial && (image.NeverServes || image.ServesAfter > slowToServe) {
 			r.noteCause(w, badBoot, fact.Image)
 		}
@@ -129,7 +129,8 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 		if r.noteStanding(w, kept, fact.Instance, false); fact.Why == compute.ByHand && ours(fact.By) && r.verdictIsLate(g) {
 			r.noteCause(w, unreplaced, "")
 		}
-		if fact.Why == compute.DiedAtLaunch || fact.Why == compute.FailedChecks {
+		// One that is found unhealthy before it is in service is a failed launch to Auto Scaling, whatever did that to it.
+		if i := g.instances[fact.Instance]; fact.Why == compute.DiedAtLaunch || fact.Why == compute.FailedChecks || fact.Why == compute.Unhealthy && i != nil && !i.serving && fact.Was != compute.Standby {
 			r.noteCause(w, badBoot, fact.Image)
 		}
 	}
