@@ -146,7 +146,10 @@ func (e Evidence) RunsBadBoot() bool {
 
 // Refusing reports whether the last launch of one of its groups did not satisfy the gate, or was never let in.
 func (e Evidence) Refusing() bool {
-	return slices.ContainsFunc(e.workload.groups, func(g *group) bool { return g.refused.After(g.entered) || e.lastWasUnseen(g) }) || e.RunsBadBoot()
+	return slices.ContainsFunc(e.workload.groups, func(g *group) bool {
+		unanswered := !g.refused.IsZero() && g.entered.Sub(g.defaulted) < Grace
+		return g.refused.After(g.entered) || unanswered || e.lastWasUnseen(g)
+	}) || e.RunsBadBoot()
 }
 
 // lastWasUnseen reports whether the group is empty, and a gate that refuses what it cannot see was cut off while its last instance ran.

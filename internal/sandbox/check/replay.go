@@ -313,6 +313,10 @@ func (r *replay) endIn(g *group, fact any) {
 		if i := g.instances[fact.Instance]; i != nil {
 			i.serving, g.known[fact.Image], g.entered = true, true, r.now
 		}
+	case compute.HookAnswered:
+		if isGate(fact.Hook) && fact.How == compute.TimedOut && fact.Result == fleet.Continue {
+			g.defaulted = r.now
+		}
 	case compute.InstanceStandby:
 		g.instances[fact.Instance].serving = !fact.Standby
 	case compute.TargetChanged:
