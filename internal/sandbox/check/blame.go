@@ -125,7 +125,7 @@ func (b *blame) hear(w *workload, code, reason string) {
 	case image == "":
 	case code == "barred" && !b.deserved(w, image) && !b.controlWaived(w, image):
 		b.report("%s: %s is barred, though the last good image did no better under the same conditions: %s", w.name, image, reason)
-	case (code == "failed-earlier" || code == "failed-elsewhere") && b.witnesses(image) == 0:
+	case (code == "failed-earlier" || code == "failed-elsewhere" && !b.failedUntested(image)) && b.witnesses(image) == 0:
 		b.report("%s: it is kept from %s, which has done no worse than the last good image anywhere: %s", w.name, image, reason)
 	case code == "quarantined":
 		b.demandWitnesses(image)
@@ -180,6 +180,18 @@ func (b *blame) seemedWorse(w *workload, image string) bool {
 			return t.image != image && t.stage == failure.stage && t.at.After(from) && (t.launched.After(failure.launched) || !t.passed && t.stage == serving)
 		})
 		return next >= 0 && b.tests[w][next].passed
+	})
+}
+
+// failedUntested reports whether the image has failed in a workload that could not go back, and has tried no other since.
+// An empty group does not take such an image, as it could not find out for itself.
+func (b *blame) failedUntested(image string) bool {
+	return slices.ContainsFunc(b.order, func(w *workload) bool {
+		tests := b.tests[w]
+		failure := slices.IndexFunc(tests, func(t test) bool { return t.image == image && !t.passed })
+		return failure >= 0 && w.rollout != nil && w.rollout.ending == failed && !slices.ContainsFunc(tests[failure:], func(t test) bool {
+			return t.image != image && t.stage == tests[failure].stage && t.launched.After(tests[failure].at)
+		})
 	})
 }
 
