@@ -95,6 +95,8 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 		}
 		switch {
 		case s.Symptom.AfterBoot() && instance.Warm(), pooled[instance.ID]:
+		case s.Symptom == rollout.FailsToBoot && instance.Warm() && d.Record.Groups[member.Name].Settings(d.Policy).Watched():
+			// It is judged only once it is in service, which may be never.
 		case instance.Image == "" && instance.Starting():
 			controls = append(controls, Control{Underway: true})
 		case instance.Leaving() || !isControl(d, s, instance.Image, instance.Launched):
