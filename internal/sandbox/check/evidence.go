@@ -87,8 +87,8 @@ func (e Evidence) Failed(image string) bool {
 }
 
 func (e Evidence) dies(image string) bool {
-	launches := e.replay.account.Scenario.Images[image].Launches
-	return launches != nil && !*launches && e.workload.run[image]
+	stated := e.replay.account.Scenario.Images[image]
+	return (stated.Launches != nil && !*stated.Launches || stated.Architecture != "") && e.workload.run[image]
 }
 
 // FailedNextDoor reports whether the image has failed in another workload, or a person has rolled one back from it.
