@@ -95,7 +95,7 @@ func (f *forecasts) review(w *workload) {
 	}
 	f.open[w] = slices.DeleteFunc(f.open[w], func(each *forecast) bool {
 		due := latest(each.made, each.by)
-		if !f.calmFor(Late+Notice+f.account.Lateness(Late), due) {
+		if !f.calmFor(Late+Notice+f.account.Lateness(max(Late, due.Sub(w.stirred))), due) {
 			return f.caughtUp(w, each.made.Add(-Notice))
 		}
 		f.missed(w, each)
