@@ -69,13 +69,29 @@ func (h *Handler) change(ctx context.Context, r api.Request, prepare prepareFunc
 		}
 	}
 	if repeated {
-		for _, name := range p.Workloads {
-			p.effects = append(p.effects, api.Effect{Name: name})
+		if p.effects, err = h.repeatedEffects(ctx, p.Workloads); err != nil {
+			return api.Change{}, err
 		}
 	}
 	answer := p.answer(h.install())
 	answer.ID, answer.Repeated, answer.DryRun = p.Origin.ID, repeated, r.DryRun
 	return answer, nil
+}
+
+// repeatedEffects name the workloads and their policies. What the change meant for each is not stored.
+func (h *Handler) repeatedEffects(ctx context.Context, workloads []string) ([]api.Effect, error) {
+	state, err := h.table.InstallState(ctx)
+	if err == nil {
+		err = h.table.ReadWorkloads(ctx, state, workloads)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the workloads of a request that has been taken already: %w", err)
+	}
+	effects := make([]api.Effect, len(workloads))
+	for i, name := range workloads {
+		effects[i] = api.Effect{Name: name, Policy: state.Workload(name).Value.Subject.Policy}
+	}
+	return effects, nil
 }
 
 func (p *proposal) answer(install api.Install) api.Change {

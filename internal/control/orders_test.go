@@ -171,7 +171,9 @@ func TestTheReadOnlyAliasRefusesEveryChange(t *testing.T) {
 func TestARepeatedIDActsOnce(t *testing.T) {
 	r := newRig(t)
 	const fields = `"workloads":["web","api"],"force":true,"id":"rotate"`
-	same(t, "repeated", r.change("refresh", fields).Repeated, false)
+	first := r.change("refresh", fields)
+	same(t, "repeated", first.Repeated, false)
+	same(t, "policy in a repeat", r.change("refresh", fields).Workloads[0].Policy, first.Workloads[0].Policy)
 	for _, pause := range []time.Duration{time.Minute, time.Hour, 72 * time.Hour} {
 		r.RunFor(pause)
 		same(t, "repeated", r.change("refresh", `"workloads":["api","web"],"force":true,"id":"rotate","by":"another"`).Repeated, true)
