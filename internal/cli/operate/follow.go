@@ -116,8 +116,8 @@ func (w *watch) show(env *term.Env, status api.Status) {
 		}
 		if line := stateOf(outcome) + text; w.shown[outcome.Workload] != line {
 			w.shown[outcome.Workload] = line
-			progress := fmt.Sprintf("%-*s  %-8s %s", width, outcome.Workload, stateOf(outcome), namesOf(workload).in(text))
-			toStderr(env).Say(term.Dim(clock+" "), stateStyle(outcome)(progress), term.Dim(outcome.Remedy))
+			columns := fmt.Sprintf("%-*s  %-8s", width, outcome.Workload, stateOf(outcome))
+			toStderr(env).SayRow(term.Dim(clock+" "), columns, stateStyle(outcome)(namesOf(workload).in(text)), term.Dim(outcome.Remedy))
 		}
 	}
 }

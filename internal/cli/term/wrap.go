@@ -29,6 +29,15 @@ func (e *Env) Say(label Styled, sentences ...Styled) {
 	}
 }
 
+// SayRow is Say for a sentence that follows padded columns. Wrapping would close those up, so a long one goes below them.
+func (e *Env) SayRow(label Styled, columns string, sentence Styled, more ...Styled) {
+	row := []Styled{{columns + " " + sentence.text, sentence.code}}
+	if len(e.wrap(row[0], e.width()-text.StringWidth(label.text)-1)) > 1 {
+		row = []Styled{{strings.TrimRight(columns, " "), sentence.code}, sentence}
+	}
+	e.Say(label, append(row, more...)...)
+}
+
 // command matches one that has arguments, and the punctuation after it.
 var command = regexp.MustCompile("`(amiroll [a-z]+ [^`]+)`[.,;]?")
 

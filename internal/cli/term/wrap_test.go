@@ -29,6 +29,18 @@ func TestATableDropsOptionalColumnsThenWrapsTheWidest(t *testing.T) {
 	}
 }
 
+func TestARowKeepsItsColumnsWhenItWraps(t *testing.T) {
+	for width, want := range map[int]string{
+		50: "09:00 web    running  one two three four\n",
+		30: "09:00 web    running\n      one two three four\n",
+	} {
+		var out strings.Builder
+		if (&Env{Out: &out, Width: width}).SayRow(Plain("09:00"), "web    running ", Plain("one two three four")); out.String() != want {
+			t.Errorf("at %d: %q", width, out.String())
+		}
+	}
+}
+
 func TestALongNameBreaksAtItsHyphens(t *testing.T) {
 	got := (&Env{}).wrap(Plain("see payments-settlement-workers-production now"), 22)
 	if want := []string{"see", "payments-settlement-", "workers-production now"}; !slices.Equal(got, want) {
