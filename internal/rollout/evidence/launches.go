@@ -13,14 +13,11 @@ import (
 // deadLaunches finds, in the groups' activity histories, max_failures launches that did not survive.
 func deadLaunches(d *rollout.Draft) *rollout.Failure {
 	ro := d.Record.Rollout
-	// The history names no image. Where nothing had to be moved, launches have the target from when that was seen.
-	since := ro.Started
-	if !ro.Begun {
-		if since = ro.Arrived; since.IsZero() {
-			return nil
-		}
-	}
 	for _, member := range d.Workload.Members {
+		since := launchesTargetSince(d, member)
+		if since.IsZero() {
+			continue
+		}
 		deaths := d.Deaths(member.Name, since)
 		// A person's stopping an instance looks the same, so one that had booted well does not count.
 		for _, ended := range replacedAsUnhealthy(d, member.Name, fleet.FailedInstanceChecks, since, ro.To.List()) {
@@ -38,6 +35,19 @@ func deadLaunches(d *rollout.Draft) *rollout.Failure {
 		return rollout.InstancesFailed.Failure(why, suspects...).WithControl(rollout.FailsToLaunch, member, last.Started)
 	}
 	return nil
+}
+
+// launchesTargetSince is from when on the group's launches are taken to be of the target, as its history names no image. It is zero until then.
+func launchesTargetSince(d *rollout.Draft, member fleet.Member) time.Time {
+	ro := d.Record.Rollout
+	moves := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return ref.Aim(ro.To) != ro.Launched[ref.Name] })
+	switch {
+	case ro == d.Record.OnTrial || !moves:
+		return ro.Started
+	case ro.Updating() && (ro.Arrived.IsZero() || member.RolledBy != fleet.ByAmiroll):
+		return ro.Move.Executed
+	}
+	return ro.Arrived
 }
 
 // targetGone finds a target that has been disabled or deregistered since the start.
