@@ -1,0 +1,117 @@
+# A rollout to another image takes over from a denied rollback, and is denied too. The failed image is still undone.
+start: 2027-01-04T08:45:00Z
+run_for: 672h0m0s
+seed: 810206
+images:
+  ami-0aaaaaaaaaaaaaa10: {"boot":"fails","boot_time":"40s","created":"2027-02-01T01:29:41Z"}
+  ami-0aaaaaaaaaaaaaaa0: {}
+  ami-0aaaaaaaaaaaaaaa1: {"boot_time":"90s","created":"2027-01-05T01:29:41Z","launches":false}
+  ami-0aaaaaaaaaaaaaaa2: {"boot_time":"90s","created":"2027-01-08T01:29:41Z"}
+  ami-0aaaaaaaaaaaaaaa3: {"boot_time":"90s","created":"2027-01-11T01:29:41Z","launches":false}
+  ami-0aaaaaaaaaaaaaaa4: {"boot_time":"90s","created":"2027-01-14T01:29:41Z"}
+  ami-0aaaaaaaaaaaaaaa5: {"architecture":"arm64","boot_time":"3m","created":"2027-01-17T01:29:41Z"}
+  ami-0aaaaaaaaaaaaaaa6: {"boot":"fails","boot_time":"30s","created":"2027-01-20T01:29:41Z"}
+  ami-0aaaaaaaaaaaaaaa7: {"boot_time":"90s","created":"2027-01-23T01:29:41Z"}
+  ami-0aaaaaaaaaaaaaaa8: {"boot_time":"90s","created":"2027-01-26T01:29:41Z","launches":false}
+  ami-0aaaaaaaaaaaaaaa9: {"boot_time":"90s","created":"2027-01-29T01:29:41Z"}
+  ami-0bbbbbbbbbbbbbbb0: {}
+parameters:
+  /amiroll/pins/api/golden.web: "ami-0aaaaaaaaaaaaaaa0"
+  /amiroll/pins/cache/golden.web: "ami-0aaaaaaaaaaaaaaa0"
+  /amiroll/pins/mail/golden.web: "ami-0aaaaaaaaaaaaaaa0"
+  /golden/db: "ami-0bbbbbbbbbbbbbbb0"
+  /golden/web: "ami-0aaaaaaaaaaaaaaa0"
+  /web/kind: "t3.small"
+stacks:
+  mail: {"parameters":{"Image":"/amiroll/pins/mail/golden.web","Secret":"s3cret","Size":"2"},"template":"ssm-signals-keep90.json"}
+  web: {"parameters":{"Image":"/golden/web","Secret":"s3cret","Size":"0"},"template":"ssm-keep50.json"}
+groups:
+  api: {"desired":2,"hooks":[{"default_result":"CONTINUE","direct":true,"name":"amiroll-gate","timeout":"15m"}],"image":"resolve:ssm:/amiroll/pins/api/golden.web","maintenance":{"max_healthy":100,"min_healthy":0}}
+  cache: {"description":"made by Terraform","desired":1,"hooks":[{"answer_after":"2m","name":"drain","terminating":true}],"image":"ami-0aaaaaaaaaaaaaaa0","maintenance":{"max_healthy":100,"min_healthy":0},"version":"$Default"}
+  jobs: {"desired":1,"hooks":[{"answer_after":"40s","name":"register"}],"image":"resolve:ssm:/golden/web","maintenance":{"max_healthy":100,"min_healthy":50}}
+policies:
+  prod: {"bake":"1d","deadline":"12h","freezes":[{"from":"2027-01-09","until":"2027-01-19"}],"gate":{"reach_timeout":"4m","timeout":"8m"},"max_parallel":1,"overrides":{"cache":{"alias":"/golden/web","edit_launch_templates":true},"mail":{"accept":[],"alarms":["{workload}-5xx"],"gate":{"enforce":false}}},"select":{"groups":["api","cache","jobs"],"stacks":["mail","web"]},"windows":[{"cron":"0 15 ? * TUE *","duration":"20m"}]}
+latencies:
+  idle-tick: "8h0m0s"
+timeline:
+  - {"after":"6h9m12s","set_capacity":{"desired":1,"group":"cache"}}
+  - {"after":"7h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"14h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"16h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaaa1"}}
+  - {"after":"31h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"38h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"55h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"62h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"62h41m25s","update_group":{"group":"cache","instance_type":"t3.medium"}}
+  - {"after":"79h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"86h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"88h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaaa2"}}
+  - {"after":"103h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"110h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"119h23m59s","set_capacity":{"desired":0,"group":"cache"}}
+  - {"after":"127h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"134h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"151h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"158h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"160h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaaa3"}}
+  - {"after":"174h9m12s","set_capacity":{"desired":1,"group":"cache"}}
+  - {"after":"175h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"182h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"198h19m14s","set_image":{"id":"ami-0aaaaaaaaaaaaaaa2","state":"disabled"}}
+  - {"after":"199h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"206h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"223h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"230h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"232h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaaa4"}}
+  - {"after":"247h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"254h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"271h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"278h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"287h23m59s","set_capacity":{"desired":0,"group":"cache"}}
+  - {"after":"295h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"302h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"304h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaaa5"}}
+  - {"after":"319h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"326h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"342h9m12s","set_capacity":{"desired":1,"group":"cache"}}
+  - {"after":"343h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"350h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"366h15m57s","fail_boots":{"for":"13m5s"}}
+  - {"after":"366h18m22s","set_faults":{"late_events":0.6,"lose_answers":0.1,"lose_events":0.6,"repeat_events":0.3,"stale_reads":0.3,"until":"368h12m14s"}}
+  - {"after":"366h20m44s","update_group":{"group":"cache","image":"ami-0aaaaaaaaaaaaaaa0"}}
+  - {"after":"367h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"374h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"376h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaaa6"}}
+  - {"after":"391h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"398h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"415h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"422h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"439h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"442h52m40s","fail_boots":{"for":"32m47s"}}
+  - {"after":"446h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"448h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaaa7"}}
+  - {"after":"455h23m59s","set_capacity":{"desired":0,"group":"cache"}}
+  - {"after":"463h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"470h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"487h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"494h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"510h9m12s","set_capacity":{"desired":1,"group":"cache"}}
+  - {"after":"511h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"518h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"520h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaaa8"}}
+  - {"after":"534h15m25s","deny":{"actions":["ec2:CreateLaunchTemplateVersion"],"for":"7m20s"}}
+  - {"after":"535h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"542h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"559h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"566h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"583h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"590h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"592h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaaa9"}}
+  - {"after":"607h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"614h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"623h23m59s","set_capacity":{"desired":0,"group":"cache"}}
+  - {"after":"631h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"638h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"655h49m19s","set_capacity":{"desired":2,"logical_id":"Group","stack":"web"}}
+  - {"after":"662h0m32s","set_capacity":{"desired":0,"logical_id":"Group","stack":"web"}}
+  - {"after":"664h45m41s","set_parameter":{"name":"/golden/web","value":"ami-0aaaaaaaaaaaaaa10"}}
