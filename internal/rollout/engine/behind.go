@@ -34,7 +34,9 @@ func noteBehind(d *rollout.Draft) {
 func behindFrom(d *rollout.Draft, ref *rollout.LiveImageRef, runs string) time.Time {
 	history, before := d.Histories[ref.Alias], cmp.Or(d.Record.BehindSince, d.Now)
 	from := cmp.Or(history.Superseded(runs), before)
-	lags := func(image string) bool { return image != "" && image != runs && !history.Precedes(runs, image) }
+	lags := func(image string) bool {
+		return image != "" && image != runs && (!history.Precedes(runs, image) || history.Withdrawn(image))
+	}
 	if slices.ContainsFunc(ref.Uses, func(use fleet.ImageRef) bool { return lags(use.Image) }) ||
 		slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool { return lags(i.Image) }) {
 		// It has yet to catch up with that image, so the alias's moving on must not start the clock again.
