@@ -156,7 +156,7 @@ func (r *replay) caughtUp(w *workload, since time.Time) bool {
 		if len(r.rulesOf(g, r.now)) == 0 || len(r.aliasesOf(g)) == 0 {
 			return true
 		}
-		named := func(image string) bool { return r.named(g, image, since) }
+		named := func(image string) bool { return r.named(g, image, since) || r.newestButDeprecated(g, image) }
 		return every(g.images, named) && g.find(func(i *instance) bool { return !named(i.image) }) == nil
 	})
 }
