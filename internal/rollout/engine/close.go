@@ -47,6 +47,9 @@ func inFirstBatch(d *rollout.Draft, member fleet.Member) bool {
 	if member.Provider.Protects && !slices.ContainsFunc(member.Instances, fleet.Instance.Leaving) && d.Since(began) < batchLength(d, member) {
 		return true
 	}
+	if len(evidence.Unjoined(d, member)) > 0 && d.Record.Groups[member.Name].ECS.JoinedUpTo.Before(began) {
+		return true
+	}
 	return passesInService(d, member) && awaitsFirstVerdict(d, member, began)
 }
 
