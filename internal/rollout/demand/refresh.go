@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/amiroll/amiroll/internal/directive"
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 )
@@ -63,7 +64,9 @@ func Adopt(d *rollout.Draft) {
 	ro.Origin, ro.Force = new(order.Origin), order.Force
 	if order.Action == directive.Refresh {
 		if !ro.Begun {
-			ro.Firing = d.Firing()
+			// One that has fired since the request, with the rollout under way, is not what the person went past.
+			known := fleet.Later(order.At, ro.Started)
+			ro.Firing = slices.DeleteFunc(d.Firing(), func(name string) bool { return d.Alarms[name].Changed.After(known) })
 		}
 		hold(d, order, ro.To)
 	}
