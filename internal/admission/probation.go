@@ -68,10 +68,14 @@ func FailsHook(verdict fleet.Verdict) bool {
 	return verdict.Held && verdict.Probation == fleet.ProbationFailed
 }
 
+// laterBoot reports whether the instance ran its scripts long before, as one that leaves a warm pool did.
+func (b *Boot) laterBoot() bool {
+	return b.leavesPool() || (b.Evaluation.Finding != nil && b.Evaluation.Finding.LaterBoot)
+}
+
 // probationResult says what a boot shows of a hook that is on probation.
 func (b *Boot) probationResult(verdict fleet.Verdict, rules Rules) string {
-	// An instance that leaves a warm pool ran its scripts long before.
-	firstBoot := b.Held() && !b.leavesPool() && (b.Evaluation.Finding == nil || !b.Evaluation.Finding.LaterBoot)
+	firstBoot := b.Held() && !b.laterBoot()
 	switch {
 	case b.Evaluation.FailedProbation:
 		return fleet.ProbationFailed

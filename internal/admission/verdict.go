@@ -23,7 +23,7 @@ type Circumstances struct {
 // Weigh applies the rules to an ending.
 func (b *Boot) Weigh(instance string, ended Ending, rules Rules, around Circumstances, now time.Time) fleet.Verdict {
 	verdict := fleet.Verdict{
-		Instance: instance, Decided: now, Group: b.Group, Image: b.Image, Launched: b.Launched, Held: b.Held(), LaterBoot: b.leavesPool(),
+		Instance: instance, Decided: now, Group: b.Group, Image: b.Image, Launched: b.Launched, Held: b.Held(), LaterBoot: b.laterBoot(),
 		Outcome: ended.Outcome, Cause: ended.Cause, Reason: ended.Reason, Remedy: wording.ForWorkload(ended.Remedy, rules.Workload),
 		Module: ended.Module, Detail: ended.Detail, Tail: ended.Tail, BootTime: ended.BootTime,
 	}
