@@ -141,6 +141,9 @@ type RefreshIntent struct {
 	Paused bool `json:"paused,omitempty"`
 	// CancelRefused is set once AWS has refused to cancel it.
 	CancelRefused bool `json:"cancel_refused,omitempty"`
+	// Surplus are the instances last terminated for its cancellation, at SurplusEnded.
+	Surplus      []string  `json:"surplus,omitempty"`
+	SurplusEnded time.Time `json:"surplus_ended,omitzero"`
 	// Control is set for one that only launches a control boot.
 	Control bool `json:"control,omitempty"`
 }

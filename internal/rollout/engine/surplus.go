@@ -33,6 +33,8 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 	for _, instance := range member.Instances {
 		doubted := slices.Contains(unwanted, instance) && (instance.Starting() || d.Since(cmp.Or(evidence.InServiceFrom(d, group, instance), d.Now)) < warming)
 		switch {
+		case slices.Contains(intent.Surplus, instance.ID) && d.Since(intent.SurplusEnded) < rollout.StaleReads && (!doubted || instance.Image == ""):
+			// A stale read still shows it, and another must not end in its place.
 		case instance.InService():
 			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && instance.Image != "" {
 				serving = append(serving, instance)
@@ -53,6 +55,8 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 		}
 	}
 	if len(ending) > 0 {
+		intent.Surplus, intent.SurplusEnded = ending, d.Now
+		d.Record.Rollout.Refreshes[group] = intent
 		d.Do(rollout.Action{Kind: rollout.Terminate, On: group, Instances: ending})
 	}
 }
