@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -152,8 +153,12 @@ func (b *rulebook) lookUp(ctx context.Context, name string) admission.Rules {
 // ancestry returns a group, and its root stack if it has one.
 func (b *rulebook) ancestry(ctx context.Context, name string) (fleet.Group, *fleet.Stack, error) {
 	groups, err := b.cloud.GroupsNamed(ctx, []string{name})
-	if err != nil || len(groups) == 0 {
+	if err != nil {
 		return fleet.Group{}, nil, err
+	}
+	if len(groups) == 0 {
+		// A stack has only just made it, so its policy is unknown, and not absent.
+		return fleet.Group{}, nil, fmt.Errorf("the group %s is not listed yet", name)
 	}
 	group := groups[0]
 	id := group.Tags[fleet.StackIDTag]
