@@ -41,7 +41,7 @@ func (r *replay) mayBeOnProbation(g *group, hook compute.Hook, then time.Time) b
 func (r *replay) followProbation(g *group, fact any) {
 	switch fact := fact.(type) {
 	case compute.HookPut:
-		if isGate(fact.Hook) && fact.Before == nil {
+		if isAttached(fact.Hook) && fact.Before == nil {
 			g.probation = probation{slowest: g.slowest}
 		}
 	case compute.BootEnded:
@@ -85,7 +85,11 @@ func (r *replay) mayWatch(g *group, then time.Time) bool {
 
 // cannotHold reports whether the group's boots, or their scripts, have ruled a hook out at some time from then on.
 func (r *replay) cannotHold(g *group, then time.Time) bool {
-	if live := r.account.Compute.Group(g.Group); live != nil && live.BootNeeds().Has(hookless) || g.workload.meddled.After(r.rulesSeen(then)) && g.ruledOut {
+	if live := r.account.Compute.Group(g.Group); live != nil && live.BootNeeds().Has(hookless) {
+		g.ruledOut = true
+		return true
+	}
+	if g.ruledOut && g.workload.meddled.After(r.rulesSeen(then)) {
 		return true
 	}
 	return g.find(func(i *instance) bool { return (r.account.Compute.Instance(i.id).Needs | r.shown(i)).Has(hookless) }) != nil

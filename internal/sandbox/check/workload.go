@@ -65,7 +65,7 @@ type group struct {
 	// listed is when status was first seen to show it, and calledWatched since when it has said that.
 	listed, calledWatched time.Time
 	probation
-	// ruledOut is set once it has had scripts, at the start or in an instance, that rule a hook out.
+	// ruledOut is set once it has had scripts that rule a hook out.
 	ruledOut bool
 }
 
