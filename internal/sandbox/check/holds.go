@@ -61,7 +61,7 @@ func (r *replay) followProbation(g *group, fact any) {
 			g.passed = r.now
 		case !finished && (waited || !fact.Finished.IsZero()) && (g.known[fact.Image] || fact.Needs.Has(hookless)) && r.mayBeOnProbation(g, fact.Hook, held):
 			if g.lost = r.now; g.blamed.IsZero() && ours(fact.By) && g.known[fact.Image] && fact.Needs.Has(hookless) &&
-				r.sound(g, r.butForTheHook(fact.Subject)) && r.calmFor(fact.Held, time.Time{}) &&
+				!r.account.Compute.Instance(fact.Instance).Interrupted && r.sound(g, r.butForTheHook(fact.Subject)) && r.calmFor(fact.Held, time.Time{}) &&
 				!r.anyGate(g, held, func(gate policy.Gate) bool { return gate.Hold == policy.HoldAlways }) {
 				g.blamed = r.now
 			}
