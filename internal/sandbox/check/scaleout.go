@@ -103,7 +103,11 @@ func (s *scaleOut) demandRelaxed(g *group) {
 // wouldScaleOut reports whether a launch outside any rollout, of an image that the group serves on, would have worked with no hook.
 func (s *scaleOut) wouldScaleOut(g *group, fact compute.HookAnswered) bool {
 	ro, held := g.workload.rollout, s.now.Add(-fact.Held)
-	serves := g.find(func(i *instance) bool { return i.serving && i.image == fact.Image && i.launched.Before(held) }) != nil
+	// Until amiroll can know that somebody else's image has got into service, promise 4 has the gate treat it as new.
+	known := slices.Contains(g.firstImages, fact.Image) || ro != nil && ro.to[fact.Image]
+	serves := g.find(func(i *instance) bool {
+		return i.serving && i.image == fact.Image && i.launched.Before(held) && (known || i.launched.Before(s.rulesSeen(held)))
+	}) != nil
 	// A warm pool cuts off a boot that waits for service, hook or no hook.
 	cutOff := s.account.Compute.Instance(fact.Instance).Interrupted && !fact.Finished.IsZero() || fact.Needs.Has(compute.NeedsService) && strings.HasPrefix(fact.State, "Warmed:")
 	// Only an attached hook is amiroll's to take off, and only where the policy leaves that to it.
