@@ -67,7 +67,7 @@ func (w *workload) excused(code string) bool {
 		return w.RunsBadBoot() || w.rules.Gate.Mode == policy.GateReport
 	case "bad-boots", "gate-blind":
 		return some(w.BootedBadly) || w.RunsBadBoot()
-	case "refresh-failed", "control-failed":
+	case "refresh-failed", "update-failed", "control-failed":
 		// Under an inline hook, or hold: always, a hidden need fails the good image's launches too.
 		return (w.Phase == "failed" || w.Phase == "blocked") && w.Refusing() && w.any(func(g *compute.Group) bool { return g.BootNeeds().Has(compute.NeedsService | compute.NeedsNoHook) }) &&
 			(w.CannotHold() || w.rules.Gate.Hold == policy.HoldAlways)
