@@ -47,7 +47,8 @@ func (r *replay) failedOnTrial(first move) map[string]bool {
 				// It must stay healthy for a bake, of an hour at most.
 				worked = worked.Add(time.Hour)
 			}
-			tried := !worked.IsZero() && r.calmFor(Notice, worked) && !w.had(g.aimed, worked.Add(Notice), about, badBoot, unreplaced)
+			tried := !worked.IsZero() && r.calmFor(Notice, worked) && !w.had(g.aimed, worked.Add(Notice), about, badBoot, unreplaced) ||
+				g.known[image] && slices.Contains(g.firstImages, image) && !g.created.After(r.account.Scenario.Start)
 			ours := r.named(g, image, time.Time{}) || slices.ContainsFunc(w.rollouts, func(ro *rollout) bool { return ro.to[image] })
 			// One that worked, and then failed, has not passed its trial.
 			returned := len(g.instances) == 0 && r.failedIn(w, image, badBoot, alarmed)
