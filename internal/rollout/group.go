@@ -149,7 +149,7 @@ func (g GroupGate) DealtWith(verdict fleet.Verdict) bool {
 }
 
 // NeedsVerdicts reports whether a survey must read the group's latest verdicts, given the gate's news of it.
-// A quiet group costs no call.
+// A quiet group costs no call. One kind of trouble may hide refusals, which must show when it clears.
 func (g GroupGate) NeedsVerdicts(member fleet.Member, rules policy.Policy, news string) bool {
 	settings := g.Settings(rules)
 	awaited := func(i fleet.Instance) bool {
@@ -157,7 +157,7 @@ func (g GroupGate) NeedsVerdicts(member fleet.Member, rules policy.Policy, news 
 		return i.InService() && (found || i.Launched.After(g.NotedUpTo))
 	}
 	return settings.Mode != policy.GateOff &&
-		((news != "" && news != g.NewsRead) || g.Trouble.Kind == LaunchesRefused || (settings.Watched() && slices.ContainsFunc(member.Instances, awaited)))
+		((news != "" && news != g.NewsRead) || g.Trouble.Kind != "" || (settings.Watched() && slices.ContainsFunc(member.Instances, awaited)))
 }
 
 // probationRetry is how long a hook stays off after its first failed probation. It doubles three times.
