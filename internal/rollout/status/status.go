@@ -30,7 +30,7 @@ func Statuses(records []*rollout.Record, policies map[string]policy.Policy, over
 		status.NextWindow, status.Observing = windows[r.Subject.Policy], rules.Observe
 		// After a miss, the same reckoning would only promise the next window again.
 		if !r.Stalled() || r.Outlook.Stall.Missed.By.IsZero() {
-			status.Forecast = Optional(prospects[r.Name].by)
+			status.Forecast = Optional(heldTo(r, prospects[r.Name].by))
 		}
 		if !r.BehindSince.IsZero() {
 			deadline := r.BehindSince.Add(rules.Deadline)
