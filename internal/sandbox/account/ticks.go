@@ -17,6 +17,8 @@ type ticker struct {
 	last    time.Time
 	// opened is when a window last opened, and closes when the last that is open will.
 	opened, closes time.Time
+	// outagesEnd are when services and functions come back, after which amiroll has work to catch up on.
+	outagesEnd []time.Time
 }
 
 const (
@@ -41,6 +43,11 @@ func (a *Account) wantsTick() bool {
 	gap, still := now.Sub(a.ticker.last), time.Duration(0)
 	if len(journal) > 0 {
 		still = now.Sub(journal[len(journal)-1].At)
+	}
+	for _, end := range a.ticker.outagesEnd {
+		if !end.After(now) {
+			still = min(still, now.Sub(end))
+		}
 	}
 	left := a.Scenario.Start.Add(a.Scenario.RunFor).Sub(now)
 	wanted := gap >= min(still*2/3, a.ticker.longest) || still < everyTickFor || left < everyTickFor || a.replacing() || a.windowWants(gap)

@@ -79,6 +79,7 @@ func (a *Account) act(step scenario.Step) (err error) {
 		_, err = a.Compute.RunInstance(loneData(step.LaunchInstance.Name, step.LaunchInstance.Instance))
 	case step.Outage != nil:
 		a.Gateway.StartOutage(step.Outage.Service, step.Outage.For)
+		a.ticker.outagesEnd = append(a.ticker.outagesEnd, a.World.Now().Add(step.Outage.For))
 	case step.CapacityShortage != nil:
 		a.Compute.Shortage(step.CapacityShortage.For)
 	case step.FailLaunches != nil:
