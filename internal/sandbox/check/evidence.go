@@ -107,12 +107,17 @@ func (e Evidence) RolledBack(image string) bool {
 func (e Evidence) Quarantined(image string) bool { return e.replay.isQuarantined(image) }
 
 // Held reports whether a person has chosen its image, and may have been served since its aliases last moved.
-func (e Evidence) Held() bool {
+func (e Evidence) Held() bool { return e.heldAt(e.replay.now) }
+
+func (e Evidence) heldAt(then time.Time) bool {
 	r, w := e.replay, e.workload
 	return slices.ContainsFunc(r.asked(w, time.Time{}, directive.Refresh, directive.Rollback), func(each *asking) bool {
 		served := latest(each.asked.Add(directive.StartWithin), w.stirred)
 		return (each.Action == directive.Rollback || each.Image != "") && slices.ContainsFunc(w.groups, func(g *group) bool {
-			return slices.ContainsFunc(r.aliasesOf(g), func(alias string) bool { return len(during(r.values[parameterName(alias)], served)) == 1 })
+			return slices.ContainsFunc(r.aliasesOf(g), func(alias string) bool {
+				values := r.values[parameterName(alias)]
+				return len(during(values, served)) <= len(during(values, then))
+			})
 		})
 	})
 }

@@ -136,7 +136,7 @@ func (r *replay) bearingOn(w *workload) []*workload {
 // heldByAPerson reports whether a setting or request has, from since on, kept the workload from its alias or changed its way there.
 func (r *replay) heldByAPerson(w *workload, since time.Time) bool {
 	rules, evidence := r.rulesFor(w, since), Evidence{r, w}
-	return r.rulesChanged(w, since) || r.waitsOnMissing(w, since) || r.detached(w, since) || evidence.Paused() || evidence.Held() ||
+	return r.rulesChanged(w, since) || r.waitsOnMissing(w, since) || r.detached(w, since) || evidence.Paused() || evidence.heldAt(since) ||
 		slices.ContainsFunc(rules, func(p *policy.Policy) bool { return p.Observe || len(p.Calendar.Windows) == 0 }) ||
 		len(r.asked(w, since, "pause", "resume", directive.Cancel, directive.Rollback)) > 0 ||
 		slices.ContainsFunc(w.causes, func(c cause) bool { return c.kind == withdrawn && c.from.After(since) }) ||
