@@ -59,8 +59,12 @@ func (d *Draft) BackOff(ending Ending) {
 	}
 	closes, _ := Closing(d.Policy.Calendar, d.Now)
 	backoff := Backoff{Problem: ending.Problem, Count: 1, Closes: closes, Targets: d.Record.Targets(), NotBefore: closes}
-	if before := d.Record.Backoff; before != nil && before.Closes.Equal(closes) {
-		backoff.Count += before.Count
+	if ro := d.Record.Rollout; ro != nil && ending.Cause == ControlFailed {
+		// While the image was barred, the target may have become another.
+		backoff.Rollout, backoff.Targets, backoff.Controls = ro.ID, d.Record.listImages(ro.To), 1
+	}
+	if before := d.Record.Backoff; before != nil {
+		backoff.countOn(*before)
 	}
 	switch ending.Retry {
 	case RetryNextWindow:
@@ -73,10 +77,22 @@ func (d *Draft) BackOff(ending Ending) {
 			backoff.NotBefore = d.Now.Add(RetryDelay(backoff.Count))
 		}
 	}
-	if ending.Cause == ControlFailed {
-		d.outwaitBrokenLaunches(&backoff)
-	}
+	d.outwaitBrokenLaunches(&backoff)
 	d.Record.Backoff = &backoff
+}
+
+// countOn adds the attempts before this one.
+func (b *Backoff) countOn(before Backoff) {
+	counted := 0
+	if b.Rollout != "" && b.Rollout == before.Rollout {
+		counted = 1
+	}
+	if before.Closes.Equal(b.Closes) {
+		b.Count += before.Count - counted
+	}
+	if b.Controls > 0 {
+		b.Controls += before.Controls - counted
+	}
 }
 
 // longestPause is short of a day, so that it costs a daily window nothing.
@@ -84,9 +100,6 @@ const longestPause = 12 * time.Hour
 
 // outwaitBrokenLaunches keeps frequent windows from sending a group that can launch no image back and forth all day.
 func (d *Draft) outwaitBrokenLaunches(backoff *Backoff) {
-	if backoff.Controls = 1; d.Record.Backoff != nil {
-		backoff.Controls += d.Record.Backoff.Controls
-	}
 	if over := backoff.Controls - AttemptsPerWindow; over > 0 {
 		pause := min(time.Hour<<min(over-1, 4), longestPause)
 		backoff.NotBefore, backoff.StackUpdated = fleet.Later(backoff.NotBefore, d.Now.Add(pause)), d.StackUpdated()

@@ -33,7 +33,7 @@ func (r *Record) upgrade(now time.Time) {
 	if ro == nil {
 		return
 	}
-	if r.Phase == Refreshing && ro.Stop == nil {
+	if (r.Phase == Refreshing || r.Phase == Baking) && ro.Stop == nil {
 		ro.Arrived = now
 	}
 	if ro.Stop != nil {

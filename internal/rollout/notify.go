@@ -105,11 +105,13 @@ func (d *Draft) Block(why fleet.Problem) {
 
 // ShowRolledBack is Block for a workload that is kept from its alias's image. A rollback is only one of the ways to get there.
 func (d *Draft) ShowRolledBack(why fleet.Problem) {
-	if d.raise(EventRolledBack) && d.Record.Phase != RolledBack {
+	if d.raise(d.Record.rolledBackKey()) && d.Record.Phase != RolledBack {
 		d.Announce(EventBlocked, why)
 	}
 	d.Show(RolledBack, why)
 }
 
 // NoteRollbackTold keeps ShowRolledBack from repeating the rollback's own event.
-func (d *Draft) NoteRollbackTold() { d.raise(EventRolledBack) }
+func (d *Draft) NoteRollbackTold() { d.raise(d.Record.rolledBackKey()) }
+
+func (r *Record) rolledBackKey() string { return EventRolledBack + " " + r.Presents() }

@@ -2,6 +2,7 @@
 package rollout
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -142,6 +143,10 @@ type ImageRef struct {
 	Previous  string    `json:"previous,omitempty"`
 	// Doubted is an image that got here by a waiver or a bake cut short, so is not proved here.
 	Doubted string `json:"doubted,omitempty"`
+	// FailedBoots are the instances, on other images, whose boots are known to have failed. A survey reads no verdicts.
+	FailedBoots []string `json:"failed_boots,omitempty"`
+	// Abandoned is a failed image that its rollback left in the launch template, for a rollout to another to take out.
+	Abandoned string `json:"abandoned,omitempty"`
 	// Stray is an image other than Good that some instance runs.
 	Stray string `json:"stray,omitempty"`
 	// Outside is an image that somebody else put in the launch template.
@@ -192,6 +197,8 @@ type Backoff struct {
 	Count   int       `json:"count"`
 	Closes  time.Time `json:"closes,omitzero"`
 	Targets string    `json:"targets,omitempty"`
+	// Rollout is the id of the last attempt, which counts once however often its undoing is held up.
+	Rollout string `json:"rollout,omitempty"`
 	// Controls counts the attempts in a row, over all windows, in which the last good image failed too.
 	Controls int `json:"controls,omitempty"`
 	// StackUpdated is set where an update of the stack may be the cure.
@@ -221,10 +228,13 @@ func (r *Record) Clone() *Record {
 }
 
 // Targets lists the images aimed at, as one comparable text.
-func (r *Record) Targets() string {
+func (r *Record) Targets() string { return r.listImages(nil) }
+
+// listImages is what Targets would be, were these images aimed at.
+func (r *Record) listImages(images Images) string {
 	text := ""
 	for _, ref := range r.ImageRefs {
-		text += ref.Target + " "
+		text += cmp.Or(images[ref.Name], ref.Target) + " "
 	}
 	return text
 }

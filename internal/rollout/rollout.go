@@ -157,8 +157,8 @@ type BadBoot struct {
 	Blames   bool   `json:"blames,omitempty"`
 	// Serving is set where no hook held it, so nothing will replace it.
 	Serving bool `json:"serving,omitempty"`
-	// Unseen is set where the gate could not reach it.
-	Unseen   bool      `json:"unseen,omitempty"`
+	// Unseen is when the gate last failed to reach it, if that is all that is wrong.
+	Unseen   time.Time `json:"unseen,omitzero"`
 	Group    string    `json:"group,omitempty"`
 	Path     string    `json:"path,omitempty"`
 	Launched time.Time `json:"launched,omitzero"`

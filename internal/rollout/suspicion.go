@@ -46,8 +46,10 @@ type Suspicion struct {
 	// Asked is when the gate was last asked about a control that no hook held.
 	Asked time.Time `json:"asked,omitzero"`
 	// Postponed is set once the rollback has had to wait for a person with no control boot yet.
-	Postponed bool    `json:"postponed,omitempty"`
-	Finding   Finding `json:"finding,omitempty"`
+	Postponed bool `json:"postponed,omitempty"`
+	// AfterFailure is then what the record's LastFailed was, for an acquittal to put back.
+	AfterFailure bool    `json:"after_failure,omitempty"`
+	Finding      Finding `json:"finding,omitempty"`
 }
 
 // Finding is what became of a Suspicion. It is empty while that is open.
@@ -154,7 +156,9 @@ func (d *Draft) LiftUntestedBarsBetween(from, until time.Time) {
 // Clear closes the open suspicion, and takes back the bars that it brought. The rollout is then one to try again.
 func (d *Draft) Clear(why fleet.Problem) {
 	ro := d.Record.Rollout
-	ro.Suspicion.Finding = Cleared
+	if ro.Suspicion.Finding = Cleared; ro.Suspicion.Postponed {
+		d.Record.LastFailed = ro.Suspicion.AfterFailure
+	}
 	for _, image := range ro.Suspicion.Images {
 		if bar := d.Record.Bars[image]; bar.Pending || (ro.Suspicion.Postponed && bar.Untested && !bar.Asked) {
 			delete(d.Record.Bars, image)

@@ -111,36 +111,6 @@ func closeWithoutControl(d *rollout.Draft) {
 	d.BackOff(d.Record.Rollout.Undo.Ending)
 }
 
-// postponeControl lets the bar stand, as an untested one, until resumeControl.
-func postponeControl(d *rollout.Draft, s *rollout.Suspicion) {
-	s.Postponed, s.Awaited = true, time.Time{}
-	d.Uphold(rollout.Untested)
-}
-
-func postponed(d *rollout.Draft) bool {
-	s := d.Record.Rollout.Suspicion
-	return s != nil && s.Postponed && s.Finding == rollout.Untested && slices.ContainsFunc(s.Images, d.Barred)
-}
-
-// resumeControl is for a rollback that can go on again. So late a control can still clear the image, but is no witness against it.
-func resumeControl(d *rollout.Draft) {
-	ro := d.Record.Rollout
-	if !postponed(d) || suspended(d) != nil || !controlCanTell(d, ro.Suspicion) || !ro.Suspicion.Awaited.IsZero() {
-		return
-	}
-	ro.Suspicion.Finding = ""
-	maps.DeleteFunc(ro.Refreshes, func(_ string, intent rollout.RefreshIntent) bool { return intent.Control && intent.Over })
-}
-
-// controlSuspended finds that only a suspended process keeps the control from being launched.
-func controlSuspended(d *rollout.Draft) *rollout.Obstacle {
-	s := d.Record.Rollout.Suspicion
-	if (d.Record.OpenSuspicion() == nil && !postponed(d)) || !controlCanTell(d, s) || evidence.WeighControl(d, s).Underway {
-		return nil
-	}
-	return suspended(d)
-}
-
 func acquit(d *rollout.Draft, s *rollout.Suspicion, why string) {
 	d.Clear(rollout.Problemf("control-failed", controlRemedies[s.Symptom]+" The image is not barred, and is tried again later.", "%s; but %s", s.Reason, why))
 }
@@ -194,16 +164,20 @@ func controlCanTell(d *rollout.Draft, s *rollout.Suspicion) bool {
 	return judged && !awaited && !d.Policy.Observe && !d.Overrides.Retired
 }
 
-// mayLaunchControl is false for a group that would lose an instance for it, and once it has been tried.
+// mayLaunchControl is false once that has been tried.
 func mayLaunchControl(d *rollout.Draft, member fleet.Member) bool {
 	intent, refused := d.Record.Rollout.Refreshes[member.Name], d.Record.Refused
+	return hasRoomForControl(d, member) && (!intent.Control || intent.ID == "") && (refused == nil || refused.Kind != rollout.StartRefresh)
+}
+
+// hasRoomForControl is false for a group that would lose an instance for it.
+func hasRoomForControl(d *rollout.Draft, member fleet.Member) bool {
 	replaceable := func(i fleet.Instance) bool {
 		return i.InService() && (!i.Protected || d.Policy.Refresh.ForProtected(member.Provider) == "refresh")
 	}
 	// A stack that replaces its group runs old and new side by side in any case.
 	overlaps := member.RolledBy == fleet.ByReplacingUpdate || (!d.TerminatesFirst(member) && !d.Policy.Refresh.TerminatesFirst(member.Group))
-	return overlaps && slices.ContainsFunc(member.Instances, replaceable) &&
-		(!intent.Control || intent.ID == "") && (refused == nil || refused.Kind != rollout.StartRefresh)
+	return overlaps && slices.ContainsFunc(member.Instances, replaceable)
 }
 
 func awaitingControl(d *rollout.Draft) fleet.Problem {

@@ -146,9 +146,10 @@ func noteRunning(d *rollout.Draft) {
 
 // noteGood keeps the last good image true to what runs.
 func noteGood(d *rollout.Draft, ref *rollout.LiveImageRef) {
+	noteFailedBoots(d, ref)
 	tally := map[string]int{}
 	for _, instance := range ref.Instances {
-		if instance.Image != "" && !instance.Starting() && !d.Barred(instance.Image) && (instance.Image == ref.Good || !failedItsBoot(d, instance)) {
+		if instance.Image != "" && !instance.Starting() && !d.Barred(instance.Image) && !slices.Contains(ref.FailedBoots, instance.ID) {
 			tally[instance.Image]++
 		}
 	}
@@ -165,9 +166,19 @@ func noteGood(d *rollout.Draft, ref *rollout.LiveImageRef) {
 	d.MakeGood(ref, slices.MaxFunc(slices.Sorted(maps.Keys(tally)), func(a, b string) int { return tally[a] - tally[b] }))
 }
 
-func failedItsBoot(d *rollout.Draft, instance rollout.Instance) bool {
-	verdict, _ := evidence.VerdictOn(d, instance.Group, instance.ID)
-	return verdict.Blames
+// failedBootsKept bounds the record of a large group.
+const failedBootsKept = 100
+
+func noteFailedBoots(d *rollout.Draft, ref *rollout.LiveImageRef) {
+	var failed []string
+	for _, instance := range ref.Instances {
+		verdict, judged := evidence.VerdictOn(d, instance.Group, instance.ID)
+		if instance.Image != ref.Good && len(failed) < failedBootsKept && (verdict.Blames || (!judged && slices.Contains(ref.FailedBoots, instance.ID))) {
+			failed = append(failed, instance.ID)
+		}
+	}
+	slices.Sort(failed)
+	ref.FailedBoots = failed
 }
 
 // noteLaunching reports an image that somebody else has put in the launch template.
@@ -176,7 +187,9 @@ func noteLaunching(d *rollout.Draft, ref *rollout.LiveImageRef) {
 	if image == "" || image == before {
 		return
 	}
-	ref.Launching, ref.Outside = image, ""
+	if ref.Launching, ref.Outside = image, ""; image != ref.Abandoned {
+		ref.Abandoned = ""
+	}
 	if before == "" || ref.AnyUse().FollowsOnly() {
 		return
 	}

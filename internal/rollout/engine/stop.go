@@ -64,8 +64,8 @@ func stopping(d *rollout.Draft) {
 			if len(ro.BadBoots) > 0 || ro.Waived || unjudged {
 				ref.Doubted = image
 			}
-		} else if left := ref.AnyUse().Image; d.Barred(left) && d.Histories[ref.Alias].Knows(left) {
-			// The rollout may have taken the place of a rollback, which must not wait for the next window.
+		} else if left := ref.AnyUse().Image; left == ref.Abandoned && d.Barred(left) {
+			// The rollout took the place of a rollback, which must not wait for the next window.
 			putOnTrial(d, ref, left, ro.From[ref.Name], ro.Started)
 		}
 	}

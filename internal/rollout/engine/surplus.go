@@ -55,7 +55,10 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 		}
 	}
 	if len(ending) > 0 {
-		intent.Surplus, intent.SurplusEnded = ending, d.Now
+		if d.Since(intent.SurplusEnded) >= rollout.StaleReads {
+			intent.Surplus = nil
+		}
+		intent.Surplus, intent.SurplusEnded = slices.Concat(intent.Surplus, ending), d.Now
 		d.Record.Rollout.Refreshes[group] = intent
 		d.Do(rollout.Action{Kind: rollout.Terminate, On: group, Instances: ending})
 	}

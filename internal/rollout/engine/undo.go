@@ -242,6 +242,9 @@ func finishUndo(d *rollout.Draft) {
 func failed(d *rollout.Draft) {
 	if hasWayForward(d) {
 		for refName, image := range d.Record.Rollout.To {
+			if ref := d.ImageRef(refName); ref != nil && ref.Launches(image) {
+				ref.Abandoned = image
+			}
 			if d.Barred(image) && d.Record.IsOnTrial(image) {
 				// Its trial would only begin the same rollback again.
 				endTrial(d, refName)

@@ -35,8 +35,11 @@ func judgeBoots(d *rollout.Draft) {
 				serving := (at < 0 && !verdict.Held) || (at >= 0 && member.Instances[at].InService())
 				ro.BadBoots = append(ro.BadBoots, rollout.BadBoot{
 					Instance: verdict.Instance, Image: verdict.Image, Reason: verdict.Reason, Remedy: verdict.Remedy, Blames: blames(d, member, verdict), Serving: serving,
-					Group: member.Name, Path: member.Path, Launched: verdict.Launched, Unseen: verdict.Outcome == fleet.Unreachable,
+					Group: member.Name, Path: member.Path, Launched: verdict.Launched,
 				})
+				if verdict.Outcome == fleet.Unreachable {
+					ro.BadBoots[len(ro.BadBoots)-1].Unseen = verdict.Decided
+				}
 			}
 		}
 	}
@@ -115,7 +118,7 @@ func unseen(d *rollout.Draft) []fleet.BootCheck {
 	for _, ref := range d.ImageRefs {
 		for _, instance := range ref.Instances {
 			verdict, _ := VerdictOn(d, instance.Group, instance.ID)
-			awaited := slices.ContainsFunc(d.Record.Rollout.BadBoots, func(boot rollout.BadBoot) bool { return boot.Instance == instance.ID && boot.Unseen })
+			awaited := slices.ContainsFunc(d.Record.Rollout.BadBoots, func(boot rollout.BadBoot) bool { return boot.Instance == instance.ID && !boot.Unseen.IsZero() })
 			if awaited && instance.InService() && verdict.Instance != "" && d.Since(verdict.Decided) >= lookAgain {
 				checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: instance.Group, NotBefore: verdict.Decided.Add(time.Second)})
 			}

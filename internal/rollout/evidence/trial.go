@@ -29,10 +29,18 @@ func refusedOnTrial(d *rollout.Draft) *rollout.Failure {
 	switch {
 	case failure == nil || len(failure.Suspects) > 0:
 		return failure
-	case !slices.ContainsFunc(d.Record.Rollout.BadBoots, func(boot rollout.BadBoot) bool { return !boot.Serving || !boot.Unseen }):
+	case mayYetBeSeen(d.Record.Rollout.BadBoots):
 		return nil
 	}
 	return rollout.Unjudged.Failure(failure.Problem)
+}
+
+// mayYetBeSeen reports whether all are in service, and the gate has been failing to reach them for less than the longest trial.
+func mayYetBeSeen(boots []rollout.BadBoot) bool {
+	first := slices.MinFunc(boots, func(a, b rollout.BadBoot) int { return a.Launched.Compare(b.Launched) }).Launched
+	return !slices.ContainsFunc(boots, func(boot rollout.BadBoot) bool {
+		return !boot.Serving || boot.Unseen.IsZero() || boot.Unseen.Sub(first) > longestTrial
+	})
 }
 
 // unjoinedOnTrial does not go back only because ECS fails to answer.
