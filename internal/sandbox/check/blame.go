@@ -189,7 +189,7 @@ func (b *blame) failedUntested(image string) bool {
 	return slices.ContainsFunc(b.order, func(w *workload) bool {
 		tests := b.tests[w]
 		failure := slices.IndexFunc(tests, func(t test) bool { return t.image == image && !t.passed })
-		return failure >= 0 && w.rollout != nil && w.rollout.ending == failed && !slices.ContainsFunc(tests[failure:], func(t test) bool {
+		return failure >= 0 && w.rollout != nil && w.rollout.ending == failed && w.rollout.to[image] && !slices.ContainsFunc(tests[failure:], func(t test) bool {
 			return t.image != image && t.stage == tests[failure].stage && t.launched.After(tests[failure].at)
 		})
 	})

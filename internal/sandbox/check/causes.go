@@ -83,7 +83,8 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 	case compute.TargetChanged:
 		// A target may be unhealthy for a while only because it is still booting.
 		image := r.account.Compute.Image(fact.Image)
-		if fact.Is == compute.TargetUnhealthy && (fact.Was == compute.TargetHealthy || image.ServesFor > 0 || r.targetsFailUntil.After(r.now.Add(-Grace))) ||
+		outlived := image.ServesFor > 0 && r.now.Sub(r.account.Compute.Instance(fact.Instance).Created) > image.ServesFor
+		if fact.Is == compute.TargetUnhealthy && (fact.Was == compute.TargetHealthy || outlived || r.targetsFailUntil.After(r.now.Add(-Grace))) ||
 			fact.Is == compute.TargetInitial && (image.NeverServes || image.ServesAfter > slowToServe) {
 			r.noteCause(w, badBoot, fact.Image)
 		}

@@ -87,8 +87,10 @@ func (e Evidence) Failed(image string) bool {
 }
 
 func (e Evidence) dies(image string) bool {
-	stated := e.replay.account.Scenario.Images[image]
-	return (stated.Launches != nil && !*stated.Launches || stated.Architecture != "") && e.workload.run[image]
+	live := e.replay.account.Compute.Image(image)
+	return live != nil && e.workload.run[image] && (live.DiesAtLaunch || slices.ContainsFunc(e.workload.groups, func(g *group) bool {
+		return g.lastLive != nil && !g.lastLive.Fits(live)
+	}))
 }
 
 // FailedNextDoor reports whether the image has failed in another workload, or a person has rolled one back from it.
@@ -152,7 +154,7 @@ func (e Evidence) RunsBadBoot() bool {
 // Refusing reports whether the last launch of one of its groups did not satisfy the gate, or was never let in.
 func (e Evidence) Refusing() bool {
 	return slices.ContainsFunc(e.workload.groups, func(g *group) bool {
-		unanswered := !g.refused.IsZero() && g.entered.Sub(g.defaulted) < Grace
+		unanswered := g.refused.After(g.admitted) && g.defaulted.After(g.refused) && g.entered.Sub(g.defaulted) < Grace
 		return g.refused.After(g.entered) || unanswered || e.lastWasUnseen(g)
 	}) || e.RunsBadBoot()
 }

@@ -316,6 +316,8 @@ func (r *replay) endIn(g *group, fact any) {
 	case compute.HookAnswered:
 		if isGate(fact.Hook) && fact.How == compute.TimedOut && fact.Result == fleet.Continue {
 			g.defaulted = r.now
+		} else if isGate(fact.Hook) && fact.Result == fleet.Continue {
+			g.admitted = r.now
 		}
 	case compute.InstanceStandby:
 		g.instances[fact.Instance].serving = !fact.Standby

@@ -51,7 +51,8 @@ func (r *replay) failedOnTrial(first move) map[string]bool {
 				g.known[image] && slices.Contains(g.firstImages, image) && !g.created.After(r.account.Scenario.Start)
 			ours := r.named(g, image, time.Time{}) || slices.ContainsFunc(w.rollouts, func(ro *rollout) bool { return ro.to[image] })
 			// One that worked, and then failed, has not passed its trial.
-			returned := (len(g.instances) == 0 || !worked.IsZero() && g.aimed.After(g.worked[image])) && r.failedIn(w, image, badBoot, alarmed)
+			returned := len(g.instances) == 0 && r.failedIn(w, image, badBoot, alarmed) ||
+				!worked.IsZero() && g.aimed.After(g.worked[image]) && w.had(g.worked[image], g.aimed, about, badBoot)
 			// A launch template on the alias itself is none that the change can have moved.
 			if tried && !returned || !ours || r.readsAlias(g) || slices.Contains(first.images(), image) {
 				continue

@@ -58,8 +58,8 @@ type group struct {
 	refresh *compute.RefreshStarted
 	// entered is when an instance last entered service, and refused when one was last abandoned.
 	entered, refused time.Time
-	// defaulted is when a hook last let one in for want of an answer.
-	defaulted time.Time
+	// defaulted is when a hook last let one in for want of an answer, and admitted when the gate last did.
+	defaulted, admitted time.Time
 	// resized is when its capacity last changed.
 	resized time.Time
 	// listed is when status was first seen to show it, and calledWatched since when it has said that.
