@@ -39,9 +39,7 @@ func stopping(d *rollout.Draft) {
 		image, changes := ro.Changed()[ref.Name]
 		return !changes || image == ro.Launched[ref.Name] || !ref.Launches(image) || (!unjudged && ref.Serves(image) && !evidence.NeverServed(d))
 	})
-	if blamed := ro.Culprits(ro.BlamedByBoots()); ending.Cause == rollout.WindowClosed && len(blamed) > 0 && (len(unproved) > 0 || !servesTarget(d)) {
-		// A window too short for max_failures bad boots would otherwise see the image tried again for ever.
-		failedOn(d, ro.BootFailure(rollout.InstancesFailed, evidence.DescribeBoots("bad-boots", ro.BadBoots)))
+	if ending.Cause == rollout.WindowClosed && (len(unproved) > 0 || !servesTarget(d)) && failedOn(d, anyFailedLaunch(d)) {
 		return
 	}
 	// An update by somebody else that took the image from its alias is not amiroll's to undo.
@@ -71,6 +69,18 @@ func stopping(d *rollout.Draft) {
 	}
 	d.BackOff(ending)
 	end(d, rollout.EventStopped, rollout.Stopped, ending.Problem)
+}
+
+// anyFailedLaunch is for a window too short for max_failures of them, which would otherwise see the image tried again for ever.
+func anyFailedLaunch(d *rollout.Draft) *rollout.Failure {
+	ro := d.Record.Rollout
+	if len(ro.Culprits(ro.BlamedByBoots())) > 0 {
+		return ro.BootFailure(rollout.InstancesFailed, evidence.DescribeBoots("bad-boots", ro.BadBoots))
+	}
+	if died := evidence.DiedAtLaunch(d, 1); died != nil && len(ro.Culprits(died.Suspects)) > 0 {
+		return died
+	}
+	return nil
 }
 
 // verdictsDue reports whether a working gate may yet judge what the rollout has launched.

@@ -12,6 +12,11 @@ import (
 
 // deadLaunches finds, in the groups' activity histories, max_failures launches that did not survive.
 func deadLaunches(d *rollout.Draft) *rollout.Failure {
+	return DiedAtLaunch(d, d.Policy.Gate.MaxFailures)
+}
+
+// DiedAtLaunch finds a group in which at least so many have.
+func DiedAtLaunch(d *rollout.Draft, least int) *rollout.Failure {
 	ro := d.Record.Rollout
 	for _, member := range d.Workload.Members {
 		since := launchesTargetSince(d, member)
@@ -25,7 +30,7 @@ func deadLaunches(d *rollout.Draft) *rollout.Failure {
 				deaths = append(deaths, ended)
 			}
 		}
-		if len(deaths) < d.Policy.Gate.MaxFailures {
+		if len(deaths) < max(least, 1) {
 			continue
 		}
 		last := slices.MaxFunc(deaths, func(a, b fleet.Activity) int { return a.Started.Compare(b.Started) })
