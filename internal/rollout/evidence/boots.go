@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/cloudinit"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
@@ -21,6 +21,10 @@ func judgeBoots(d *rollout.Draft) {
 	for _, member := range d.Workload.Members {
 		for _, verdict := range slices.Backward(d.Detail.Verdicts[member.Name]) {
 			if verdict.Launched.Before(ro.Started.Truncate(time.Second)) || !slices.Contains(targets, verdict.Image) {
+				continue
+			}
+			if ro == d.Record.OnTrial && hooks.StoppedByPool(member, verdict) {
+				// Going back would cure nothing.
 				continue
 			}
 			ro.Booted, ro.Waived = true, ro.Waived || verdict.Waived
@@ -49,18 +53,13 @@ func judgeBoots(d *rollout.Draft) {
 // no instance to show that a silent agent is the image's fault, so the control boot must: each further attempt would take the group down again.
 func blames(d *rollout.Draft, member fleet.Member, verdict fleet.Verdict) bool {
 	alone := (member.Capacity.Desired == 1 && d.TerminatesFirst(member)) || d.Record.Rollout == d.Record.OnTrial
-	return (verdict.Blames || (verdict.Unwitnessed && alone)) && !stoppedByPool(member, verdict) && !spoiltByHook(d, member, verdict)
+	return (verdict.Blames || (verdict.Unwitnessed && alone)) && !hooks.StoppedByPool(member, verdict) && !spoiltByHook(d, member, verdict)
 }
 
 // spoiltByHook reports whether an inline hook held a boot whose scripts cannot work under one, before the gate knew to let it go.
 func spoiltByHook(d *rollout.Draft, member fleet.Member, verdict fleet.Verdict) bool {
 	_, ruledOut := member.Boot.RulesOutHook()
 	return verdict.Held && ruledOut && d.Policy.Gate.Hold != policy.HoldAlways
-}
-
-// stoppedByPool reports whether a warm pool may have stopped the instance in mid-boot, as it does on any image with no hook to wait for.
-func stoppedByPool(member fleet.Member, verdict fleet.Verdict) bool {
-	return member.HasWarmPool && verdict.Cause == cloudinit.CauseScriptsInterrupted
 }
 
 // BadBoots fails the rollout at max_failures, or at the first bad boot that got into service.

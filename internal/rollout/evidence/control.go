@@ -70,7 +70,7 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 		if judged[verdict.Instance] || !isControl(d, s, verdict.Image, verdict.Launched) || verdict.Unjudged() {
 			continue
 		}
-		if s.Symptom == rollout.FailsToBoot && ((verdict.LaterBoot && verdict.Good()) || stoppedByPool(member, verdict)) {
+		if s.Symptom == rollout.FailsToBoot && ((verdict.LaterBoot && verdict.Good()) || hooks.StoppedByPool(member, verdict)) {
 			// Its scripts ran under other conditions. The launch that refills the pool is the control.
 			pooled[verdict.Instance] = true
 			continue

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/amiroll/amiroll/internal/cloudinit"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -81,7 +82,7 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 		}
 		refused = append(refused, verdict)
 	}
-	if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || d.UndoesOnTrial(member.Name, refused[0].Image) {
+	if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || (d.UndoesOnTrial(member.Name, refused[0].Image) && !StoppedByPool(member, refused[0])) {
 		return standing
 	}
 	last, fate := refused[0], "were refused by the gate"
@@ -94,4 +95,9 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 	}
 	return rollout.GroupTrouble{Kind: rollout.LaunchesRefused, Image: last.Image, Problem: rollout.Problemf("launches-refused", remedy+" This clears when a launch passes.",
 		"the last %d launches of %s %s; %s, on %s: %s", len(refused), member.Name, fate, last.Instance, last.Image, last.Reason)}
+}
+
+// StoppedByPool reports whether a warm pool may have stopped the instance in mid-boot, as it does on any image with no hook to wait for.
+func StoppedByPool(member fleet.Member, verdict fleet.Verdict) bool {
+	return member.HasWarmPool && verdict.Cause == cloudinit.CauseScriptsInterrupted
 }
