@@ -96,10 +96,6 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 	case len(f.Suspects) > 0:
 		// The image was already running here, so something else has broken, and there is nothing to go back to.
 		d.Stop(rollout.NeedsFix.Ending(f.Problem))
-		if len(ro.Changed()) == 0 {
-			// With nothing left to roll it will not be blocked, and a stop by itself calls for nobody.
-			d.AnnounceOnce(rollout.EventBlocked, f.Problem)
-		}
 	default:
 		d.Stop(f.Ending)
 	}

@@ -58,7 +58,7 @@ func consider(d *rollout.Draft) *rollout.Obstacle {
 	dropCuredBackoff(d)
 	if !target.Due(d) {
 		d.Record.Estimate, d.Record.Deferred = 0, time.Time{}
-		return cmp.Or(hooks.Blocked(d), passedOver, leftBehind(d), &rollout.Obstacle{Phase: rollout.Current})
+		return cmp.Or(hooks.Blocked(d), unmended(d), passedOver, leftBehind(d), &rollout.Obstacle{Phase: rollout.Current})
 	}
 	return startIfAllowed(d, passedOver)
 }
@@ -96,6 +96,14 @@ func dropCuredBackoff(d *rollout.Draft) {
 	if newTarget || edited || (!target.Due(d) && !d.Now.Before(backoff.NotBefore)) {
 		d.Record.Backoff = nil
 	}
+}
+
+// unmended calls for a person where the last rollout has, though nothing is left to roll. A stop by itself calls for nobody.
+func unmended(d *rollout.Draft) *rollout.Obstacle {
+	if backoff := d.Record.Backoff; backoff != nil && backoff.Blocks {
+		return rollout.BlockedBy(backoff.Problem)
+	}
+	return nil
 }
 
 // leftBehind names instances on another image that the policy tells refreshes to pass by.
