@@ -270,7 +270,13 @@ func (r *replay) hasCause(ro *rollout) bool { return r.hasOwnCause(ro) || r.quar
 func (r *replay) hasOwnCause(ro *rollout) bool {
 	// A rollout is decided on some time before its first change.
 	w, since := ro.workload, ro.began.Add(-Notice)
-	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || ro.onTrial || ro.outrun || r.handedOver(ro) || r.blindToTargets(ro) || r.blindToHosts(ro) ||
+	unmoved := map[string]bool{}
+	for _, g := range w.groups {
+		for _, image := range g.images {
+			unmoved[image] = !ro.undoing && every(ro.from[g.Path], func(from string) bool { return from == image })
+		}
+	}
+	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || w.had(ro.began, r.now, unmoved, badBoot) && ro.ending == stopped || ro.onTrial || ro.outrun || r.handedOver(ro) || r.blindToTargets(ro) || r.blindToHosts(ro) ||
 		r.pausedAtStart(ro) || r.lostItsBypass(ro) || r.failedBeside(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
 		slices.ContainsFunc(r.denials, func(d transport.Denial) bool { return d.Until.After(since) })
 }
