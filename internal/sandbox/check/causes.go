@@ -336,7 +336,12 @@ func (r *replay) released(image string, since, until time.Time) bool {
 // failedIn reports whether a rollout of the workload to the image met a cause of one of these kinds.
 func (r *replay) failedIn(w *workload, image string, kinds ...causeKind) bool {
 	return slices.ContainsFunc(w.rollouts, func(ro *rollout) bool {
-		return ro.to[image] && w.had(ro.began.Add(-Notice), ro.lastedUntil(r.now), map[string]bool{image: true}, kinds...)
+		since := ro.began.Add(-Notice)
+		if ro.onTrial {
+			// Its failure came first, and faults may have put off its undoing.
+			since = time.Time{}
+		}
+		return ro.to[image] && w.had(since, ro.lastedUntil(r.now), map[string]bool{image: true}, kinds...)
 	})
 }
 
