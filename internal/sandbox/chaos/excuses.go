@@ -9,6 +9,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
+	"github.com/amiroll/amiroll/internal/sandbox/scenario"
 )
 
 // excused reports whether the reason that status gives for not being current is a lasting one, and true.
@@ -67,7 +68,13 @@ func (w *workload) excused(code string) bool {
 		return w.RunsBadBoot() || w.rules.Gate.Mode == policy.GateReport
 	case "bad-boots", "gate-blind":
 		return some(w.BootedBadly) || w.RunsBadBoot()
+	case "missing-permission":
+		// Only another attempt shows that the permission is back, and with no window that takes a request.
+		return len(w.rules.Calendar.Windows) == 0 && slices.ContainsFunc(w.account.Scenario.Timeline, func(step scenario.Step) bool { return step.Deny != nil })
 	case "refresh-failed", "update-failed", "control-failed":
+		if code == "update-failed" && w.stackExcused("stack-not-updatable") {
+			return true
+		}
 		// Under an inline hook, or hold: always, a hidden need fails the good image's launches too.
 		return (w.Phase == "failed" || w.Phase == "blocked") && w.Refusing() && w.any(func(g *compute.Group) bool { return g.BootNeeds().Has(compute.NeedsService | compute.NeedsNoHook) }) &&
 			(w.CannotHold() || w.rules.Gate.Hold == policy.HoldAlways)
