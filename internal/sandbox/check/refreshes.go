@@ -1,12 +1,15 @@
 package check
 
 import (
+	"time"
+
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 )
 
 // checkRefreshes is promise 3: a refresh that amiroll starts launches before it terminates, unless a policy says otherwise.
 func checkRefreshes(r *replay, report reporter) checker {
 	bound, inTurn, hosts := map[string]bool{}, checkTerminating(r, report), checkHosts(r, report)
+	lost := map[string]time.Time{}
 	return checker{fact: func(fact any) {
 		inTurn(fact)
 		hosts(fact)
@@ -20,10 +23,13 @@ func checkRefreshes(r *replay, report reporter) checker {
 				report("%s: amiroll starts a refresh that may terminate first, at %d%% healthy", fact.Label(), given.MinHealthy)
 			}
 		case compute.InstanceTerminated:
+			if fact.Why == compute.Unhealthy || fact.Why == compute.FailedChecks {
+				lost[fact.Group] = r.now
+			}
 			if fact.Why == compute.Refreshing && bound[fact.Refresh] && fact.Was == compute.InService && fact.InService < fact.Desired {
 				report("%s: amiroll's refresh terminates %s, which leaves %d of %d in service", fact.Label(), fact.Instance, fact.InService, fact.Desired)
 			}
-			if fact.Why == compute.ByHand && ours(fact.By) && !r.replacesByHand(r.groups[fact.Group], fact) && fact.Was == compute.InService && fact.InService < fact.Desired && r.groups[fact.Group].resized.Before(r.now.Add(-Grace)) {
+			if fact.Why == compute.ByHand && ours(fact.By) && !r.replacesByHand(r.groups[fact.Group], fact) && fact.Was == compute.InService && fact.InService < fact.Desired && latest(r.groups[fact.Group].resized, lost[fact.Group]).Before(r.now.Add(-Grace)) {
 				report("%s: amiroll terminates %s, which leaves %d of %d in service", fact.Label(), fact.Instance, fact.InService, fact.Desired)
 			}
 		}
