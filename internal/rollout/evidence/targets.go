@@ -201,7 +201,7 @@ func notServing(d *rollout.Draft, member fleet.Member, t targets, allowed time.D
 	} else {
 		health, balancer := d.Target(member, t.failing[0].ID)
 		why.Reason += t.failing[0].ID + " on " + t.failing[0].Image + ": " + cmp.Or(health.Reason, "Auto Scaling calls it unhealthy")
-		old := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return isTarget(d, i) })
+		old := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return isTarget(d, i) || d.Barred(i.Image) })
 		if d.Down(balancer, old) {
 			why.Remedy = "Look for a cause outside the image. The rollout goes on once targets are healthy."
 			why.Reason += "; the old instances fail them too"
