@@ -215,7 +215,7 @@
   promise: 5
   draws: '"boot":"(fails|hangs)".*set_capacity'
   edits:
-    - {old: 'if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || d.UndoesOnTrial(member.Name, refused[0].Image) {', new: 'if true {'}
+    - {old: 'if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || (d.UndoesOnTrial(member.Name, refused[0].Image) && !StoppedByPool(member, refused[0])) {', new: 'if true {'}
 
 - name: refreshes-after-the-stack-has
   promise: 6
@@ -443,7 +443,7 @@
   promise: 7
   draws: '"launches":false'
   edits:
-    - {old: 'if len(deaths) < d.Policy.Gate.MaxFailures {', new: 'if true {'}
+    - {old: 'if len(deaths) < max(least, 1) {', new: 'if true {'}
 
 - name: keeps-an-image-that-fails-on-trial
   promise: 7
