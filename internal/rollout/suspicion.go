@@ -37,7 +37,7 @@ type Suspicion struct {
 
 	Images []string `json:"images,omitempty"`
 	Reason string   `json:"reason,omitempty"`
-	// Back is when a rolling update's own rollback was first seen to launch the last good image.
+	// Back is from when on launches are known to have the last good image, where that is before the rollout saw it arrive.
 	Back time.Time `json:"back,omitzero"`
 	// Awaited is when the launch templates were back, and a control first looked for.
 	Awaited time.Time `json:"awaited,omitzero"`

@@ -21,7 +21,7 @@ func weighSuspicion(d *rollout.Draft) {
 	if s == nil {
 		return
 	}
-	evidence.NoteStackBack(d, s)
+	evidence.NoteBack(d, s)
 	switch control, recovered := evidence.WeighControl(d, s), evidence.Recovered(d, s); {
 	case recovered != "":
 		d.NoteSlowTargets(s.Group)

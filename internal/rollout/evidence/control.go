@@ -138,13 +138,18 @@ func joiningControl(d *rollout.Draft, member fleet.Member, host fleet.Instance) 
 	return Control{Underway: true}
 }
 
-// NoteStackBack is for a rolling update that has been cancelled: it launches the last good image long before its rollback ends.
-// A stack's instance refresh may show that image all along, so it is not taken at its word.
-func NoteStackBack(d *rollout.Draft, s *rollout.Suspicion) {
+// NoteBack notes since when launches have had the last good image, as a control may die before the rollback has got further.
+// A cancelled rolling update launches it long before its rollback ends. A pin or a launch template takes it soon after the call,
+// however late the next look. A stack's instance refresh may show that image all along, so it is not taken at its word.
+func NoteBack(d *rollout.Draft, s *rollout.Suspicion) {
 	ro := d.Record.Rollout
 	rolling := !slices.ContainsFunc(ControlGroups(d, s), func(m fleet.Member) bool { return m.RolledBy != fleet.ByRollingUpdate })
 	back := !slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return !ref.Launches(ref.Aim(ro.From)) })
-	if rolling && back && d.Unknown == nil && ro.Arrived.IsZero() {
+	switch {
+	case !back || d.Unknown != nil || !ro.Arrived.IsZero():
+	case ro.Move == nil && !ro.LastChange.IsZero() && d.StackUpdated().Before(ro.Started):
+		s.Back = cmp.Or(s.Back, fleet.Earlier(d.Now, ro.LastChange.Add(rollout.StaleReads)))
+	case rolling:
 		s.Back = cmp.Or(s.Back, d.Now)
 	}
 }
