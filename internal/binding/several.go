@@ -57,3 +57,8 @@ func stackBatch(m fleet.Member) int {
 		return size
 	}
 }
+
+// StackLaunchesFirst reports whether the group's stack has each new instance running before it ends an old one.
+func StackLaunchesFirst(m fleet.Member) bool {
+	return m.RolledBy == fleet.ByReplacingUpdate || (m.RolledBy == fleet.ByStackRefresh && StackPace(m).EndedFirst == 0)
+}

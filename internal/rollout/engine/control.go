@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -175,8 +176,8 @@ func hasRoomForControl(d *rollout.Draft, member fleet.Member) bool {
 	replaceable := func(i fleet.Instance) bool {
 		return i.InService() && (!i.Protected || d.Policy.Refresh.ForProtected(member.Provider) == "refresh")
 	}
-	// A stack that replaces its group runs old and new side by side in any case.
-	overlaps := member.RolledBy == fleet.ByReplacingUpdate || (!d.TerminatesFirst(member) && !d.Policy.Refresh.TerminatesFirst(member.Group))
+	// A stack that launches first runs old and new side by side in any case.
+	overlaps := binding.StackLaunchesFirst(member) || (!d.TerminatesFirst(member) && !d.Policy.Refresh.TerminatesFirst(member.Group))
 	return overlaps && slices.ContainsFunc(member.Instances, replaceable)
 }
 

@@ -106,7 +106,7 @@ func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
 		warnings = append(warnings, rollout.Problemf("needs-inline-hook", inlineRemedy,
 			"%s is empty, so the hook cannot be attached, and its first instances serve before they are probed", member.Name))
 	}
-	if d.Policy.Refresh.Strategy == policy.TerminateFirst && launchesFirst(member) && d.TakesSeveral(member) == nil {
+	if d.Policy.Refresh.Strategy == policy.TerminateFirst && binding.StackLaunchesFirst(member) && d.TakesSeveral(member) == nil {
 		warnings = append(warnings, rollout.Problemf("strategy-unused", "Remove the group's UpdatePolicy, so that amiroll replaces its instances.",
 			"its stack replaces the instances of %s, and launches first", member.Name))
 	}
@@ -124,10 +124,6 @@ func costOfNotServing(d *rollout.Draft, member fleet.Member) string {
 		return "two batches of healthy targets"
 	}
 	return "every healthy target"
-}
-
-func launchesFirst(member fleet.Member) bool {
-	return member.RolledBy == fleet.ByReplacingUpdate || (member.RolledBy == fleet.ByStackRefresh && binding.StackPace(member).EndedFirst == 0)
 }
 
 func windowWarnings(d *rollout.Draft) []fleet.Problem {
