@@ -30,7 +30,9 @@ const (
 )
 
 // Lateness is by how much ticks that are left out may delay what is due after the account has been still for so long.
-func (a *Account) Lateness(still time.Duration) time.Duration { return min(2*still, a.ticker.longest) }
+func (a *Account) Lateness(still time.Duration) time.Duration {
+	return 2 * min(still, a.ticker.longest/2)
+}
 
 // Catchup lets two minutes pass in which a tick is not left out, so that status is as fresh as in a real install.
 func (a *Account) Catchup() {
