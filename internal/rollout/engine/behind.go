@@ -61,7 +61,9 @@ func noteOutlook(d *rollout.Draft) {
 	if r.Step() == rollout.Baking {
 		noteBehind(d)
 	}
-	target.Foresee(d)
+	if target.Foresee(d); d.BadAlias != nil {
+		r.Outlook.Impasse = &rollout.Impasse{Problem: d.BadAlias.Problem}
+	}
 	if !r.BehindSince.IsZero() && !r.Phase.InFlight() {
 		r.Outlook.Length = estimateForPresent(d)
 		// While it waits for an image, or bakes, nothing else asks what will block the rollout.

@@ -88,3 +88,14 @@ func TestASecondBarIsToldToo(t *testing.T) {
 		t.Errorf("%s, with %+v", d.Record.Phase, d.Record.Outbox)
 	}
 }
+
+func TestAnAliasThatIsLostDuringABakeIsTheReasonGiven(t *testing.T) {
+	s := newScene(t)
+	s.toBaking()
+	delete(s.Values, alias)
+	s.after(time.Minute)
+	s.step()
+	if impasse := s.record.Outlook.Impasse; !s.record.BehindSince.Equal(s.Now) || impasse == nil || impasse.Problem.Code != "alias-missing" {
+		t.Errorf("behind since %s, for %+v", s.record.BehindSince, impasse)
+	}
+}

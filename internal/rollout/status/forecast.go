@@ -126,11 +126,12 @@ func (f *forecaster) play(name string) {
 func (f *forecaster) afterNewerTrial(rules policy.Policy, queue []*rollout.Record) time.Time {
 	opens, _ := fitted(rules, f.now, 0, false)
 	triers := slices.DeleteFunc(slices.Clone(queue), func(r *rollout.Record) bool {
-		return r.Rollout != nil || r.Order != nil || r.NeedsPerson() || !makesTrial(r) || !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
+		return r.Rollout != nil || r.NeedsPerson() || !makesTrial(r) || !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
 			return !ref.NextMove.IsZero() && ref.NextMove.Add(rules.MinImageAge).Before(opens) && f.trials[ref.Present].end.Equal(f.now)
 		})
 	})
-	if len(triers) < 2 || len(rules.After) > 0 || !opens.After(f.now) {
+	requested := slices.ContainsFunc(queue, func(r *rollout.Record) bool { return r.Order != nil })
+	if len(triers) < 2 || requested || len(rules.After) > 0 || !opens.After(f.now) {
 		return time.Time{}
 	}
 	return opens.Add(slices.MinFunc(triers, func(a, b *rollout.Record) int { return cmp.Compare(a.NextLength(), b.NextLength()) }).NextLength())
@@ -182,7 +183,7 @@ func (f *forecaster) prospect(r *rollout.Record, rules policy.Policy, laneFree t
 		return prospect{start: ready, end: ready.Add(length)}
 	case ro == nil:
 	case r.Step() == rollout.Baking && aimsAtPresent(r):
-		return prospect{impasse: &rollout.Impasse{Problem: leftBehind}}
+		return prospect{impasse: cmp.Or(r.Outlook.Impasse, &rollout.Impasse{Problem: leftBehind})}
 	case r.Step() == rollout.Baking:
 		ready = fleet.Later(ready, ro.BakeEnds)
 	case ro.Undo != nil || ro.Stop != nil:
