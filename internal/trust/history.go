@@ -31,7 +31,7 @@ type Sighting struct {
 	// Withdrawn is set once the alias has gone back from it to an earlier image. The first release stored no WithdrawnAt.
 	Withdrawn   bool      `json:"withdrawn,omitempty"`
 	WithdrawnAt time.Time `json:"withdrawn_at,omitzero"`
-	// Slipped is set where the alias went on to a new image within SlipTime of that.
+	// Slipped is set where the alias went on to a later image within SlipTime of that.
 	Slipped bool `json:"slipped,omitempty"`
 }
 
@@ -44,13 +44,13 @@ func (h History) Observe(image string, now time.Time) History {
 	sightings := slices.Clone(h.Sightings)
 	for i, s := range sightings {
 		switch {
-		case known < 0:
-			sightings[i].Slipped = s.Slipped || (s.Withdrawn && now.Sub(s.WithdrawnAt) < SlipTime)
-		case i > known && !s.Withdrawn:
+		case known >= 0 && i > known && !s.Withdrawn:
 			sightings[i].Withdrawn, sightings[i].WithdrawnAt = true, now
 		case i == known, i < known && !s.WithdrawnAt.IsZero() && s.WithdrawnAt.Equal(h.Sightings[known].WithdrawnAt):
 			// Coming back to an image also restores those that the alias only passed over when it left it.
 			sightings[i] = Sighting{Image: s.Image, Seen: s.Seen}
+		case known < 0, i < known:
+			sightings[i].Slipped = s.Slipped || (s.Withdrawn && now.Sub(s.WithdrawnAt) < SlipTime)
 		}
 	}
 	if known < 0 {

@@ -52,6 +52,17 @@ func TestOnlyGoingBackForLongRecallsAnImage(t *testing.T) {
 	}
 }
 
+func TestSlippingBackInTwoStepsRecallsNothing(t *testing.T) {
+	back := seen("a", "b", "c", "b", "a")
+	soon, later := back.Moved.Add(10*time.Minute), back.Moved.Add(SlipTime)
+	if corrected := back.Observe("c", soon); corrected.Recalled("b", later) || corrected.Recalled("c", later) {
+		t.Errorf("after a slip: %+v", corrected)
+	}
+	if meant := back.Observe("c", later); !meant.Recalled("b", later) {
+		t.Errorf("after a long time back: %+v", meant)
+	}
+}
+
 func TestWhatTheFirstReleaseWithdrewStaysRecalled(t *testing.T) {
 	var history History
 	stored := `{"sightings":[{"image":"a"},{"image":"b","withdrawn":true},{"image":"c","withdrawn":true}],"present":"a"}`
