@@ -70,7 +70,7 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 		if judged[verdict.Instance] || !isControl(d, s, verdict.Image, verdict.Launched) || verdict.Unjudged() {
 			continue
 		}
-		if s.Symptom == rollout.FailsToBoot && ((verdict.LaterBoot && verdict.Good()) || hooks.StoppedByPool(member, verdict)) {
+		if s.Symptom == rollout.FailsToBoot && ((bootedInPool(s, member, verdict) && verdict.Good()) || hooks.StoppedByPool(member, verdict)) {
 			// Its scripts ran under other conditions. The launch that refills the pool is the control.
 			pooled[verdict.Instance] = true
 			continue
@@ -111,6 +111,13 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 		}
 	}
 	return append(controls, lostControls(d, s, member)...)
+}
+
+// bootedInPool also goes by the instance's age: without the launch event, the gate cannot tell that one has left a running pool.
+func bootedInPool(s *rollout.Suspicion, member fleet.Member, verdict fleet.Verdict) bool {
+	return verdict.LaterBoot || member.HasWarmPool && slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+		return i.ID == verdict.Instance && !i.Launched.IsZero() && !i.Launched.After(s.Since)
+	})
 }
 
 // servingControl gives the control a little less time than the suspects had, as either is looked at only once a minute.
