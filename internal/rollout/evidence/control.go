@@ -164,7 +164,7 @@ func NoteBack(d *rollout.Draft, s *rollout.Suspicion) {
 // lostControls are those that only the group's history shows. It names no image, so only what follows the move back counts.
 func lostControls(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []Control {
 	ro := d.Record.Rollout
-	back := cmp.Or(s.Back, ro.Arrived)
+	back := cmp.Or(s.Back, stackRefreshedBack(d, member), ro.Arrived)
 	if back.IsZero() {
 		return nil
 	}
@@ -182,6 +182,18 @@ func lostControls(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) [
 		}
 	}
 	return controls
+}
+
+// stackRefreshedBack is when the stack began its second instance refresh of the group in this rollout, which undoes its first.
+func stackRefreshedBack(d *rollout.Draft, member fleet.Member) time.Time {
+	ro := d.Record.Rollout
+	refreshes := slices.DeleteFunc(slices.Clone(d.Detail.Refreshes[member.Name]), func(r fleet.Refresh) bool {
+		return r.ID == ro.Refreshes[member.Name].ID || r.Started.Before(ro.Started)
+	})
+	if member.RolledBy != fleet.ByStackRefresh || len(refreshes) < 2 {
+		return time.Time{}
+	}
+	return refreshes[0].Started
 }
 
 // Recovered names one of the instances that did not serve, and that has since turned healthy on the same image.
