@@ -20,6 +20,9 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 		return
 	}
 	member, intent := d.Workload.Members[found], d.Record.Rollout.Refreshes[group]
+	if d.Since(intent.SurplusEnded) >= rollout.StaleReads {
+		intent.Surplus = nil
+	}
 	var unwanted []fleet.Instance
 	if intent.Control {
 		unwanted = spentControls(d, member, intent.First)
@@ -33,7 +36,7 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 	for _, instance := range member.Instances {
 		doubted := slices.Contains(unwanted, instance) && (instance.Starting() || d.Since(cmp.Or(evidence.InServiceFrom(d, group, instance), d.Now)) < warming)
 		switch {
-		case slices.Contains(intent.Surplus, instance.ID) && d.Since(intent.SurplusEnded) < rollout.StaleReads && (!doubted || instance.Image == ""):
+		case slices.Contains(intent.Surplus, instance.ID) && (!doubted || instance.Image == ""):
 			// A stale read still shows it, and another must not end in its place.
 		case instance.InService():
 			if surplus, spare = surplus+instance.Units(), spare+instance.Units(); doubted && instance.Image != "" {
@@ -55,9 +58,6 @@ func terminateSurplus(d *rollout.Draft, group string, atOnce bool) {
 		}
 	}
 	if len(ending) > 0 {
-		if d.Since(intent.SurplusEnded) >= rollout.StaleReads {
-			intent.Surplus = nil
-		}
 		intent.Surplus, intent.SurplusEnded = slices.Concat(intent.Surplus, ending), d.Now
 		d.Record.Rollout.Refreshes[group] = intent
 		d.Do(rollout.Action{Kind: rollout.Terminate, On: group, Instances: ending})

@@ -213,7 +213,7 @@ func AskAboutControls(d *rollout.Draft, s *rollout.Suspicion) {
 	var checks []fleet.BootCheck
 	for _, member := range ControlGroups(d, s) {
 		for _, instance := range member.Instances {
-			judged := slices.ContainsFunc(d.Detail.Verdicts[member.Name], func(v fleet.Verdict) bool { return v.Instance == instance.ID })
+			_, judged := VerdictOn(d, member.Name, instance.ID)
 			if instance.InService() && !judged && isControl(d, s, instance.Image, instance.Launched) {
 				checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: member.Name})
 			}
