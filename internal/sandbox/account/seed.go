@@ -78,6 +78,7 @@ func (a *Account) seedImages() {
 			SupportedTypes: image.SupportedTypes, UnsupportedTypes: image.UnsupportedTypes,
 			NeverJoins: isFalse(image.Joins), JoinsAfter: image.JoinsAfter,
 			DiesAtLaunch: isFalse(image.Launches), NeverServes: isFalse(image.Serves), ServesAfter: image.ServesAfter, ServesFor: image.ServesFor,
+			AwaitsService: isFalse(image.ServesHeld),
 		})
 	}
 }

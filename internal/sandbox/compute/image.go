@@ -40,6 +40,8 @@ type Image struct {
 	// Unless it NeverServes, an instance passes load balancer checks from ServesAfter its boot, for ServesFor or for good.
 	NeverServes            bool
 	ServesAfter, ServesFor time.Duration
+	// AwaitsService is for one whose service does not start while a launch hook holds its instance, though its boot ends.
+	AwaitsService bool
 	// Changed is when its state was last set; zero if it never was.
 	Changed time.Time
 

@@ -67,6 +67,8 @@ type Instance struct {
 	// seenInService is when a boot that waits for service learns of it.
 	seenInService time.Time
 	checks        healthChecks
+	// byHand are the balancers with which it was registered before it entered service.
+	byHand []Balancer
 	// activity is the launch or termination that it is in.
 	activity *activity
 	// death is the state reason of an instance that does not survive its launch.

@@ -73,7 +73,7 @@ func (c *Cloud) FailTargets(d time.Duration) {
 // Serving reports whether the instance would pass a load balancer's check now.
 func (i *Instance) Serving() bool {
 	now, image := i.cloud.world.Now(), i.Image
-	if image.NeverServes || i.Outcome.Ending != EndedWell || !i.booted() || now.Before(i.cloud.targetsFailUntil) {
+	if image.NeverServes || (image.AwaitsService && i.Entered.IsZero()) || i.Outcome.Ending != EndedWell || !i.booted() || now.Before(i.cloud.targetsFailUntil) {
 		return false
 	}
 	up := now.Sub(i.Outcome.Ended) - image.ServesAfter
@@ -95,11 +95,19 @@ func (i *Instance) registered() bool { return i.Target != "" && i.Target != Targ
 
 // register is for an instance that enters service, which is after its launch hooks have ended.
 func (i *Instance) register() {
-	if g := i.group; g.Balanced() && !g.suspended("AddToLoadBalancer") && !i.registered() {
+	if g := i.group; g.Balanced() && !g.suspended("AddToLoadBalancer") {
+		i.byHand = nil
+		i.beginChecks()
+		i.planHealthCheck()
+	}
+}
+
+func (i *Instance) beginChecks() {
+	if !i.registered() {
 		i.checks.made, i.checks.streak = 0, 0
 		i.setTarget(TargetInitial)
-		i.recheck()
 	}
+	i.recheck()
 }
 
 // seedTarget registers an instance as if long ago.
@@ -118,6 +126,11 @@ func (i *Instance) seedTarget() {
 
 // drain takes the instance off its balancers, and then goes on. One that is on none goes on at once.
 func (i *Instance) drain(then func()) {
+	if i.byHand != nil {
+		// AWS does not say that a group drains what it has not registered, so the worse is assumed.
+		i.byHand = nil
+		i.setTarget("")
+	}
 	if !i.registered() {
 		then()
 		return

@@ -30,7 +30,7 @@ func (c *Cloud) eachTarget(b Balancer, visit func(*Instance, TargetState)) {
 			continue
 		}
 		for _, i := range g.Instances {
-			if state := i.standingAt(then).target; state != "" {
+			if state := i.standingAt(then).target; state != "" && (i.byHand == nil || slices.Contains(i.byHand, b)) {
 				visit(i, state)
 			}
 		}

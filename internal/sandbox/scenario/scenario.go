@@ -56,6 +56,8 @@ type Image struct {
 	Serves      *bool         `key:"serves"`
 	ServesAfter time.Duration `key:"serves_after"`
 	ServesFor   time.Duration `key:"serves_for"`
+	// ServesHeld, true by default, is whether they pass them before they are in service.
+	ServesHeld *bool `key:"serves_held"`
 
 	// Owner is an account's id, or amazon. The default is the sandbox's own account.
 	Owner string            `key:"owner"`
