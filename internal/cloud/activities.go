@@ -60,7 +60,7 @@ func activityOf(described types.Activity) fleet.Activity {
 	activity := fleet.Activity{
 		ID: aws.ToString(described.ActivityId), Launch: strings.HasPrefix(description, "Launching"),
 		Instance: namedInstance.FindString(description), Started: instant(described.StartTime),
-		ByRefresh: strings.Contains(aws.ToString(described.Cause), "instance refresh"),
+		ByRefresh: strings.Contains(aws.ToString(described.Cause), "instance refresh"), FromPool: strings.Contains(description, "from warm pool"),
 	}
 	failed := described.StatusCode == types.ScalingActivityStatusCodeFailed || described.StatusCode == types.ScalingActivityStatusCodeCancelled
 	if failed || described.StatusCode == types.ScalingActivityStatusCodeSuccessful {

@@ -24,7 +24,7 @@ func (c *Client) Updates(ctx context.Context, stackID string, since time.Time) (
 		update := fleet.Update{Token: aws.ToString(own[0].ClientRequestToken), Started: instant(own[0].Timestamp)}
 		for _, event := range own {
 			if ofStackItself(event) {
-				update.Status = string(event.ResourceStatus)
+				update.Status, update.StatusAt = string(event.ResourceStatus), instant(event.Timestamp)
 			}
 		}
 		if update.Failure, err = c.failure(ctx, own); err != nil {

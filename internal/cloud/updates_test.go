@@ -56,8 +56,8 @@ func TestUpdatesAreFoundBeyondTheFirstPageOfEvents(t *testing.T) {
 		{20, "web", "UPDATE_IN_PROGRESS", "User Initiated"},
 	}})
 	equal(t, updates, []fleet.Update{
-		{Token: "token-10", Started: minute(10), Status: "UPDATE_COMPLETE"},
-		{Token: "token-20", Started: minute(20), Status: "UPDATE_IN_PROGRESS"},
+		{Token: "token-10", Started: minute(10), Status: "UPDATE_COMPLETE", StatusAt: minute(14)},
+		{Token: "token-20", Started: minute(20), Status: "UPDATE_IN_PROGRESS", StatusAt: minute(20)},
 	})
 	equal(t, pages, 10)
 }
@@ -78,7 +78,8 @@ func TestAFailureIsFollowedIntoTheNestedStack(t *testing.T) {
 		},
 	})
 	equal(t, updates, []fleet.Update{{
-		Token: "token-1", Started: minute(1), Status: "UPDATE_ROLLBACK_COMPLETE", Failure: "Cluster/Group: Received 0 SUCCESS signal(s) out of 1",
+		Token: "token-1", Started: minute(1), Status: "UPDATE_ROLLBACK_COMPLETE", StatusAt: minute(20),
+		Failure:  "Cluster/Group: Received 0 SUCCESS signal(s) out of 1",
 		Resource: "Cluster/Group", Fault: fleet.UpdateUnsignalled,
 	}})
 }

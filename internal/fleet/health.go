@@ -9,8 +9,16 @@ import (
 // Balancer is a target group or a classic load balancer that a group registers its instances with.
 type Balancer struct {
 	// ID is a target group's ARN, or a classic load balancer's name.
-	ID      string
-	Classic bool
+	ID      string `json:"id"`
+	Classic bool   `json:"classic,omitempty"`
+}
+
+// Pacing has the gate keep a stack that rolls itself from going on before a load balancer has called its new image healthy. It is stored.
+type Pacing struct {
+	// Images are those whose instances are held.
+	Images []string `json:"paced,omitempty"`
+	// RegisterWith are the balancers with which the gate registers them meanwhile. With none, it must let the first batch in.
+	RegisterWith []Balancer `json:"register_with,omitempty"`
 }
 
 // Name is what people call it.
@@ -50,6 +58,8 @@ type Activity struct {
 	ID string
 	// Launch is false for a termination, and for anything else that a group does.
 	Launch bool
+	// FromPool is set for the launch of an instance that has waited in the warm pool.
+	FromPool bool
 	// ByRefresh is set where an instance refresh was its cause.
 	ByRefresh bool
 	// Instance is empty for a launch that EC2 refused.

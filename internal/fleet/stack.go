@@ -56,8 +56,9 @@ type Update struct {
 	// Token is the client request token on the event that began it.
 	Token   string
 	Started time.Time
-	// Status is the stack's last status within this update.
-	Status string
+	// Status is the stack's last status within this update, which it has had since StatusAt.
+	Status   string
+	StatusAt time.Time
 	// Failure is "LogicalId: reason" of the first event that failed, followed into nested stacks;
 	// else the reason given for the rollback.
 	Failure string

@@ -89,12 +89,18 @@ func (d *Draft) Since(at time.Time) time.Duration { return d.Now.Sub(at) }
 func (d *Draft) JustChanged() bool { return d.Since(d.Record.Rollout.LastChange) < StaleReads }
 
 // MovedBy is since when launches have had the images that the launch templates now show. A pin or a launch template
-// takes an image soon after the call, however late the next look. Only a look can tell that of a stack.
+// takes an image soon after the call, however late the next look. A stack's move is dated by its events, once its update has ended.
 func (d *Draft) MovedBy() time.Time {
 	if ro := d.Record.Rollout; ro.Move == nil && !ro.LastChange.IsZero() && d.StackUpdated().Before(ro.Started) {
 		return fleet.Earlier(d.Now, ro.LastChange.Add(StaleReads))
 	}
 	return d.Now
+}
+
+// JustExecuted reports whether amiroll has started a stack update that a stale read may not show yet.
+func (d *Draft) JustExecuted() bool {
+	ro := d.Record.Rollout
+	return ro != nil && ro.Updating() && d.Since(ro.Move.Executed) < StaleReads
 }
 
 // StackUpdated is when the stack last was; zero for a lone group.

@@ -45,10 +45,20 @@ func (d *Draft) Undo(ending Ending) {
 func (d *Draft) RetryUndo() {
 	ro := d.Record.Rollout
 	ro.Undo.Stuck, ro.Misses = nil, 0
+	if d.Record.Phase == Failed && !ro.Updating() {
+		d.ForgetOldSizes()
+	}
 	for group, intent := range ro.Refreshes {
 		if intent.Back && intent.Over {
 			delete(ro.Refreshes, group)
 		}
+	}
+}
+
+// ForgetOldSizes is for a rollback that has waited for a person. A size that has been kept for long may no longer be the owner's choice.
+func (d *Draft) ForgetOldSizes() {
+	if ro := d.Record.Rollout; d.Since(ro.LastChange) > LostAfter {
+		ro.Undo.Capacity = nil
 	}
 }
 

@@ -76,7 +76,7 @@ type Precondition struct {
 // WhileStackIdle is for a check whose answer means nothing in the middle of an update, which may be amiroll's own.
 func WhileStackIdle(check ObstacleFinder) ObstacleFinder {
 	return func(d *Draft) *Obstacle {
-		if d.StackBusy() != nil {
+		if d.StackBusy() != nil || d.JustExecuted() {
 			return nil
 		}
 		return check(d)

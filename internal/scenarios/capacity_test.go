@@ -3,7 +3,9 @@ package scenarios
 import (
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
@@ -139,4 +141,32 @@ func TestASizeThatCannotBePassedStillBlocks(t *testing.T) {
 		w.wantPhase("web", blocked, append(c.mentions, "declared-capacity")...)
 		want(w, "updates", w.updatesByAmiroll("web"), 0)
 	})
+}
+
+func TestARollbackThatHasWaitedLongForAPersonRestoresNoSize(t *testing.T) {
+	each(t, map[string]time.Duration{"retried at the next look": 0, "retried later": 20 * time.Minute}, retryAfterALongWait)
+}
+
+func retryAfterALongWait(t *testing.T, wait time.Duration) {
+	w := newWorld(t, web("rolling-declared"), prod("bake: 1h"))
+	w.publish(newImage)
+	w.runUntilPhase("web", baking)
+	w.do("set_capacity: {stack: web, desired: 8}")
+	w.RunFor(10 * time.Minute)
+	w.do("deny: {actions: ['ec2:CreateLaunchTemplateVersion'], for: 10m}")
+	w.order("action: rollback, stacks: [web]")
+	w.runUntil("the rollback to fail", func() bool { return len(w.told("web", "failed")) > 0 })
+
+	// A look in the next minutes would find nothing to restore, and forget the size for that reason.
+	w.do("outage: {service: roller, for: %s}", rollout.LostAfter+time.Minute)
+	w.RunFor(10 * time.Minute)
+	// The owner chooses the declared size, which looks just like an update's reset.
+	w.do("set_capacity: {stack: web, desired: 3}")
+	w.RunFor(wait)
+	want(w, "desired capacity in the wait", w.group("web").Capacity.Desired, 3)
+
+	w.order("action: rollback, stacks: [web]")
+	w.RunFor(time.Hour)
+	w.wantRolledBack("web")
+	want(w, "desired capacity after the retry", w.group("web").Capacity.Desired, 3)
 }

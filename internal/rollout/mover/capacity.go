@@ -51,12 +51,9 @@ func resized(member fleet.Member, size fleet.Capacity) fleet.Capacity {
 	return size
 }
 
-// SettleCapacity is for a rollback that waits for a person. A size that has been kept for long may no longer be the owner's choice.
+// SettleCapacity is for a rollback that waits for a person.
 func SettleCapacity(d *rollout.Draft) {
-	if ro := d.Record.Rollout; d.Since(ro.LastChange) > rollout.LostAfter {
-		ro.Undo.Capacity = nil
-		return
-	}
+	d.ForgetOldSizes()
 	yieldBounds(d)
 	restoreCapacity(d)
 }

@@ -126,7 +126,7 @@ func (stack) Step(d *rollout.Draft, refs ImageRefs, to rollout.Images) (arrived 
 		}
 		return false, failure
 	}
-	if justExecuted(d) {
+	if d.JustExecuted() {
 		// The update's events have yet to show, and it may still be replacing instances.
 		d.Soon = true
 		return false, nil
@@ -135,13 +135,8 @@ func (stack) Step(d *rollout.Draft, refs ImageRefs, to rollout.Images) (arrived 
 	return true, nil
 }
 
-func justExecuted(d *rollout.Draft) bool {
-	ro := d.Record.Rollout
-	return ro.Updating() && d.Since(ro.Move.Executed) < rollout.StaleReads
-}
-
 func waitForStack(d *rollout.Draft, busy *rollout.Obstacle) {
-	if d.Wait(busy.Problem); justExecuted(d) {
+	if d.Wait(busy.Problem); d.JustExecuted() {
 		d.Wait(stackUpdating)
 	}
 	d.Soon = d.JustChanged()

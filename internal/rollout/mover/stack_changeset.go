@@ -46,7 +46,7 @@ func updateStack(d *rollout.Draft, refs ImageRefs, to rollout.Images) *rollout.F
 	waitForChangeSet(d)
 	switch {
 	case set == nil:
-		if waited >= rollout.RetryCall && !justExecuted(d) {
+		if waited >= rollout.RetryCall && !d.JustExecuted() {
 			createChangeSet(d, want)
 		}
 	case set.Empty && ro.Move.Resizes:

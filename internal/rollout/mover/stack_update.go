@@ -1,6 +1,7 @@
 package mover
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,6 +60,10 @@ func followUpdate(d *rollout.Draft, refs ImageRefs, update fleet.Update, to roll
 		}
 		return true, rollout.NeedsStackEdit.Failure(rollout.Problemf("image-did-not-move", "Check that the group's launch template version follows the template's latest.",
 			"the stack's update finished, but new instances boot %s", ref.AnyUse().Image))
+	}
+	if len(refs) == len(d.ImageRefs) {
+		// A late look must not hide the launches since then.
+		ro.Arrived = cmp.Or(ro.Arrived, update.StatusAt)
 	}
 	ro.Move = nil
 	return true, nil
@@ -122,7 +127,7 @@ func haltUpdate(d *rollout.Draft) rollout.Activity {
 		return rollout.Active
 	case update != nil:
 		ro.LastChange = d.Now
-	case justExecuted(d), ro.Updating() && set != nil && executed(*set) && d.Since(ro.Move.Executed) < rollout.LostAfter:
+	case d.JustExecuted(), ro.Updating() && set != nil && executed(*set) && d.Since(ro.Move.Executed) < rollout.LostAfter:
 		return rollout.Active
 	}
 	ro.Move = nil
