@@ -84,6 +84,23 @@ func TestTheForecastAllowsForAgeFreezesAndWaves(t *testing.T) {
 	})
 }
 
+func TestAWorkloadThatTheOrderLeavesOutIsForecastForTheEndOfTheQueue(t *testing.T) {
+	each(t, map[string]string{"due the same image": newImage, "due another": newerImage}, forecastOutsideTheOrder)
+}
+
+func forecastOutsideTheOrder(t *testing.T, image string) {
+	w := newWorld(t, several("a", "b", "other"), "stacks: {a: {parameters: {Size: '8'}}, other: {parameters: {Image: /golden/api}}}", prod("max_parallel: 1, order: [a, b]"))
+	// The ordered ones fall behind first, so the other has to wait for the long rollout of a.
+	w.publish(newImage)
+	w.runTo("00:30")
+	w.Parameters.Set("/golden/api", image, "")
+	w.runTo("00:50")
+	forecast := w.forecast("other")
+	want(w, "it is forecast before the first in the order", forecast.Before(w.forecast("a")), false)
+	w.runUntilServing("other", image, 2)
+	w.wantBetween("its last launch", w.World.Now(), w.firstTold("a", "started"), forecast)
+}
+
 func TestTheMostOverdueGoesFirst(t *testing.T) {
 	w := story(t, several("a", "b", "z"), "stacks: {z: {parameters: {Image: /golden/api}}}", prod("max_parallel: 1"))
 	w.Parameters.Set("/golden/api", newerImage, "")

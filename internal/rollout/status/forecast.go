@@ -112,18 +112,31 @@ func (f *forecaster) play(name string) {
 		}
 	}
 	ordered := func(r *rollout.Record) bool { return slices.Contains(rules.Order, r.Name) }
-	anyOrdered := slices.ContainsFunc(queue, ordered)
+	inOrder := slices.DeleteFunc(slices.Clone(queue), func(r *rollout.Record) bool { return !ordered(r) })
 	for _, r := range queue {
 		// Rollouts to older images reshuffle the queue before the present one may be taken,
 		// and those in the policy's order may go before any other, or after it.
 		p := f.prospects[r.Name]
 		reshuffled := !aimsAtPresent(r) && (mayFallBack(r) || r.Estimate > 0)
-		unplaced := r.Rollout == nil && r.Order == nil && !ordered(r) && anyOrdered
+		unplaced := r.Rollout == nil && r.Order == nil && !ordered(r) && len(inOrder) > 0
 		if p.by = p.end; !p.end.IsZero() && (reshuffled || unplaced) {
 			p.by = last[r.Presents()]
 		}
+		if !p.end.IsZero() && unplaced {
+			p.by = f.endOfRun(inOrder, p.by)
+		}
 		f.prospects[r.Name] = p
 	}
+}
+
+// endOfRun puts a time off to the end of those of a queue that start by then, or follow on from one that does.
+func (f *forecaster) endOfRun(queue []*rollout.Record, at time.Time) time.Time {
+	for _, r := range queue {
+		if p := f.prospects[r.Name]; !p.start.After(at) {
+			at = fleet.Later(at, p.end)
+		}
+	}
+	return at
 }
 
 // afterNewerTrial allows for an alias that is likely to move before the next window. The first trial is then to do
