@@ -14,7 +14,7 @@ locals {
 
   # ARNs are spelt out, not read from the resources, so that the first plan shows every IAM policy in full.
   arn = {
-    for service in ["autoscaling", "cloudformation", "cloudwatch", "dynamodb", "ec2", "events", "lambda", "logs", "scheduler", "sns", "sqs", "ssm"] :
+    for service in ["autoscaling", "cloudformation", "cloudwatch", "dynamodb", "ec2", "elasticloadbalancing", "events", "lambda", "logs", "scheduler", "sns", "sqs", "ssm"] :
     service => "arn:${local.partition}:${service}:${local.region}:${local.account}"
   }
   function_names = { for name in ["roller", "gate", "control"] : name => "${var.name_prefix}-${name}" }

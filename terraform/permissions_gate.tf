@@ -28,6 +28,13 @@ locals {
       Action   = ["autoscaling:CompleteLifecycleAction", "autoscaling:RecordLifecycleActionHeartbeat"]
       Resource = local.any_group_arn
     },
+    # Which load balancers a group has is known only once it has been read, and they need not be its stack's.
+    {
+      Sid      = "RegisterHeldInstances"
+      Effect   = "Allow"
+      Action   = ["elasticloadbalancing:RegisterInstancesWithLoadBalancer", "elasticloadbalancing:RegisterTargets"]
+      Resource = ["${local.arn.elasticloadbalancing}:loadbalancer/*", "${local.arn.elasticloadbalancing}:targetgroup/*"]
+    },
     # A command needs permission for its document and for its instance.
     merge(local.send_probes, { Resource = concat(local.shares.documents.inline, ["${local.arn.ec2}:instance/*"]) }),
     { Sid = "PollByRedelivery", Effect = "Allow", Action = "sqs:ChangeMessageVisibility", Resource = local.queue_arn },

@@ -66,6 +66,10 @@ func requestsOf(a *account.Account, action string, input any) []iam.Request {
 		return []iam.Request{withTags(newRequest(action, sim.ARN("ec2", "launch-template/"+id)), a.Compute.Template(id).Tags)}
 	case service == "autoscaling":
 		return []iam.Request{groupRequest(a, action, member(input, "AutoScalingGroupName"))}
+	case name == "RegisterTargets":
+		resource = member(input, "TargetGroupArn")
+	case name == "RegisterInstancesWithLoadBalancer":
+		resource = sim.ARN("elasticloadbalancing", "loadbalancer/"+member(input, "LoadBalancerName"))
 	case service == "sqs":
 		url := member(input, "QueueUrl")
 		resource = sim.ARN("sqs", url[strings.LastIndex(url, "/")+1:])

@@ -76,6 +76,11 @@ type Evaluation struct {
 	Released        time.Time `json:"released,omitzero"`
 	FailedProbation bool      `json:"failed_probation,omitempty"`
 
+	// Paced is since when the boot has waited for a load balancer's word. It is then Registered, unless there has been a Refusal.
+	Paced      time.Time `json:"paced,omitzero"`
+	Registered bool      `json:"registered,omitempty"`
+	Refusal    string    `json:"refusal,omitempty"`
+
 	Probe *Probe `json:"probe,omitempty"`
 	// Tried is set by an attempt to probe that lasts to the deadline, which makes it the last one.
 	Tried time.Time `json:"tried,omitzero"`
@@ -133,7 +138,7 @@ func (b *Boot) Progress() string {
 	case eval.Failing():
 		return eval.Trouble.Reason
 	case eval.booted():
-		return "booted; waiting for the load balancer to call an earlier instance of the image healthy"
+		return "booted; waiting for the load balancer to call an instance of the image healthy"
 	case eval.Finding != nil:
 		return eval.Finding.Reason
 	case eval.Probe != nil:

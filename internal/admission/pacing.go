@@ -8,9 +8,9 @@ import (
 // batchSpread is less than any boot, and so than the time from one batch's launch to the next's.
 const batchSpread = 20 * time.Second
 
-// Paced reports whether a finished boot must wait for the load balancer's word on an earlier batch, if there is one.
+// Paced reports whether a boot that the gate would admit is to wait for the load balancer's word on its image.
 func (b *Boot) Paced(ended Ending, rules Rules, now time.Time) bool {
-	return b.Held() && !b.Hold.Warm && Finished(ended.Outcome) && !rules.Bypassed && slices.Contains(rules.Paced, b.Image) &&
+	return b.Held() && !b.Hold.Warm && wentWell(ended.Outcome, rules.Gate) && !rules.Bypassed && slices.Contains(rules.Pacing.Images, b.Image) &&
 		now.Sub(b.Launched) < rules.Gate.LongestPacing()
 }
 

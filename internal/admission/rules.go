@@ -15,8 +15,7 @@ type Rules struct {
 	Configured bool
 	Known      []string
 	Bypassed   bool
-	// Paced are images of which only one batch may be in service.
-	Paced []string
+	Pacing     fleet.Pacing
 	// Probation is zero where the hook is on none. Failed is the last that a launch has failed.
 	Probation fleet.Probation
 	Failed    FailedProbation

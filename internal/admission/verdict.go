@@ -25,15 +25,16 @@ func (b *Boot) Weigh(instance string, ended Ending, rules Rules, around Circumst
 	verdict := fleet.Verdict{
 		Instance: instance, Decided: now, Group: b.Group, Image: b.Image, Launched: b.Launched, Held: b.Held(), LaterBoot: b.laterBoot(),
 		Outcome: ended.Outcome, Cause: ended.Cause, Reason: ended.Reason, Remedy: wording.ForWorkload(ended.Remedy, rules.Workload),
-		Module: ended.Module, Detail: ended.Detail, Tail: ended.Tail, BootTime: ended.BootTime,
+		Module: ended.Module, Detail: ended.Detail, Tail: ended.Tail, BootTime: ended.BootTime, Unregistered: b.Evaluation.Refusal,
+	}
+	if since := b.Evaluation.Paced; !since.IsZero() {
+		verdict.Paced = now.Sub(since)
 	}
 	gate := rules.Gate
 	switch {
 	case ended.Basis == Bypassed:
-	case ended.Basis == GateOff, ended.Outcome == fleet.Passed:
+	case ended.Basis == GateOff, wentWell(ended.Outcome, gate):
 		verdict.Acceptable = true
-	case ended.Outcome == fleet.Degraded:
-		verdict.Acceptable = gate.OnDegraded == policy.Admit
 	case Blind(ended.Outcome):
 		verdict.Acceptable = gate.WhenBlind == policy.AdmitKnown && around.Known
 	}
@@ -96,6 +97,10 @@ func (b *Boot) GiveUp(instance, why string, now time.Time) {
 // Finished reports whether the boot ran to its end without failing.
 func Finished(outcome fleet.Outcome) bool {
 	return outcome == fleet.Passed || outcome == fleet.Degraded
+}
+
+func wentWell(outcome fleet.Outcome, gate policy.Gate) bool {
+	return outcome == fleet.Passed || (outcome == fleet.Degraded && gate.OnDegraded == policy.Admit)
 }
 
 // Blind reports whether the gate could not see how the boot went, which is when gate.when_blind decides.

@@ -35,8 +35,8 @@ func TakesSeveral(m fleet.Member, all []fleet.Member, rules policy.Refresh, held
 		how = "CloudFormation may update it side by side with " + nameOf(all[beside])
 	case !stated || m.Capacity.Desired == 1:
 		return nil
-	case stackBatch(m) > 1:
-		how = fmt.Sprintf("its stack replaces %d instances at once", stackBatch(m))
+	case StackBatch(m) > 1:
+		how = fmt.Sprintf("its stack replaces %d instances at once", StackBatch(m))
 	case !held && !m.AwaitsSignals:
 		how = "its stack waits neither for the gate nor for a signal before it takes the next instance"
 	default:
@@ -45,8 +45,8 @@ func TakesSeveral(m fleet.Member, all []fleet.Member, rules policy.Refresh, held
 	return problem(SeveralAtOnce, "Remove the group's UpdatePolicy, so that amiroll replaces its instances.", "%s must go one node at a time, but %s", nameOf(m), how)
 }
 
-// stackBatch is how many of the group's instances its stack may replace together.
-func stackBatch(m fleet.Member) int {
+// StackBatch is how many of the group's instances its stack may replace together.
+func StackBatch(m fleet.Member) int {
 	switch size := m.Capacity.Desired; m.RolledBy {
 	case fleet.ByRollingUpdate:
 		return min(m.Batch, size)
@@ -61,4 +61,12 @@ func stackBatch(m fleet.Member) int {
 // StackLaunchesFirst reports whether the group's stack has each new instance running before it ends an old one.
 func StackLaunchesFirst(m fleet.Member) bool {
 	return m.RolledBy == fleet.ByReplacingUpdate || (m.RolledBy == fleet.ByStackRefresh && StackPace(m).EndedFirst == 0)
+}
+
+// StackEndsAllFirst reports whether the group's stack may end every instance before it has a new one in service.
+func StackEndsAllFirst(m fleet.Member) bool {
+	if m.RolledBy == fleet.ByRollingUpdate {
+		return m.KeptInService == 0 && m.Batch >= m.Capacity.Desired
+	}
+	return m.RolledBy == fleet.ByStackRefresh && StackPace(m).EndedFirst >= m.Capacity.Desired
 }

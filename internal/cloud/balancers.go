@@ -30,14 +30,37 @@ func (c *Client) TargetHealth(ctx context.Context, balancer fleet.Balancer) (map
 	return health, err
 }
 
+// Register adds an instance to a balancer as Auto Scaling would, on the balancer's own port. Doing so twice is harmless.
+func (c *Client) Register(ctx context.Context, balancer fleet.Balancer, instance string) (err error) {
+	if balancer.Classic {
+		_, err = c.elb().RegisterInstancesWithLoadBalancer(ctx, &elb.RegisterInstancesWithLoadBalancerInput{
+			LoadBalancerName: &balancer.ID, Instances: []elbtypes.Instance{{InstanceId: &instance}},
+		})
+	} else {
+		_, err = c.elbv2().RegisterTargets(ctx, &elbv2.RegisterTargetsInput{TargetGroupArn: &balancer.ID, Targets: []types.TargetDescription{{Id: &instance}}})
+	}
+	return err
+}
+
+func (c *Client) elb() *elb.Client {
+	if c.builtELB == nil {
+		c.builtELB = elb.NewFromConfig(c.config)
+	}
+	return c.builtELB
+}
+
+func (c *Client) elbv2() *elbv2.Client {
+	if c.builtELBv2 == nil {
+		c.builtELBv2 = elbv2.NewFromConfig(c.config)
+	}
+	return c.builtELBv2
+}
+
 // worstFirst decides for an instance that is registered on several ports.
 var worstFirst = []fleet.TargetState{fleet.TargetUnhealthy, fleet.TargetInitial, fleet.TargetHealthy, fleet.TargetDraining, fleet.TargetUnchecked}
 
 func (c *Client) targetGroupHealth(ctx context.Context, arn string) (map[string]fleet.TargetHealth, error) {
-	if c.builtELBv2 == nil {
-		c.builtELBv2 = elbv2.NewFromConfig(c.config)
-	}
-	out, err := c.builtELBv2.DescribeTargetHealth(ctx, &elbv2.DescribeTargetHealthInput{TargetGroupArn: &arn})
+	out, err := c.elbv2().DescribeTargetHealth(ctx, &elbv2.DescribeTargetHealthInput{TargetGroupArn: &arn})
 	if err != nil {
 		return nil, err
 	}
@@ -73,10 +96,7 @@ func targetHealthOf(described *types.TargetHealth) fleet.TargetHealth {
 }
 
 func (c *Client) classicHealth(ctx context.Context, name string) (map[string]fleet.TargetHealth, error) {
-	if c.builtELB == nil {
-		c.builtELB = elb.NewFromConfig(c.config)
-	}
-	out, err := c.builtELB.DescribeInstanceHealth(ctx, &elb.DescribeInstanceHealthInput{LoadBalancerName: &name})
+	out, err := c.elb().DescribeInstanceHealth(ctx, &elb.DescribeInstanceHealthInput{LoadBalancerName: &name})
 	if err != nil {
 		return nil, err
 	}

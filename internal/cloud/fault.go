@@ -35,6 +35,7 @@ var (
 // iamNames are the calls whose IAM action has another name.
 var iamNames = map[string]string{
 	"elasticloadbalancingv2:DescribeTargetHealth": "elasticloadbalancing:DescribeTargetHealth",
+	"elasticloadbalancingv2:RegisterTargets":      "elasticloadbalancing:RegisterTargets",
 
 	"lambda:Invoke":                    "lambda:InvokeFunction",
 	"sqs:SendMessageBatch":             "sqs:SendMessage",

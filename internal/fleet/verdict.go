@@ -47,6 +47,9 @@ type Verdict struct {
 	Probation string `json:"probation,omitempty"`
 	// Held is set when the hook held the instance for this verdict.
 	Held bool `json:"held"`
+	// Paced is how long it was held after its boot, for its load balancer. Unregistered is why the gate could not register it meanwhile.
+	Paced        time.Duration `json:"paced,omitempty"`
+	Unregistered string        `json:"unregistered,omitempty"`
 	// LaterBoot is set when the instance has come out of a warm pool, and so ran its scripts long before Launched.
 	LaterBoot bool `json:"later_boot,omitempty"`
 	// Acceptable is the policy's judgement of the outcome, before any waiver.

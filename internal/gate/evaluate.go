@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/admission"
@@ -32,19 +31,10 @@ func (v *visit) evaluate(ctx context.Context, rules admission.Rules, waiting boo
 	if !over {
 		return nil
 	}
-	if waits, err := v.awaitsEarlierBatch(ctx, ended, rules); waits || err != nil {
+	if waits, err := v.awaitsHealth(ctx, ended, rules); waits || err != nil {
 		return err
 	}
 	return v.conclude(ctx, ended, rules, limit)
-}
-
-// awaitsEarlierBatch keeps a stack that rolls itself from going on before its load balancer has judged the first batch.
-func (v *visit) awaitsEarlierBatch(ctx context.Context, ended admission.Ending, rules admission.Rules) (bool, error) {
-	if !v.boot.Paced(ended, rules, v.clock.Now()) {
-		return false, nil
-	}
-	peers, err := v.batch.peersOf(ctx, v.boot.Group)
-	return slices.ContainsFunc(peers, func(p peer) bool { return v.boot.Follows(p.image, p.launched) }), err
 }
 
 // beat keeps the hook from timing out, but not past the time by which a working gate has answered.

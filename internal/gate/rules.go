@@ -53,7 +53,7 @@ func (b *rulebook) rules(ctx context.Context, group, source string) (admission.R
 		return admission.Rules{}, err
 	}
 	stored := config.Value
-	found := admission.Rules{Workload: stored.Workload, Subject: stored.Subject, Gate: stored.Gate, Known: stored.Known, Paced: stored.Paced, Configured: true}
+	found := admission.Rules{Workload: stored.Workload, Subject: stored.Subject, Gate: stored.Gate, Known: stored.Known, Pacing: stored.Pacing, Configured: true}
 	if !config.Exists() {
 		found = b.unconfigured(ctx, group, now)
 	}
@@ -133,6 +133,9 @@ func (b *rulebook) lookUp(ctx context.Context, name string) admission.Rules {
 	group, root, err := b.ancestry(ctx, name)
 	if root != nil {
 		fallback.Workload, fallback.Subject.Stack = root.Name, root.Name
+	}
+	if err == nil && root != nil && root.Busy() {
+		fallback.Pacing, err = b.inheritedPacing(ctx, group)
 	}
 	var policies policyTexts
 	if err == nil {

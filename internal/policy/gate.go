@@ -48,7 +48,7 @@ func (g Gate) LongestPacing() time.Duration { return min(g.LongestWait(), 30*tim
 
 func readGate(v value) Gate {
 	v.allow("mode", "hold", "enforce", "timeout", "reach_timeout", "when_blind", "on_degraded", "max_failures",
-		"ready_command", "on_ignored_user_data", "tolerate_modules", "log_tail", "report_roles")
+		"ready_command", "on_ignored_user_data", "tolerate_modules", "log_tail", "report_roles", "register")
 	if mode := v.get("mode"); mode.raw == false {
 		mode.fail(`false is not a mode: write "off" in quotes, which YAML may otherwise read as false`)
 	}
@@ -64,7 +64,9 @@ func readGate(v value) Gate {
 		MaxFailures:  v.get("max_failures").number(usual.MaxFailures, 1, MaxCount),
 		ReadyCommand: readReadyCommand(v.get("ready_command")),
 		LogTail:      v.get("log_tail").flag(usual.LogTail),
-		ReportRoles:  v.get("report_roles").names(roleID),
+
+		NeverRegisters: !v.get("register").flag(true),
+		ReportRoles:    v.get("report_roles").names(roleID),
 
 		ReadyOutranksIgnored: v.get("on_ignored_user_data").choice(Abandon, askReadyCommand) == askReadyCommand,
 		TolerateModules:      readToleratedModules(v.get("tolerate_modules")),

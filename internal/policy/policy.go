@@ -92,6 +92,8 @@ type Gate struct {
 	ReadyOutranksIgnored bool `json:"ready_outranks_ignored,omitempty"`
 	// TolerateModules are the cloud-init modules whose failure does not count.
 	TolerateModules []string `json:"tolerate_modules,omitempty"`
+	// NeverRegisters keeps the gate from registering an instance that it holds with its load balancers.
+	NeverRegisters bool `json:"never_registers,omitempty"`
 	// LogTail keeps the end of the instance's boot output with a bad verdict.
 	LogTail bool `json:"log_tail"`
 	// ReportRoles are the IAM role ids whose instances may report on themselves. The module fills them in.

@@ -38,7 +38,7 @@ func (p *pass) writeGateConfigs(ctx context.Context, stored *store.Record[rollou
 		gate := record.Groups[group]
 		configs[i] = store.GateConfig{
 			Workload: record.Name, Subject: record.Subject, Gate: gate.Settings(rules), Known: record.Known(group), Probation: record.ProbationTerms(group, rules),
-			Paced: gate.Paced,
+			Pacing: gate.Pacing,
 		}
 	}
 	digest := digestOf(configs)

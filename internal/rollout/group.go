@@ -22,9 +22,12 @@ const (
 // GroupGate is what is known of the gate on one group.
 type GroupGate struct {
 	HookState
+	fleet.Pacing
 	// Ran lists images that have served in the group, newest last.
 	Ran   []string `json:"ran,omitempty"`
 	Trial Trial    `json:"trial,omitzero"`
+	// Attached is when amiroll last put the hook on.
+	Attached time.Time `json:"attached,omitzero"`
 	// Block is why the hook cannot be attached. It is tried again at RetryAt.
 	Block   fleet.Problem `json:"block,omitzero"`
 	RetryAt time.Time     `json:"retry_at,omitzero"`
@@ -40,8 +43,6 @@ type GroupGate struct {
 	SlowBoots bool `json:"slow_boots,omitempty"`
 	// SlowTargets is set for good once a sound instance has needed more than the usual time to turn healthy.
 	SlowTargets bool `json:"slow_targets,omitempty"`
-	// Paced are the images whose later batches the gate holds, while a stack that rolls itself has no healthy target on them.
-	Paced []string `json:"paced,omitempty"`
 	// Hindered is why launches fail whatever the image, and ShortSeen when the history was last read for a group that lacks instances.
 	Hindered  fleet.Problem `json:"hindered,omitzero"`
 	ShortSeen time.Time     `json:"short_seen,omitzero"`
@@ -70,6 +71,8 @@ type AwaitedVerdict struct {
 type HookState struct {
 	Hook    string `json:"hook"`
 	Default string `json:"default,omitempty"`
+	// SharesLaunch is set where the group has a launch hook besides the gate's.
+	SharesLaunch bool `json:"shares_launch,omitempty"`
 	// Drains is set where the owner has given the group a termination hook, and DrainLimit is the longest of their timeouts.
 	Drains     bool          `json:"drains,omitempty"`
 	DrainLimit time.Duration `json:"drain_limit,omitempty"`
@@ -92,6 +95,8 @@ func HookStateOf(hooks []fleet.Hook) HookState {
 			state.ManagedDrain = true
 		} else if !hook.Launching {
 			state.Drains, state.DrainLimit = true, max(state.DrainLimit, hook.Timeout)
+		} else if hook.Name != fleet.HookName {
+			state.SharesLaunch = true
 		}
 		switch {
 		case hook.Attached():

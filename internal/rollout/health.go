@@ -9,10 +9,13 @@ import (
 
 // TargetWatch is what a rollout remembers of its load balancers between two looks.
 type TargetWatch struct {
-	// Unready says, by instance, since when one that was launched in the rollout has been in service and not healthy.
+	// Unready says, by instance, since when one that was launched in the rollout has been registered and not healthy.
 	Unready map[string]time.Time `json:"unready,omitempty"`
 	// Served is set once an instance of the target has been healthy.
 	Served bool `json:"served,omitempty"`
+	// Ailed is the longest that one was seen unhealthy after its boot, until then. ControlAiled is the same of a control.
+	Ailed        time.Duration `json:"ailed,omitempty"`
+	ControlAiled time.Duration `json:"control_ailed,omitempty"`
 	// Sick are the old instances that were not healthy at the first look, which was at Looked. Fell is another that has failed since.
 	Looked time.Time `json:"looked,omitzero"`
 	Sick   []string  `json:"sick,omitempty"`
@@ -21,6 +24,13 @@ type TargetWatch struct {
 	Ignored []string `json:"ignored,omitempty"`
 	// Unread is since when their health could not be read.
 	Unread time.Time `json:"unread,omitzero"`
+}
+
+// Registering is how the gate's last try to register an instance with its load balancers went. It is stored.
+type Registering struct {
+	Tried time.Time `json:"tried,omitzero"`
+	// Refusal is empty where it succeeded.
+	Refusal string `json:"refusal,omitempty"`
 }
 
 // Balancers are those of the group's whose word on its instances counts.
@@ -50,6 +60,15 @@ func (d *Draft) Target(member fleet.Member, instance string) (fleet.TargetHealth
 		}
 	}
 	return worst, by
+}
+
+// Registered reports whether the instance is the load balancers' to judge: it is in service, or the gate holds it and has registered it.
+func (d *Draft) Registered(member fleet.Member, instance fleet.Instance) bool {
+	registers := len(d.Record.Groups[member.Name].RegisterWith) > 0
+	return instance.InService() || registers && instance.Held() && !instance.Warm() && slices.ContainsFunc(d.Balancers(member), func(b fleet.Balancer) bool {
+		health, listed := d.Health[b][instance.ID]
+		return listed && health.State != fleet.TargetDraining
+	})
 }
 
 // Unready reports whether a balancer has yet to call the instance healthy, or no longer does.

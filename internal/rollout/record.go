@@ -83,6 +83,9 @@ type Record struct {
 	// Outage is the last time that a control boot failed here, and Excused names the images last let off though one passed.
 	Outage  Outage `json:"outage,omitzero"`
 	Excused string `json:"excused,omitempty"`
+	// StartsUnhealthy is how long the last rollout that finished saw its image fail the load balancer's checks before it passed them.
+	StartsUnhealthy time.Duration `json:"starts_unhealthy,omitempty"`
+	Registering     Registering   `json:"registering,omitzero"`
 	// FailedControls counts the attempts, whatever their target, in which the last good image did no better, since one in which it did or the target worked.
 	FailedControls int `json:"failed_controls,omitempty"`
 

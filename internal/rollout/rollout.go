@@ -81,9 +81,11 @@ type Rollout struct {
 	// LastLaunch is the latest that a reconcile has seen. A later one in the bake calls for another.
 	LastLaunch time.Time `json:"last_launch,omitzero"`
 	// Checked is when the gate was last asked about instances that have no verdict.
-	Checked  time.Time `json:"checked,omitzero"`
-	Progress Progress  `json:"progress,omitzero"`
-	BakeEnds time.Time `json:"bake_ends,omitzero"`
+	Checked time.Time `json:"checked,omitzero"`
+	// HistoryRead is set once a look has read what the groups launched before their image was known to be on trial.
+	HistoryRead bool      `json:"history_read,omitempty"`
+	Progress    Progress  `json:"progress,omitzero"`
+	BakeEnds    time.Time `json:"bake_ends,omitzero"`
 
 	Stop      *Ending    `json:"stop,omitempty"`
 	Undo      *Undo      `json:"undo,omitempty"`

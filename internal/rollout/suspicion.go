@@ -34,6 +34,8 @@ type Suspicion struct {
 	// Instances are those that did not serve, and Allowed is how long they were given.
 	Instances []string      `json:"instances,omitempty"`
 	Allowed   time.Duration `json:"allowed,omitempty"`
+	// Held is set where the gate held them for some of that time.
+	Held bool `json:"held,omitempty"`
 
 	Images []string `json:"images,omitempty"`
 	Reason string   `json:"reason,omitempty"`

@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"strings"
 	"testing"
 	"time"
 )
@@ -43,67 +42,6 @@ func TestAnImageThatServesRollsOnce(t *testing.T) {
 	})
 }
 
-type balancedStack struct {
-	text string
-	// left is how many of eight targets stay healthy. A rolling update ends a batch before it launches what the gate could hold.
-	left int
-}
-
-func ofEight(template string, more ...string) string {
-	return "{stacks: {web: {template: " + template + ", parameters: {Size: '8'}}}, " + strings.Join(more, ", ") + "}"
-}
-
-const patientPolicy = "policies: {prod: {refresh: {warmup: 15m}}}"
-
-var balancedStacks = map[string]balancedStack{
-	"a rolling update":                 {ofEight("balanced-rolling"), 6},
-	"a rolling update, slow to serve":  {ofEight("balanced-rolling", patientPolicy), 6},
-	"a stack's refresh":                {ofEight("balanced-refresh"), 7},
-	"a stack's refresh, slow to serve": {ofEight("balanced-refresh", patientPolicy), 7},
-}
-
-func TestTheGateHoldsAStackThatRollsItselfUntilATargetIsHealthy(t *testing.T) {
-	each(t, balancedStacks, func(t *testing.T, c balancedStack) {
-		w := newWorld(t, c.text, neverServes)
-		w.publish(newImage)
-		w.runTo("03:00")
-		w.wantRolledBack("web", "barred")
-		want(w, "the fewest healthy targets", *w.tally("web").MinServing, c.left)
-	})
-}
-
-func TestStatusSaysWhatAStackThatRollsItselfMayCost(t *testing.T) {
-	each(t, map[string][2]string{
-		"held":             {ofEight("balanced-rolling"), "two batches"},
-		"held too briefly": {ofEight("balanced-refresh", "policies: {prod: {gate: {timeout: 3m, reach_timeout: 3m}}}"), "every healthy target"},
-		"not held":         {ofEight("balanced-rolling", "policies: {prod: {gate: {hold: never}}}"), "every healthy target"},
-	}, func(t *testing.T, c [2]string) {
-		w := newWorld(t, c[0])
-		w.runTo("00:50")
-		w.wantWarning("web", "stack-outruns-health", c[1])
-	})
-}
-
-func TestAStackThatCannotBeHeldIsStoppedOnceItOutrunsItsTargets(t *testing.T) {
-	w := story(t, ofEight("balanced-pausing", "policies: {prod: {gate: {hold: never}}}"), neverServes)
-	w.publish(newImage)
-	w.runTo("03:00")
-	w.wantRolledBack("web", "barred")
-	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 4)
-}
-
-func TestAStackThatRollsItselfGoesOnOnceATargetIsHealthy(t *testing.T) {
-	each(t, balancedStacks, func(t *testing.T, c balancedStack) {
-		w := newWorld(t, c.text, "images: {ami-new: {serves_after: 100s}}")
-		w.publish(newImage)
-		w.runTo("01:45")
-		w.wantOn("web", newImage)
-		w.wantLaunched("web", 8)
-		w.runTo("03:00")
-		w.wantEvents("web", "started", "finished")
-	})
-}
-
 func TestAnImageThatStopsServingInTheBakeIsUndone(t *testing.T) {
 	each(t, map[string]string{"EC2 health checks": web("balanced"), "ELB health checks": web("balanced-elb")}, func(t *testing.T, text string) {
 		w := newWorld(t, text, "images: {ami-new: {serves_for: 1h}}", prod("bake: 2h"))
@@ -124,6 +62,33 @@ func TestAnOutageOfEveryTargetBarsNothing(t *testing.T) {
 		w.runTo("09:30")
 		w.wantCurrent("web", newImage)
 	})
+}
+
+func TestAnOutageThatEndsWhileTheControlIsUnhealthyBarsNothing(t *testing.T) {
+	each(t, map[string]int{"15m": 15, "16m": 16, "17m": 17, "18m": 18}, func(t *testing.T, minutes int) {
+		w := newWorld(t, "stacks: {web: {template: balanced, parameters: {Size: '1'}}}", prod("refresh: {strategy: terminate-first}"))
+		w.publish(newImage)
+		w.runUntil("a new instance", func() bool { return w.tally("web").Launched > 0 })
+		w.do("fail_targets: {for: %dm}", minutes)
+		w.runTo("04:00")
+		w.wantCurrent("web", newImage)
+	})
+}
+
+func TestAServiceThatIsKnownToStartUnhealthyGivesABadImageNoSecondAttempt(t *testing.T) {
+	w := story(t, web("balanced"), "images: {ami-old: {serves_after: 100s}, ami-new: {serves_after: 100s}, ami-newer: {serves: false}}")
+	w.publish(newImage)
+	w.runTo("03:00")
+	w.publish(newerImage)
+	w.RunFor(24 * time.Hour)
+	w.wantEvents("web", "started", "finished", "started", "rolled-back")
+}
+
+func TestAControlThatWasUnhealthyOnlyForItsBootGivesABadImageNoSecondAttempt(t *testing.T) {
+	w := story(t, web("balanced"), prod("gate: {hold: never}"), "images: {ami-old: {boot_time: 3m}, ami-new: {boot_time: 3m, serves: false}}")
+	w.publish(newImage)
+	w.runTo("04:00")
+	w.wantEvents("web", "started", "rolled-back")
 }
 
 func TestNoRolloutStartsBlindUnlessAPersonAsks(t *testing.T) {
@@ -179,6 +144,28 @@ func TestARefreshDoesNotGoOnWithoutWordOfItsTargets(t *testing.T) {
 		w.wantOn("web", oldImage)
 		want(w, "the fewest healthy targets", *w.tally("web").MinServing, 3)
 	})
+}
+
+func TestARefreshDoesNotOutlastAnUnhealthyTargetOfWhichThereIsNoMoreWord(t *testing.T) {
+	w := story(t, web("balanced"), neverServes)
+	w.publish(newImage)
+	w.runUntilServing("web", newImage, 1)
+	w.RunFor(4 * time.Minute)
+	w.do("outage: {service: elasticloadbalancing, for: 1h}")
+	w.RunFor(55 * time.Minute)
+	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 3)
+}
+
+func TestARollbackEndsNoHealthyTargetBeforeItsReplacementServes(t *testing.T) {
+	w := story(t, ofEight("balanced"), "images: {ami-old: {serves_after: 150s}, ami-new: {serves_after: 150s}, ami-newer: {serves_after: 150s}}")
+	w.publish(newImage)
+	w.runTo("04:00")
+	w.publish(newerImage)
+	w.runUntilServing("web", newerImage, 3)
+	w.order("action: rollback, stacks: [web]")
+	w.RunFor(3 * time.Hour)
+	w.wantOn("web", newImage)
+	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 8)
 }
 
 func TestAnOutageInTheBakeQuarantinesNothingHoweverLongItLasts(t *testing.T) {

@@ -64,6 +64,17 @@ func TestADeployThatReadsTheAliasAgainIsUndoneWhenItsImageFails(t *testing.T) {
 	})
 }
 
+func TestTheLaunchesOfALongDeployCountAgainstItsImage(t *testing.T) {
+	w := story(t, web("stack-refresh"), "images: {ami-new: {launches: false}}", prod("windows: []"))
+	w.publish(newImage)
+	w.do("update_stack: {name: web, parameters: {Size: '0'}}")
+	w.RunFor(45 * time.Minute)
+	// With nothing left to replace, the deploy succeeds.
+	w.do("set_capacity: {stack: web, desired: 0}")
+	w.runTo("02:00")
+	w.wantRolledBack("web", "barred")
+}
+
 func TestATrialEndsWithTheFirstGoodBoot(t *testing.T) {
 	w := story(t, emptyWeb("inline"))
 	w.publish(newImage)

@@ -43,6 +43,7 @@ const (
 	ecsNodes         = "      Tags: [{Key: AmazonECSManaged, Value: \"\", PropagateAtLaunch: true}]\n"
 	rollingUpdate    = "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 2, MaxBatchSize: 1}}\n"
 	signalledUpdate  = "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 2, WaitOnResourceSignals: true, PauseTime: PT10M}}\n"
+	ownersLaunchHook = "      LifecycleHookSpecificationList: [{LifecycleHookName: register, LifecycleTransition: 'autoscaling:EC2_INSTANCE_LAUNCHING'}]\n"
 	replacingUpdate  = "    UpdatePolicy: {AutoScalingReplacingUpdate: {WillReplace: true}}\n"
 	awaitsSignals    = "    CreationPolicy: {ResourceSignal: {Count: 3, Timeout: PT20M}}\n"
 	stackRefresh     = "    UpdatePolicy: {AutoScalingInstanceRefresh: {Strategy: Rolling}}\n"
@@ -99,12 +100,16 @@ var variants = map[string]string{
 	"signalled":          plain + signalledUpdate,
 	"hanging":            plain + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 2, WaitOnResourceSignals: true, PauseTime: PT1H}}\n",
 	"balanced-replacing": plain + targetGroup + replacingUpdate,
-	"replacing":          plain + replacingUpdate,
-	"replacing-larger":   edited("m7i.large", "m7i.xlarge") + replacingUpdate,
-	"replacing-inline":   plain + inlineHook + replacingUpdate + awaitsSignals,
-	"replacing-signals":  plain + replacingUpdate + awaitsSignals,
-	"stack-refresh":      plain + stackRefresh,
-	"stack-refresh-warm": plain + stackRefresh + warmPool,
+
+	"balanced-replacing-inline": plain + targetGroup + inlineHook + replacingUpdate,
+	"classic-rolling":           plain + "      LoadBalancerNames: [shop]\n" + targetGroup + signalledUpdate,
+	"balanced-rolling-hooked":   plain + targetGroup + ownersLaunchHook + rollingUpdate,
+	"replacing":                 plain + replacingUpdate,
+	"replacing-larger":          edited("m7i.large", "m7i.xlarge") + replacingUpdate,
+	"replacing-inline":          plain + inlineHook + replacingUpdate + awaitsSignals,
+	"replacing-signals":         plain + replacingUpdate + awaitsSignals,
+	"stack-refresh":             plain + stackRefresh,
+	"stack-refresh-warm":        plain + stackRefresh + warmPool,
 
 	"id":          edited(`"AWS::SSM::Parameter::Value<AWS::EC2::Image::Id>", Default: /golden/web`, `"AWS::EC2::Image::Id", Default: ami-old`),
 	"constrained": edited("Default: /golden/web", "Default: /golden/web, AllowedPattern: '/golden/.*'"),

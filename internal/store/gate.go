@@ -21,8 +21,7 @@ type GateConfig struct {
 	Known []string `json:"known,omitempty"`
 	// Probation is zero where the group's hook is on none.
 	Probation fleet.Probation `json:"probation,omitzero"`
-	// Paced are images of which only one batch may be in service, until the load balancer has called one healthy.
-	Paced []string `json:"paced,omitempty"`
+	fleet.Pacing
 }
 
 // GateConfig reads a group's gate config, which exists only once the roller has seen the group in a policy.

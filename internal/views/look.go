@@ -104,9 +104,14 @@ func (s *Session) readGroups(ctx context.Context, w fleet.Workload, record *roll
 			return err
 		}
 		isMember := slices.ContainsFunc(w.Members, func(member fleet.Member) bool { return member.Name == group })
+		leaving := !isMember && rollout.HookStateOf(detail.Hooks[group]).Hook == rollout.HookAttached
+		if leaving {
+			if detail.Holding[group], err = s.holding(ctx, group); err != nil {
+				return err
+			}
+		}
 		switch {
-		case !isMember && rollout.HookStateOf(detail.Hooks[group]).Hook == rollout.HookAttached:
-			detail.Holding[group], err = s.holding(ctx, group)
+		case leaving && record.OpenSuspicion() == nil:
 		case reads.Since.IsZero():
 			detail.Verdicts[group], err = s.recentVerdicts(ctx, group, record)
 		default:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
 )
 
 const (
@@ -22,6 +23,9 @@ func estimate(d *rollout.Draft) time.Duration {
 		length := time.Duration(batches(d, member)) * batchLength(d, member)
 		if pauses := len(d.Policy.Refresh.Checkpoints) - 1; pauses > 0 && member.RolledBy == fleet.ByAmiroll {
 			length += time.Duration(pauses) * d.Policy.Refresh.CheckpointDelay
+		}
+		if hooks.KeepsPace(d, member) {
+			length += hooks.TimeToServe(d, member)
 		}
 		if d.TerminatesFirst(member) {
 			inTurn += length
@@ -84,7 +88,7 @@ func batches(d *rollout.Draft, member fleet.Member) int {
 func noteBoots(d *rollout.Draft, verdicts []fleet.Verdict, watched bool) {
 	for _, verdict := range slices.Backward(verdicts) {
 		if verdict.Good() && (verdict.Held || watched && verdict.Launched.After(d.Record.Rollout.Started)) {
-			d.Record.Boots = append(d.Record.Boots, verdict.Decided.Sub(verdict.Launched).Round(time.Second))
+			d.Record.Boots = append(d.Record.Boots, (verdict.Decided.Sub(verdict.Launched) - verdict.Paced).Round(time.Second))
 		}
 	}
 	d.Record.Boots = d.Record.Boots[max(0, len(d.Record.Boots)-bootsKept):]

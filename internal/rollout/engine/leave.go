@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/demand"
+	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
 )
@@ -72,9 +73,19 @@ func announceLeaving(d *rollout.Draft) {
 
 func abandonRollout(d *rollout.Draft) (over bool) {
 	ro := d.Record.Rollout
+	if s := d.Record.OpenSuspicion(); s != nil {
+		heedFailedControl(d, s, evidence.WeighControl(d, s))
+	}
 	for _, group := range slices.Sorted(maps.Keys(ro.Refreshes)) {
 		if refresh := d.OurRefresh(group); refresh != nil && refresh.Active() && refresh.Status != "Cancelling" && (!ro.Refreshes[group].Back || ro.Refreshes[group].Control) {
 			d.Do(rollout.Action{Kind: rollout.CancelRefresh, On: group})
+		}
+	}
+	for group, intent := range ro.Refreshes {
+		if !intent.Over && d.OurRefresh(group) == nil && d.Since(intent.Last) < rollout.StaleReads {
+			// It would go on with no hook.
+			d.Soon = true
+			return false
 		}
 	}
 	if ro.Begun = ro.Begun || mover.OurUpdate(d) != nil; !ro.Begun {

@@ -199,7 +199,12 @@ func noteLaunching(d *rollout.Draft, ref *rollout.LiveImageRef) {
 		if d.Record.Step() == rollout.Baking {
 			back = cmp.Or(d.Record.Rollout.To[ref.Name], back)
 		}
-		putOnTrial(d, ref, image, back, d.Now.Add(-rollout.LostAfter))
+		since := d.Now.Add(-rollout.LostAfter)
+		if ref.AnyUse().Binding == fleet.SSMParameter {
+			// Only an update reads the alias, and a long one has launched the image all along.
+			since = fleet.Earlier(since, d.StackUpdated())
+		}
+		putOnTrial(d, ref, image, back, since)
 	}
 	d.Announce(rollout.EventOutsideChange, status.OutsideChange(d, ref))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
+	"github.com/amiroll/amiroll/internal/window"
 )
 
 // weighSuspicion closes the open suspicion once a launch of the last good image has shown something, whoever made it.
@@ -22,25 +23,34 @@ func weighSuspicion(d *rollout.Draft) {
 	case recovered != "":
 		d.NoteSlowTargets(s.Group)
 		acquit(d, s, recovered+" has turned healthy since")
-	case control.Failed != "":
-		if control.Slow {
-			for _, member := range evidence.ControlGroups(d, s) {
-				d.NoteSlowTargets(member.Name)
-			}
-		}
-		d.Record.Outage = rollout.Outage{From: s.Since, Until: control.At}
-		acquit(d, s, "the last good image did no better: "+control.Failed)
-		d.LiftUntestedBars(d.Now)
+	case heedFailedControl(d, s, control):
 	case hookCameOff(d, s):
 		acquit(d, s, "they were held by a hook that has since failed its probation")
 	case control.Passed == "":
 		evidence.AskAboutControls(d, s)
+	case s.Held && !control.Held && s.Passed.IsZero() && excused(d, s, "they were held, and the control was in service before it was seen to be healthy"):
 	case excused(d, s, signOfPassingTrouble(d, s)):
 	case s.Symptom == rollout.FailsToServe && d.Record.Rollout.Targets.Served:
 		awaitRecovery(d, s)
 	default:
 		d.Uphold(rollout.Confirmed)
 	}
+}
+
+// heedFailedControl acquits the images if the control has failed, and reports whether it has.
+func heedFailedControl(d *rollout.Draft, s *rollout.Suspicion, control evidence.Control) bool {
+	if control.Failed == "" {
+		return false
+	}
+	if control.Slow {
+		for _, member := range evidence.ControlGroups(d, s) {
+			d.NoteSlowTargets(member.Name)
+		}
+	}
+	d.Record.Outage = rollout.Outage{From: s.Since, Until: control.At}
+	acquit(d, s, "the last good image did no better: "+control.Failed)
+	d.LiftUntestedBars(d.Now)
+	return true
 }
 
 // hookCameOff reports whether the boots may have failed for a hook that no control will meet.
@@ -84,13 +94,27 @@ func signOfPassingTrouble(d *rollout.Draft, s *rollout.Suspicion) string {
 	if passed := evidence.BootedWell(d, s); passed != "" && !s.Symptom.AfterBoot() {
 		return passed + " booted it well, so the cause may have passed"
 	}
+	if s.Symptom == rollout.FailsToLaunch && slices.Contains(d.Record.Rollout.Entered, s.Group) {
+		return "an instance of it had entered service, so the cause may have passed"
+	}
 	if old := evidence.OldOneFailed(d, s); old != "" {
 		return old + ", of the last good image, failed the load balancer's checks at that time too"
+	}
+	if ailed := d.Record.Rollout.Targets.ControlAiled; s.Symptom == rollout.FailsToServe && ailed > usualAiling(d, s)+time.Minute {
+		return "the last good image failed the load balancer's checks for " + window.FormatDuration(ailed.Truncate(time.Minute)) + " too"
 	}
 	if other := d.Peers.OutageAt(s.Since, d.Record.Name); other != "" {
 		return "the last good image of " + other + " failed at that time too"
 	}
 	return ""
+}
+
+// usualAiling is how long a sound instance is seen unhealthy after its boot. One that boots in service has failed checks to make up for.
+func usualAiling(d *rollout.Draft, s *rollout.Suspicion) time.Duration {
+	if gate := d.Record.Groups[s.Group]; gate.Hook == rollout.HookNone || gate.Settings(d.Policy).Watched() {
+		return max(d.Record.StartsUnhealthy, timeToRecover/2)
+	}
+	return d.Record.StartsUnhealthy
 }
 
 // closeWithoutControl is for a rollback that cannot finish. Another workload's running the image then speaks for it too.
@@ -111,7 +135,11 @@ func closeWithoutControl(d *rollout.Draft) {
 }
 
 func acquit(d *rollout.Draft, s *rollout.Suspicion, why string) {
-	d.Clear(rollout.Problemf("control-failed", controlRemedies[s.Symptom]+" The image is not barred, and is tried again later.", "%s; but %s", s.Reason, why))
+	remedy := controlRemedies[s.Symptom]
+	if s.Held {
+		remedy += " " + evidence.HeldRemedy
+	}
+	d.Clear(rollout.Problemf("control-failed", remedy+" The image is not barred, and is tried again later.", "%s; but %s", s.Reason, why))
 }
 
 var controlRemedies = map[rollout.Symptom]string{

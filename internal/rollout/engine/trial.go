@@ -95,7 +95,8 @@ func trialHasNews(d *rollout.Draft) bool {
 	if d.Record.OnTrial == nil || d.Record.Rollout != nil || d.Policy.Observe {
 		return false
 	}
-	return slices.ContainsFunc(untried(d), func(member fleet.Member) bool {
+	unread := !d.Record.OnTrial.HistoryRead && d.Record.Phase != rollout.Blocked && !d.Overrides.Retired
+	return unread || slices.ContainsFunc(untried(d), func(member fleet.Member) bool {
 		news := d.News[member.Name]
 		return member.Short() || (news != "" && news != d.Record.Groups[member.Name].NewsRead) ||
 			slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return !i.Warm() && d.Record.IsOnTrialIn(member.Name, i.Image) })
@@ -121,12 +122,21 @@ func failedOnTrial(d *rollout.Draft) bool {
 		return true
 	}
 	if d.Detailed {
+		trial.HistoryRead = trial.HistoryRead || historyRead(d)
 		noteProgress(d)
 		trial.Progress, trial.LastLaunch = rollout.Progress{}, fleet.Later(trial.LastLaunch, lastLaunch(&tried))
 		evidence.AskAboutUnjudged(d)
 	}
 	d.Record.Rollout = nil
 	return false
+}
+
+// historyRead is also true where reading it again would not help.
+func historyRead(d *rollout.Draft) bool {
+	if fault := d.Detail.ActivityFault; fault != nil {
+		return fault.Kind != fleet.Transient
+	}
+	return d.Detail.Activities != nil
 }
 
 func undoTrial(d *rollout.Draft, failure *rollout.Failure) {

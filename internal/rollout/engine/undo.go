@@ -255,6 +255,11 @@ func failed(d *rollout.Draft) {
 				endTrial(d, refName)
 			}
 		}
+		if !target.Due(d) {
+			// No rollout's start will tell whoever heard of the failure that it is over.
+			d.Announce(rollout.EventStopped, rollout.Problemf("rollback-given-up", rollout.NoRemedyNeeded,
+				"the rollback that had failed is given up, and nothing is due to roll. Left: %s", whatIsLeft(d)))
+		}
 		d.Record.Rollout = nil
 		d.Show(rollout.Waiting, fleet.Problem{})
 	} else if haltToUndo(d) {

@@ -41,11 +41,20 @@ func alarms(d *rollout.Draft) *rollout.Failure {
 		for _, ref := range d.ImageRefs {
 			// An image that has yet to serve where the rollout brings it cannot have caused it, though another group has long run it.
 			image, changed := ro.To[ref.Name], ro.Changed()
-			if ref.Serves(image) && (changed[ref.Name] != "" || !slices.Contains(changed.List(), image)) {
+			if takesTraffic(d, image, ref) && (changed[ref.Name] != "" || !slices.Contains(changed.List(), image)) {
 				suspects = append(suspects, image)
 			}
 		}
 		return rollout.InstancesFailed.Failure(rollout.Problemf("alarm", "Find out why it fired.", "the alarm %s fired", name), suspects...)
 	}
 	return nil
+}
+
+// takesTraffic also counts an instance that the gate has registered, and still holds.
+func takesTraffic(d *rollout.Draft, image string, ref *rollout.LiveImageRef) bool {
+	return ref.Serves(image) || slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		return slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool {
+			return i.Group == member.Name && i.Image == image && d.Registered(member, i.Instance)
+		})
+	})
 }

@@ -58,8 +58,13 @@ func blames(d *rollout.Draft, member fleet.Member, verdict fleet.Verdict) bool {
 
 // spoiltByHook reports whether an inline hook held a boot whose scripts cannot work under one, before the gate knew to let it go.
 func spoiltByHook(d *rollout.Draft, member fleet.Member, verdict fleet.Verdict) bool {
+	return verdict.Held && breaksUnderHook(d, member)
+}
+
+// breaksUnderHook goes by the boot's scripts, unless the policy says that they are to be held all the same.
+func breaksUnderHook(d *rollout.Draft, member fleet.Member) bool {
 	_, ruledOut := member.Boot.RulesOutHook()
-	return verdict.Held && ruledOut && d.Policy.Gate.Hold != policy.HoldAlways
+	return ruledOut && d.Policy.Gate.Hold != policy.HoldAlways
 }
 
 // BadBoots fails the rollout at max_failures, or at the first bad boot that got into service.

@@ -125,6 +125,9 @@ func failsToJoin(d *rollout.Draft, member fleet.Member, host fleet.Instance) *ro
 		return rollout.Unjudged.Failure(rollout.Problemf("join-unseen", "Check that ECS answers, and that the group's hosts can reach it.",
 			"%s was not seen to join the cluster %s in time, and nothing shows that its image is the cause", host.ID, gate.ECS.Cluster))
 	}
+	if failure := allSpoilt(d, member, host); failure != nil {
+		return failure
+	}
 	return rollout.InstancesFailed.Failure(rollout.Problemf("not-joined",
 		"See /var/log/ecs/ecs-agent.log on a host of the image. If its agent is only slow to start, raise the policy's refresh.warmup.",
 		"%s, on %s, had not joined the cluster %s %s after its boot", host.ID, host.Image, gate.ECS.Cluster, window.FormatDuration(timeToJoin(d, member))), host.Image).

@@ -20,12 +20,18 @@ type Control struct {
 	At time.Time
 	// Underway is set while one has yet to show either, and Slow where one may only have needed longer.
 	Underway, Slow bool
+	// Held is set where the gate was holding the one that has passed.
+	Held bool
 	// Sick names one that is underway, and is failing its checks so far.
 	Sick string
 }
 
 // ControlGroups are where a control boot counts: the group that failed, or what has taken its place in the stack.
 func ControlGroups(d *rollout.Draft, s *rollout.Suspicion) []fleet.Member {
+	if len(d.Workload.Policies) == 0 && s.Group != "" {
+		// Of a group that has left its policy, only the verdicts are read, so it may have a warm pool.
+		return []fleet.Member{{Group: fleet.Group{Name: s.Group, HasWarmPool: true}}}
+	}
 	return slices.DeleteFunc(slices.Clone(d.Workload.Members), func(m fleet.Member) bool {
 		return s.Group != "" && m.Name != s.Group && (s.Path == "" || m.Path != s.Path)
 	})
@@ -58,9 +64,12 @@ func WeighControl(d *rollout.Draft, s *rollout.Suspicion) Control {
 
 func isControl(d *rollout.Draft, s *rollout.Suspicion, image string, launched time.Time) bool {
 	ro := d.Record.Rollout
-	return launched.After(s.Since) && slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
-		return slices.Contains(s.Images, ro.To[ref.Name]) && image == ro.From[ref.Name]
-	})
+	for ref, target := range ro.To {
+		if slices.Contains(s.Images, target) && image == ro.From[ref] {
+			return launched.After(s.Since)
+		}
+	}
+	return false
 }
 
 func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []Control {
@@ -102,7 +111,7 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 		case instance.Leaving() || !isControl(d, s, instance.Image, instance.Launched):
 		case s.Symptom == rollout.FailsToLaunch && instance.InService():
 			controls = append(controls, Control{At: instance.Launched, Passed: instance.ID})
-		case s.Symptom == rollout.FailsToServe && instance.InService():
+		case s.Symptom == rollout.FailsToServe && d.Registered(member, instance):
 			controls = append(controls, servingControl(d, s, member, instance))
 		case s.Symptom == rollout.FailsToJoin && instance.InService():
 			controls = append(controls, joiningControl(d, member, instance))
@@ -128,7 +137,7 @@ func servingControl(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member,
 	case condemned(member, instance), unreadyFor(d, instance.ID) >= max(allowed-time.Minute, allowed/2):
 		return Control{At: instance.Launched, Slow: true, Failed: instance.ID + " did not turn healthy either"}
 	case health.State == fleet.TargetHealthy, !d.Unready(member, instance.ID) && d.Since(instance.Launched) > allowed+rollout.AssumedBoot:
-		return Control{At: instance.Launched, Passed: instance.ID}
+		return Control{At: instance.Launched, Held: instance.Held(), Passed: instance.ID}
 	case health.State == fleet.TargetUnhealthy:
 		return Control{At: instance.Launched, Underway: true, Sick: instance.ID}
 	}

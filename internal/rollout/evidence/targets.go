@@ -21,6 +21,9 @@ const (
 	unreadLimit = 5 * time.Minute
 )
 
+// HeldRemedy is for instances that failed their load balancer's checks while the gate held them.
+const HeldRemedy = "If the service starts only once its instance is in service, set the policy's gate.register to false."
+
 // BalancerDown finds a load balancer with no healthy target, which could not show that a new image does not serve.
 func BalancerDown(d *rollout.Draft) *rollout.Obstacle {
 	if d.HealthFault != nil {
@@ -65,8 +68,8 @@ func replacedAsUnhealthy(d *rollout.Draft, group string, failure fleet.ActivityF
 		if verdict, judged := VerdictOn(d, group, ended.Instance); judged {
 			return !slices.Contains(images, verdict.Image) || verdict.Launched.Before(since)
 		}
-		// Leaving a warm pool is a launch too, so it is the instance's first that counts.
-		launches := slices.DeleteFunc(d.Launches(group, time.Time{}), func(launch fleet.Activity) bool { return launch.Instance != ended.Instance })
+		// Leaving a warm pool is a launch too, but does not say when the instance got its image.
+		launches := slices.DeleteFunc(d.Launches(group, time.Time{}), func(launch fleet.Activity) bool { return launch.Instance != ended.Instance || launch.FromPool })
 		return len(launches) == 0 || launches[len(launches)-1].Started.Before(certain.Truncate(time.Second))
 	})
 }
@@ -81,9 +84,9 @@ type targets struct {
 
 func targetsOf(d *rollout.Draft, member fleet.Member) targets {
 	ro := d.Record.Rollout
-	t := targets{replaced: replacedAsUnhealthy(d, member.Name, fleet.FailedBalancerChecks, ro.To.List(), ro.Started, ro.Started)}
+	t := targets{replaced: replacedAsUnhealthy(d, member.Name, fleet.FailedBalancerChecks, ro.To.List(), ro.Started, cmp.Or(launchesTargetSince(d, member), d.Now))}
 	for _, instance := range member.Instances {
-		if !instance.InService() || !isTarget(d, instance) {
+		if !d.Registered(member, instance) || !isTarget(d, instance) {
 			continue
 		}
 		health, _ := d.Target(member, instance.ID)
@@ -112,7 +115,9 @@ func (t targets) tooMany(d *rollout.Draft, bad int) bool {
 func outrunByStack(d *rollout.Draft, member fleet.Member, t targets) bool {
 	serving := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && !d.Unready(member, i.ID) })
 	patient := d.Record.Groups[member.Name].SlowTargets || d.Policy.Refresh.Warmup > 0 || (hooks.KeepsPace(d, member) && serving)
-	replaced := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return i.Leaving() || i.Warm() || (i.Image != "" && !isTarget(d, i)) })
+	replaced := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool {
+		return i.Leaving() || i.Warm() || (i.Image != "" && !isTarget(d, i)) || (i.Held() && d.Registered(member, i))
+	})
 	return member.RolledBy.InBatches() && d.StackBusy() != nil && !patient && !d.Record.Rollout.Targets.Served &&
 		len(t.early) > 0 && len(replaced) > max(member.Batch, 1)
 }
@@ -126,7 +131,7 @@ func unhealthyTargets(d *rollout.Draft) *rollout.Failure {
 			t.failing, allowed = t.early, leastTimeToServe
 		}
 		if t.tooMany(d, len(t.failing)+len(t.replaced)) {
-			return notServing(d, member, t, allowed)
+			return cmp.Or(allSpoilt(d, member, t.failing...), notServing(d, member, t, allowed))
 		}
 		if t.tooMany(d, len(t.stuck)) && d.Record.Phase != rollout.Baking {
 			d.NoteSlowTargets(member.Name)
@@ -147,8 +152,7 @@ func notServing(d *rollout.Draft, member fleet.Member, t targets, allowed time.D
 	} else {
 		health, balancer := d.Target(member, t.failing[0].ID)
 		why.Reason += t.failing[0].ID + " on " + t.failing[0].Image + ": " + cmp.Or(health.Reason, "Auto Scaling calls it unhealthy")
-		old := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return isTarget(d, i) || d.Barred(i.Image) })
-		if d.Down(balancer, old) {
+		if d.Down(balancer, oldInstances(d, member)) {
 			why.Remedy = "Look for a cause outside the image. The rollout goes on once targets are healthy."
 			why.Reason += "; the old instances fail them too"
 			return rollout.Transient.Failure(why)
@@ -157,12 +161,33 @@ func notServing(d *rollout.Draft, member fleet.Member, t targets, allowed time.D
 			return !slices.ContainsFunc(t.failing, func(i fleet.Instance) bool { return i.Image == image })
 		})
 	}
+	held := hooks.HoldsFirstBatch(d, member) && slices.ContainsFunc(t.failing, func(i fleet.Instance) bool { return checkedWhileHeld(d, member, i) })
+	if held {
+		why.Reason, why.Remedy = why.Reason+" (checked while the gate held it)", why.Remedy+" "+HeldRemedy
+	}
 	failure := rollout.InstancesFailed.Failure(why, suspects...).WithControl(rollout.FailsToServe, member, d.Now)
-	failure.Suspicion.Allowed = allowed
+	failure.Suspicion.Allowed, failure.Suspicion.Held = allowed, held
 	for _, instance := range t.failing {
 		failure.Suspicion.Instances = append(failure.Suspicion.Instances, instance.ID)
 	}
 	return failure
+}
+
+// oldInstances are those of sound images in the group, and in any that it is replacing.
+func oldInstances(d *rollout.Draft, member fleet.Member) []fleet.Instance {
+	var old []fleet.Instance
+	for _, other := range d.Workload.Members {
+		if other.Name == member.Name || (member.Path != "" && other.Path == member.Path) {
+			old = append(old, other.Instances...)
+		}
+	}
+	return slices.DeleteFunc(old, func(i fleet.Instance) bool { return isTarget(d, i) || d.Barred(i.Image) })
+}
+
+// checkedWhileHeld reports whether some of a registered instance's time to serve has passed in the gate's hold.
+func checkedWhileHeld(d *rollout.Draft, member fleet.Member, instance fleet.Instance) bool {
+	verdict, _ := VerdictOn(d, member.Name, instance.ID)
+	return instance.Held() || verdict.Paced > 0 && verdict.Unregistered == ""
 }
 
 // unreadTargets keeps a refresh from going on blind. A bake only waits.
@@ -173,10 +198,20 @@ func unreadTargets(d *rollout.Draft) *rollout.Failure {
 		return nil
 	case fault.Kind != fleet.Transient:
 		return rollout.CauseOf(fault.Kind).Failure(fault.Problem())
-	case d.Since(ro.Targets.Unread) >= unreadLimit:
+	case d.Since(ro.Targets.Unread) >= unreadLimit, outOfTime(d) && !ro.Targets.Served:
 		return rollout.Transient.Failure(fault.Problem())
 	}
 	return nil
+}
+
+// outOfTime reports whether an instance that was last seen unready has had its time, so that its warm-up is about to end.
+func outOfTime(d *rollout.Draft) bool {
+	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		return slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+			since, unready := d.Record.Rollout.Targets.Unready[i.ID]
+			return unready && d.Since(since) >= hooks.TimeToServe(d, member)
+		})
+	})
 }
 
 // TargetsJudged reports whether the load balancers have had their say, and otherwise waits for it.

@@ -24,7 +24,7 @@ func WatchTargets(d *rollout.Draft) {
 	watch.Unready, watch.Unread = nil, time.Time{}
 	for _, member := range d.Workload.Members {
 		for _, instance := range member.Instances {
-			if !instance.InService() || !instance.Launched.After(d.Record.Rollout.Started) {
+			if !d.Registered(member, instance) || !instance.Launched.After(d.Record.Rollout.Started) {
 				continue
 			}
 			health, _ := d.Target(member, instance.ID)
@@ -33,7 +33,20 @@ func WatchTargets(d *rollout.Draft) {
 			if d.Unready(member, instance.ID) && (known || (len(watch.Unready) < mostUnready && !booting(d, member, instance))) {
 				rollout.Put(&watch.Unready, instance.ID, cmp.Or(since, d.Now.Add(bootStillToCome(d, member, instance))))
 			}
+			if health.State == fleet.TargetUnhealthy {
+				noteAiling(d, instance)
+			}
 		}
+	}
+}
+
+// noteAiling keeps what tells a control that met the end of an outage from one of a service that is always slow to start.
+func noteAiling(d *rollout.Draft, instance fleet.Instance) {
+	watch, waited := &d.Record.Rollout.Targets, unreadyFor(d, instance.ID)
+	if s := d.Record.OpenSuspicion(); s != nil && isControl(d, s, instance.Image, instance.Launched) {
+		watch.ControlAiled = max(watch.ControlAiled, waited)
+	} else if isTarget(d, instance) && !watch.Served {
+		watch.Ailed = max(watch.Ailed, waited)
 	}
 }
 
@@ -67,20 +80,21 @@ func isTarget(d *rollout.Draft, instance fleet.Instance) bool {
 }
 
 // booting reports whether the gate has yet to say that the boot has ended, before which nothing is expected of the instance.
+// It registers none that it holds before then.
 func booting(d *rollout.Draft, member fleet.Member, instance fleet.Instance) bool {
 	_, judged := VerdictOn(d, member.Name, instance.ID)
-	return !judged && d.Policy.GateFor(false).Mode != policy.GateOff && d.Since(instance.Launched) < d.Policy.Gate.LongestWait()
+	return !judged && !instance.Held() && d.Policy.GateFor(false).Mode != policy.GateOff && d.Since(instance.Launched) < d.Policy.Gate.LongestWait()
 }
 
 // bootStillToCome stands in for a verdict where the gate does not look at boots.
 func bootStillToCome(d *rollout.Draft, member fleet.Member, instance fleet.Instance) time.Duration {
-	if verdict, judged := VerdictOn(d, member.Name, instance.ID); (judged && !verdict.Unjudged()) || d.Policy.Refresh.Warmup > 0 {
+	if verdict, judged := VerdictOn(d, member.Name, instance.ID); (judged && !verdict.Unjudged()) || instance.Held() || d.Policy.Refresh.Warmup > 0 {
 		return 0
 	}
 	return max(rollout.AssumedBoot-d.Since(instance.Launched), 0)
 }
 
-// unreadyFor is how long the instance has been in service and not healthy; zero if it is, or if that is not known.
+// unreadyFor is how long the instance has been registered and not healthy; zero if it is, or if that is not known.
 func unreadyFor(d *rollout.Draft, instance string) time.Duration {
 	if since, found := d.Record.Rollout.Targets.Unready[instance]; found && d.Health != nil {
 		return max(d.Since(since), 0)

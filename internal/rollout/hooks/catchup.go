@@ -18,9 +18,9 @@ const askAgain = 3 * time.Minute
 // events get lost, and an instance that leaves a running warm pool sends none.
 func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGate) {
 	settings := gate.Settings(d.Policy)
-	// Those that got in before the hook came back, which is when its probation began, are still to be judged.
+	// Those that got in before the hook came back are still to be judged.
 	unheld := func(i fleet.Instance) bool {
-		return settings.Watched() || gate.Hook == rollout.HookNone || (!i.Warm() && i.Launched.Before(gate.Probation.Since.Add(rollout.StaleReads)))
+		return settings.Watched() || gate.Hook == rollout.HookNone || (!i.Warm() && i.Launched.Before(gate.Attached.Add(rollout.StaleReads)))
 	}
 	caughtUp := gate.Hook != rollout.HookNone && len(gate.Awaited) == 0 && !slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
 		return unheld(i) && i.Launched.After(gate.NotedUpTo)

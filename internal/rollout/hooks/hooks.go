@@ -110,7 +110,7 @@ func Keep(d *rollout.Draft) {
 		gate := d.Record.Groups[member.Name]
 		keepHook(d, member, &gate)
 		catchUpOnLaunches(d, member, &gate)
-		gate.Paced = pacedImages(d, member)
+		gate.Pacing = pacing(d, member)
 		d.Record.Groups[member.Name] = gate
 	}
 	DropDepartedGroups(d)
@@ -174,6 +174,7 @@ func attachAfterTrial(d *rollout.Draft, member fleet.Member, gate *rollout.Group
 				// An instance that has waited in a running warm pool since before now did not boot under the hook.
 				gate.Probation.Since = d.Now
 			}
+			gate.Attached = d.Now
 			d.Do(rollout.Action{Kind: rollout.AttachHook, On: member.Name, Value: defaultResult(d, member)})
 		} else {
 			gate.Probed, gate.Trial, gate.Block = true, rollout.Trial{}, fleet.Problem{}

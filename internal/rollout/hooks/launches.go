@@ -20,6 +20,7 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 		gate.NewsRead = cmp.Or(d.News[member.Name], gate.NewsRead)
 	}
 	gate.NoteBootTime(verdicts)
+	noteRefusal(d, verdicts)
 	followProbation(d, member, gate, verdicts)
 	for _, verdict := range verdicts {
 		if verdict.Blames && slices.Contains(d.Record.Known(member.Name), verdict.Image) {

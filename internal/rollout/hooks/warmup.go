@@ -28,7 +28,24 @@ func GuardsByWarmup(d *rollout.Draft, group string) bool {
 // It covers what is not known by then: the boot of a watched group, and going forward the load balancers' word.
 func Warmup(d *rollout.Draft, member fleet.Member) time.Duration {
 	ro := d.Record.Rollout
-	return warmup(d, member, ro == nil || ro.Undo == nil)
+	if ro == nil || ro.Undo == nil {
+		return warmup(d, member, true)
+	}
+	return max(warmup(d, member, false), rollbackWarmup(d, member))
+}
+
+// leastStart is added to the time for which a service was seen unhealthy, which misses its registration and its last checks.
+const leastStart = 2 * time.Minute
+
+// rollbackWarmup is for a rollback that also replaces healthy targets of the last good image, as it is on a new launch template version.
+// It is only as long as the service is known to need.
+func rollbackWarmup(d *rollout.Draft, member fleet.Member) time.Duration {
+	good := d.Record.Rollout.From.List()
+	atStake := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && slices.Contains(good, i.Image) })
+	if !atStake || len(d.Balancers(member)) == 0 || d.Policy.Refresh.Warmup > 0 {
+		return 0
+	}
+	return max(d.Record.StartsUnhealthy+leastStart, member.Warmup).Round(time.Second)
 }
 
 // ControlWarmup leaves time to end a control boot that has failed, before an instance is ended for it.

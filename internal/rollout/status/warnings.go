@@ -86,10 +86,8 @@ const inlineRemedy = "Declare the hook " + fleet.HookName + " inline: LifecycleH
 func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
 	var warnings []fleet.Problem
 	gate := d.Record.Groups[member.Name]
-	if cost := costOfNotServing(d, member); cost != "" {
-		warnings = append(warnings, rollout.Problemf("stack-outruns-health",
-			"Take out the group's UpdatePolicy, so that amiroll sets the pace; or have each boot wait for its load balancer before it signals.",
-			"the stack replaces the instances of %s without waiting for its load balancer, so an image that does not serve may cost %s before it is undone", member.Name, cost))
+	if why := outrunsHealth(d, member); why.Exists() {
+		warnings = append(warnings, why)
 	}
 	if gate.Hindered.Exists() {
 		warnings = append(warnings, gate.Hindered)
@@ -111,19 +109,6 @@ func groupWarnings(d *rollout.Draft, member fleet.Member) []fleet.Problem {
 			"its stack replaces the instances of %s, and launches first", member.Name))
 	}
 	return warnings
-}
-
-// costOfNotServing words the healthy targets that a stack may end for an image that does not serve; empty if that is a batch with others left.
-func costOfNotServing(d *rollout.Draft, member fleet.Member) string {
-	awaitsHealth := slices.ContainsFunc(member.Boot.Calls, func(call fleet.BootCall) bool { return call.Need == fleet.NeedsService })
-	refreshes, paced := member.RolledBy == fleet.ByStackRefresh, hooks.KeepsPace(d, member)
-	switch size := member.Capacity.Desired; {
-	case len(d.Balancers(member)) == 0 || member.RolledBy == fleet.ByAmiroll || awaitsHealth, refreshes && (member.HeedsBalancers || (paced && size > 1)):
-		return ""
-	case paced && size > 2*max(member.Batch, 1):
-		return "two batches of healthy targets"
-	}
-	return "every healthy target"
 }
 
 func windowWarnings(d *rollout.Draft) []fleet.Problem {

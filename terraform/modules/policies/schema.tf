@@ -96,6 +96,7 @@ locals {
       max_failures  = local.count
       ready_command = { except = "\\{\\{|[^\\P{Cc}\\n\\t\\r]|\\r[^\\n]", want = "a command with no control characters and no {{, which SSM would read as one of its parameters" }
       log_tail      = local.flag
+      register      = local.flag
       report_roles  = { list = true, pattern = "[\\w+=,.@-]{1,64}", want = "an IAM role's name, not its ARN" }
 
       on_ignored_user_data = { pattern = "abandon|ready-command", want = "abandon or ready-command" }

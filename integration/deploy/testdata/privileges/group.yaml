@@ -26,6 +26,8 @@ Resources:
       MinSize: "2"
       MaxSize: "6"
       DesiredCapacity: !If [Sized, "2", !Ref "AWS::NoValue"]
+      TargetGroupARNs: !If [Rolling, ["arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/web/0123456789abcdef"], !Ref "AWS::NoValue"]
+      LoadBalancerNames: !If [Rolling, [web], !Ref "AWS::NoValue"]
       LaunchTemplate: {LaunchTemplateId: !Ref Template, Version: !GetAtt Template.LatestVersionNumber}
       LifecycleHookSpecificationList: !If
         - Hooked
