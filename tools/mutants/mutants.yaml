@@ -139,7 +139,7 @@
   promise: 4
   draws: '"boot":"fails"'
   edits:
-    - {old: 'ended.Outcome == fleet.Passed: verdict.Acceptable = true', new: 'ended.Outcome == fleet.Passed, ended.Outcome == fleet.Failed: verdict.Acceptable = true'}
+    - {old: 'wentWell(ended.Outcome, gate): verdict.Acceptable = true', new: 'ended.Outcome == fleet.Passed, ended.Outcome == fleet.Failed: verdict.Acceptable = true'}
 
 - name: admits-new-images-blind
   promise: 4
@@ -437,7 +437,20 @@
   long: true
   draws: '(?s)"serves":false.*(rolling|signals|refresh)[a-z-]*(alb|classic|traffic)'
   edits:
-    - {old: 'gate.Paced = pacedImages(d, member)', new: '_ = pacedImages(d, member)'}
+    - {old: 'gate.Pacing = pacing(d, member)', new: '_ = pacing(d, member)'}
+
+- name: lets-the-first-batch-in
+  promise: 7
+  long: true
+  draws: '(?s)"serves":false.*(rolling|signals|refresh)[a-z-]*(alb|classic|traffic)'
+  edits:
+    - {old: 'paced.RegisterWith = d.Balancers(member)', new: ''}
+
+- name: registers-a-bad-boot
+  promise: 4
+  draws: '(?s)"boot":"fails".*(rolling|signals|refresh)[a-z-]*(alb|classic|traffic)'
+  edits:
+    - {old: '&& wentWell(ended.Outcome, rules.Gate) &&', new: '&&'}
 
 - name: ignores-deaths-at-launch
   promise: 7

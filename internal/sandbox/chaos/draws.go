@@ -20,6 +20,7 @@ var draws = []draw{
 	{"variations", (*author).addVariations},
 	{"shapes", (*author).addShapes},
 	{"direct", (*author).addDirect},
+	{"late service", (*author).addLateService},
 }
 
 func (a *author) addDraws() {

@@ -84,6 +84,9 @@ func (w *workload) excused(code string) bool {
 		if code == "update-failed" && w.stackExcused("stack-not-updatable") {
 			return true
 		}
+		if code == "control-failed" && w.ActionNeeded && strings.Contains(w.Reason, "while the gate held it") && some(w.awaitsService) {
+			return true
+		}
 		if w.Phase == "blocked" && (w.any(failsUnderOwnersHook) || code == "control-failed" && w.RunsBadBoot()) {
 			return true
 		}
@@ -94,6 +97,11 @@ func (w *workload) excused(code string) bool {
 		})
 	}
 	return w.shapeExcused(code) || w.directExcused(code) || w.stackExcused(code)
+}
+
+func (w *workload) awaitsService(image string) bool {
+	live := w.account.Compute.Image(image)
+	return live != nil && live.AwaitsService
 }
 
 // hookFailsEveryImage is for an inline hook, or hold: always, under which a hidden need fails the good image's launches too.

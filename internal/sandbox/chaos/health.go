@@ -32,6 +32,15 @@ func (a *author) addHealth() {
 	}
 }
 
+// addLateService has the service of every image wait until its instance is in service.
+func (a *author) addLateService() {
+	if a.chance(0.1) {
+		for _, image := range a.Images {
+			image.(object)["serves_held"] = false
+		}
+	}
+}
+
 func (a *author) someFlaw(balanced bool) object {
 	if !balanced {
 		return object{"launches": false}

@@ -2,9 +2,11 @@ package check
 
 import (
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/sandbox/account"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/sim"
 )
@@ -21,10 +23,12 @@ type admissions struct {
 	guarded map[string]bool
 	// unhookable holds the groups that were empty when their workload's rollout began.
 	unhookable map[*group]bool
+	// hookPut is when an owner last gave a group a hook.
+	hookPut time.Time
 }
 
 func checkAdmissions(r *replay, report reporter) checker {
-	a := &admissions{r, report, newWatching(r, report), map[string]bool{}, map[string]bool{}, map[string]bool{}, map[*group]bool{}}
+	a := &admissions{r, report, newWatching(r, report), map[string]bool{}, map[string]bool{}, map[string]bool{}, map[*group]bool{}, time.Time{}}
 	return checker{fact: a.take, state: func(told *status) {
 		a.watched.demandProbes()
 		a.watched.checkClaims(told)
@@ -54,6 +58,25 @@ func (a *admissions) take(fact any) {
 		}
 	case compute.InstanceInService:
 		a.entered(a.groups[fact.Group], fact)
+	case account.StepTaken:
+		if fact.Step.PutHook != nil {
+			a.hookPut = a.now
+		}
+	case compute.RegisteredByHand:
+		if ours(fact.By) {
+			a.registered(a.groups[fact.Group], fact)
+		}
+	}
+}
+
+// registered holds the gate to sending traffic only to an instance that it would admit, and that no other hook has yet to.
+func (a *admissions) registered(g *group, fact compute.RegisteredByHand) {
+	i, live := g.instances[fact.Instance], a.account.Compute.Instance(fact.Instance)
+	if live.Outcome.Ended.IsZero() || live.Outcome.Ended.After(a.now) || !a.anyGate(g, a.rulesSeen(i.launched), func(gate policy.Gate) bool { return a.bootsWell(fact.Subject, gate) }) {
+		a.report("%s: the gate registers %s with a load balancer, though its boot had failed or not finished", g.Label(), i.id)
+	}
+	if sharesLaunch(a.liveOf(g)) && a.calmFor(Notice, latest(a.hookPut, g.workload.meddled)) {
+		a.report("%s: the gate registers %s with a load balancer, though another launch hook may be at work on it", g.Label(), i.id)
 	}
 }
 

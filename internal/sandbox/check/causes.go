@@ -85,7 +85,8 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 		image := r.account.Compute.Image(fact.Image)
 		outlived := image.ServesFor > 0 && r.now.Sub(r.account.Compute.Instance(fact.Instance).Created) > image.ServesFor
 		if fact.Is == compute.TargetUnhealthy && (fact.Was == compute.TargetHealthy || outlived || r.targetsFailUntil.After(r.now.Add(-Grace))) ||
-			fact.Is == compute.TargetInitial && (image.NeverServes || image.ServesAfter > slowToServe) {
+			fact.Is == compute.TargetInitial && (image.NeverServes || image.ServesAfter > slowToServe) ||
+			fact.Is == compute.TargetUnhealthy && image.AwaitsService && !g.instances[fact.Instance].isServing() {
 			r.noteCause(w, badBoot, fact.Image)
 		}
 	case compute.NeedUnmet:
@@ -323,8 +324,7 @@ func (r *replay) blindToHosts(ro *rollout) bool {
 
 func (r *replay) lostSightOf(ro *rollout, service string, needs func(*compute.Group) bool) bool {
 	return r.down(ro.began.Add(-Grace), service) && slices.ContainsFunc(ro.workload.groups, func(g *group) bool {
-		live := r.account.Compute.Group(g.Group)
-		return live != nil && needs(live)
+		return needs(r.liveOf(g))
 	})
 }
 

@@ -38,6 +38,8 @@ type doom struct {
 	bars bool
 	// urgent is set where the account shows the failure at once, so that there is no verdict to wait for.
 	urgent bool
+	// byTargets is set where only a load balancer shows it.
+	byTargets bool
 }
 
 func checkFailures(r *replay, report reporter) checker {
@@ -203,7 +205,7 @@ func (f *failures) ended(end ending) {
 		d.owed, d.bars = false, false
 	case end.event == rolledBack:
 		// It may have been turned back for another cause before amiroll had seen this one, or for want of a verdict from a gate that was down.
-		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.down(ro.halted, account.Gate) && !f.blinded(ro) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro) && !f.inDoubt(ro)
+		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.down(ro.halted, account.Gate) && !f.blinded(ro) && (!d.byTargets || !f.blindToTargets(ro)) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro) && !f.inDoubt(ro)
 	case d.owed:
 		f.report("%s: the rollout failed at %s by %s, and is called %s, but %s", w.name, clock(d.at), d.how, end.event, f.leftOver(ro, d.images))
 	}

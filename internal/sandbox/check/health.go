@@ -46,7 +46,10 @@ func (h *health) take(fact any) {
 		g := h.groups[fact.Group]
 		if ro := g.workload.rollout; fact.Is == compute.TargetUnhealthy && h.account.Compute.Image(fact.Image).NeverServes &&
 			ro.open() && ro.answersFor(g, g.instances[fact.Instance]) && h.seesTargets(g, ro) {
-			h.doom(ro, "a target that never serves", fact.Image)
+			if h.dooms[ro] == nil {
+				h.doom(ro, "a target that never serves", fact.Image)
+				h.dooms[ro].byTargets = true
+			}
 		}
 	case compute.InstanceTerminated:
 		g := h.groups[fact.Group]
@@ -113,20 +116,32 @@ func (h *health) demandFloor(g *group, fact compute.InstanceTerminated) {
 	}
 }
 
-// demandPacing keeps a stack that rolls itself to one batch in service, of an image that never serves.
+// demandPacing keeps a stack that rolls itself from putting an image in service that never serves: none of it, or one batch
+// where the gate cannot register what it holds.
 func (h *health) demandPacing(g *group, fact compute.HookAnswered) {
 	ro, i := g.workload.rollout, g.instances[fact.Instance]
-	if !ro.open() || !ro.answersFor(g, i) || i.cause.Update == "" || !ours(i.cause.By) || !ro.halted.IsZero() || g.created.After(ro.began) ||
-		!h.account.Compute.Image(fact.Image).NeverServes || !h.account.Compute.Group(g.Group).Balanced() {
+	if !ro.open() || !ro.answersFor(g, i) || i.cause.Update == "" || !ours(i.cause.By) || !ro.halted.IsZero() || !h.account.Compute.Image(fact.Image).NeverServes {
+		return
+	}
+	live := h.liveOf(g)
+	// A stack that has ended every old instance has nothing left to keep.
+	atStake := g.created.After(ro.began) || g.find(func(old *instance) bool { return old.serving && !ro.to[old.image] }) != nil
+	registers := atStake && !sharesLaunch(live) && every(h.gatesOf(g, ro.began), func(gate policy.Gate) bool { return !gate.NeverRegisters }) &&
+		!h.denied(ro.began, "elasticloadbalancing:RegisterTargets", "elasticloadbalancing:RegisterInstancesWithLoadBalancer")
+	if !live.Balanced() || g.created.After(ro.began) && !registers {
 		return
 	}
 	earlier := g.find(func(other *instance) bool {
 		return other.serving && other.image == i.image && other.launched.After(ro.began) && i.launched.Sub(other.launched) > Grace
 	})
 	inTime := every(h.gatesOf(g, ro.began), func(gate policy.Gate) bool { return h.now.Sub(i.launched) < min(gate.Timeout, Notice)-Grace })
-	if earlier != nil && inTime && h.cleared().Before(ro.began) && h.seesTargets(g, ro) && !h.ungated(g, ro.began) && !h.mayWatch(g, ro.began) {
-		h.report("%s: the gate lets its stack go on to %s, though %s has never been healthy", g.Label(), i.id, earlier.id)
+	if (registers || earlier != nil) && inTime && h.cleared().Before(ro.began) && h.seesTargets(g, ro) && !h.ungated(g, ro.began) && !h.mayWatch(g, ro.began) {
+		h.report("%s: the gate lets its stack go on with %s, though its image has never been healthy", g.Label(), i.id)
 	}
+}
+
+func sharesLaunch(g *compute.Group) bool {
+	return slices.ContainsFunc(g.Hooks, func(hook compute.Hook) bool { return !hook.Terminating && !isGate(hook) })
 }
 
 // demandRetreat reports a rollout whose launch templates are still on a target that has gone.

@@ -353,3 +353,8 @@ func (r *replay) endIn(g *group, fact any) {
 		g.workload.groups = slices.DeleteFunc(g.workload.groups, func(other *group) bool { return other == g })
 	}
 }
+
+// liveOf is the account's own group, or what that last was. A fact is replayed some time after the event.
+func (r *replay) liveOf(g *group) *compute.Group {
+	return cmp.Or(r.account.Compute.Group(g.Group), g.lastLive, r.account.Compute.GroupAt(g.Stack, g.Path), &compute.Group{})
+}

@@ -70,6 +70,8 @@ type group struct {
 	ruledOut bool
 }
 
+func (i *instance) isServing() bool { return i != nil && i.serving }
+
 // instance is one that has not begun to terminate.
 type instance struct {
 	id, image string
