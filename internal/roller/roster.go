@@ -51,7 +51,7 @@ func (p *pass) roster() *rollout.Roster {
 func (p *pass) nextInLine() map[string]bool {
 	next, queue := map[string]bool{}, p.byUrgency(func(r *rollout.Record) bool { return r.Queued })
 	// The event may be the end of a first trial, which changes the order.
-	onceTried := slices.SortedFunc(slices.Values(queue), rollout.ByUrgencyOnceTried(p.Policies.Policies, p.clock.Now()))
+	onceTried := slices.SortedFunc(slices.Values(queue), rollout.ByTurnOnceTried(p.Policies.Policies, p.clock.Now()))
 	for _, order := range [][]*rollout.Record{queue, onceTried} {
 		ahead := map[string]int{}
 		for _, record := range order {

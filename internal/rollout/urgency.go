@@ -13,7 +13,22 @@ import (
 // overdue. Those whose last rollout failed, that have no instance, or that are short and so may end none, would tell
 // little of a new image, so go last: but only until some workload runs it, and not if that has cost them a window already.
 func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func(a, b *Record) int {
-	return byUrgency(policies, now, func(r *Record) bool {
+	inTurn := p.ByTurn(policies, now)
+	underway := func(r *Record) bool { return r.Rollout != nil && r.Phase != Failed }
+	return func(a, b *Record) int {
+		switch {
+		case underway(a) == underway(b):
+			return inTurn(a, b)
+		case underway(a):
+			return -1
+		}
+		return 1
+	}
+}
+
+// ByTurn is the order of their next rollouts. A bake is looked at early, but gives the rollout after it no head start.
+func (p *Peers) ByTurn(policies map[string]policy.Policy, now time.Time) func(a, b *Record) int {
+	return byTurn(policies, now, func(r *Record) bool {
 		return slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
 			next := ref.Target
 			if r.Estimate == 0 && r.Outlook.Length > 0 {
@@ -24,18 +39,18 @@ func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func
 	})
 }
 
-// ByUrgencyOnceTried is the order that follows the first trials.
-func ByUrgencyOnceTried(policies map[string]policy.Policy, now time.Time) func(a, b *Record) int {
-	return byUrgency(policies, now, func(*Record) bool { return false })
+// ByTurnOnceTried is the order that follows the first trials.
+func ByTurnOnceTried(policies map[string]policy.Policy, now time.Time) func(a, b *Record) int {
+	return byTurn(policies, now, func(*Record) bool { return false })
 }
 
 // NextLength is the estimate of its next rollout, whether or not that is due yet; zero if it is not behind.
 func (r *Record) NextLength() time.Duration { return cmp.Or(r.Estimate, r.Outlook.Length) }
 
-func byUrgency(policies map[string]policy.Policy, now time.Time, untried func(*Record) bool) func(a, b *Record) int {
+func byTurn(policies map[string]policy.Policy, now time.Time, untried func(*Record) bool) func(a, b *Record) int {
 	rank := func(r *Record) int {
 		switch {
-		case r.Rollout != nil && r.Phase != Failed:
+		case r.Rollout != nil && r.Phase != Failed && r.Phase != Baking:
 			return 0
 		case r.Order != nil:
 			return 1

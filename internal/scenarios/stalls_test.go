@@ -190,3 +190,36 @@ func TestTakingAnOlderImageDoesNotMeetTheForecastForANewer(t *testing.T) {
 	w.wantOn("main", newImage)
 	w.wantStalled("main")
 }
+
+func TestTheForecastForAnImageThatTheAliasWentBackToOutlastsItsNextMove(t *testing.T) {
+	type recall struct {
+		movesOn string
+		stalls  int
+	}
+	each(t, map[string]recall{"after a slip": {"05:15", 0}, "after a recall": {"06:30", 1}}, func(t *testing.T, c recall) {
+		w := newWorld(t, loneOnAlias, prod("min_image_age: 2d"), "images: {ami-newer: {created: '2027-01-04T05:00:00Z'}}")
+		w.publish(newImage)
+		w.runTo("05:00")
+		w.publish(oldImage)
+		w.runTo(c.movesOn)
+		w.publish(newerImage)
+		w.runTo("10:00")
+		want(w, "messages that it has stalled", len(w.told("web", "stalled")), c.stalls)
+		w.wantActionNeeded("web", c.stalls > 0)
+	})
+}
+
+func TestAWorkloadThatBakesHasNoHeadStartForItsNextRollout(t *testing.T) {
+	w := story(t, small("a", "b"), prod("max_parallel: 1, bake: 5h, windows: [{cron: '0 1 * * ? *', duration: 2m}]"))
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.wantPhase("a", baking)
+	w.publish(newerImage)
+	w.runTo("02:30")
+	// The one that is further behind takes the next window.
+	w.wantBetween("the forecast of b", w.forecast("b"), at("25:00"), at("26:00"))
+	w.wantBetween("the forecast of a", w.forecast("a"), at("49:00"), at("50:00"))
+	w.runTo("50:00")
+	w.wantNoStall("a", "b")
+	w.wantOn("a", newerImage)
+}

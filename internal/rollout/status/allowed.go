@@ -134,6 +134,9 @@ func (f *forecaster) proofBy(other *rollout.Record, ref rollout.ImageRef) prospe
 		return prospect{impasse: waitsOn(other, own.impasse, "unproved", role)}
 	case other.ActionNeeded():
 		return prospect{impasse: waitsOn(other, &rollout.Impasse{Problem: fleet.Problem{Reason: "it needs a person"}}, "unproved", role)}
+	case slices.ContainsFunc(other.ImageRefs, func(own rollout.ImageRef) bool { return own.Alias == ref.Alias && own.Offered == ref.Present }):
+		return prospect{impasse: &rollout.Impasse{Problem: rollout.Problemf("unproved", "Publish a newer image, or take "+rules.Name+" out of after.",
+			"%s %s, but stays on a newer image that is deprecated", other.Name, role)}}
 	}
 	since := f.now
 	if found := slices.IndexFunc(other.ImageRefs, func(own rollout.ImageRef) bool { return own.Good == ref.Present }); found >= 0 {

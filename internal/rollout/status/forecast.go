@@ -55,7 +55,7 @@ func forecast(records []*rollout.Record, policies map[string]policy.Policy, over
 			f.trials[image.ID] = prospect{start: now, end: now}
 		}
 	}
-	f.untried, f.tried = f.peers.ByUrgency(policies, now), rollout.ByUrgencyOnceTried(policies, now)
+	f.untried, f.tried = f.peers.ByTurn(policies, now), rollout.ByTurnOnceTried(policies, now)
 	// The first trial falls to the policy whose window comes first, and then to the one with the most urgent workload.
 	opens, urgency := map[string]time.Time{}, map[string]int{}
 	for name := range f.queues {

@@ -120,7 +120,8 @@ func (w Watch) overtaken(r *rollout.Record, f rollout.Forecast) bool {
 	return slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
 		history := w.History(ref.Alias)
 		return slices.ContainsFunc(strings.Fields(f.Images), func(image string) bool {
-			return history.Withdrawn(image) || (image != ref.Present && history.Precedes(image, ref.Good) && ref.GoodSince.Before(f.Made))
+			slippedTo := image != ref.Present && history.Precedes(image, ref.Good) && ref.GoodSince.Before(f.Made) && !history.Recalled(ref.Good, w.Now)
+			return history.Withdrawn(image) || slippedTo
 		})
 	})
 }
