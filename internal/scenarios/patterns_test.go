@@ -191,3 +191,24 @@ func TestADeprecationMovesNothingToAnOlderImage(t *testing.T) {
 		w.wantParameter("/proved/shop", newerImage)
 	})
 }
+
+func TestNoProofIsForecastOfAnImageThatTheEarlierWaveHasPassed(t *testing.T) {
+	w := story(t, "groups: {canary: {image: ami-newer}, main: {image: ami-old}}", oldOfVendor, vendor(newImage, "", ""),
+		vendor(newerImage, "", `deprecated: "2027-01-04T00:12:00Z"`),
+		"policies: {early: {select: {groups: [canary]}, edit_launch_templates: true, "+pattern+"}, late: {select: {groups: [main]}, after: [early], edit_launch_templates: true, "+pattern+"}}")
+	w.runTo("00:55")
+	w.wantStalled("main", "canary", newImage)
+}
+
+func TestTheReportOwesAPatchForAnImageThatWasFoundWithTheOneThatRuns(t *testing.T) {
+	w := story(t, byPattern, oldOfVendor, vendor(newImage, "", ""), "groups: {api: {image: ami-old}}")
+	patches := ask[api.Report](w, "{action: report}").Patches
+	if want(w, "patches", len(patches), 1); len(patches) == 1 {
+		want(w, "the image", patches[0].Image, newImage)
+		want(w, "its state", patches[0].State, api.PatchOpen)
+	}
+	w.runTo("03:00")
+	for _, patch := range ask[api.Report](w, "{action: report}").Patches {
+		want(w, "a patch's being open", patch.Patched == nil, false)
+	}
+}

@@ -18,23 +18,40 @@ func (b *patchBook) followAliases() {
 		b.drop(rollout.Unfollowed, func(p rollout.Patch) bool { return p.Kind == rollout.NewImage && !slices.Contains(followed, p.Alias) })
 	}
 	for _, alias := range followed {
-		if history := b.Histories[alias]; seen && history.Present != "" {
+		if history := b.history(alias); seen && history.Present != "" {
 			b.noteLevel(alias, history)
 		}
 	}
 	for i := range b.Aliases {
-		if history := b.Histories[b.Aliases[i].Alias]; history.Present != "" {
+		if history := b.history(b.Aliases[i].Alias); history.Present != "" {
 			b.openPatches(&b.Aliases[i], history)
 			b.settlePatches(b.Aliases[i], history)
 		}
 	}
 }
 
+// history still vouches for a deprecated image that the workload keeps, or it would owe a patch to an older one.
+func (b *patchBook) history(alias string) trust.History {
+	history := b.Histories[alias]
+	for _, ref := range b.Record.ImageRefs {
+		if ref.Alias == alias && ref.Offered != "" {
+			history.Sightings = slices.Clone(history.Sightings)
+			for i, sighting := range history.Sightings {
+				history.Sightings[i].Withdrawn = sighting.Withdrawn && sighting.Image != ref.Present
+			}
+		}
+	}
+	return history
+}
+
 // rank places an image among an alias's, by when it was first named. It is zero for one that the alias does not vouch for.
 func rank(history trust.History, image string) time.Time {
+	var place time.Time
 	for _, sighting := range history.Sightings {
+		// A pattern's images may all be found in one look, oldest first.
+		place = fleet.Later(sighting.Seen, place.Add(time.Nanosecond))
 		if sighting.Image == image && !sighting.Withdrawn {
-			return sighting.Seen
+			return place
 		}
 	}
 	return time.Time{}
@@ -103,9 +120,9 @@ func (b *patchBook) openPatches(level *rollout.AliasLevel, history trust.History
 			others = append(others, patch)
 		}
 	}
-	for i, sighting := range history.Sightings {
+	for _, sighting := range history.Sightings {
 		present := sighting.Image == history.Present
-		behind := sighting.Seen.After(reached) && (present || !reached.IsZero())
+		behind := rank(history, sighting.Image).After(reached) && (present || !reached.IsZero())
 		if sighting.Withdrawn || (!behind && !sighting.Seen.After(level.Heard)) || slices.ContainsFunc(owed, func(p rollout.Patch) bool { return p.Image == sighting.Image }) {
 			continue
 		}
@@ -114,7 +131,7 @@ func (b *patchBook) openPatches(level *rollout.AliasLevel, history trust.History
 			// The alias may have come back to it.
 			patch.Available = history.Moved
 		}
-		patch.Found = i == 0 && patch.Available.Equal(sighting.Seen)
+		patch.Found = patch.Available.Equal(history.Sightings[0].Seen)
 		owed = append(owed, patch)
 	}
 	level.Heard = fleet.Later(level.Heard, rank(history, history.Present))
