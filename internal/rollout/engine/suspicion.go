@@ -28,7 +28,8 @@ func weighSuspicion(d *rollout.Draft) {
 		acquit(d, s, "they were held by a hook that has since failed its probation")
 	case control.Passed == "":
 		evidence.AskAboutControls(d, s)
-	case s.Held && !control.Held && s.Passed.IsZero() && excused(d, s, "they were held, and the control was in service before it was seen to be healthy"):
+	case s.Held && !control.Held && s.Passed.IsZero():
+		acquit(d, s, "they were held, and the control was in service before it was seen to be healthy")
 	case excused(d, s, signOfPassingTrouble(d, s)):
 	case s.Symptom == rollout.FailsToServe && d.Record.Rollout.Targets.Served:
 		awaitRecovery(d, s)
