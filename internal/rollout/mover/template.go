@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -135,7 +136,10 @@ func (p editPlan) carryOut(d *rollout.Draft) bool {
 	ro := d.Record.Rollout
 	actions, edit := p.next(d)
 	edit.Calls = digest(actions)
-	if d.Soon = true; edit.Calls == p.edit.Calls {
+	if d.Soon = true; d.JustChanged() && slices.ContainsFunc(actions, func(a rollout.Action) bool { return mayUndoRepoint(d, a) }) {
+		return true
+	}
+	if edit.Calls == p.edit.Calls {
 		if d.Since(ro.LastChange) < rollout.RetryCall {
 			return true
 		}
@@ -148,6 +152,14 @@ func (p editPlan) carryOut(d *rollout.Draft) bool {
 		d.Do(action)
 	}
 	return true
+}
+
+// mayUndoRepoint reports whether the call would send back, in a mixed instances policy, a source that amiroll has moved and a stale read may not show.
+func mayUndoRepoint(d *rollout.Draft, action rollout.Action) bool {
+	several := slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool { return member.Name == action.On && len(member.ImageRefs) > 1 })
+	return action.Kind == rollout.Repoint && several && slices.ContainsFunc(slices.Collect(maps.Values(d.Record.Rollout.Edits)), func(edit rollout.TemplateEdit) bool {
+		return slices.Contains(edit.Repointed, action.On)
+	})
 }
 
 func digest(parts ...any) string {
