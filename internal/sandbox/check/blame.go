@@ -30,6 +30,7 @@ type blame struct {
 // test is an instance's passing or failing one stage of its life.
 type test struct {
 	group        *group
+	instance     string
 	image        string
 	stage        stage
 	launched, at time.Time
@@ -123,7 +124,8 @@ func underOthersHooks(unmet compute.NeedUnmet) bool {
 
 func (b *blame) note(subject compute.Subject, t test) {
 	w := b.groups[subject.Group].workload
-	t.group, t.image, t.launched, t.at = b.groups[subject.Group], subject.Image, b.account.Compute.Instance(subject.Instance).Created, b.now
+	t.group, t.instance, t.image = b.groups[subject.Group], subject.Instance, subject.Image
+	t.launched, t.at = b.account.Compute.Instance(subject.Instance).Created, b.now
 	b.tests[w] = append(b.tests[w], t)
 }
 
@@ -224,11 +226,15 @@ func (b *blame) controlWaived(w *workload, image string) bool {
 		})
 		// A group that terminates first gets no control of its own.
 		noRoom := b.mayTerminateFirst(failure.group) && !slices.ContainsFunc(b.tests[w], func(t test) bool {
-			control := t.group == failure.group && t.image != image && t.group.known[t.image] && t.launched.After(failure.launched)
+			control := t.group == failure.group && t.image != image && t.group.known[t.image] && t.launched.After(failure.launched) && !b.cutOffByPool(w, t)
 			return control && (t.launched.Before(failure.at.Add(Undo)) || !t.passed && t.at.Before(failure.at.Add(24*time.Hour)) && b.calmFor(Notice, t.at))
 		})
 		return noRoom || !controlFailed && (overtaken || unjudged)
 	})
+}
+
+func (b *blame) cutOffByPool(w *workload, t test) bool {
+	return slices.ContainsFunc(b.tests[w], func(boot test) bool { return boot.byPool && boot.instance == t.instance })
 }
 
 // judged reports whether amiroll has surely weighed a test as a control: the gate was on, and no request came in its way.

@@ -112,6 +112,7 @@ func (f *forecasts) review(w *workload) {
 func (f *forecasts) missed(w *workload, claim *forecast) {
 	switch since := f.rulesSeen(claim.made); {
 	case slices.ContainsFunc(f.bearingOn(w), func(other *workload) bool { return f.heldByAPerson(other, since) }):
+	case claim.by.IsZero() && claim.told:
 	case claim.by.IsZero():
 		f.report("%s: it has been behind with no forecast since %s (%s), and asks for no person", w.name, clock(claim.made), claim.code)
 	case !claim.told:
