@@ -67,7 +67,7 @@ func (api *CloudFormation) CreateChangeSet(ctx context.Context, in *cloudformati
 		return nil, &types.AlreadyExistsException{Message: new("ChangeSet " + name + " already exists")}
 	}
 	settings, err := st.settingsFor(request{
-		in.TemplateBody, in.TemplateURL, in.RoleARN, in.UsePreviousTemplate, in.Parameters, in.Tags, in.Capabilities, in.NotificationARNs,
+		in.TemplateBody, in.TemplateURL, in.RoleARN, in.UsePreviousTemplate, in.Parameters, in.Tags, in.Capabilities, in.NotificationARNs, in.RollbackConfiguration,
 	}, sim.Principal(ctx))
 	if err == nil {
 		err = st.checkCapabilities(settings, false)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/cfn"
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -23,12 +24,13 @@ type State struct {
 	Parameters, Resolved map[string]string
 	Tags                 map[string]string
 	Role, Template       string
+	Monitoring           time.Duration
 	// Capacity is each group's live size, by path.
 	Capacity map[string]fleet.Capacity
 }
 
 func (st *Stack) state() State {
-	state := State{map[string]string{}, map[string]string{}, st.Tags, st.Role, st.Template, map[string]fleet.Capacity{}}
+	state := State{map[string]string{}, map[string]string{}, st.Tags, st.Role, st.Template, st.Monitoring, map[string]fleet.Capacity{}}
 	for _, member := range st.family() {
 		for name, value := range member.Parameters {
 			state.Parameters[member.pathOf(name)] = value

@@ -164,13 +164,29 @@ func (op *operation) update(settings Settings) {
 	op.deploy(root, func(err error) {
 		switch {
 		case err == nil:
-			op.cleanUp("UPDATE_COMPLETE")
+			op.monitor()
 		case op.keepsFailure && !errors.Is(err, errCancelled):
 			op.stop("UPDATE_FAILED", err)
 		default:
 			op.rollBack(err)
 		}
 	})
+}
+
+// monitor keeps the old resources, and lets the update be cancelled, for its monitoring time.
+func (op *operation) monitor() {
+	finish := op.interruptible(func(err error) {
+		if err != nil {
+			op.rollBack(err)
+		} else {
+			op.cleanUp("UPDATE_COMPLETE")
+		}
+	})
+	if op.root.Monitoring == 0 {
+		finish(nil)
+	} else {
+		op.service.world.After(op.root.Monitoring, func() { finish(nil) })
+	}
 }
 
 func (op *operation) rollBack(why error) {

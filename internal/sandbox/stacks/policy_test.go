@@ -9,6 +9,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	cfntypes "github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/expect"
@@ -74,6 +75,42 @@ func TestAReplacedGroupKeepsOnlyTheTemplatesHooksAndPool(t *testing.T) {
 	a.update(time.Hour)
 	a.Same([]any{a.status(), len(a.group().Hooks), a.group().Hooks[0].Name, len(a.group().Instances)}, []any{"UPDATE_COMPLETE", 1, "theirs", 6})
 	a.Same(len(sim.Facts[compute.HookDeleted](a.world.Journal)), 0)
+}
+
+func (a *account) updateMonitored(minutes int32, d time.Duration) {
+	a.Helper()
+	request := a.request()
+	request.RollbackConfiguration = &cfntypes.RollbackConfiguration{MonitoringTimeInMinutes: &minutes}
+	a.OK(a.execute(a.changeSet(request).ChangeSetId))
+	a.run(d)
+}
+
+func TestAReplacedGroupStaysForTheMonitoringTime(t *testing.T) {
+	a := newAccount(t, withPolicy(replacing))
+	a.updateMonitored(20, 19*time.Minute)
+	a.Same([]any{a.status(), len(a.cloud.Groups())}, []any{"UPDATE_IN_PROGRESS", 2})
+	a.run(10 * time.Minute)
+	a.Same([]any{a.status(), len(a.cloud.Groups()), a.tally().InService}, []any{"UPDATE_COMPLETE", 1, map[string]int{imageB: 4}})
+}
+
+func TestAnUpdateCanBeCancelledInItsMonitoringTime(t *testing.T) {
+	a := newAccount(t, withPolicy(replacing))
+	name := a.group().Name
+	a.updateMonitored(20, 15*time.Minute)
+	a.OK(a.cancel())
+	a.run(time.Hour)
+	a.isRolledBack()
+	a.Same(a.group().Name, name)
+}
+
+func TestALaterUpdateMayKeepTheMonitoringTime(t *testing.T) {
+	for status, readings := range map[string][]string{"UPDATE_COMPLETE": nil, "UPDATE_IN_PROGRESS": {stacks.MonitoringTimeIsKept}} {
+		a := newAccount(t, webTemplate, readings...)
+		a.updateMonitored(20, time.Hour)
+		a.OK(a.Apply("web", stacks.Change{Tags: map[string]string{"team": "shop"}}))
+		a.run(10 * time.Minute)
+		a.Same(a.status(), status)
+	}
 }
 
 func TestANamedGroupCannotBeReplaced(t *testing.T) {

@@ -8,6 +8,8 @@ const (
 	ForeignRefreshFailsUpdate = "foreign-refresh-fails-stack-update"
 	// An update or rollback to an image that cannot launch succeeds, and launches then fail.
 	GroupUpdateChecksLaunch = "group-update-checks-the-launch"
+	// An update that states no monitoring time has none, whatever the last one had.
+	MonitoringTimeIsKept = "monitoring-time-is-kept"
 	// A change set lists only the users of those outputs that may change.
 	NestedOutputsAlwaysUnknown = "nested-outputs-are-always-unknown"
 	// A change set whose new parameter value changes no resource or output can be executed.
@@ -30,7 +32,7 @@ const (
 
 // Readings lists them all.
 var Readings = []string{
-	FailedBootSignals, ForeignRefreshFailsUpdate, GroupUpdateChecksLaunch, NestedOutputsAlwaysUnknown, ParameterOnlyChangeIsEmpty,
-	RoleResolvesParameters, RollbackRenewsUpdateTime, RollbackRestoresVersion, StackRefreshSavesLast,
+	FailedBootSignals, ForeignRefreshFailsUpdate, GroupUpdateChecksLaunch, MonitoringTimeIsKept, NestedOutputsAlwaysUnknown,
+	ParameterOnlyChangeIsEmpty, RoleResolvesParameters, RollbackRenewsUpdateTime, RollbackRestoresVersion, StackRefreshSavesLast,
 	TemplatesCarryStackTags, TokenReplaySucceeds, SAMMissesValues,
 }

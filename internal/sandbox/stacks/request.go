@@ -2,6 +2,7 @@ package stacks
 
 import (
 	"slices"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
@@ -18,6 +19,7 @@ type request struct {
 	tags            []types.Tag
 	capabilities    []types.Capability
 	topics          []string
+	rollback        *types.RollbackConfiguration
 }
 
 // settingsFor applies a request to the stack's settings. What it leaves out is kept, except parameters and capabilities.
@@ -49,6 +51,17 @@ func (st *Stack) settingsFor(r request, principal string) (Settings, error) {
 		next.Topics = slices.Clone(r.topics)
 	}
 	next.Capabilities = convert[string](r.capabilities)
+	if r.rollback != nil {
+		minutes := aws.ToInt32(r.rollback.MonitoringTimeInMinutes)
+		if r.rollback.RollbackTriggers != nil {
+			return next, sim.Unmodelled("RollbackTriggers")
+		} else if minutes < 0 || minutes > 180 {
+			return next, invalid("1 validation error detected: Value '%d' at 'rollbackConfiguration.monitoringTimeInMinutes' failed to satisfy constraint: Member must have value from 0 to 180", minutes)
+		}
+		next.Monitoring = time.Duration(minutes) * time.Minute
+	} else {
+		next.Monitoring = st.keptMonitoring()
+	}
 	given, err := st.givenBy(r.parameters)
 	if err == nil {
 		err = s.configure(&next, given, principal)
@@ -60,6 +73,14 @@ func (st *Stack) settingsFor(r request, principal string) (Settings, error) {
 		next.seen = st.seen
 	}
 	return next, err
+}
+
+// keptMonitoring is the monitoring time of an update that states none.
+func (st *Stack) keptMonitoring() time.Duration {
+	if st.Monitoring > 0 && st.service.world.Either(MonitoringTimeIsKept) {
+		return st.Monitoring
+	}
+	return 0
 }
 
 // bakesValuesIn reports whether the processed template, which UsePreviousTemplate reuses, holds parameters' values.

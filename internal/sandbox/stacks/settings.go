@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
@@ -23,6 +24,8 @@ type Settings struct {
 	Tags                 map[string]string
 	Role                 string
 	Capabilities, Topics []string
+	// Monitoring is how long an update waits, once its resources are deployed, before it cleans up.
+	Monitoring time.Duration
 
 	parsed *cfn.Template
 	// seen are the values that resources are built from. They lag where a transform has baked in old ones.

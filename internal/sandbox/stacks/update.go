@@ -53,7 +53,7 @@ func (api *CloudFormation) UpdateStack(ctx context.Context, in *cloudformation.U
 		return nil, err
 	}
 	settings, err := st.settingsFor(request{
-		in.TemplateBody, in.TemplateURL, in.RoleARN, in.UsePreviousTemplate, in.Parameters, in.Tags, in.Capabilities, in.NotificationARNs,
+		in.TemplateBody, in.TemplateURL, in.RoleARN, in.UsePreviousTemplate, in.Parameters, in.Tags, in.Capabilities, in.NotificationARNs, in.RollbackConfiguration,
 	}, principal)
 	if err == nil {
 		err = st.checkCapabilities(settings, true)
@@ -171,7 +171,7 @@ func (s *Service) asOwner(name string, change Change) (*Stack, Settings, error) 
 		return nil, Settings{}, err
 	}
 	settings := st.Settings
-	settings.Tags = merged(settings.Tags, change.Tags)
+	settings.Tags, settings.Monitoring = merged(settings.Tags, change.Tags), st.keptMonitoring()
 	if change.Template != "" {
 		settings.Template = change.Template
 	}
