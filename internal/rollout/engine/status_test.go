@@ -28,6 +28,18 @@ func TestForecast(t *testing.T) {
 				r.Running, r.BehindSince, r.Estimate, r.ImageRefs[0].Present = s.record.Running, tuesday.Add(-time.Hour), 235*time.Minute, imageB
 			})
 		}, sunday.Add(week + 14*time.Minute), false},
+		{"behind the first trial, which one that is blocked does not make", func(s *scene, _ map[string]policy.Policy) {
+			s.record.LastFailed = true
+			s.peer("api", "prod", func(r *rollout.Record) {
+				r.Running, r.BehindSince, r.Estimate, r.ImageRefs[0].Present, r.ImageRefs[0].Target = s.record.Running, tuesday.Add(time.Minute), 235*time.Minute, imageB, imageB
+			})
+			s.peer("stuck", "prod", func(r *rollout.Record) {
+				r.Running, r.BehindSince, r.Phase, r.ImageRefs[0].Present = s.record.Running, tuesday.Add(-time.Hour), rollout.Blocked, imageB
+			})
+		}, sunday.Add(week + 14*time.Minute), false},
+		{"no earlier than the one whose miss would be told of", func(s *scene, _ map[string]policy.Policy) {
+			s.record.Outlook.Forecasts = []rollout.Forecast{{Made: tuesday, By: sunday.Add(week), Images: s.record.Presents()}}
+		}, sunday.Add(week), false},
 		{"after an earlier wave's bake", func(s *scene, policies map[string]policy.Policy) {
 			staging := s.Policy
 			staging.Name, staging.Bake, s.Policy.After = "staging", 48*time.Hour, []string{"staging"}

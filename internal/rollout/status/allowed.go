@@ -98,19 +98,19 @@ func (f *forecaster) proof(earlier string, ref rollout.ImageRef) prospect {
 	if known, found := f.proofs[key]; found {
 		return known
 	}
-	var first, stuck prospect
+	var first, blocked prospect
 	for _, other := range f.queues[earlier] {
 		if !slices.Contains(other.Subject.Aliases, ref.Alias) && (len(other.Subject.Groups) > 0 || other.Trouble == nil) {
 			continue
 		}
 		switch p := f.proofBy(other, ref); {
-		case p.impasse != nil && (stuck.impasse == nil || p.impasse.Deliberate):
-			stuck = p
+		case p.impasse != nil && (blocked.impasse == nil || p.impasse.Deliberate):
+			blocked = p
 		case p.impasse == nil && (first.end.IsZero() || p.end.Before(first.end)):
 			first = p
 		}
 	}
-	f.proofs[key] = cmp.Or(first, stuck)
+	f.proofs[key] = cmp.Or(first, blocked)
 	return f.proofs[key]
 }
 

@@ -61,7 +61,7 @@ func forecast(records []*rollout.Record, policies map[string]policy.Policy, over
 	for name := range f.queues {
 		opens[name], _ = fitted(policies[name], now, 0, false)
 	}
-	triers := slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !behind(r) || !makesTrial(r) })
+	triers := slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !behind(r) || !f.makesTrial(r) })
 	slices.SortFunc(triers, f.untried)
 	for place, r := range triers {
 		urgency[r.Subject.Policy] = max(urgency[r.Subject.Policy], len(triers)-place)
@@ -74,8 +74,15 @@ func forecast(records []*rollout.Record, policies map[string]policy.Policy, over
 	return f.prospects
 }
 
-// makesTrial is false for a workload with no instance: after its rollout, still none runs the image.
-func makesTrial(r *rollout.Record) bool { return len(r.Running) > 0 }
+// makesTrial is false for a workload that will not roll, and for one with no instance: after its rollout, still none runs the image.
+func (f *forecaster) makesTrial(r *rollout.Record) bool {
+	pause, paused := f.overrides.Paused(r.Subject)
+	return len(r.Running) > 0 && !stuck(r) && (r.Rollout != nil || r.Outlook.Impasse == nil && (!paused || !pause.Until.IsZero()))
+}
+
+func stuck(r *rollout.Record) bool {
+	return r.Phase == rollout.Failed || (r.Rollout == nil && r.Phase != rollout.Waiting)
+}
 
 func behind(r *rollout.Record) bool { return !r.BehindSince.IsZero() }
 
@@ -106,7 +113,7 @@ func (f *forecaster) play(name string) {
 			}
 		}
 		for _, ref := range r.ImageRefs {
-			if makesTrial(r) {
+			if f.makesTrial(r) {
 				f.trials[ref.Present] = cmp.Or(f.trials[ref.Present], p)
 			}
 		}
@@ -144,7 +151,7 @@ func (f *forecaster) endOfRun(queue []*rollout.Record, at time.Time) time.Time {
 func (f *forecaster) afterNewerTrial(rules policy.Policy, queue []*rollout.Record) time.Time {
 	opens, _ := fitted(rules, f.now, 0, false)
 	triers := slices.DeleteFunc(slices.Clone(queue), func(r *rollout.Record) bool {
-		return r.Rollout != nil || r.NeedsPerson() || !makesTrial(r) || !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
+		return r.Rollout != nil || r.NeedsPerson() || !f.makesTrial(r) || !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
 			return !ref.NextMove.IsZero() && ref.NextMove.Add(rules.MinImageAge).Before(opens) && f.trials[ref.Present].end.Equal(f.now)
 		})
 	})
@@ -166,7 +173,7 @@ func (f *forecaster) queue(rules policy.Policy, queue []*rollout.Record) []*roll
 			break
 		}
 		place := slices.Index(queue, first)
-		if queue = slices.Insert(slices.Delete(queue, place, place+1), next, first); makesTrial(first) {
+		if queue = slices.Insert(slices.Delete(queue, place, place+1), next, first); f.makesTrial(first) {
 			break
 		}
 	}
@@ -192,7 +199,7 @@ func mayFallBack(r *rollout.Record) bool {
 }
 
 func (f *forecaster) prospect(r *rollout.Record, rules policy.Policy, laneFree time.Time) prospect {
-	if r.Phase == rollout.Failed || (r.Rollout == nil && r.Phase != rollout.Waiting) {
+	if stuck(r) {
 		return prospect{impasse: &rollout.Impasse{Problem: r.Why, Deliberate: r.Outlook.Impasse != nil && r.Outlook.Impasse.Deliberate}}
 	}
 	length, ready := cmp.Or(r.Outlook.Length, r.Estimate, usualRollout), fleet.Later(f.now, laneFree)
