@@ -60,11 +60,13 @@ func (r *replay) editMoved(g *group, fact compute.LaunchImageChanged) {
 	for _, image := range fact.After {
 		known := r.account.Compute.Image(image)
 		// A group with several launch templates may have had the image in one of them already.
-		replaces := func(before string) bool {
-			old := r.account.Compute.Image(before)
-			return !slices.Contains(fact.After, before) && old != nil && old.Architecture == known.Architecture
+		onlyIn := func(these, those []string) bool {
+			return slices.ContainsFunc(these, func(id string) bool {
+				other := r.account.Compute.Image(id)
+				return !slices.Contains(those, id) && other != nil && other.Architecture == known.Architecture
+			})
 		}
-		if known != nil && (!slices.Contains(fact.Before, image) || slices.ContainsFunc(fact.Before, replaces)) {
+		if known != nil && (!slices.Contains(fact.Before, image) || onlyIn(fact.Before, fact.After) && !onlyIn(fact.After, fact.Before)) {
 			sets[g.Group+" "+known.Architecture] = image
 		}
 	}
