@@ -29,7 +29,7 @@ func (t *trial) propose(ctx context.Context, name string, values map[string]stri
 	if err != nil {
 		return nil, err
 	}
-	if err := t.cloud.CreateChangeSet(ctx, fleet.Workload{Name: trialStack, Stack: stack}, name, "", values); err != nil {
+	if err := t.cloud.CreateChangeSet(ctx, fleet.Workload{Name: trialStack, Stack: stack}, name, "", values, nil); err != nil {
 		return nil, err
 	}
 	err = t.until(ctx, "the change set "+name, func() (bool, error) {

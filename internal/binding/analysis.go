@@ -125,6 +125,9 @@ type Group struct {
 	ProtectsNew bool                `json:"protects_new,omitempty"`
 	Operator    string              `json:"operator,omitempty"`
 	StackKeeps  fleet.KeptInstances `json:"stack_keeps,omitzero"`
+	// Balanced is set where it names a load balancer, and HeedsBalancers where its health check type is ELB.
+	Balanced       bool `json:"balanced,omitempty"`
+	HeedsBalancers bool `json:"heeds_balancers,omitempty"`
 	// NoGrace is set where a load balancer's checks can end an instance from the moment that it is in service.
 	NoGrace bool `json:"no_grace,omitempty"`
 	// Updates names those of the three kinds of update that its UpdatePolicy has, whether or not another outranks them.
@@ -136,6 +139,8 @@ type Group struct {
 	Batch         int `json:"batch,omitempty"`
 	// InlineGate is set when amiroll's hook is in LifecycleHookSpecificationList.
 	InlineGate bool `json:"inline_gate,omitempty"`
+	// SharesLaunch is set when the template gives it another launch hook.
+	SharesLaunch bool `json:"shares_launch,omitempty"`
 	// WarmPool is set when the template gives it one.
 	WarmPool bool `json:"warm_pool,omitempty"`
 	// Drains is set when the template gives it a termination hook other than ECS's.

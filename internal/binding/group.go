@@ -37,7 +37,12 @@ func (r reader) group(resource cfn.Resource) Group {
 	group.Sizing, group.Scheduled = r.sizing(resource), r.scheduledSizes(resource.LogicalID)
 	group.FixedName = r.fixedName(resource, "AutoScalingGroupName", cfn.Value{})
 	group.ProtectsNew, _ = r.Eval(resource.Properties, "NewInstancesProtectedFromScaleIn").Bool()
-	group.NoGrace = strings.Contains(r.Eval(resource.Properties, "HealthCheckType").Text, "ELB") && numberOr(r.Eval(resource.Properties, "HealthCheckGracePeriod"), 0) == 0
+	group.Balanced = slices.ContainsFunc([]string{"TargetGroupARNs", "LoadBalancerNames", "TrafficSources"}, func(property string) bool {
+		named := r.Eval(resource.Properties, property)
+		return named.Kind == cfn.Unknown || len(named.Items) > 0
+	})
+	group.HeedsBalancers = strings.Contains(r.Eval(resource.Properties, "HealthCheckType").Text, "ELB")
+	group.NoGrace = group.HeedsBalancers && numberOr(r.Eval(resource.Properties, "HealthCheckGracePeriod"), 0) == 0
 	group.Operator = r.Eval(resource.Properties, "Operator", "Principal").Text
 	r.readUpdatePolicy(resource, &group)
 	return group

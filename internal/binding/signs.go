@@ -41,7 +41,7 @@ func (r reader) addSigns(analysis *Analysis) {
 		group.StackRefresh = healthyRangeOf(r.Eval(resource.UpdatePolicy).Get("AutoScalingInstanceRefresh", "Preferences"))
 		for _, hook := range properties.Get("LifecycleHookSpecificationList").Items {
 			transition := hook.Get("LifecycleTransition").Text
-			group.Drains = group.Drains || ownDrain(hook)
+			group.noteHook(hook)
 			group.InlineGate = group.InlineGate || transition == launching && hook.Get("LifecycleHookName").Text == fleet.HookName
 		}
 		r.addAttachments(group)
@@ -54,8 +54,8 @@ func (r reader) addAttachments(group *Group) {
 		switch resource.Type {
 		case "AWS::AutoScaling::LifecycleHook":
 			hook := r.Eval(resource.Properties)
-			if hook.Get("AutoScalingGroupName").Origin.Name == group.LogicalID && ownDrain(hook) {
-				group.Drains = true
+			if hook.Get("AutoScalingGroupName").Origin.Name == group.LogicalID {
+				group.noteHook(hook)
 			}
 		case "AWS::AutoScaling::WarmPool":
 			group.WarmPool = group.WarmPool || r.Eval(resource.Properties, "AutoScalingGroupName").Origin.Name == group.LogicalID
@@ -66,6 +66,11 @@ func (r reader) addAttachments(group *Group) {
 			}
 		}
 	}
+}
+
+func (g *Group) noteHook(hook cfn.Value) {
+	g.Drains = g.Drains || ownDrain(hook)
+	g.SharesLaunch = g.SharesLaunch || hook.Get("LifecycleTransition").Text == launching && hook.Get("LifecycleHookName").Text != fleet.HookName
 }
 
 // nodesOfMetadata reads the commands and files that cfn-init would apply.

@@ -3,8 +3,10 @@ package cloud
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
@@ -16,8 +18,8 @@ import (
 const longestDescription = 1024
 
 // CreateChangeSet asks for a change set on the workload's root stack that gives the parameters in values those values
-// and keeps everything else. It looks into nested stacks if the workload lists any. One of that name already there is no error.
-func (c *Client) CreateChangeSet(ctx context.Context, w fleet.Workload, name, description string, values map[string]string) error {
+// and keeps everything else, but for a monitoring time that is given. It looks into nested stacks if the workload lists any. One of that name already there is no error.
+func (c *Client) CreateChangeSet(ctx context.Context, w fleet.Workload, name, description string, values map[string]string, monitoring *time.Duration) error {
 	if w.Stack == nil {
 		return unsendable(w.Name + " has no stack")
 	}
@@ -33,6 +35,9 @@ func (c *Client) CreateChangeSet(ctx context.Context, w fleet.Workload, name, de
 		Description:   optional(shorten(oneLine(description), longestDescription)),
 		Parameters:    parameters,
 		Capabilities:  convertAll[types.Capability](w.Stack.Capabilities),
+	}
+	if monitoring != nil {
+		input.RollbackConfiguration = &types.RollbackConfiguration{MonitoringTimeInMinutes: new(int32(math.Ceil(monitoring.Minutes())))}
 	}
 	if len(w.Nested) > 0 {
 		input.IncludeNestedStacks = aws.Bool(true)

@@ -28,7 +28,7 @@ func propose(t *testing.T, w fleet.Workload, original string, values map[string]
 		sent = input.(*cloudformation.CreateChangeSetInput)
 		return &cloudformation.CreateChangeSetOutput{}, nil
 	})
-	err = client.CreateChangeSet(t.Context(), w, "amiroll-1", "new image", values)
+	err = client.CreateChangeSet(t.Context(), w, "amiroll-1", "new image", values, nil)
 	return sent, err
 }
 

@@ -79,7 +79,7 @@ func TestWhatIsAlreadySoIsNoError(t *testing.T) {
 	check(t, failing("ActiveInstanceRefreshNotFound", "").CancelRefresh(ctx, "web", false))
 	check(t, failing("ValidationError", "No Lifecycle Hook found with name 'amiroll-gate' for group 'web'").DetachHook(ctx, "web"))
 	check(t, failing("ChangeSetNotFound", "").DeleteChangeSet(ctx, "web", "amiroll-1"))
-	check(t, failing("AlreadyExistsException", "").CreateChangeSet(ctx, workload(), "amiroll-1", "", nil))
+	check(t, failing("AlreadyExistsException", "").CreateChangeSet(ctx, workload(), "amiroll-1", "", nil, nil))
 
 	set, err := failing("ChangeSetNotFound", "").ChangeSet(ctx, "web", "amiroll-1")
 	check(t, err)

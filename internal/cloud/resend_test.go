@@ -47,7 +47,7 @@ func TestATemplateThatCameBackWithoutItsAccentsIsNotSentAgain(t *testing.T) {
 		w := workload()
 		w.ResubmitTemplate = true
 		w.Members = []fleet.Member{{Group: fleet.Group{Name: "web", Tags: test.groupTags}, Path: test.path, ImageRefs: []fleet.ImageRef{{Path: test.path}}}}
-		fault := FaultOf(client.CreateChangeSet(t.Context(), w, "amiroll-1", "", nil))
+		fault := FaultOf(client.CreateChangeSet(t.Context(), w, "amiroll-1", "", nil, nil))
 		refused := fault != nil && fault.Kind == fleet.Rejected && strings.Contains(fault.Message, "outside ASCII")
 		if refused != test.refused || sent == test.refused {
 			t.Errorf("%s: sent %v, with the fault %v", name, sent, fault)

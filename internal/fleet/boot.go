@@ -1,5 +1,10 @@
 package fleet
 
+import (
+	"slices"
+	"strings"
+)
+
 // BootScripts is what a group's user data and AWS::CloudFormation::Init show of its boot.
 // It holds none of their text.
 type BootScripts struct {
@@ -45,6 +50,16 @@ func (b BootScripts) RulesOutHook() (BootCall, bool) {
 		}
 	}
 	return BootCall{}, false
+}
+
+// AwaitsBalancer reports whether the boot waits for its load balancer, and not only for the state InService.
+func (b BootScripts) AwaitsBalancer() bool {
+	return slices.ContainsFunc(b.Calls, func(call BootCall) bool { return call.Need == NeedsService && strings.HasPrefix(call.Name, "elb") })
+}
+
+// Signals reports whether the boot calls cfn-signal.
+func (b BootScripts) Signals() bool {
+	return slices.ContainsFunc(b.Calls, func(call BootCall) bool { return call.Need == NeedsStackOperation })
 }
 
 // SourceID names a launch configuration, or else a numbered version of a launch template.

@@ -222,13 +222,14 @@ func readAccept(v value) []string {
 }
 
 func readRefresh(v value) Refresh {
-	v.allow("strategy", "min_healthy", "max_healthy", "checkpoints", "checkpoint_delay", "warmup", "protected", "standby")
+	v.allow("strategy", "min_healthy", "max_healthy", "checkpoints", "checkpoint_delay", "warmup", "monitoring_time", "protected", "standby")
 	r := Refresh{
 		MinHealthy:      v.get("min_healthy").number(100, 0, 100),
 		MaxHealthy:      v.get("max_healthy").number(110, 100, 200),
 		Checkpoints:     readCheckpoints(v.get("checkpoints")),
 		CheckpointDelay: v.get("checkpoint_delay").duration(5*time.Minute, 0, MaxCheckpointDelay),
 		Warmup:          v.get("warmup").duration(0, MinGateWait, MaxGateWait),
+		MonitoringTime:  v.get("monitoring_time").duration(0, time.Minute, MaxMonitoringTime),
 		Protected:       v.get("protected").choice("wait", "ignore", "refresh"),
 		Standby:         v.get("standby").choice("wait", "ignore", "terminate"),
 	}

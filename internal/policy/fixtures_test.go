@@ -59,7 +59,7 @@ var faultyFields = map[string]string{
 	"image-name": "image.name", "image-tag": "image.tags.tested",
 	"warmup": "refresh.warmup", "target-health": "target_health", "order": "order", "alarm": "alarms[0]",
 	"min-healthy": "refresh.min_healthy", "max-healthy": "refresh.max_healthy", "healthy-gap": "refresh.max_healthy",
-	"checkpoints": "refresh.checkpoints", "checkpoint-delay": "refresh.checkpoint_delay",
+	"checkpoints": "refresh.checkpoints", "checkpoint-delay": "refresh.checkpoint_delay", "monitoring-time": "refresh.monitoring_time",
 	"protected": "refresh.protected", "standby": "refresh.standby", "strategy": "refresh.strategy",
 	"gate-unknown-key": "gate.time_out", "gate-mode": "gate.mode", "gate-enforce": "gate.enforce",
 	"gate-timeout": "gate.timeout", "gate-reach": "gate.reach_timeout", "gate-timeouts": "gate.reach_timeout",

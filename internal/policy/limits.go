@@ -14,6 +14,8 @@ const (
 	MaxCount = 1000
 	// MaxCheckpointDelay is Auto Scaling's own limit.
 	MaxCheckpointDelay = 48 * time.Hour
+	// MaxMonitoringTime is CloudFormation's.
+	MaxMonitoringTime = 3 * time.Hour
 	// MinGateWait and MaxGateWait bound gate.timeout and gate.reach_timeout.
 	MinGateWait = 30 * time.Second
 	MaxGateWait = 24 * time.Hour

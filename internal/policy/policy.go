@@ -67,6 +67,8 @@ type Refresh struct {
 	CheckpointDelay time.Duration
 	// Warmup is how long each batch is in service before old instances end for it; zero leaves that to amiroll.
 	Warmup time.Duration
+	// MonitoringTime is how long a replacing update keeps the old group; zero leaves that to the stack.
+	MonitoringTime time.Duration
 	// Protected is "wait", "ignore" or "refresh"; Standby is "wait", "ignore" or "terminate".
 	Protected string
 	Standby   string

@@ -12,12 +12,13 @@ const (
 	CannotOverlap       = "cannot-overlap"
 	DeclaredCapacity    = "declared-capacity"
 	Downtime            = "downtime"
+	OutrunsHealth       = "stack-outruns-health"
 	UndrainedNodes      = "undrained-nodes"
 	UnreadableAttribute = "unreadable-attribute"
 )
 
 // Risks lists them.
-var Risks = []string{CannotOverlap, DeclaredCapacity, Downtime, UndrainedNodes, UnreadableAttribute}
+var Risks = []string{CannotOverlap, DeclaredCapacity, Downtime, OutrunsHealth, UndrainedNodes, UnreadableAttribute}
 
 const workloadPlaceholder = "{workload}"
 

@@ -37,7 +37,7 @@ func editFor(code string, g Group, rules policy.Policy) (edit, bool) {
 		return unnameConfiguration(g), true
 	case policy.UndrainedNodes:
 		return addDraining(g), true
-	case binding.NamedGroup, binding.ReplacedProvider, binding.RollingInvalid, binding.SeveralAtOnce:
+	case binding.NamedGroup, binding.ReplacedProvider, binding.RollingInvalid, binding.SeveralAtOnce, policy.OutrunsHealth:
 		return leaveToAmiroll(g), true
 	case policy.CannotOverlap:
 		change := leaveToAmiroll(g)

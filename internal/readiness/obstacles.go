@@ -52,14 +52,17 @@ func (g Group) obstacles(rules policy.Policy) []obstacle {
 	}
 	_, cannotHold := g.Boot.RulesOutHook()
 	held := !rules.GateFor(cannotHold).Watched()
+	holding := binding.Holding{Balanced: g.Balanced, CannotHold: cannotHold, SharesLaunch: g.SharesLaunch}
 	for _, size := range g.sizes() {
 		member := g.Member
 		if member.Capacity = size; member.ProtectsNew && size.Desired > 0 && len(member.Instances) == 0 {
 			member.Instances = []fleet.Instance{{ID: "all, by NewInstancesProtectedFromScaleIn", State: "InService", Protected: true}}
 		}
 		problems := binding.Risks(member, rules, g.Drains)
-		if several := binding.TakesSeveral(member, g.all, rules.Refresh, held); several != nil {
-			problems = append(problems, *several)
+		for _, problem := range []*fleet.Problem{binding.TakesSeveral(member, g.all, rules.Refresh, held), binding.OutrunRisk(member, rules, holding)} {
+			if problem != nil {
+				problems = append(problems, *problem)
+			}
 		}
 		for _, problem := range problems {
 			if size != g.Capacity {

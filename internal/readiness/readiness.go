@@ -31,6 +31,8 @@ type Group struct {
 	fleet.Member
 	// Drains is set where it has a termination hook other than ECS's, and InlineGate where it declares the gate's.
 	Drains, InlineGate bool
+	// Balanced is set where it is behind a load balancer, and SharesLaunch where it has a launch hook besides the gate's.
+	Balanced, SharesLaunch bool
 	// all are the workload's groups, before any edit.
 	all []fleet.Member
 }
@@ -86,7 +88,7 @@ func Assess(groups []Group, problems []fleet.Problem, given Settings) Assessment
 // order puts first the remedies that take the rolling away from the stack, as they make others needless.
 var order = []string{
 	binding.NamedConfiguration, policy.UndrainedNodes, binding.NamedGroup, binding.ReplacedProvider, binding.RollingInvalid, policy.CannotOverlap,
-	binding.SeveralAtOnce, policy.DeclaredCapacity, policy.Downtime, binding.InstancesKept, unworkableHook, policy.UnreadableAttribute,
+	binding.SeveralAtOnce, policy.OutrunsHealth, policy.DeclaredCapacity, policy.Downtime, binding.InstancesKept, unworkableHook, policy.UnreadableAttribute,
 }
 
 type assessor struct {

@@ -142,7 +142,7 @@ func (p *pass) createChangeSet(ctx context.Context, w fleet.Workload, action rol
 	if w.ResubmitTemplate = w.ResubmitTemplate || action.Resubmit; action.RootOnly {
 		w.Nested = nil
 	}
-	return p.cloud.CreateChangeSet(ctx, w, action.On, description, action.Parameters)
+	return p.cloud.CreateChangeSet(ctx, w, action.On, description, action.Parameters, action.Monitoring)
 }
 
 // keep stores a record, with the gate configs that follow from it, and sends what it has to announce.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/wording"
@@ -45,6 +46,8 @@ type Action struct {
 	Parameters map[string]string
 	// Resubmit sends a change set's template again, even if the workload does not always need that.
 	Resubmit bool
+	// Monitoring is a change set's monitoring time; nil leaves it out.
+	Monitoring *time.Duration
 	// RootOnly keeps a change set from looking into nested stacks. One that is a Rehearsal is never executed.
 	RootOnly, Rehearsal bool
 	// AtOnce cancels a refresh without waiting for its launches and terminations.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
@@ -40,6 +41,22 @@ func (d *Draft) Balancers(member fleet.Member) []fleet.Balancer {
 	}
 	ro := d.Record.Rollout
 	return slices.DeleteFunc(slices.Clone(member.Balancers), func(b fleet.Balancer) bool { return ro != nil && slices.Contains(ro.Targets.Ignored, b.ID) })
+}
+
+// OutrunRisk finds that the group's stack may end more than one batch before its load balancer has judged the image.
+func (d *Draft) OutrunRisk(member fleet.Member) *fleet.Problem {
+	gate := d.Record.Groups[member.Name]
+	return binding.OutrunRisk(member, d.Policy, binding.Holding{
+		Balanced: len(d.Balancers(member)) > 0, CannotHold: gate.CannotHold.Exists(), SharesLaunch: gate.SharesLaunch,
+	})
+}
+
+// MonitoringTime is the policy's, for a stack that replaces a group which has instances to keep; otherwise zero.
+func (d *Draft) MonitoringTime() time.Duration {
+	if slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.RolledBy == fleet.ByReplacingUpdate && m.Capacity.Desired > 0 }) {
+		return d.Policy.Refresh.MonitoringTime
+	}
+	return 0
 }
 
 // Target is the worst that the group's balancers make of an instance in service. One that a balancer does not list has yet to be

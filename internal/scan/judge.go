@@ -67,7 +67,9 @@ func (s *scanner) assess(w *Workload) {
 	for _, member := range draft.Workload.Members {
 		detail := s.Details[member.Name]
 		hooks := rollout.HookStateOf(detail.Hooks)
-		groups = append(groups, readiness.Group{Member: member, Drains: hooks.Drains, InlineGate: hooks.Hook == rollout.HookInline})
+		groups = append(groups, readiness.Group{
+			Member: member, Drains: hooks.Drains, InlineGate: hooks.Hook == rollout.HookInline, Balanced: len(member.Balancers) > 0, SharesLaunch: hooks.SharesLaunch,
+		})
 		problems = append(problems, detail.ignoredUserData, noAgent(member.Name, detail))
 	}
 	problems = slices.DeleteFunc(problems, func(p fleet.Problem) bool { return !p.Exists() })

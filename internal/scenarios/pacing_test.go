@@ -40,7 +40,7 @@ var balancedStacks = map[string]balancedStack{
 	"a replacing update":                 {ofEight("balanced-replacing-inline"), 8},
 	"a replacing update, quick to boot":  {ofEight("balanced-replacing-inline", "images: {ami-new: {boot_time: 15s}}"), 8},
 	// The gate cannot register these, so it holds the second batch.
-	"an owner's launch hook": {ofEight("balanced-rolling-hooked"), 6},
+	"an owner's launch hook": {ofEight("balanced-rolling-hooked", acceptsOutrun), 6},
 	"registering is denied":  {ofEight("balanced-rolling", "timeline: [{after: 1m, deny: {actions: ['elasticloadbalancing:RegisterTargets']}}]"), 6},
 }
 
@@ -56,7 +56,7 @@ func TestTheGateHoldsAStackThatRollsItselfUntilATargetIsHealthy(t *testing.T) {
 
 func TestStatusSaysWhatAStackThatRollsItselfMayCost(t *testing.T) {
 	each(t, map[string][2]string{
-		"an owner's hook":  {ofEight("balanced-rolling-hooked"), "two batches"},
+		"not registered":   {ofEight("balanced-rolling", "policies: {prod: {gate: {register: false}}}"), "two batches"},
 		"replaced unheld":  {ofEight("balanced-replacing"), "every healthy target"},
 		"held too briefly": {ofEight("balanced-refresh", "policies: {prod: {gate: {timeout: 3m, reach_timeout: 3m}}}"), "every healthy target"},
 		"not held":         {ofEight("balanced-rolling", "policies: {prod: {gate: {hold: never}}}"), "every healthy target"},

@@ -117,7 +117,9 @@ func inspectFamily(root *binding.Family, parameter string, texts templateUserDat
 		group, member := inspectGroup(composed, path, texts, found)
 		declared := composed.Group(path)
 		report.Groups, members = append(report.Groups, group), append(members, member)
-		groups = append(groups, readiness.Group{Member: member, Drains: declared.Drains, InlineGate: declared.InlineGate})
+		groups = append(groups, readiness.Group{
+			Member: member, Drains: declared.Drains, InlineGate: declared.InlineGate, Balanced: declared.Balanced, SharesLaunch: declared.SharesLaunch,
+		})
 		for _, ref := range member.ImageRefs {
 			attached[ref.Path] = true
 		}
@@ -196,6 +198,7 @@ func inspectGroup(composed *binding.Composition, path string, texts templateUser
 	}
 	found := binding.Findings{Warnings: ofStack.Warnings}
 	member := composed.Sized(path, refs, &found)
+	member.HeedsBalancers = declared.HeedsBalancers
 	group.RolledBy, ofStack.Warnings = member.RolledBy, found.Warnings
 	for _, problem := range found.Problems {
 		group.Problems = append(group.Problems, advice{Problem: problem, Fix: readiness.Edit})

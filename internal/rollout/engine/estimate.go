@@ -32,7 +32,7 @@ func estimate(d *rollout.Draft) time.Duration {
 		}
 		longest = max(longest, length, inTurn)
 	}
-	return (longest + stackOverhead).Round(time.Minute)
+	return (longest + d.MonitoringTime() + stackOverhead).Round(time.Minute)
 }
 
 func usualBoot(d *rollout.Draft) time.Duration {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
@@ -24,6 +25,7 @@ var (
 		{Before: keptInstances},
 		{Before: cannotOverlap, Again: rollout.WhileStackIdle(cannotOverlap)},
 		{Before: takesSeveral, Again: rollout.WhileStackIdle(takesSeveral)},
+		{Before: outrunsHealth, Again: rollout.WhileStackIdle(outrunsHealth)},
 		{Before: noWayBack, WaivedByRefresh: true},
 		{Before: failedBeside, Again: failedBeside, Throughout: true},
 		{Before: evidence.MissingAlarm},
@@ -128,6 +130,13 @@ func undrainedNodes(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
 		return rollout.FirstOf(d.Unaccepted(binding.DrainRisks(member, d.Record.Groups[member.Name].Drains)), rollout.BlockedBy)
 	})
+}
+
+func outrunsHealth(d *rollout.Draft) *rollout.Obstacle {
+	if !mover.UpdatesStack(d) || d.Policy.Accepts(policy.OutrunsHealth) {
+		return nil
+	}
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle { return blockedByAny(d.OutrunRisk(member)) })
 }
 
 // standingBy waits where a rolling update would pass an instance by, and the refresh for that one would replace all again.

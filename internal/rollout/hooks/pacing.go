@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -10,7 +11,12 @@ import (
 
 // KeepsPace reports whether the gate can hold the group's stack for as long as a boot and its load balancer may take.
 func KeepsPace(d *rollout.Draft, member fleet.Member) bool {
-	return canPace(d, member) && d.Policy.Gate.LongestPacing() >= d.Record.Groups[member.Name].BootTime+TimeToServe(d, member)+Reaction
+	return canPace(d, member) && d.Policy.Gate.LongestPacing() >= TimeToJudge(d, member)
+}
+
+// TimeToJudge is how long after its launch an instance that does not serve has had its rollout stopped.
+func TimeToJudge(d *rollout.Draft, member fleet.Member) time.Duration {
+	return d.Record.Groups[member.Name].BootTime + TimeToServe(d, member) + Reaction
 }
 
 // HoldsFirstBatch reports whether the gate is to register what it holds. It must not while another hook may be at work on that,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -116,7 +117,21 @@ func changeSetAction(d *rollout.Draft, want parameters) rollout.Action {
 		}
 	}
 	waitForChangeSet(d)
-	return rollout.Action{Kind: rollout.CreateChangeSet, On: ro.Move.ChangeSet, Parameters: values, Resubmit: ro.Resubmit}
+	return rollout.Action{Kind: rollout.CreateChangeSet, On: ro.Move.ChangeSet, Parameters: values, Resubmit: ro.Resubmit, Monitoring: monitoringFor(d, want)}
+}
+
+// monitoringFor states zero for an update that goes back or only resizes, as the stack may have kept the last one's time.
+func monitoringFor(d *rollout.Draft, want parameters) *time.Duration {
+	ro, length := d.Record.Rollout, d.MonitoringTime()
+	if length == 0 {
+		return nil
+	}
+	for name, parameter := range want {
+		if ro.Undo == nil && ro.To[name] == cmp.Or(parameter.Resolved, parameter.Value) {
+			return &length
+		}
+	}
+	return new(time.Duration)
 }
 
 func waitForChangeSet(d *rollout.Draft) {

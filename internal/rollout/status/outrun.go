@@ -1,23 +1,31 @@
 package status
 
 import (
-	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
+	"github.com/amiroll/amiroll/internal/window"
 )
 
-// outrunsHealth warns of a stack that may end more than one batch of healthy targets, or the last, for an image that does not serve.
+// outrunsHealth warns of a stack that may end more than one batch of healthy targets, or the last, for an image
+// that does not serve. Where that blocks the workload, or has been accepted, it needs no warning.
 func outrunsHealth(d *rollout.Draft, member fleet.Member) fleet.Problem {
 	cost := costOfNotServing(d, member)
-	if cost == "" {
+	if cost == "" || d.OutrunRisk(member) != nil || d.Policy.Accepts(policy.OutrunsHealth) {
 		return fleet.Problem{}
 	}
-	why := rollout.Problemf("stack-outruns-health",
-		"Take out the group's UpdatePolicy, so that amiroll sets the pace; or have each boot wait for its load balancer before it signals.",
+	why := rollout.Problemf(policy.OutrunsHealth,
+		"Take out the group's UpdatePolicy, so that amiroll sets the pace; or have the stack await a signal that follows the health check.",
 		"the stack replaces the instances of %s without waiting for its load balancer, so an image that does not serve may cost %s before it is undone", member.Name, cost)
+	if member.RolledBy == fleet.ByReplacingUpdate {
+		const step = 5 * time.Minute
+		why.Remedy = "Set the policy's refresh.monitoring_time to " + window.FormatDuration(hooks.TimeToJudge(d, member).Truncate(step)+2*step) +
+			", which keeps the old group for that long. Or take out the group's UpdatePolicy, so that amiroll sets the pace."
+	}
 	if refusal := d.Record.Registering.Refusal; refusal != "" && hooks.HoldsFirstBatch(d, member) {
 		why.Reason += "; the gate could not register them: " + refusal
 	}
@@ -25,17 +33,16 @@ func outrunsHealth(d *rollout.Draft, member fleet.Member) fleet.Problem {
 }
 
 func costOfNotServing(d *rollout.Draft, member fleet.Member) string {
-	awaitsHealth := slices.ContainsFunc(member.Boot.Calls, func(call fleet.BootCall) bool { return call.Need == fleet.NeedsService })
-	if len(d.Balancers(member)) == 0 || member.RolledBy == fleet.ByAmiroll || awaitsHealth {
+	monitored := member.RolledBy == fleet.ByReplacingUpdate && d.Policy.Refresh.MonitoringTime >= hooks.TimeToJudge(d, member)
+	if len(d.Balancers(member)) == 0 || member.RolledBy == fleet.ByAmiroll || monitored || binding.StackAwaitsHealth(member) {
 		return ""
 	}
 	paced, size, batch := hooks.KeepsPace(d, member), member.Capacity.Desired, max(binding.StackBatch(member), 1)
-	firstWaits := paced && hooks.Registers(d, member) || member.RolledBy == fleet.ByStackRefresh && member.HeedsBalancers
 	switch {
-	case firstWaits && !binding.StackEndsAllFirst(member), paced && binding.StackLaunchesFirst(member) && size > batch:
+	case paced && hooks.Registers(d, member), paced && binding.StackLaunchesFirst(member) && size > batch:
 		return ""
 	case paced && size > 2*batch:
-		return "two batches of healthy targets"
+		return binding.TwoBatches
 	}
-	return "every healthy target"
+	return binding.EveryTarget
 }

@@ -50,8 +50,10 @@ func Risks(d *rollout.Draft) []fleet.Problem {
 	var all []fleet.Problem
 	for _, member := range d.Workload.Members {
 		all = append(all, binding.Risks(member, d.Policy, d.Record.Groups[member.Name].Drains)...)
-		if several := d.TakesSeveral(member); several != nil {
-			all = append(all, *several)
+		for _, risk := range []*fleet.Problem{d.TakesSeveral(member), d.OutrunRisk(member)} {
+			if risk != nil {
+				all = append(all, *risk)
+			}
 		}
 	}
 	return d.Unaccepted(all)

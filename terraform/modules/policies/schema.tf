@@ -51,7 +51,7 @@ locals {
       on_window_close = { pattern = "finish|stop", want = "finish or stop" }
       alarms          = { list = true, pattern = "\\S(\\PC{0,253}\\S)?", except = "^arn:", want = "a CloudWatch alarm's name, not its ARN, with no blanks around it" }
       target_health   = local.flag
-      accept          = { list = true, pattern = "cannot-overlap|declared-capacity|downtime|undrained-nodes|unreadable-attribute", want = "cannot-overlap, declared-capacity, downtime, undrained-nodes or unreadable-attribute" }
+      accept          = { list = true, pattern = "cannot-overlap|declared-capacity|downtime|stack-outruns-health|undrained-nodes|unreadable-attribute", want = "cannot-overlap, declared-capacity, downtime, stack-outruns-health, undrained-nodes or unreadable-attribute" }
     }
     select = {
       stacks = { list = true, pattern = "[a-zA-Z][a-zA-Z0-9-]{0,127}", want = "a stack's exact name (letters, digits and -), not a pattern or an ARN" }
@@ -82,6 +82,7 @@ locals {
       checkpoints      = { list = true, numbers = [1, 100], want = "a whole number from 1 to 100" }
       checkpoint_delay = { seconds = [0, 2 * local.day], want = "a duration up to 2d, such as 5m" }
       warmup           = local.gate_wait
+      monitoring_time  = { seconds = [60, 10800], want = "a duration from 1m to 3h, such as 20m" }
       protected        = { pattern = "wait|ignore|refresh", want = "wait, ignore or refresh" }
       standby          = { pattern = "wait|ignore|terminate", want = "wait, ignore or terminate" }
     }

@@ -1,0 +1,134 @@
+package scenarios
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+
+	"github.com/amiroll/amiroll/internal/sandbox/stacks"
+)
+
+func init() {
+	const protectsItself = "aws autoscaling set-instance-protection --instance-ids $ID --auto-scaling-group-name $GROUP --protected-from-scale-in"
+
+	const awaitsState = "until aws autoscaling describe-auto-scaling-instances --instance-ids $ID | grep InService; do sleep 5; done"
+	const signals = "\\n/opt/aws/bin/cfn-signal -e 0 --stack web --resource Group"
+	for name, text := range map[string]string{
+		"unheld-rolling":         booting(protectsItself) + targetGroup + rollingUpdate,
+		"unheld-refresh":         booting(protectsItself) + targetGroup + stackRefresh,
+		"unheld-refresh-elb":     booting(protectsItself) + targetGroup + "      HealthCheckType: ELB\n      HealthCheckGracePeriod: 300\n" + stackRefresh,
+		"unheld-unbalanced":      booting(protectsItself) + rollingUpdate,
+		"healthy-unawaited":      booting(awaitBalancer) + targetGroup + rollingUpdate,
+		"healthy-then-signals":   booting(awaitBalancer+signals) + targetGroup + signalledUpdate,
+		"in-service-then-signal": booting(awaitsState+signals) + targetGroup + signalledUpdate,
+		"hooked-refresh":         plain + targetGroup + ownersLaunchHook + stackRefresh,
+	} {
+		variants[name] = text
+	}
+}
+
+func (w *world) wantNoWarning(code string) {
+	w.t.Helper()
+	if text := problemsText(w.status("web").Warnings); strings.Contains(text, code) {
+		w.t.Errorf("web has the warning %s: %s", code, text)
+	}
+}
+
+const acceptsOutrun = "policies: {prod: {accept: [stack-outruns-health]}}"
+
+func TestAStackThatCouldLoseMoreThanABatchWaitsForItsOwnersWord(t *testing.T) {
+	each(t, map[string][2]string{
+		"a boot that fails under a hook": {"unheld-rolling", "every healthy target"},
+		"the same, in a stack's refresh": {"unheld-refresh", "every healthy target"},
+		"a wait that the stack ignores":  {"healthy-unawaited", "every healthy target"},
+		"a signal that comes too soon":   {"in-service-then-signal", "every healthy target"},
+		"another launch hook":            {"balanced-rolling-hooked", "two batches"},
+	}, func(t *testing.T, c [2]string) {
+		w := newWorld(t, ofEight(c[0]))
+		w.wantWarning("web", "would block", c[1])
+		w.publish(newImage)
+		w.runTo("01:30")
+		want(w, "action needed", w.wantPhase("web", blocked, "stack-outruns-health", c[1], "UpdatePolicy").ActionNeeded, true)
+		w.wantUntouched("web")
+		w.do("set_policy: {name: prod, policy: {select: {stacks: [web]}, accept: [stack-outruns-health], windows: [{cron: '0 2 * * ? *', duration: 3h}]}}")
+		w.runTo("05:00")
+		w.wantCurrent("web", newImage)
+		w.wantNoWarning("stack-outruns-health")
+	})
+}
+
+func TestAStackThatNeedsNoHoldOrWhosePolicyGivesItUpRolls(t *testing.T) {
+	each(t, map[string]string{
+		"a signal that follows health":   ofEight("healthy-then-signals"),
+		"a refresh with ELB checks":      ofEight("unheld-refresh-elb"),
+		"a refresh that launches first":  ofEight("hooked-refresh"),
+		"no load balancer":               ofEight("unheld-unbalanced"),
+		"health that is not read":        ofEight("unheld-rolling", prod("target_health: false")),
+		"a policy that wants no hold":    ofEight("unheld-rolling", prod("gate: {hold: never}")),
+		"a policy that registers nobody": ofEight("balanced-rolling-hooked", prod("gate: {register: false}")),
+	}, func(t *testing.T, text string) {
+		w := newWorld(t, text)
+		w.publish(newImage)
+		w.runTo("04:00")
+		w.wantCurrent("web", newImage)
+	})
+}
+
+const monitored = "policies: {prod: {refresh: {monitoring_time: 20m}}}"
+
+func TestAMonitoringTimeKeepsTheReplacedGroupUntilTheNewOneServes(t *testing.T) {
+	each(t, map[string]string{"it does not serve": neverServes, "its boot fails": "images: {ami-new: {boot: fails}}"}, func(t *testing.T, image string) {
+		w := newWorld(t, ofEight("balanced-replacing"), monitored, image)
+		old := w.group("web").Name
+		w.publish(newImage)
+		w.runTo("03:00")
+		w.wantRolledBack("web", "barred")
+		want(w, "the fewest healthy targets", *w.tally("web").MinServing, 8)
+		want(w, "the group", w.group("web").Name, old)
+	})
+}
+
+func TestAMonitoredUpdateEndsByItsForecast(t *testing.T) {
+	each(t, map[string]string{"short": "20m", "the longest": "3h"}, func(t *testing.T, length string) {
+		w := newWorld(t, ofEight("balanced-replacing"), prod("refresh: {monitoring_time: "+length+"}, windows: [{cron: '0 1 * * ? *', duration: 4h}]"))
+		w.wantNoWarning("stack-outruns-health")
+		w.publish(newImage)
+		w.runTo("00:30")
+		w.World.RunUntil(w.forecast("web").Add(5 * time.Minute))
+		w.wantOn("web", newImage)
+		w.wantLaunched("web", 8)
+		w.runTo("06:00")
+		w.wantEvents("web", "started", "finished")
+	})
+}
+
+func TestStatusSaysHowLongAMonitoringTimeMustBe(t *testing.T) {
+	each(t, map[string]string{"none": prod(""), "too short": prod("refresh: {monitoring_time: 5m}")}, func(t *testing.T, text string) {
+		w := newWorld(t, ofEight("balanced-replacing"), text)
+		w.runTo("00:50")
+		w.wantWarning("web", "stack-outruns-health", "every healthy target", "refresh.monitoring_time to 15m")
+	})
+}
+
+func TestGoingBackWaitsForNoMonitoringTime(t *testing.T) {
+	w := story(t, ofEight("balanced-replacing"), monitored, "readings: {"+stacks.MonitoringTimeIsKept+": true}")
+	w.publish(newImage)
+	w.runTo("02:30")
+	w.order("action: rollback, all: true")
+	w.runTo("02:45")
+	w.wantOn("web", oldImage)
+}
+
+func TestNoMonitoringTimeIsSetUnaskedOrWhereNoGroupIsReplaced(t *testing.T) {
+	each(t, map[string]string{"unasked": ofEight("balanced-replacing"), "a rolling update": ofEight("balanced-rolling", monitored)}, func(t *testing.T, text string) {
+		w := newWorld(t, text)
+		w.publish(newImage)
+		w.runTo("03:00")
+		w.wantCurrent("web", newImage)
+		for _, in := range inputs[*cloudformation.CreateChangeSetInput](w) {
+			want(w, "a change set's rollback configuration", in.RollbackConfiguration, nil)
+		}
+	})
+}
