@@ -36,6 +36,9 @@ func TestForecast(t *testing.T) {
 			s.peer("stuck", "prod", func(r *rollout.Record) {
 				r.Running, r.BehindSince, r.Phase, r.ImageRefs[0].Present = s.record.Running, tuesday.Add(-time.Hour), rollout.Blocked, imageB
 			})
+			s.peer("immovable", "prod", func(r *rollout.Record) {
+				r.Running, r.BehindSince, r.Phase, r.ImageRefs = s.record.Running, tuesday.Add(-2*time.Hour), rollout.Blocked, nil
+			})
 		}, sunday.Add(week + 14*time.Minute), false},
 		{"no earlier than the one whose miss would be told of", func(s *scene, _ map[string]policy.Policy) {
 			s.record.Outlook.Forecasts = []rollout.Forecast{{Made: tuesday, By: sunday.Add(week), Images: s.record.Presents()}}

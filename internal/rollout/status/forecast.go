@@ -168,15 +168,13 @@ func (f *forecaster) queue(rules policy.Policy, queue []*rollout.Record) []*roll
 		return nil
 	}
 	slices.SortFunc(queue, f.tried)
-	for next, first := range slices.SortedFunc(slices.Values(queue), f.untried) {
-		if !slices.ContainsFunc(first.ImageRefs, func(ref rollout.ImageRef) bool { return f.trials[ref.Present].end.IsZero() }) {
-			break
-		}
-		place := slices.Index(queue, first)
-		if queue = slices.Insert(slices.Delete(queue, place, place+1), next, first); f.makesTrial(first) {
-			break
-		}
-	}
+	untried := slices.SortedFunc(slices.Values(queue), f.untried)
+	trier := slices.IndexFunc(untried, func(r *rollout.Record) bool {
+		return f.makesTrial(r) && slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return f.trials[ref.Present].end.IsZero() })
+	})
+	// Up to the first trial, the order is that for an untried image.
+	head := untried[:trier+1]
+	queue = slices.Concat(head, slices.DeleteFunc(queue, func(r *rollout.Record) bool { return slices.Contains(head, r) }))
 	// Those in the policy's order come after the ones that they wait for.
 	slices.SortStableFunc(queue, func(a, b *rollout.Record) int {
 		return slices.Index(rules.Order, a.Name) - slices.Index(rules.Order, b.Name)
