@@ -33,6 +33,9 @@ const (
 	replaces      = "AutoScalingReplacingUpdate: {WillReplace: true}"
 	desiredParam  = "DesiredCapacity: !Ref Desired"
 	attachesDisk  = `UserData: !Base64 "#!/bin/sh -e\naws ec2 attach-volume --volume-id vol-0123456789abcdef0 --instance-id $SELF --device /dev/sdf"`
+	balanced      = "TargetGroupARNs: [arn:aws:elasticloadbalancing:us-east-1:123456789012:targetgroup/shop/0123456789abcdef]"
+	awaitsHealth  = `UserData: !Base64 "#!/bin/sh -e\naws elbv2 wait target-in-service --target-group-arn $TARGETS\ncfn-signal -e 0 --stack web --resource Group"`
+	launchHook    = "Hook: {Type: AWS::AutoScaling::LifecycleHook, Properties: {AutoScalingGroupName: !Ref Group, LifecycleTransition: 'autoscaling:EC2_INSTANCE_LAUNCHING'}}"
 	protectsNew   = "NewInstancesProtectedFromScaleIn: true"
 	provider      = "Provider: {Type: AWS::ECS::CapacityProvider, Properties: {AutoScalingGroupProvider: {AutoScalingGroupArn: !Ref Group, ManagedDraining: %s}}}"
 	nightly       = "Night: {Type: AWS::AutoScaling::ScheduledAction, Properties: {AutoScalingGroupName: !Ref Group, MinSize: 0}}"
@@ -103,6 +106,11 @@ func TestInspectGivesAVerdictThatHoldsAtEverySize(t *testing.T) {
 		"three that may become one":   {shape{Min: 1, Max: 3, Group: "DesiredCapacity: 3", UpdatePolicy: rollsOneByOne}, `edit {} declared-capacity downtime`},
 		"a large batch":               {shape{Min: 1, Max: 9, UpdatePolicy: "AutoScalingRollingUpdate: {MinInstancesInService: 1, MaxBatchSize: 4}"}, `edit {} downtime`},
 		"the same, drained by ECS":    {shape{Min: 1, Max: 9, UpdatePolicy: "AutoScalingRollingUpdate: {MinInstancesInService: 1, MaxBatchSize: 4}", Beside: fmt.Sprintf(provider, "ENABLED")}, `ready {}`},
+		"balanced and rolled":         {shape{Min: 3, Max: 9, Group: balanced, UpdatePolicy: rollsOneByOne}, `ready {}`},
+		"the same, with a hook":       {shape{Min: 3, Max: 9, Group: balanced, UpdatePolicy: rollsOneByOne, Beside: launchHook}, `edit {} stack-outruns-health`},
+		"a hook and no balancer":      {shape{Min: 3, Max: 9, UpdatePolicy: rollsOneByOne, Beside: launchHook}, `ready {}`},
+		"a signal that is ignored":    {shape{Min: 3, Max: 9, Group: balanced, UpdatePolicy: rollsOneByOne, Data: awaitsHealth}, `edit {} stack-outruns-health`},
+		"a signal that is awaited":    {shape{Min: 3, Max: 9, Group: balanced, UpdatePolicy: "AutoScalingRollingUpdate: {WaitOnResourceSignals: true}", Data: awaitsHealth}, `ready {}`},
 		"one with a volume":           {shape{Min: 1, Max: 1, Data: attachesDisk}, `setting {"refresh":{"strategy":"terminate-first"}} cannot-overlap`},
 		"a volume, replaced":          {shape{Min: 1, Max: 1, Data: attachesDisk, UpdatePolicy: replaces}, `edit {"refresh":{"strategy":"terminate-first"}} cannot-overlap`},
 		"protected":                   {shape{Min: 0, Max: 9, Group: protectsNew}, `setting {"refresh":{"protected":"refresh"}} instances-kept`},
@@ -195,9 +203,9 @@ var shapes = rapid.Custom(func(t *rapid.T) shape {
 	s.UpdatePolicy = one("update", "", rolling, replaces, replaces+", "+rolling, "AutoScalingInstanceRefresh: {Strategy: Rolling}")
 	s.Image = one("image", "", "", "ami-0aaaaaaaaaaaaaaaa", "'{{resolve:ssm:/golden/web}}'")
 	s.Configuration = one("configuration", "", "", "EbsOptimized: true", "LaunchConfigurationName: web")
-	s.Group = some("group", one("desired", desiredParam, fmt.Sprint("DesiredCapacity: ", s.Min)), protectsNew, "AutoScalingGroupName: web",
+	s.Group = some("group", one("desired", desiredParam, fmt.Sprint("DesiredCapacity: ", s.Min)), protectsNew, "AutoScalingGroupName: web", balanced,
 		one("nodes", "", "Tags: [{Key: AmazonECSManaged, Value: ''}]", "Tags: [{Key: k8s.io/role/node, Value: ''}]"))
-	s.Beside = one("beside", "", "", nightly, fmt.Sprintf(provider, "ENABLED"), fmt.Sprintf(provider, "DISABLED"))
+	s.Beside = one("beside", "", "", nightly, launchHook, fmt.Sprintf(provider, "ENABLED"), fmt.Sprintf(provider, "DISABLED"))
 	if s.Max == 1 {
 		s.Data = one("data", "", attachesDisk)
 	}
