@@ -446,6 +446,19 @@
   edits:
     - {old: 'paced.RegisterWith = d.Balancers(member)', new: ''}
 
+- name: deletes-the-old-group-unmonitored
+  promise: 7
+  long: true
+  draws: '(?s)"serves":false.*replacing[a-z-]*(alb|classic|traffic).*"monitoring_time":"20m"'
+  edits:
+    - {old: 'Monitoring: monitoringFor(d, want)', new: 'Monitoring: cmp.Or(new(time.Duration), monitoringFor(d, want))'}
+
+- name: monitors-unasked
+  promise: 2
+  draws: 'replacing'
+  edits:
+    - {old: 'return d.Policy.Refresh.MonitoringTime', new: 'return 10 * time.Minute'}
+
 - name: registers-a-bad-boot
   promise: 4
   draws: '(?s)"boot":"fails".*(rolling|signals|refresh)[a-z-]*(alb|classic|traffic)'

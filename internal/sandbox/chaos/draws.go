@@ -21,6 +21,7 @@ var draws = []draw{
 	{"shapes", (*author).addShapes},
 	{"direct", (*author).addDirect},
 	{"late service", (*author).addLateService},
+	{"stack pace", (*author).addStackPace},
 }
 
 func (a *author) addDraws() {

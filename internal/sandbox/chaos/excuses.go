@@ -61,6 +61,8 @@ func (w *workload) excused(code string) bool {
 		return some(func(image string) bool { return w.account.Scenario.Images[image].Architecture != "" })
 	case "follows-only":
 		return w.FollowsOnly() && (some(w.Failed) || some(w.RolledBack) || some(w.Quarantined))
+	case policy.OutrunsHealth:
+		return w.outrunsHealth()
 	case "paused":
 		return w.Paused()
 	case "no-window":

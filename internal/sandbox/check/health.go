@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -57,6 +58,7 @@ func (h *health) take(fact any) {
 			h.noteDeath(g, fact)
 		} else if h.healthy[fact.Instance] {
 			h.demandFloor(g, fact)
+			h.demandMonitoring(g, fact)
 		}
 	}
 }
@@ -113,6 +115,19 @@ func (h *health) demandFloor(g *group, fact compute.InstanceTerminated) {
 		!w.had(ro.began, h.now, ro.before, badBoot, kept, hindered)
 	if left := h.serving(g) - 1; alone && ro.open() && byRollout && left < floor && h.seesTargets(g, ro) {
 		h.report("%s: an image that never serves leaves it %d healthy targets, which is more than one batch short", g.Label(), left)
+	}
+}
+
+// demandMonitoring keeps a replacing update from deleting the old group for an image that never serves, where the policy gives time to see that.
+func (h *health) demandMonitoring(g *group, fact compute.InstanceTerminated) {
+	ro := g.workload.rollout
+	if fact.Why != compute.GroupDeletion || !ours(fact.By) || !ro.open() || ro.undoing || ro.returning || ro.to[fact.Image] {
+		return
+	}
+	doomed := every(slices.Collect(maps.Keys(ro.to)), func(image string) bool { return h.account.Compute.Image(image).NeverServes })
+	monitored := every(h.rulesOf(g, ro.began.Add(-Notice)), func(p *policy.Policy) bool { return p.Refresh.MonitoringTime >= Notice })
+	if doomed && monitored && h.cleared().Before(ro.began) && h.seesTargets(g, ro) && !h.blindToTargets(ro) {
+		h.report("%s: its healthy targets are deleted for an image that never serves, in spite of the policy's monitoring time", g.Label())
 	}
 }
 

@@ -5,8 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
 )
 
@@ -21,6 +23,9 @@ func checkUpdates(r *replay, report reporter) checker {
 			case stacks.UpdateStarted:
 				if ours(fact.By) {
 					reportEach(report, fact.Stack, settingsChanged(fact.Before, sizes.withoutKept(fact.Stack, fact.Before, fact.Asked)))
+					if !r.mayMonitor(fact) {
+						report("%s: amiroll's stack update changes its monitoring time", fact.Stack)
+					}
 				}
 			case stacks.UpdateEnded:
 				if ours(fact.By) {
@@ -31,6 +36,13 @@ func checkUpdates(r *replay, report reporter) checker {
 		},
 		state: func(*status) { sizes.demand() },
 	}
+}
+
+// mayMonitor reports whether the update's monitoring time is none, the stack's last, or one that a policy of the workload has stated.
+func (r *replay) mayMonitor(update stacks.UpdateStarted) bool {
+	asked := update.Asked.Monitoring
+	return asked == 0 || asked == update.Before.Monitoring ||
+		slices.ContainsFunc(r.rulesFor(r.workloads[update.Stack], time.Time{}), func(p *policy.Policy) bool { return (asked - p.Refresh.MonitoringTime).Abs() < time.Minute })
 }
 
 func reportEach(report reporter, stack string, changed []string) {
