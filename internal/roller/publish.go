@@ -48,6 +48,9 @@ func (p *pass) publishProved(ctx context.Context, rules policy.Policy, alias str
 	published, err := p.Value(rules.PublishTo)
 	image := p.Peers.Ledger.ToPublish(rules.Name, p.History(alias), published, p.clock.Now())
 	if image == published {
+		if stalled := p.Peers.StalledPublication(rules, p.History(alias), published, p.clock.Now()); stalled.Exists() && err == nil {
+			p.Problems = append(p.Problems, stalled)
+		}
 		return
 	}
 	if err == nil && published != "" && fleet.IsImagePattern(alias) {

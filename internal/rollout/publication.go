@@ -1,0 +1,55 @@
+package rollout
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/trust"
+)
+
+// lateProof is by how much a proof may be late before the next window is awaited for it.
+const lateProof = 6 * time.Hour
+
+// StalledPublication finds a policy whose workloads take newer images than the published one, and prove none.
+// They are current, as are the parameter's followers, so no forecast would show it.
+func (p *Peers) StalledPublication(rules policy.Policy, history trust.History, published string, now time.Time) fleet.Problem {
+	owed := func(image string) bool {
+		_, quarantined := p.Ledger.Quarantine(image)
+		newer := history.Knows(image) && image != published && !history.Precedes(image, published)
+		return newer && !history.Withdrawn(image) && !quarantined && len(p.Ledger.FailedIn(rules.Name, image)) == 0
+	}
+	var stalled []string
+	allEmpty := true
+	for _, name := range slices.Sorted(maps.Keys(p.byPolicy[rules.Name])) {
+		switch r := p.byPolicy[rules.Name][name]; {
+		case r.ActionNeeded():
+		case slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
+			return owed(ref.Good) && (owed(ref.Previous) || now.After(r.proofDue(ref, rules)))
+		}):
+			stalled, allEmpty = append(stalled, name), allEmpty && r.empty()
+		default:
+			return fleet.Problem{}
+		}
+	}
+	if len(stalled) == 0 {
+		return fleet.Problem{}
+	}
+	remedy := "A deploy that replaces the instances ends a bake, unless the stack is on a pin: put it on one, or shorten the policy's bake. An alarm that fires also keeps an image unproved."
+	if allEmpty {
+		remedy = "They have no instance: let one of them run one."
+	}
+	return Problemf("publication-stalled", remedy, "%s does not advance: the workloads of the policy %s take newer images, and prove none (%s)", rules.PublishTo, rules.Name, Listed(stalled))
+}
+
+// proofDue is the first window after the image should have been proved by running.
+func (r *Record) proofDue(ref ImageRef, rules policy.Policy) time.Time {
+	due := ref.GoodSince.Add(lateProof)
+	if !r.empty() {
+		due = due.Add(rules.Bake)
+	}
+	next, _ := rules.Calendar.Next(due)
+	return fleet.Later(due, next.Opens)
+}

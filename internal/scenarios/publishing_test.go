@@ -1,0 +1,53 @@
+package scenarios
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+const publishing = "{policies: {prod: {publish_to: /proved/web, bake: 2d, windows: [{cron: '0 1 * * ? *', duration: 1h}]}}, parameters: {/proved/web: ami-old}, latencies: {idle-tick: 1h}}"
+
+func (w *world) wantPublicationStalled(stalled bool, phrases ...string) {
+	w.t.Helper()
+	text := problemsText(w.fleetStatus().Problems)
+	want(w, "a stalled publication in "+text, strings.Contains(text, "publication-stalled"), stalled)
+	w.wantMentions("the problems", text, phrases...)
+}
+
+func TestDeploysThatEndEveryBakeStallThePublication(t *testing.T) {
+	w := story(t, web("rolling"), publishing)
+	for day, image := range []string{newImage, newerImage} {
+		w.runTo(fmt.Sprintf("%d:00", 24*day+12))
+		w.wantPublicationStalled(false)
+		w.publish(image)
+		w.do("update_stack: {name: web, tags: {build: '%d'}}", day)
+	}
+	w.RunFor(2 * time.Hour)
+	w.wantPublicationStalled(true, "/proved/web", "pin")
+	w.RunFor(50 * time.Hour)
+	w.wantParameter("/proved/web", newerImage)
+	w.wantPublicationStalled(false)
+}
+
+func TestAPolicyWithNoInstanceStallsThePublication(t *testing.T) {
+	w := story(t, emptyWeb("plain"), publishing)
+	w.publish(newImage)
+	w.runTo("60:00")
+	w.wantPublicationStalled(false)
+	w.runTo("84:00")
+	w.wantPublicationStalled(true, "no instance")
+}
+
+func TestAPublicationThatIsOnItsWayIsNoProblem(t *testing.T) {
+	w := story(t, onAlias, publishing)
+	for _, image := range []string{newImage, newerImage} {
+		w.publish(image)
+		for range 12 {
+			w.RunFor(6 * time.Hour)
+			w.wantPublicationStalled(false)
+		}
+		w.wantParameter("/proved/web", image)
+	}
+}
