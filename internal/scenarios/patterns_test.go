@@ -212,3 +212,15 @@ func TestTheReportOwesAPatchForAnImageThatWasFoundWithTheOneThatRuns(t *testing.
 		want(w, "a patch's being open", patch.Patched == nil, false)
 	}
 }
+
+func TestAWorkloadThatIsEnrolledOnADeprecatedImageComesToRest(t *testing.T) {
+	rules := "edit_launch_templates: true, " + pattern
+	w := story(t, "groups: {api: {image: ami-old}, late: {image: ami-new}}", oldOfVendor, vendor(newImage, "00:20", `deprecated: "2027-01-04T03:00:00Z"`),
+		"policies: {prod: {select: {groups: [api]}, "+rules+"}}")
+	w.runTo("04:00")
+	w.do("set_policy: {name: prod, policy: {select: {groups: [api, late]}, %s}}", rules)
+	w.runTo("06:00")
+	before := w.calls("dynamodb:PutItem")
+	w.runTo("10:00")
+	want(w, "writes in four idle hours", w.calls("dynamodb:PutItem")-before, 0)
+}

@@ -35,7 +35,7 @@ func (b *patchBook) history(alias string) trust.History {
 	history := b.Histories[alias]
 	for _, ref := range b.Record.ImageRefs {
 		if ref.Alias == alias && ref.Offered != "" {
-			history.Sightings = slices.Clone(history.Sightings)
+			history.Present, history.Sightings = ref.Present, slices.Clone(history.Sightings)
 			for i, sighting := range history.Sightings {
 				history.Sightings[i].Withdrawn = sighting.Withdrawn && sighting.Image != ref.Present
 			}
