@@ -132,7 +132,7 @@ type Group struct {
 	NoGrace bool `json:"no_grace,omitempty"`
 	// Updates names those of the three kinds of update that its UpdatePolicy has, whether or not another outranks them.
 	Updates []string `json:"updates,omitempty"`
-	// AwaitsSignals is the rolling update's WaitOnResourceSignals.
+	// AwaitsSignals is the rolling update's WaitOnResourceSignals, or a replacing update's ResourceSignal.
 	AwaitsSignals bool `json:"awaits_signals,omitempty"`
 	// KeptInService and Batch are the rolling update's; -1 where they could not be evaluated.
 	KeptInService int `json:"kept_in_service,omitempty"`

@@ -67,6 +67,8 @@ func (r reader) readUpdatePolicy(resource cfn.Resource, group *Group) {
 	group.RolledBy = fleet.ByAmiroll
 	if replaces, _ := replace.Bool(); replaces {
 		group.RolledBy = fleet.ByReplacingUpdate
+		signal := r.Eval(resource.CreationPolicy, "ResourceSignal")
+		group.AwaitsSignals = signal.Kind == cfn.Map && numberOr(signal.Get("Count"), 1) != 0
 		return
 	}
 	for _, value := range []cfn.Value{replace, refresh, rolling} {

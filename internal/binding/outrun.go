@@ -19,19 +19,25 @@ type Holding struct {
 
 // StackAwaitsHealth reports whether the stack goes on only once its new instances are healthy, with no help from the gate.
 func StackAwaitsHealth(m fleet.Member) bool {
-	switch m.RolledBy {
-	case fleet.ByRollingUpdate:
-		return m.Boot.AwaitsBalancer() && m.AwaitsSignals
-	case fleet.ByReplacingUpdate:
-		return m.Boot.AwaitsBalancer() && m.Boot.Signals()
+	if m.RolledBy == fleet.ByStackRefresh {
+		return m.HeedsBalancers && !StackEndsAllFirst(m)
 	}
-	return m.RolledBy == fleet.ByStackRefresh && m.HeedsBalancers && !StackEndsAllFirst(m)
+	return m.Boot.AwaitsBalancer() && m.AwaitsSignals
+}
+
+// TargetsPerBatch is how many healthy targets the stack ends at once. MinInstancesInService may leave room for fewer than MaxBatchSize.
+func TargetsPerBatch(m fleet.Member) int {
+	batch := StackBatch(m)
+	if m.RolledBy == fleet.ByRollingUpdate {
+		batch = min(batch, m.Capacity.Desired-m.KeptInService)
+	}
+	return max(batch, 1)
 }
 
 // OutrunRisk finds a stack that may end a second batch for an image that does not serve. A policy that
 // itself gives up the hold has chosen that, and a replacing update has only one batch.
 func OutrunRisk(m fleet.Member, rules policy.Policy, group Holding) *fleet.Problem {
-	gate, size, batch := rules.Gate, m.Capacity.Desired, max(StackBatch(m), 1)
+	gate, size, batch := rules.Gate, m.Capacity.Desired, TargetsPerBatch(m)
 	givenUp := !rules.TargetHealth || gate.Mode == policy.GateOff || !gate.Enforce || gate.Hold == policy.HoldNever
 	if givenUp || !group.Balanced || !m.RolledBy.InBatches() || size <= batch || StackAwaitsHealth(m) {
 		return nil

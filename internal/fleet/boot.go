@@ -57,11 +57,6 @@ func (b BootScripts) AwaitsBalancer() bool {
 	return slices.ContainsFunc(b.Calls, func(call BootCall) bool { return call.Need == NeedsService && strings.HasPrefix(call.Name, "elb") })
 }
 
-// Signals reports whether the boot calls cfn-signal.
-func (b BootScripts) Signals() bool {
-	return slices.ContainsFunc(b.Calls, func(call BootCall) bool { return call.Need == NeedsStackOperation })
-}
-
 // SourceID names a launch configuration, or else a numbered version of a launch template.
 func SourceID(configuration, templateID, version string) string {
 	if configuration != "" || templateID == "" {

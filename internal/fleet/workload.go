@@ -95,7 +95,7 @@ type Member struct {
 	StackKeeps KeptInstances
 	// KeptInService is the rolling update's MinInstancesInService, and Batch its MaxBatchSize.
 	KeptInService, Batch int
-	// AwaitsSignals is its WaitOnResourceSignals.
+	// AwaitsSignals is its WaitOnResourceSignals; under a replacing update, the CreationPolicy's ResourceSignal.
 	AwaitsSignals bool
 	// Nodes is "ECS" or "Kubernetes" where the instances are a cluster's nodes.
 	Nodes string

@@ -23,6 +23,9 @@ func init() {
 		"healthy-unawaited":      booting(awaitBalancer) + targetGroup + rollingUpdate,
 		"healthy-then-signals":   booting(awaitBalancer+signals) + targetGroup + signalledUpdate,
 		"in-service-then-signal": booting(awaitsState+signals) + targetGroup + signalledUpdate,
+		"unheld-wide":            booting(protectsItself) + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, MaxBatchSize: 8}}\n",
+		"replaced-unawaited":     booting(awaitBalancer+signals) + targetGroup + replacingUpdate,
+		"replaced-awaited":       booting(awaitBalancer+signals) + targetGroup + replacingUpdate + awaitsSignals,
 		"hooked-refresh":         plain + targetGroup + ownersLaunchHook + stackRefresh,
 	} {
 		variants[name] = text
@@ -42,6 +45,7 @@ func TestAStackThatCouldLoseMoreThanABatchWaitsForItsOwnersWord(t *testing.T) {
 	each(t, map[string][2]string{
 		"a boot that fails under a hook": {"unheld-rolling", "every healthy target"},
 		"the same, in a stack's refresh": {"unheld-refresh", "every healthy target"},
+		"a batch that is kept small":     {"unheld-wide", "every healthy target"},
 		"a wait that the stack ignores":  {"healthy-unawaited", "every healthy target"},
 		"a signal that comes too soon":   {"in-service-then-signal", "every healthy target"},
 		"another launch hook":            {"balanced-rolling-hooked", "two batches"},
@@ -104,12 +108,39 @@ func TestAMonitoredUpdateEndsByItsForecast(t *testing.T) {
 	})
 }
 
-func TestStatusSaysHowLongAMonitoringTimeMustBe(t *testing.T) {
-	each(t, map[string]string{"none": prod(""), "too short": prod("refresh: {monitoring_time: 5m}")}, func(t *testing.T, text string) {
-		w := newWorld(t, ofEight("balanced-replacing"), text)
-		w.runTo("00:50")
-		w.wantWarning("web", "stack-outruns-health", "every healthy target", "refresh.monitoring_time to 15m")
+func TestAnUpdateIsCancelledBeforeItsMonitoringTimeRunsOutWithNothingSeenToWork(t *testing.T) {
+	each(t, map[string]string{
+		"it hangs":             "images: {ami-new: {boot: hangs}}",
+		"it fails late":        "images: {ami-new: {boot: fails, boot_time: 25m}}",
+		"it is slow, and dead": "images: {ami-new: {serves: false, boot_time: 15m}}",
+	}, func(t *testing.T, image string) {
+		w := newWorld(t, ofEight("balanced-replacing"), monitored, image)
+		w.publish(newImage)
+		w.runTo("03:50")
+		want(w, "action needed", w.wantPhase("web", blocked, "monitoring-ran-out", "refresh.monitoring_time").ActionNeeded, true)
+		want(w, "the fewest healthy targets", *w.tally("web").MinServing, 8)
 	})
+}
+
+func TestStatusSaysHowLongAMonitoringTimeMustBe(t *testing.T) {
+	each(t, map[string][2]string{
+		"none":                  {ofEight("balanced-replacing"), "monitoring_time to 15m"},
+		"too short":             {ofEight("balanced-replacing", prod("refresh: {monitoring_time: 5m}")), "monitoring_time to 15m"},
+		"with no boot to go by": {ofEight("balanced-replacing", prod("refresh: {monitoring_time: 8m}, gate: {mode: 'off'}")), "monitoring_time to 20m"},
+		"the risk is accepted":  {ofEight("balanced-replacing", acceptsOutrun), "monitoring_time to 15m"},
+		"no signal is awaited":  {ofEight("replaced-unawaited"), "monitoring_time to 15m"},
+		"longer than can be":    {ofEight("balanced-replacing", prod("refresh: {warmup: 4h}")), "Take out the group's UpdatePolicy"},
+	}, func(t *testing.T, c [2]string) {
+		w := newWorld(t, c[0])
+		w.runTo("00:50")
+		w.wantWarning("web", "stack-outruns-health", "every healthy target", c[1])
+	})
+}
+
+func TestAReplacingUpdateThatAwaitsHealthNeedsNoMonitoringTime(t *testing.T) {
+	w := story(t, ofEight("replaced-awaited"))
+	w.runTo("00:50")
+	w.wantNoWarning("stack-outruns-health")
 }
 
 func TestGoingBackWaitsForNoMonitoringTime(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
+	"github.com/amiroll/amiroll/internal/rollout/mover"
 )
 
 const (
@@ -32,7 +33,10 @@ func estimate(d *rollout.Draft) time.Duration {
 		}
 		longest = max(longest, length, inTurn)
 	}
-	return (longest + d.MonitoringTime() + stackOverhead).Round(time.Minute)
+	if mover.UpdatesStack(d) {
+		longest += d.MonitoringTime()
+	}
+	return (longest + stackOverhead).Round(time.Minute)
 }
 
 func usualBoot(d *rollout.Draft) time.Duration {

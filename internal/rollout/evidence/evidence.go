@@ -17,6 +17,7 @@ var All = []Kind{
 	unreadableVerdicts,
 	outrunVerdicts,
 	unjoinedHosts,
+	monitoringRunsOut,
 }
 
 // Against finds the first failure.

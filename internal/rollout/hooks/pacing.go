@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -16,7 +17,7 @@ func KeepsPace(d *rollout.Draft, member fleet.Member) bool {
 
 // TimeToJudge is how long after its launch an instance that does not serve has had its rollout stopped.
 func TimeToJudge(d *rollout.Draft, member fleet.Member) time.Duration {
-	return d.Record.Groups[member.Name].BootTime + TimeToServe(d, member) + Reaction
+	return cmp.Or(d.Record.Groups[member.Name].BootTime, rollout.AssumedBoot) + TimeToServe(d, member) + Reaction
 }
 
 // HoldsFirstBatch reports whether the gate is to register what it holds. It must not while another hook may be at work on that,

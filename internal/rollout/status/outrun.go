@@ -12,18 +12,18 @@ import (
 )
 
 // outrunsHealth warns of a stack that may end more than one batch of healthy targets, or the last, for an image
-// that does not serve. Where that blocks the workload, or has been accepted, it needs no warning.
+// that does not serve. What counts as a risk needs none: it blocks the workload, or has been accepted.
 func outrunsHealth(d *rollout.Draft, member fleet.Member) fleet.Problem {
 	cost := costOfNotServing(d, member)
-	if cost == "" || d.OutrunRisk(member) != nil || d.Policy.Accepts(policy.OutrunsHealth) {
+	if cost == "" || d.OutrunRisk(member) != nil {
 		return fleet.Problem{}
 	}
 	why := rollout.Problemf(policy.OutrunsHealth,
 		"Take out the group's UpdatePolicy, so that amiroll sets the pace; or have the stack await a signal that follows the health check.",
 		"the stack replaces the instances of %s without waiting for its load balancer, so an image that does not serve may cost %s before it is undone", member.Name, cost)
-	if member.RolledBy == fleet.ByReplacingUpdate {
-		const step = 5 * time.Minute
-		why.Remedy = "Set the policy's refresh.monitoring_time to " + window.FormatDuration(hooks.TimeToJudge(d, member).Truncate(step)+2*step) +
+	const step = 5 * time.Minute
+	if advised := hooks.TimeToJudge(d, member).Truncate(step) + 2*step; member.RolledBy == fleet.ByReplacingUpdate && advised <= policy.MaxMonitoringTime {
+		why.Remedy = "Set the policy's refresh.monitoring_time to " + window.FormatDuration(advised) +
 			", which keeps the old group for that long. Or take out the group's UpdatePolicy, so that amiroll sets the pace."
 	}
 	if refusal := d.Record.Registering.Refusal; refusal != "" && hooks.HoldsFirstBatch(d, member) {
@@ -37,7 +37,7 @@ func costOfNotServing(d *rollout.Draft, member fleet.Member) string {
 	if len(d.Balancers(member)) == 0 || member.RolledBy == fleet.ByAmiroll || monitored || binding.StackAwaitsHealth(member) {
 		return ""
 	}
-	paced, size, batch := hooks.KeepsPace(d, member), member.Capacity.Desired, max(binding.StackBatch(member), 1)
+	paced, size, batch := hooks.KeepsPace(d, member), member.Capacity.Desired, binding.TargetsPerBatch(member)
 	switch {
 	case paced && hooks.Registers(d, member), paced && binding.StackLaunchesFirst(member) && size > batch:
 		return ""
