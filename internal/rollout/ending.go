@@ -81,13 +81,15 @@ func (d *Draft) BackOff(ending Ending) {
 		backoff.Targets = ""
 	case RetryEdited:
 		backoff.Blocks, backoff.StackUpdated = true, d.StackUpdated()
+	case RetryAsked:
+		backoff.Blocks, backoff.StackUpdated, backoff.NotBefore = true, d.StackUpdated(), d.Now.AddDate(1, 0, 0)
 	default:
 		backoff.Blocks = ending.Retry == RetryOnceFixed || backoff.Count >= AttemptsPerWindow
 		if backoff.Count < AttemptsPerWindow {
 			backoff.NotBefore = d.Now.Add(RetryDelay(backoff.Count))
 		}
 	}
-	if ending.Cause == ControlFailed {
+	if ending.Cause == ControlFailed && ending.Retry != RetryAsked {
 		d.outwaitBrokenLaunches(&backoff)
 	}
 	d.Record.Backoff = &backoff

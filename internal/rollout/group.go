@@ -126,6 +126,7 @@ const (
 	LaunchesDie     TroubleKind = "deaths"
 	NotServing      TroubleKind = "targets"
 	ImageGone       TroubleKind = "image"
+	ImageFailed     TroubleKind = "failed-image"
 )
 
 // GroupTrouble is something that keeps a group from launching as it should, whatever the rollouts do.

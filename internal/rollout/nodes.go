@@ -50,7 +50,8 @@ func (d *Draft) NoteNodes() {
 		member := &d.Workload.Members[i]
 		gate := d.Record.Groups[member.Name]
 		if seen, read := d.Detail.ECS[member.Name]; read {
-			gate.ECS.take(seen, *member, d.Record.Rollout != nil)
+			untried := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && !slices.Contains(gate.Ran, i.Image) })
+			gate.ECS.take(seen, *member, d.Record.Rollout != nil || untried)
 		} else if d.Detailed && d.Detail.ECSFault == nil {
 			gate.ECS = ECSState{}
 		}
@@ -68,14 +69,14 @@ func (d *Draft) NoteNodes() {
 }
 
 // take asks that new hosts join a cluster only where the old ones have: an image made for ECS may be used without it.
-func (s *ECSState) take(seen fleet.ECSGroup, member fleet.Member, rolling bool) {
+func (s *ECSState) take(seen fleet.ECSGroup, member fleet.Member, tryingImage bool) {
 	s.Read, s.Provider = true, seen.Provider
 	switch {
 	case seen.Cluster != "":
 		s.Cluster = seen.Cluster
 	case !slices.ContainsFunc(member.Instances, fleet.Instance.InService):
 		s.Cluster = cmp.Or(s.Cluster, seen.ProviderCluster)
-	case !rolling:
+	case !tryingImage:
 		s.Cluster = ""
 	}
 }

@@ -193,6 +193,8 @@ const (
 	RetryOnceFixed Retry = "mended"
 	// RetryEdited waits for an update of the stack, or the next window.
 	RetryEdited Retry = "edited"
+	// RetryAsked waits for a request, another target or an update of the stack.
+	RetryAsked Retry = "asked"
 	// RetryNextWindow follows a person's cancellation.
 	RetryNextWindow Retry = "next-window"
 )

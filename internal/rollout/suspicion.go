@@ -36,6 +36,8 @@ type Suspicion struct {
 	Allowed   time.Duration `json:"allowed,omitempty"`
 	// Held is set where the gate held them for some of that time.
 	Held bool `json:"held,omitempty"`
+	// Together is set where they had served for different times, and then failed at much the same one.
+	Together bool `json:"together,omitempty"`
 
 	Images []string `json:"images,omitempty"`
 	Reason string   `json:"reason,omitempty"`

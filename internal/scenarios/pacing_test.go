@@ -241,3 +241,16 @@ func TestAnOutageShowsInTheGroupThatIsBeingReplaced(t *testing.T) {
 	w.runTo("04:00")
 	w.wantCurrent("web", newImage)
 }
+
+func TestAnImageThatNoControlCanBeComparedWithIsNotTriedForEver(t *testing.T) {
+	w := story(t, ofEight("balanced-rolling"), neverServes, prod("gate: {timeout: 5m, reach_timeout: 5m}"), "images: {ami-old: {serves_after: 3m}, ami-newer: {serves_after: 3m}}")
+	w.publish(newImage)
+	w.runTo("47:00")
+	w.wantMentions("the remedy", w.wantPhase("web", blocked, "control-failed").Remedy, "gate.timeout", "amiroll refresh")
+	if attempts := len(w.told("web", "started")); attempts > 3 {
+		t.Errorf("it was tried %d times", attempts)
+	}
+	w.publish(newerImage)
+	w.runTo("60:00")
+	w.wantCurrent("web", newerImage)
+}

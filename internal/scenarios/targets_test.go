@@ -229,3 +229,12 @@ func TestAGroupThatReplacesASlowOneIsGivenAsLong(t *testing.T) {
 	w.runTo("09:00")
 	w.wantCurrent("web", newImage)
 }
+
+func TestTargetsOfDifferentAgesThatFailTogetherInABakeBarNothing(t *testing.T) {
+	w := story(t, balancedGroup("target_groups: [shop], health_check: ELB, grace: 5m"), prod("bake: 1d"))
+	w.publish(newImage)
+	w.runTo("08:00")
+	w.do("fail_targets: {for: 3m}")
+	w.runTo("40:00")
+	w.wantCurrent("web", newImage)
+}

@@ -198,3 +198,45 @@ func TestUndoingATrialInAnEmptyGroupWaitsForNoFreePlace(t *testing.T) {
 	w.wantOn("web", newImage)
 	w.wantBetween("the undoing", w.firstTold("idle", "rolled-back"), w.firstTold("web", "rolled-back"), at("01:30"))
 }
+
+const editedGroups = "policies: {prod: {alias: /golden/web, edit_launch_templates: true}}"
+
+func TestAnEmptyClusterGoesBackWhenItsFirstHostsDoNotJoin(t *testing.T) {
+	w := story(t, "groups: {web: {image: ami-old, desired: 0, max: 9, capacity_provider: {}}}", editedGroups, prod("publish_to: /proved/web"), "images: {ami-new: {joins: false}}")
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.do("set_capacity: {group: web, desired: 3}")
+	w.runTo("06:30")
+	w.wantRolledBack("web", "barred", "joined")
+	if published, _ := w.Parameters.Lookup("/proved/web"); published == newImage {
+		t.Error("the image is published as proved")
+	}
+}
+
+func TestADeployThatHasRolledToAnImageThatDoesNotServeIsUndoneAtFirstSight(t *testing.T) {
+	w := story(t, ofEight("balanced-rolling"), neverServes)
+	w.publish(newImage)
+	w.do("update_stack: {name: web, tags: {build: '2'}}")
+	w.runUntilServing("web", newImage, 8)
+	deployed := w.World.Now()
+	w.runTo("00:59")
+	w.wantBetween("the undoing", w.firstTold("web", "started"), deployed, deployed.Add(7*time.Minute))
+}
+
+func TestAnEmptyGroupThatReadsTheAliasNeedsAPersonOnceItsImageHasFailedElsewhere(t *testing.T) {
+	w := story(t, "groups: {web: {image: ami-old, desired: 2}, ci: {image: 'resolve:ssm:/golden/web', desired: 0, max: 9}}", editedGroups)
+	w.publish(badImage)
+	w.runTo("03:00")
+	w.wantPhase("ci", blocked, "failed-elsewhere", badImage)
+	w.wantEvents("ci", "blocked")
+	w.publish(newImage)
+	w.runTo("03:20")
+	w.wantActionNeeded("ci", false)
+}
+
+func TestAWarmedInstanceIsAControlForLaunchesThatDie(t *testing.T) {
+	w := story(t, "groups: {web: {image: ami-old, desired: 0, max: 3, warm_pool: {min: 2}}}", editedGroups, "images: {ami-new: {launches: false}}")
+	w.publish(newImage)
+	w.runTo("01:30")
+	w.wantRolledBack("web", "barred")
+}

@@ -30,7 +30,7 @@ func surveyWillDo(d *rollout.Draft) bool {
 // surveyStands reports whether its decision may be stored: it changes nothing, and the Detail could not have made it another.
 func surveyStands(d *rollout.Draft, before *rollout.Record) bool {
 	r := d.Record
-	if len(d.Actions) > 0 || r.Step() != before.Step() {
+	if len(d.Actions) > 0 || r.Step() != before.Step() || trialHasNews(d) {
 		return false
 	}
 	if due := r.Rollout == nil && r.Estimate > 0; !due {

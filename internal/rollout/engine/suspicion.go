@@ -29,12 +29,25 @@ func weighSuspicion(d *rollout.Draft) {
 	case control.Passed == "":
 		evidence.AskAboutControls(d, s)
 	case s.Held && !control.Held && s.Passed.IsZero():
-		acquit(d, s, "they were held, and the control was in service before it was seen to be healthy")
+		acquitUncompared(d, s)
 	case excused(d, s, signOfPassingTrouble(d, s)):
 	case s.Symptom == rollout.FailsToServe && d.Record.Rollout.Targets.Served:
 		awaitRecovery(d, s)
 	default:
 		d.Uphold(rollout.Confirmed)
+	}
+}
+
+// acquitUncompared is for a control that outlasted its hold. That bars nothing, but each attempt may cost targets, so the second is the last.
+func acquitUncompared(d *rollout.Draft, s *rollout.Suspicion) {
+	const why = "they were held, and the control was in service before it was seen to be healthy"
+	if excused(d, s, why) {
+		return
+	}
+	d.Clear(rollout.Problemf("control-failed", "If the service is slow to start, raise the policy's gate.timeout. "+evidence.HeldRemedy+
+		" The image is not barred: to try it again, run "+d.Record.Command("refresh")+".", "%s; but %s", s.Reason, why))
+	if undo := d.Record.Rollout.Undo; undo.Cause == rollout.ControlFailed {
+		undo.Retry = rollout.RetryAsked
 	}
 }
 
@@ -100,6 +113,9 @@ func signOfPassingTrouble(d *rollout.Draft, s *rollout.Suspicion) string {
 	}
 	if old := evidence.OldOneFailed(d, s); old != "" {
 		return old + ", of the last good image, failed the load balancer's checks at that time too"
+	}
+	if s.Together {
+		return "instances of different ages failed together, so the cause may have passed"
 	}
 	if ailed := d.Record.Rollout.Targets.ControlAiled; s.Symptom == rollout.FailsToServe && ailed > usualAiling(d, s)+time.Minute {
 		return "the last good image failed the load balancer's checks for " + window.FormatDuration(ailed.Truncate(time.Minute)) + " too"

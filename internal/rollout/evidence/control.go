@@ -109,7 +109,7 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 		case instance.Image == "" && instance.Starting():
 			controls = append(controls, Control{Underway: true})
 		case instance.Leaving() || !isControl(d, s, instance.Image, instance.Launched):
-		case s.Symptom == rollout.FailsToLaunch && instance.InService():
+		case s.Symptom == rollout.FailsToLaunch && (instance.InService() || instance.Warm() && !instance.Starting()):
 			controls = append(controls, Control{At: instance.Launched, Passed: instance.ID})
 		case s.Symptom == rollout.FailsToServe && d.Registered(member, instance):
 			controls = append(controls, servingControl(d, s, member, instance))
@@ -150,6 +150,9 @@ func joiningControl(d *rollout.Draft, member fleet.Member, host fleet.Instance) 
 		return Control{At: host.Launched, Passed: host.ID}
 	case known && d.Since(booted) >= timeToJoin(d, member)-time.Minute:
 		return Control{At: host.Launched, Failed: host.ID + " was not seen to join the cluster either"}
+	}
+	if verdict, judged := VerdictOn(d, member.Name, host.ID); judged && !verdict.Good() && !verdict.Unjudged() {
+		return Control{At: host.Launched, Underway: true, Sick: host.ID}
 	}
 	return Control{Underway: true}
 }

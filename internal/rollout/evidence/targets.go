@@ -167,10 +167,25 @@ func notServing(d *rollout.Draft, member fleet.Member, t targets, allowed time.D
 	}
 	failure := rollout.InstancesFailed.Failure(why, suspects...).WithControl(rollout.FailsToServe, member, d.Now)
 	failure.Suspicion.Allowed, failure.Suspicion.Held = allowed, held
+	failure.Suspicion.Together = d.Record.Rollout.Targets.Served && fellTogether(d, member, t.replaced)
 	for _, instance := range t.failing {
 		failure.Suspicion.Instances = append(failure.Suspicion.Instances, instance.ID)
 	}
 	return failure
+}
+
+// fellTogether tells an outage from an image that wears out, whose instances fail as far apart as they were launched.
+func fellTogether(d *rollout.Draft, member fleet.Member, replaced []fleet.Activity) bool {
+	var launched, ended []time.Time
+	for _, activity := range replaced {
+		if verdict, judged := VerdictOn(d, member.Name, activity.Instance); judged {
+			launched, ended = append(launched, verdict.Launched), append(ended, activity.Started)
+		}
+	}
+	spread := func(times []time.Time) time.Duration {
+		return slices.MaxFunc(times, time.Time.Compare).Sub(slices.MinFunc(times, time.Time.Compare))
+	}
+	return len(launched) > 1 && spread(launched) > rollout.AssumedBoot && 2*spread(ended) < spread(launched)
 }
 
 // oldInstances are those of sound images in the group, and in any that it is replacing.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/wording"
 )
 
 // historyEvery spaces out the reconciles of a group that goes on lacking instances, as a whole fleet may.
@@ -68,6 +69,20 @@ func imageGone(d *rollout.Draft, member fleet.Member) rollout.GroupTrouble {
 			return rollout.GroupTrouble{Kind: rollout.ImageGone, Image: use.Image, Problem: rollout.Problemf("launch-image-gone",
 				"Enable or share the image again, or point the alias at another and run "+d.Record.Command("refresh")+".",
 				"%s can launch nothing: %s has been disabled or deregistered, or is no longer shared", member.Name, use.Image)}
+		}
+	}
+	return rollout.GroupTrouble{}
+}
+
+// imageFailed finds an empty group whose next launch would read, from its alias, an image that has failed in another workload.
+func imageFailed(d *rollout.Draft, member fleet.Member) rollout.GroupTrouble {
+	for _, use := range member.ImageRefs {
+		_, proved := d.Record.Proofs[use.Image]
+		failed := slices.DeleteFunc(d.Peers.Ledger.Failed(use.Image), func(name string) bool { return name == d.Record.Name })
+		if use.FollowsOnly() && len(d.Record.Running) == 0 && member.Capacity.Desired == 0 && !proved && len(failed) > 0 {
+			return rollout.GroupTrouble{Kind: rollout.ImageFailed, Image: use.Image, Problem: rollout.Problemf("failed-elsewhere",
+				"Point the alias at another image, or run "+wording.Change("release", use.Image)+". A launch template on a pin would not have taken it.",
+				"%s failed in %s, and %s would launch it, as it reads %s at each launch", use.Image, rollout.Listed(failed), member.Name, use.Alias)}
 		}
 	}
 	return rollout.GroupTrouble{}

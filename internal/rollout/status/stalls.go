@@ -197,7 +197,7 @@ var cures = map[string]string{
 	"does-not-fit":    moreRoom,
 	"window-closed":   moreRoom,
 	"in-order":        "Lengthen the policy's windows, shorten its bake, or clear what holds up the workload before it.",
-	"unproved":        "See why no bake ends in the earlier policy. A deploy that replaces the instances ends one, unless the stack is on a pin.",
+	"unproved":        "See why the earlier policy proves nothing. It needs an instance that keeps one image for a whole bake, which a deploy or a launch may change unless it is on a pin.",
 	"too-young":       "Lower the policy's min_image_age, or keep each image until a window has come after that.",
 	"image-pending":   "Point the alias at an image only once it is available.",
 }

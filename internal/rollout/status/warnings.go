@@ -135,7 +135,11 @@ func OutsideChange(d *rollout.Draft, ref *rollout.LiveImageRef) fleet.Problem {
 				cmp.Or(ref.ApplyRemedy(), "Put the stack on a pin so that it cannot recur."),
 			"an outside update undid the rollback: new instances boot %s again, which failed here", ref.Outside)
 	}
+	remedy := "None needed if that was meant. "
+	if d.Record.IsOnTrial(ref.Outside) {
+		remedy += "The image is on trial, and amiroll goes back if it fails. "
+	}
 	return rollout.Problemf("outside-change",
-		"None needed if that was meant. "+cmp.Or(ref.ApplyRemedy(), "A stack on a pin takes a new AMI only from amiroll."),
+		remedy+cmp.Or(ref.ApplyRemedy(), "A stack on a pin takes a new AMI only from amiroll."),
 		"an outside update changed the image of new instances to %s", ref.Outside)
 }
