@@ -38,7 +38,9 @@ func (a *author) addStackPace() {
 
 // outrunsHealth reports whether the stack rolls a balanced group that no hook of the gate's holds alone.
 func (w *workload) outrunsHealth() bool {
-	return w.ActionNeeded && !w.rules.Accepts(policy.OutrunsHealth) && w.any(func(g *compute.Group) bool {
+	t := w.traits()
+	inBatches := t.has("rolling") || t.has("signals") || t.has("refresh") && !t.has("heeds")
+	return inBatches && w.ActionNeeded && !w.rules.Accepts(policy.OutrunsHealth) && w.any(func(g *compute.Group) bool {
 		launchHooks := slices.DeleteFunc(slices.Clone(g.Hooks), func(hook compute.Hook) bool { return hook.Terminating })
 		return g.Balanced() && g.Capacity.Desired > 1 && (len(launchHooks) != 1 || w.CannotHold())
 	})

@@ -38,11 +38,13 @@ func checkUpdates(r *replay, report reporter) checker {
 	}
 }
 
-// mayMonitor reports whether the update's monitoring time is none, the stack's last, or one that a policy of the workload has stated.
+// mayMonitor reports whether the update's monitoring time is the stack's last, or else follows from a policy's: that time, or none.
 func (r *replay) mayMonitor(update stacks.UpdateStarted) bool {
 	asked := update.Asked.Monitoring
-	return asked == 0 || asked == update.Before.Monitoring ||
-		slices.ContainsFunc(r.rulesFor(r.workloads[update.Stack], time.Time{}), func(p *policy.Policy) bool { return (asked - p.Refresh.MonitoringTime).Abs() < time.Minute })
+	return asked == update.Before.Monitoring || slices.ContainsFunc(r.rulesFor(r.workloads[update.Stack], time.Time{}), func(p *policy.Policy) bool {
+		stated := p.Refresh.MonitoringTime
+		return stated > 0 && (asked == 0 || (asked-stated).Abs() < time.Minute)
+	})
 }
 
 func reportEach(report reporter, stack string, changed []string) {
