@@ -28,6 +28,8 @@ type GroupGate struct {
 	Trial Trial    `json:"trial,omitzero"`
 	// Attached is when amiroll last put the hook on.
 	Attached time.Time `json:"attached,omitzero"`
+	// Departed is since when no policy has selected the group, while the hook has yet to come off.
+	Departed time.Time `json:"departed,omitzero"`
 	// Block is why the hook cannot be attached. It is tried again at RetryAt.
 	Block   fleet.Problem `json:"block,omitzero"`
 	RetryAt time.Time     `json:"retry_at,omitzero"`

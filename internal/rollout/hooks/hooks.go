@@ -226,12 +226,19 @@ func Refused(d *rollout.Draft, call rollout.RefusedCall) {
 // DropDepartedGroups detaches from groups that are no longer the workload's, and then forgets them.
 func DropDepartedGroups(d *rollout.Draft) {
 	for _, name := range slices.Sorted(maps.Keys(d.Record.Groups)) {
-		gate := d.Record.Groups[name]
+		gate, stays := d.Record.Groups[name], slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Name == name })
+		if gate.Departed = cmp.Or(gate.Departed, d.Now); stays {
+			gate.Departed = time.Time{}
+		}
+		d.Record.Groups[name] = gate
 		switch {
-		case slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Name == name }):
+		case stays:
 		case gate.Hook != rollout.HookAttached || d.Peers.Claimed(name, d.Record.Name):
 			delete(d.Record.Groups, name)
 		case d.Now.Before(gate.RetryAt) || d.StackBusy() != nil:
+		case d.Since(gate.Departed) > policy.DefaultGate().LongestWait()+Reaction:
+			// Where no boot can finish under the hook, some launch is always held.
+			d.Do(rollout.Action{Kind: rollout.DetachHook, On: name})
 		case slices.ContainsFunc(d.Detail.Refreshes[name], func(r fleet.Refresh) bool { return r.Status == "Cancelling" }):
 			// Its last launch has yet to meet the hook, and an old instance would end for it.
 		case !d.Detail.Holding[name]:
