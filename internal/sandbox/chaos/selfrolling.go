@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/scenario"
@@ -41,7 +42,7 @@ func (w *workload) outrunsHealth() bool {
 	t := w.traits()
 	inBatches := t.has("rolling") || t.has("signals") || t.has("refresh") && !t.has("heeds")
 	return inBatches && w.ActionNeeded && !w.rules.Accepts(policy.OutrunsHealth) && w.any(func(g *compute.Group) bool {
-		launchHooks := slices.DeleteFunc(slices.Clone(g.Hooks), func(hook compute.Hook) bool { return hook.Terminating })
-		return g.Balanced() && g.Capacity.Desired > 1 && (len(launchHooks) != 1 || w.CannotHold())
+		shared := slices.ContainsFunc(g.Hooks, func(hook compute.Hook) bool { return !hook.Terminating && hook.Name != fleet.HookName })
+		return g.Balanced() && g.Capacity.Desired > 1 && (g.Hook(fleet.HookName) == nil || shared || w.CannotHold())
 	})
 }
