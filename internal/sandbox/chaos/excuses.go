@@ -89,7 +89,7 @@ func (w *workload) excused(code string) bool {
 		if code == "control-failed" && w.ActionNeeded && strings.Contains(w.Reason, "while the gate held it") && some(w.awaitsService) {
 			return true
 		}
-		if w.Phase == "blocked" && (w.any(failsUnderOwnersHook) || code == "control-failed" && w.RunsBadBoot()) {
+		if w.Phase == "blocked" && (w.any(failsUnderOwnersHook) || code == "control-failed" && (w.RunsBadBoot() || w.CannotHold())) {
 			return true
 		}
 		return w.hookFailsEveryImage()
