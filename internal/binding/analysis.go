@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes whenever Analyze would give another result, so that cached ones are dropped.
-const Version = 8
+const Version = 9
 
 // Resource types that this package tells apart.
 const (

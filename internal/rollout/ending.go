@@ -82,7 +82,7 @@ func (d *Draft) BackOff(ending Ending) {
 	case RetryEdited:
 		backoff.Blocks, backoff.StackUpdated = true, d.StackUpdated()
 	case RetryAsked:
-		backoff.Blocks, backoff.StackUpdated, backoff.NotBefore = true, d.StackUpdated(), d.Now.AddDate(1, 0, 0)
+		backoff.Blocks, backoff.NotBefore = true, d.Now.AddDate(1, 0, 0)
 	default:
 		backoff.Blocks = ending.Retry == RetryOnceFixed || backoff.Count >= AttemptsPerWindow
 		if backoff.Count < AttemptsPerWindow {

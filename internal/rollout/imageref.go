@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 )
@@ -80,6 +81,10 @@ func (ref *LiveImageRef) Serves(image string) bool {
 // MakeGood makes the image the one to return to.
 func (d *Draft) MakeGood(ref *LiveImageRef, image string) {
 	if ref.Good != image {
+		ref.UnprovedSince = cmp.Or(ref.UnprovedSince, ref.GoodSince)
+		if _, proved := d.Record.Proofs[ref.Good]; proved {
+			ref.UnprovedSince = time.Time{}
+		}
 		ref.Previous, ref.Good, ref.GoodSince = ref.Good, image, d.Now
 	}
 }

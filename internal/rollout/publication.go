@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -26,9 +27,7 @@ func (p *Peers) StalledPublication(rules policy.Policy, history trust.History, p
 	for _, name := range slices.Sorted(maps.Keys(p.byPolicy[rules.Name])) {
 		switch r := p.byPolicy[rules.Name][name]; {
 		case r.ActionNeeded():
-		case slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
-			return owed(ref.Good) && (owed(ref.Previous) || now.After(r.proofDue(ref, rules)))
-		}):
+		case slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return owed(ref.Good) && r.lateToProve(ref, rules, now) }):
 			stalled, allEmpty = append(stalled, name), allEmpty && r.empty()
 		default:
 			return fleet.Problem{}
@@ -44,12 +43,10 @@ func (p *Peers) StalledPublication(rules policy.Policy, history trust.History, p
 	return Problemf("publication-stalled", remedy, "%s does not advance: the workloads of the policy %s take newer images, and prove none (%s)", rules.PublishTo, rules.Name, Listed(stalled))
 }
 
-// proofDue is the first window after the image should have been proved by running.
-func (r *Record) proofDue(ref ImageRef, rules policy.Policy) time.Time {
-	due := ref.GoodSince.Add(lateProof)
-	if !r.empty() {
-		due = due.Add(rules.Bake)
-	}
+// lateToProve reports whether a window has opened since a proof was due. A rollout that began before then may yet bring one.
+func (r *Record) lateToProve(ref ImageRef, rules policy.Policy, now time.Time) bool {
+	due := cmp.Or(ref.UnprovedSince, ref.GoodSince).Add(rules.Bake + lateProof)
 	next, _ := rules.Calendar.Next(due)
-	return fleet.Later(due, next.Opens)
+	due = fleet.Later(due, next.Opens)
+	return now.After(due) && (r.Rollout == nil || r.Rollout.Started.After(due))
 }

@@ -83,6 +83,8 @@ type Record struct {
 	// Outage is the last time that a control boot failed here, and Excused names the images last let off though one passed.
 	Outage  Outage `json:"outage,omitzero"`
 	Excused string `json:"excused,omitempty"`
+	// Uncompared are the images whose last control did not meet the same conditions.
+	Uncompared string `json:"uncompared,omitempty"`
 	// StartsUnhealthy is how long the last rollout that finished saw its image fail the load balancer's checks before it passed them.
 	StartsUnhealthy time.Duration `json:"starts_unhealthy,omitempty"`
 	Registering     Registering   `json:"registering,omitzero"`
@@ -145,7 +147,9 @@ type ImageRef struct {
 	// Good is the last good image, and Previous the one before it.
 	Good      string    `json:"good,omitempty"`
 	GoodSince time.Time `json:"good_since,omitzero"`
-	Previous  string    `json:"previous,omitempty"`
+	// UnprovedSince is earlier where it has followed images that were never proved here; otherwise zero.
+	UnprovedSince time.Time `json:"unproved_since,omitzero"`
+	Previous      string    `json:"previous,omitempty"`
 	// Doubted is an image that got here by a waiver or a bake cut short, so is not proved here.
 	Doubted string `json:"doubted,omitempty"`
 	// FailedBoots are the instances, on other images, whose boots are known to have failed. A survey reads no verdicts.

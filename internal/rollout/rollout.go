@@ -74,6 +74,8 @@ type Rollout struct {
 	Targets   TargetWatch `json:"targets,omitzero"`
 	// Entered names the groups in which an instance of the target has been seen in service.
 	Entered []string `json:"entered,omitempty"`
+	// Worked names the groups, made by a monitored update, in which one has been seen to have booted and to serve.
+	Worked []string `json:"worked,omitempty"`
 	// Passed names the groups in which the images of a move on trial have worked.
 	Passed []string `json:"passed,omitempty"`
 	// GoneSince is when EC2 was first seen not to list the target.
@@ -193,7 +195,7 @@ const (
 	RetryOnceFixed Retry = "mended"
 	// RetryEdited waits for an update of the stack, or the next window.
 	RetryEdited Retry = "edited"
-	// RetryAsked waits for a request, another target or an update of the stack.
+	// RetryAsked waits for a request or another target.
 	RetryAsked Retry = "asked"
 	// RetryNextWindow follows a person's cancellation.
 	RetryNextWindow Retry = "next-window"

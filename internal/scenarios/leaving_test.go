@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"testing"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/api"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -48,4 +49,20 @@ func TestAGroupThatDropsOutWhileItsStackStaysIsToldOfOnce(t *testing.T) {
 	w.runTo("00:55")
 	w.wantEvents("web", "left")
 	w.wantPhase("web", current)
+}
+
+func TestTheHookOfABusyGroupThatHasLeftAbandonsNothing(t *testing.T) {
+	w := story(t, balancedGroup("max: 40"), "images: {ami-old: {boot_time: 8m}}")
+	w.runTo("00:30")
+	w.do("set_capacity: {group: web, desired: 4}")
+	w.runTo("01:30")
+	for n := range 10 {
+		w.do("set_capacity: {group: web, desired: %d}", 5+n)
+		if w.RunFor(time.Minute); n == 0 {
+			w.do("remove_policy: {name: prod}")
+		}
+		w.RunFor(5 * time.Minute)
+	}
+	w.runTo("03:30")
+	want(w, "abandoned", w.tally("web").Abandoned, 0)
 }

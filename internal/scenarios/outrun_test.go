@@ -116,7 +116,8 @@ func TestAnUpdateIsCancelledBeforeItsMonitoringTimeRunsOutWithNothingSeenToWork(
 	}, func(t *testing.T, image string) {
 		w := newWorld(t, ofEight("balanced-replacing"), monitored, image)
 		w.publish(newImage)
-		w.runTo("03:50")
+		w.runTo("20:00")
+		want(w, "attempts", len(w.told("web", "started")), 1)
 		want(w, "action needed", w.wantPhase("web", blocked, "monitoring-ran-out", "refresh.monitoring_time").ActionNeeded, true)
 		want(w, "the fewest healthy targets", *w.tally("web").MinServing, 8)
 	})
@@ -162,4 +163,24 @@ func TestNoMonitoringTimeIsSetUnaskedOrWhereNoGroupIsReplaced(t *testing.T) {
 			want(w, "a change set's rollback configuration", in.RollbackConfiguration, nil)
 		}
 	})
+}
+
+func TestABlipAtTheEndOfTheMonitoringTimeCancelsNothingThatHasServed(t *testing.T) {
+	each(t, map[string]string{"of the API": "outage: {service: elasticloadbalancing, for: 90s}", "of the targets": "fail_targets: {for: 90s}"}, func(t *testing.T, step string) {
+		w := newWorld(t, ofEight("balanced-replacing"), monitored)
+		w.troubled = true
+		w.publish(newImage)
+		w.runTo("01:17")
+		w.do("%s", step)
+		w.runTo("03:30")
+		w.wantEvents("web", "started", "finished")
+	})
+}
+
+func TestAMonitoringTimeGuardsAGroupWithNoLoadBalancerToo(t *testing.T) {
+	w := story(t, ofEight("replacing"), prod("refresh: {monitoring_time: 8m}"), "images: {ami-new: {boot: hangs}}")
+	old := w.group("web").Name
+	w.publish(newImage)
+	w.runTo("03:50")
+	want(w, "the group", w.group("web").Name, old)
 }

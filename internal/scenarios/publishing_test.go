@@ -17,10 +17,11 @@ func (w *world) wantPublicationStalled(stalled bool, phrases ...string) {
 }
 
 func TestDeploysThatEndEveryBakeStallThePublication(t *testing.T) {
-	w := story(t, web("rolling"), publishing)
-	for day, image := range []string{newImage, newerImage} {
-		w.runTo(fmt.Sprintf("%d:00", 24*day+12))
-		w.wantPublicationStalled(false)
+	w := story(t, web("rolling"), publishing, "images: {ami-bad: {boot: ok}, ami-worse: {boot: ok}}")
+	w.runTo("50:00")
+	for day, image := range []string{newImage, badImage, worseImage, newerImage} {
+		w.runTo(fmt.Sprintf("%d:00", 24*day+60))
+		w.wantPublicationStalled(day == 3)
 		w.publish(image)
 		w.do("update_stack: {name: web, tags: {build: '%d'}}", day)
 	}
@@ -34,7 +35,7 @@ func TestDeploysThatEndEveryBakeStallThePublication(t *testing.T) {
 func TestAPolicyWithNoInstanceStallsThePublication(t *testing.T) {
 	w := story(t, emptyWeb("plain"), publishing)
 	w.publish(newImage)
-	w.runTo("60:00")
+	w.runTo("40:00")
 	w.wantPublicationStalled(false)
 	w.runTo("84:00")
 	w.wantPublicationStalled(true, "no instance")
@@ -50,4 +51,15 @@ func TestAPublicationThatIsOnItsWayIsNoProblem(t *testing.T) {
 		}
 		w.wantParameter("/proved/web", image)
 	}
+}
+
+func TestARolloutThatBeginsBeforeTheFirstProofIsOnItsWay(t *testing.T) {
+	w := story(t, onAlias, prod("publish_to: /proved/web, bake: 3d, windows: [{cron: '0 1 * * ? *', duration: 1h}]"), "latencies: {idle-tick: 1h}")
+	w.runTo("40:00")
+	w.publish(newImage)
+	for range 15 {
+		w.RunFor(6 * time.Hour)
+		w.wantPublicationStalled(false)
+	}
+	w.wantParameter("/proved/web", newImage)
 }

@@ -213,14 +213,14 @@ func TestAnEmptyClusterGoesBackWhenItsFirstHostsDoNotJoin(t *testing.T) {
 	}
 }
 
-func TestADeployThatHasRolledToAnImageThatDoesNotServeIsUndoneAtFirstSight(t *testing.T) {
+func TestADeployThatHasRolledToAnImageThatDoesNotServeIsTimedFromFirstSight(t *testing.T) {
 	w := story(t, ofEight("balanced-rolling"), neverServes)
 	w.publish(newImage)
 	w.do("update_stack: {name: web, tags: {build: '2'}}")
 	w.runUntilServing("web", newImage, 8)
 	deployed := w.World.Now()
 	w.runTo("00:59")
-	w.wantBetween("the undoing", w.firstTold("web", "started"), deployed, deployed.Add(7*time.Minute))
+	w.wantBetween("the undoing", w.firstTold("web", "started"), deployed, deployed.Add(8*time.Minute))
 }
 
 func TestAnEmptyGroupThatReadsTheAliasNeedsAPersonOnceItsImageHasFailedElsewhere(t *testing.T) {
@@ -228,9 +228,12 @@ func TestAnEmptyGroupThatReadsTheAliasNeedsAPersonOnceItsImageHasFailedElsewhere
 	w.publish(badImage)
 	w.runTo("03:00")
 	w.wantPhase("ci", blocked, "failed-elsewhere", badImage)
+	w.troubled = true
+	w.do("outage: {service: ssm, for: 7m}")
+	w.RunFor(20 * time.Minute)
 	w.wantEvents("ci", "blocked")
 	w.publish(newImage)
-	w.runTo("03:20")
+	w.runTo("03:40")
 	w.wantActionNeeded("ci", false)
 }
 
@@ -239,4 +242,26 @@ func TestAWarmedInstanceIsAControlForLaunchesThatDie(t *testing.T) {
 	w.publish(newImage)
 	w.runTo("01:30")
 	w.wantRolledBack("web", "barred")
+}
+
+func TestABlipWhenADeploysImageIsFirstSeenUndoesNothing(t *testing.T) {
+	w := story(t, ofEight("balanced-rolling"))
+	w.publish(newImage)
+	w.do("update_stack: {name: web, tags: {build: '2'}}")
+	w.runTo("00:23")
+	w.do("fail_targets: {for: 3m}")
+	w.runTo("00:59")
+	w.wantEvents("web", "outside-change")
+}
+
+func TestAGroupThatHasRunTheImageIsNotBlockedAtEachScaleIn(t *testing.T) {
+	w := story(t, "groups: {web: {image: ami-old, desired: 2, fails_on: [ami-new]}, ci: {image: 'resolve:ssm:/golden/web', desired: 0, max: 9}}", editedGroups, prod("bake: 1d"))
+	w.publish(newImage)
+	w.runTo("03:00")
+	for _, size := range []int{1, 0, 1, 0} {
+		w.do("set_capacity: {group: ci, desired: %d}", size)
+		w.RunFor(30 * time.Minute)
+	}
+	w.wantEvents("ci", "blocked")
+	w.wantActionNeeded("ci", false)
 }

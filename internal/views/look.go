@@ -104,20 +104,15 @@ func (s *Session) readGroups(ctx context.Context, w fleet.Workload, record *roll
 			return err
 		}
 		isMember := slices.ContainsFunc(w.Members, func(member fleet.Member) bool { return member.Name == group })
-		leaving := !isMember && rollout.HookStateOf(detail.Hooks[group]).Hook == rollout.HookAttached
-		if leaving {
+		if !isMember && rollout.HookStateOf(detail.Hooks[group]).Hook == rollout.HookAttached {
 			if detail.Holding[group], err = s.holding(ctx, group); err != nil {
 				return err
 			}
 		}
-		switch {
-		case leaving && record.OpenSuspicion() == nil:
-		case reads.Since.IsZero():
+		if reads.Since.IsZero() {
 			detail.Verdicts[group], err = s.recentVerdicts(ctx, group, record)
-		default:
-			if detail.Verdicts[group], err = s.reader.table.Verdicts(ctx, group, reads.Since, 0); store.IsUnreadable(err) {
-				detail.VerdictFault, err = cloud.FaultOf(err), nil
-			}
+		} else if detail.Verdicts[group], err = s.reader.table.Verdicts(ctx, group, reads.Since, 0); store.IsUnreadable(err) {
+			detail.VerdictFault, err = cloud.FaultOf(err), nil
 		}
 		if err != nil {
 			return err

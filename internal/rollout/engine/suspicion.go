@@ -29,7 +29,10 @@ func weighSuspicion(d *rollout.Draft) {
 	case control.Passed == "":
 		evidence.AskAboutControls(d, s)
 	case s.Held && !control.Held && s.Passed.IsZero():
-		acquitUncompared(d, s)
+		acquitUncompared(d, s, "they were held, and the control was in service before it was seen to be healthy",
+			"If the service is slow to start, raise the policy's gate.timeout. "+evidence.HeldRemedy)
+	case evidence.MayHaveBeenHeld(d, s):
+		acquitUncompared(d, s, "its boot may have been held by the hook, under which none can finish", "Take the hook out of the group's declaration.")
 	case excused(d, s, signOfPassingTrouble(d, s)):
 	case s.Symptom == rollout.FailsToServe && d.Record.Rollout.Targets.Served:
 		awaitRecovery(d, s)
@@ -38,14 +41,14 @@ func weighSuspicion(d *rollout.Draft) {
 	}
 }
 
-// acquitUncompared is for a control that outlasted its hold. That bars nothing, but each attempt may cost targets, so the second is the last.
-func acquitUncompared(d *rollout.Draft, s *rollout.Suspicion) {
-	const why = "they were held, and the control was in service before it was seen to be healthy"
-	if excused(d, s, why) {
+// acquitUncompared is for a control that did not meet the suspects' conditions. That bars nothing, but each attempt may cost instances, so the second is the last.
+func acquitUncompared(d *rollout.Draft, s *rollout.Suspicion, why, remedy string) {
+	if images := strings.Join(s.Images, " "); d.Record.Uncompared != images {
+		d.Record.Uncompared = images
+		acquit(d, s, why)
 		return
 	}
-	d.Clear(rollout.Problemf("control-failed", "If the service is slow to start, raise the policy's gate.timeout. "+evidence.HeldRemedy+
-		" The image is not barred: to try it again, run "+d.Record.Command("refresh")+".", "%s; but %s", s.Reason, why))
+	d.Clear(rollout.Problemf("control-failed", remedy+" The image is not barred: to try it again, run "+d.Record.Command("refresh")+".", "%s; but %s", s.Reason, why))
 	if undo := d.Record.Rollout.Undo; undo.Cause == rollout.ControlFailed {
 		undo.Retry = rollout.RetryAsked
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/fleet"
-	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/hooks"
 )
@@ -24,10 +23,20 @@ func spoilt(d *rollout.Draft, member fleet.Member, instance fleet.Instance) flee
 	case hooks.StoppedByPool(member, verdict):
 		return rollout.Problemf("gate-blind", verdict.Remedy,
 			"%s does not work, and its boot was cut off in the warm pool of %s, which says nothing of %s: %s", instance.ID, member.Name, instance.Image, verdict.Reason)
-	case breaksUnderHook(d, member) && d.Record.Groups[member.Name].Hook == rollout.HookInline && d.Policy.Gate.Mode != policy.GateOff &&
-		!verdict.Acceptable && !verdict.Blames && !d.Bypassed():
+	case underUnworkableHook(d, member) && !verdict.Acceptable && !verdict.Blames:
 		return rollout.Problemf("gate-blind", "Check that the gate is running, or take the hook out of the group's declaration.",
 			"%s does not work, and may have been held by a hook under which no boot of %s can finish, which says nothing of %s", instance.ID, member.Name, instance.Image)
 	}
 	return fleet.Problem{}
+}
+
+// underUnworkableHook reports whether the group's boots fail unless the gate lets them go in time.
+func underUnworkableHook(d *rollout.Draft, member fleet.Member) bool {
+	return breaksUnderHook(d, member) && d.Record.Groups[member.Name].Hook == rollout.HookInline && !d.Ungated()
+}
+
+// MayHaveBeenHeld reports whether only a stack's signal shows the failure, in a group whose hook could have caused it.
+func MayHaveBeenHeld(d *rollout.Draft, s *rollout.Suspicion) bool {
+	return s.Symptom == rollout.FailsToBoot && len(d.Record.Rollout.BlamedByBoots()) == 0 &&
+		slices.ContainsFunc(ControlGroups(d, s), func(member fleet.Member) bool { return underUnworkableHook(d, member) })
 }

@@ -19,7 +19,6 @@ func WatchTargets(d *rollout.Draft) {
 	if d.Health == nil {
 		return
 	}
-	firstLook := watch.Looked.IsZero()
 	watchOldTargets(d)
 	before := watch.Unready
 	watch.Unready, watch.Unread = nil, time.Time{}
@@ -31,10 +30,6 @@ func WatchTargets(d *rollout.Draft) {
 			health, _ := d.Target(member, instance.ID)
 			watch.Served = watch.Served || (health.State == fleet.TargetHealthy && isTarget(d, instance))
 			since, known := before[instance.ID]
-			if verdict, _ := VerdictOn(d, member.Name, instance.ID); firstLook && verdict.Good() && health.State == fleet.TargetUnhealthy {
-				// A deploy may have launched it long before its image was known to be on trial.
-				since = verdict.Decided
-			}
 			if d.Unready(member, instance.ID) && (known || (len(watch.Unready) < mostUnready && !booting(d, member, instance))) {
 				rollout.Put(&watch.Unready, instance.ID, cmp.Or(since, d.Now.Add(bootStillToCome(d, member, instance))))
 			}

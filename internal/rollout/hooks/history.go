@@ -75,11 +75,16 @@ func imageGone(d *rollout.Draft, member fleet.Member) rollout.GroupTrouble {
 }
 
 // imageFailed finds an empty group whose next launch would read, from its alias, an image that has failed in another workload.
-func imageFailed(d *rollout.Draft, member fleet.Member) rollout.GroupTrouble {
+// That lasts until the image has served in the group, or the alias or the failure has gone.
+func imageFailed(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
+	standing := gate.Trouble.Kind == rollout.ImageFailed
 	for _, use := range member.ImageRefs {
-		_, proved := d.Record.Proofs[use.Image]
+		if standing && use.Image == "" {
+			return gate.Trouble
+		}
+		empty := len(d.Record.Running) == 0 && member.Capacity.Desired == 0
 		failed := slices.DeleteFunc(d.Peers.Ledger.Failed(use.Image), func(name string) bool { return name == d.Record.Name })
-		if use.FollowsOnly() && len(d.Record.Running) == 0 && member.Capacity.Desired == 0 && !proved && len(failed) > 0 {
+		if use.FollowsOnly() && (empty || standing) && !slices.Contains(gate.Ran, use.Image) && len(failed) > 0 {
 			return rollout.GroupTrouble{Kind: rollout.ImageFailed, Image: use.Image, Problem: rollout.Problemf("failed-elsewhere",
 				"Point the alias at another image, or run "+wording.Change("release", use.Image)+". A launch template on a pin would not have taken it.",
 				"%s failed in %s, and %s would launch it, as it reads %s at each launch", use.Image, rollout.Listed(failed), member.Name, use.Alias)}

@@ -236,7 +236,7 @@ func DropDepartedGroups(d *rollout.Draft) {
 		case gate.Hook != rollout.HookAttached || d.Peers.Claimed(name, d.Record.Name):
 			delete(d.Record.Groups, name)
 		case d.Now.Before(gate.RetryAt) || d.StackBusy() != nil:
-		case d.Since(gate.Departed) > policy.DefaultGate().LongestWait()+Reaction:
+		case d.Since(gate.Departed) > policy.DefaultGate().LongestWait() && refusedLast(d.Detail.Verdicts[name], gate.Departed):
 			// Where no boot can finish under the hook, some launch is always held.
 			d.Do(rollout.Action{Kind: rollout.DetachHook, On: name})
 		case slices.ContainsFunc(d.Detail.Refreshes[name], func(r fleet.Refresh) bool { return r.Status == "Cancelling" }):
@@ -245,6 +245,11 @@ func DropDepartedGroups(d *rollout.Draft) {
 			d.Do(rollout.Action{Kind: rollout.DetachHook, On: name})
 		}
 	}
+}
+
+// refusedLast reports whether the gate's latest verdict, given since a time, abandoned a launch.
+func refusedLast(verdicts []fleet.Verdict, since time.Time) bool {
+	return len(verdicts) > 0 && verdicts[0].Held && verdicts[0].Refused() && verdicts[0].Decided.After(since)
 }
 
 // Blocked finds a group whose boots could not be judged, or whose hook AWS refuses.

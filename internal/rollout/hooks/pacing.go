@@ -15,9 +15,13 @@ func KeepsPace(d *rollout.Draft, member fleet.Member) bool {
 	return canPace(d, member) && d.Policy.Gate.LongestPacing() >= TimeToJudge(d, member)
 }
 
-// TimeToJudge is how long after its launch an instance that does not serve has had its rollout stopped.
+// TimeToJudge is how long after its launch an instance that fails has had its rollout stopped.
 func TimeToJudge(d *rollout.Draft, member fleet.Member) time.Duration {
-	return cmp.Or(d.Record.Groups[member.Name].BootTime, rollout.AssumedBoot) + TimeToServe(d, member) + Reaction
+	judged := cmp.Or(d.Record.Groups[member.Name].BootTime, rollout.AssumedBoot) + Reaction
+	if len(d.Balancers(member)) > 0 {
+		judged += TimeToServe(d, member)
+	}
+	return judged
 }
 
 // HoldsFirstBatch reports whether the gate is to register what it holds. It must not while another hook may be at work on that,

@@ -136,7 +136,7 @@ func OutsideChange(d *rollout.Draft, ref *rollout.LiveImageRef) fleet.Problem {
 			"an outside update undid the rollback: new instances boot %s again, which failed here", ref.Outside)
 	}
 	remedy := "None needed if that was meant. "
-	if d.Record.IsOnTrial(ref.Outside) {
+	if d.UndoesOnTrial("", ref.Outside) {
 		remedy += "The image is on trial, and amiroll goes back if it fails. "
 	}
 	return rollout.Problemf("outside-change",
