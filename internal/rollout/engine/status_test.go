@@ -40,6 +40,16 @@ func TestForecast(t *testing.T) {
 				r.Running, r.BehindSince, r.Phase, r.ImageRefs = s.record.Running, tuesday.Add(-2*time.Hour), rollout.Blocked, nil
 			})
 		}, sunday.Add(week + 14*time.Minute), false},
+		{"after another policy's first trial, where its own first in order failed last", func(s *scene, policies map[string]policy.Policy) {
+			other := s.Policy
+			other.Name, s.Policy.Order, s.record.LastFailed = "other", []string{s.record.Name, "second"}, true
+			policies["other"] = other
+			behind := func(r *rollout.Record) {
+				r.Running, r.BehindSince, r.Estimate, r.ImageRefs[0].Present, r.ImageRefs[0].Target = s.record.Running, tuesday.Add(-time.Hour), time.Hour, imageB, imageB
+			}
+			s.peer("second", "prod", behind)
+			s.peer("api", "other", func(r *rollout.Record) { behind(r); r.LastFailed = true })
+		}, sunday.Add(104 * time.Minute), false},
 		{"no earlier than the one whose miss would be told of", func(s *scene, _ map[string]policy.Policy) {
 			s.record.Outlook.Forecasts = []rollout.Forecast{{Made: tuesday, By: sunday.Add(week), Images: s.record.Presents()}}
 		}, sunday.Add(week), false},

@@ -61,7 +61,7 @@ func forecast(records []*rollout.Record, policies map[string]policy.Policy, over
 	for name := range f.queues {
 		opens[name], _ = fitted(policies[name], now, 0, false)
 	}
-	triers := slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !behind(r) || !f.makesTrial(r) })
+	triers := slices.DeleteFunc(slices.Clone(records), func(r *rollout.Record) bool { return !behind(r) || !f.makesTrial(r) || f.followsInOrder(r) })
 	slices.SortFunc(triers, f.untried)
 	for place, r := range triers {
 		urgency[r.Subject.Policy] = max(urgency[r.Subject.Policy], len(triers)-place)
@@ -78,6 +78,15 @@ func forecast(records []*rollout.Record, policies map[string]policy.Policy, over
 func (f *forecaster) makesTrial(r *rollout.Record) bool {
 	pause, paused := f.overrides.Paused(r.Subject)
 	return len(r.Running) > 0 && !stuck(r) && (r.Rollout != nil || r.Outlook.Impasse == nil && (!paused || !pause.Until.IsZero()))
+}
+
+// followsInOrder reports whether one that goes before it by its policy's order has yet to roll.
+func (f *forecaster) followsInOrder(r *rollout.Record) bool {
+	order := f.policies[r.Subject.Policy].Order
+	before := order[:max(slices.Index(order, r.Name), 0)]
+	return len(before) > 0 && slices.ContainsFunc(f.queues[r.Subject.Policy], func(other *rollout.Record) bool {
+		return behind(other) && slices.Contains(before, other.Name)
+	})
 }
 
 func stuck(r *rollout.Record) bool {
