@@ -255,3 +255,17 @@ func TestARefreshThatAPersonCancelsInASlipIsUndone(t *testing.T) {
 	w.RunFor(20 * time.Minute)
 	w.wantCurrent("web", oldImage)
 }
+
+func TestASlipWhoseCorrectionAnOutageHidesUnpatchesNobody(t *testing.T) {
+	w := story(t, onAlias, prod("min_image_age: 7d"), "images: {ami-newer: {created: '2027-01-04T00:00:00Z'}}")
+	w.troubled = true
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.publish(oldImage)
+	w.RunFor(2 * time.Minute)
+	w.do("outage: {service: ssm, for: 40m}")
+	w.RunFor(8 * time.Minute)
+	w.publish(newerImage)
+	w.runTo("07:45")
+	w.wantOn("web", newImage)
+}

@@ -31,17 +31,30 @@ type Sighting struct {
 	// Withdrawn is set once the alias has gone back from it to an earlier image. The first release stored no WithdrawnAt.
 	Withdrawn   bool      `json:"withdrawn,omitempty"`
 	WithdrawnAt time.Time `json:"withdrawn_at,omitzero"`
-	// Slipped is set where the alias went on to a later image within SlipTime of that.
+	// Stayed is set once the alias has been seen still back after SlipTime, and Slipped where it went on to a later image first.
+	Stayed  bool `json:"stayed,omitempty"`
 	Slipped bool `json:"slipped,omitempty"`
 }
+
+func (s Sighting) undecided() bool { return !s.WithdrawnAt.IsZero() && !s.Stayed && !s.Slipped }
+
+// Undecided reports whether the alias has gone back from an image, and has yet to be seen to stay there or go on.
+func (h History) Undecided() bool { return slices.ContainsFunc(h.Sightings, Sighting.undecided) }
 
 // Observe returns the history after the alias was found to name image.
 func (h History) Observe(image string, now time.Time) History {
 	known := h.index(image)
-	if image == h.Present || (known >= 0 && now.Sub(h.Moved) < staleFor) {
+	if known >= 0 && now.Sub(h.Moved) < staleFor {
 		return h
 	}
 	sightings := slices.Clone(h.Sightings)
+	if image == h.Present {
+		for i, s := range sightings {
+			sightings[i].Stayed = s.Stayed || s.undecided() && now.Sub(s.WithdrawnAt) >= SlipTime
+		}
+		h.Sightings = sightings
+		return h
+	}
 	for i, s := range sightings {
 		switch {
 		case known >= 0 && i > known && !s.Withdrawn:
@@ -50,7 +63,8 @@ func (h History) Observe(image string, now time.Time) History {
 			// Coming back to an image also restores those that the alias only passed over when it left it.
 			sightings[i] = Sighting{Image: s.Image, Seen: s.Seen}
 		case known < 0, i < known:
-			sightings[i].Slipped = s.Slipped || (s.Withdrawn && now.Sub(s.WithdrawnAt) < SlipTime)
+			// While the alias could not be read, it may have been corrected at any time.
+			sightings[i].Slipped = s.Slipped || s.undecided()
 		}
 	}
 	if known < 0 {

@@ -47,8 +47,15 @@ func TestOnlyGoingBackForLongRecallsAnImage(t *testing.T) {
 	if slipped := back.Observe("c", soon); slipped.Recalled("b", later) || !slipped.Withdrawn("b") {
 		t.Errorf("after a slip: %+v", slipped)
 	}
-	if meant := back.Observe("c", later); !meant.Recalled("b", later) {
+	if meant := back.Observe("a", later).Observe("c", later); !meant.Recalled("b", later) {
 		t.Errorf("after a long time back: %+v", meant)
+	}
+}
+
+func TestAnAliasThatWasNotSeenToStayBackRecallsNothing(t *testing.T) {
+	back := seen("a", "b", "a")
+	if later := back.Moved.Add(SlipTime); back.Observe("c", later).Recalled("b", later) {
+		t.Error("b is recalled")
 	}
 }
 
@@ -58,7 +65,7 @@ func TestSlippingBackInTwoStepsRecallsNothing(t *testing.T) {
 	if corrected := back.Observe("c", soon); corrected.Recalled("b", later) || corrected.Recalled("c", later) {
 		t.Errorf("after a slip: %+v", corrected)
 	}
-	if meant := back.Observe("c", later); !meant.Recalled("b", later) {
+	if meant := back.Observe("a", later).Observe("c", later); !meant.Recalled("b", later) {
 		t.Errorf("after a long time back: %+v", meant)
 	}
 }

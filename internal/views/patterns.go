@@ -85,12 +85,13 @@ func (s *Session) observed(alias string, history trust.History) (_ trust.History
 	if offered := s.offered[alias]; len(offered) > 0 {
 		return history.ObserveListing(offered, now)
 	}
-	if s.values[alias] == history.Present || fleet.IsImagePattern(alias) {
+	if s.values[alias] == history.Present && !history.Undecided() || fleet.IsImagePattern(alias) {
 		return history, false
 	}
 	image, ok := fleet.ImageOfAlias(s.values[alias])
-	if !ok || image == history.Present {
+	if !ok {
 		return history, false
 	}
-	return history.Observe(image, now), true
+	next := history.Observe(image, now)
+	return next, image != history.Present || !slices.Equal(next.Sightings, history.Sightings)
 }
