@@ -127,6 +127,7 @@ const (
 	UnworkableHook  TroubleKind = "hook"
 	LaunchesDie     TroubleKind = "deaths"
 	NotServing      TroubleKind = "targets"
+	NotJoining      TroubleKind = "hosts"
 	ImageGone       TroubleKind = "image"
 	ImageFailed     TroubleKind = "failed-image"
 )

@@ -46,9 +46,13 @@ func (d *Draft) Balancers(member fleet.Member) []fleet.Balancer {
 // OutrunRisk finds that the group's stack may end more than one batch before its load balancer has judged the image.
 func (d *Draft) OutrunRisk(member fleet.Member) *fleet.Problem {
 	gate := d.Record.Groups[member.Name]
-	return binding.OutrunRisk(member, d.Policy, binding.Holding{
+	risk := binding.OutrunRisk(member, d.Policy, binding.Holding{
 		Balanced: len(d.Balancers(member)) > 0, CannotHold: gate.CannotHold.Exists(), SharesLaunch: gate.SharesLaunch,
 	})
+	if risk != nil && !gate.Probation.Failed.IsZero() {
+		risk.Remedy = "The hook failed its probation, which an outage can cause too. " + gate.CannotHold.Remedy + " " + risk.Remedy
+	}
+	return risk
 }
 
 // MonitoringTime is the policy's, for a stack that replaces a group which has instances to keep; otherwise zero.

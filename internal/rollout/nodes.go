@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -14,6 +15,11 @@ type ECSState struct {
 	Provider fleet.CapacityProvider `json:"provider,omitzero"`
 	// Cluster is the one that its hosts join; empty if they join none.
 	Cluster string `json:"cluster,omitempty"`
+	// Path is the group's place in its stack, by which the one that replaces it inherits all this.
+	Path string `json:"path,omitempty"`
+	// Joined is the newest host's image that was seen in the cluster, and Scripts the digest of the boot's scripts by then.
+	Joined  string `json:"joined,omitempty"`
+	Scripts string `json:"scripts,omitempty"`
 	// JoinedUpTo is a launch time up to which each host of a rollout has been seen to join.
 	JoinedUpTo time.Time `json:"joined_up_to,omitzero"`
 }
@@ -50,8 +56,10 @@ func (d *Draft) NoteNodes() {
 		member := &d.Workload.Members[i]
 		gate := d.Record.Groups[member.Name]
 		if seen, read := d.Detail.ECS[member.Name]; read {
-			untried := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && !slices.Contains(gate.Ran, i.Image) })
-			gate.ECS.take(seen, *member, d.Record.Rollout != nil || untried)
+			if !gate.ECS.Read {
+				gate.ECS = d.replacedCluster(*member)
+			}
+			gate.ECS.take(seen, *member, d.triesImage(*member))
 		} else if d.Detailed && d.Detail.ECSFault == nil {
 			gate.ECS = ECSState{}
 		}
@@ -68,17 +76,47 @@ func (d *Draft) NoteNodes() {
 	}
 }
 
+// replacedCluster is what is known of the group that a replacing update has made this one for; zero if there is none.
+func (d *Draft) replacedCluster(member fleet.Member) ECSState {
+	for _, name := range slices.Sorted(maps.Keys(d.Record.Groups)) {
+		if other := d.Record.Groups[name].ECS; member.Path != "" && other.Path == member.Path && other.Cluster != "" {
+			return other
+		}
+	}
+	return ECSState{}
+}
+
+// triesImage reports whether the group's hosts may be on an image that has yet to be judged.
+func (d *Draft) triesImage(member fleet.Member) bool {
+	return d.Record.Rollout != nil || d.Record.OnTrial != nil || slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+		return i.InService() && !slices.ContainsFunc(d.Record.ImageRefs, func(ref ImageRef) bool { return ref.Good == i.Image })
+	})
+}
+
 // take asks that new hosts join a cluster only where the old ones have: an image made for ECS may be used without it.
-func (s *ECSState) take(seen fleet.ECSGroup, member fleet.Member, tryingImage bool) {
-	s.Read, s.Provider = true, seen.Provider
+// It stops asking once they stay out for a cause that is not a new image.
+func (s *ECSState) take(seen fleet.ECSGroup, member fleet.Member, triesImage bool) {
+	s.Read, s.Provider, s.Path = true, seen.Provider, member.Path
+	hosts := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return !i.InService() })
+	slices.SortStableFunc(hosts, func(a, b fleet.Instance) int { return b.Launched.Compare(a.Launched) })
+	if newest := slices.IndexFunc(hosts, func(i fleet.Instance) bool { return seen.Joined[i.ID] }); newest >= 0 {
+		s.Joined, s.Scripts = hosts[newest].Image, member.Boot.Digest
+	}
+	sameImage := slices.ContainsFunc(hosts, func(i fleet.Instance) bool { return i.Image == s.Joined })
 	switch {
 	case seen.Cluster != "":
 		s.Cluster = seen.Cluster
-	case !slices.ContainsFunc(member.Instances, fleet.Instance.InService):
+	case len(hosts) == 0:
 		s.Cluster = cmp.Or(s.Cluster, seen.ProviderCluster)
-	case !tryingImage:
+	case triesImage:
+	case sameImage, seen.ProviderCluster == "" && s.Scripts != member.Boot.Digest:
 		s.Cluster = ""
 	}
+}
+
+// AwaitsJoin reports whether the group runs the image on hosts that must join a cluster, and none has been seen to.
+func (g GroupGate) AwaitsJoin(member fleet.Member, image string) bool {
+	return g.ECS.Cluster != "" && g.ECS.Joined != image && slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && i.Image == image })
 }
 
 func (t *DrainTimes) watch(member fleet.Member, rollout string, now time.Time) {

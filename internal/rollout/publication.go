@@ -36,7 +36,7 @@ func (p *Peers) StalledPublication(rules policy.Policy, history trust.History, p
 	if len(stalled) == 0 {
 		return fleet.Problem{}
 	}
-	remedy := "A deploy that replaces the instances ends a bake, unless the stack is on a pin: put it on one, or shorten the policy's bake. An alarm that fires also keeps an image unproved."
+	remedy := "A proof needs an instance that keeps one image for a whole bake, with no alarm and no bypass. If deploys replace the instances, put the stack on a pin or shorten the bake."
 	if allEmpty {
 		remedy = "They have no instance: let one of them run one."
 	}

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -22,6 +23,8 @@ func init() {
 		"  Drain: {Type: AWS::AutoScaling::LifecycleHook, Properties: {AutoScalingGroupName: !Ref Group, LifecycleTransition: 'autoscaling:EC2_INSTANCE_TERMINATING'}}\n"
 	variants["balanced-provider"] = strings.Replace(provider("ENABLED"), "      NewInstancesProtectedFromScaleIn: true\n", targetGroup, 1)
 	variants["balanced-provider"] = strings.Replace(variants["balanced-provider"], "Protection: ENABLED", "Protection: DISABLED", 1)
+	const drain = "  Drain: {Type: AWS::AutoScaling::LifecycleHook, Properties: {AutoScalingGroupName: !Ref Group, LifecycleTransition: 'autoscaling:EC2_INSTANCE_TERMINATING', HeartbeatTimeout: 60}}\n"
+	variants["hosts-rolling"], variants["hosts-replaced"] = hosts+rollingUpdate+drain, hosts+inlineHook+replacingUpdate+drain
 	variants["provider"], variants["provider-undrained"] = provider("ENABLED"), provider("DISABLED")
 }
 
@@ -175,4 +178,35 @@ func TestHostsThatCannotJoinOnEitherImageBarNothing(t *testing.T) {
 	w.runTo("04:00")
 	w.firstTold("web", "rolled-back")
 	w.wantCurrent("web", newImage)
+}
+
+func TestAGroupThatReplacesAClustersHostsMustJoinToo(t *testing.T) {
+	w := story(t, web("hosts-replaced"), neverJoins)
+	w.publish(newImage)
+	w.runTo("03:00")
+	w.wantRolledBack("web", "barred", "joined")
+}
+
+func TestADeployWhoseHostsDoNotJoinIsUndone(t *testing.T) {
+	each(t, map[string]string{"rolled": "hosts-rolling", "replaced": "hosts-replaced"}, func(t *testing.T, template string) {
+		w := newWorld(t, web(template), neverJoins, prod("windows: [{cron: '0 20 * * ? *', duration: 1h}]"))
+		w.publish(newImage)
+		w.do("update_stack: {name: web, tags: {build: '2'}}")
+		w.runTo("03:00")
+		w.wantRolledBack("web", "barred", "joined")
+	})
+}
+
+func TestHostsThatReadTheAliasProveNothingUntilOneHasJoined(t *testing.T) {
+	each(t, map[string]bool{"none joins": false, "they join": true}, func(t *testing.T, joins bool) {
+		w := newWorld(t, "groups: {web: {image: 'resolve:ssm:/golden/web', desired: 0, max: 9, capacity_provider: {}}}", prod("publish_to: /proved/web"),
+			fmt.Sprintf("images: {ami-new: {joins: %t}}", joins))
+		w.publish(newImage)
+		w.runTo("00:40")
+		w.do("set_capacity: {group: web, desired: 2}")
+		w.runTo("03:00")
+		published, _ := w.Parameters.Lookup("/proved/web")
+		want(w, "the image's being published", published == newImage, joins)
+		w.wantActionNeeded("web", !joins)
+	})
 }

@@ -184,3 +184,12 @@ func TestAMonitoringTimeGuardsAGroupWithNoLoadBalancerToo(t *testing.T) {
 	w.runTo("03:50")
 	want(w, "the group", w.group("web").Name, old)
 }
+
+func TestAStackThatIsBlockedByAFailedProbationHearsWhenTheHookIsTriedAgain(t *testing.T) {
+	w := story(t, ofEight("balanced-rolling"))
+	w.publish(newImage)
+	w.runTo("01:00")
+	w.do("fail_boots: {for: 10m}")
+	w.runTo("03:00")
+	w.wantPhase("web", blocked, "stack-outruns-health", "hook is tried again", "gate.hold")
+}

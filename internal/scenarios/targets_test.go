@@ -238,3 +238,11 @@ func TestTargetsOfDifferentAgesThatFailTogetherInABakeBarNothing(t *testing.T) {
 	w.runTo("40:00")
 	w.wantCurrent("web", newImage)
 }
+
+func TestNoOldInstanceEndsForATargetThatHasRelapsed(t *testing.T) {
+	w := story(t, web("balanced"), "images: {ami-new: {serves_for: 3m}}")
+	w.publish(newImage)
+	w.runTo("03:00")
+	w.wantRolledBack("web", "barred")
+	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 3)
+}

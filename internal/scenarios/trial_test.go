@@ -265,3 +265,34 @@ func TestAGroupThatHasRunTheImageIsNotBlockedAtEachScaleIn(t *testing.T) {
 	w.wantEvents("ci", "blocked")
 	w.wantActionNeeded("ci", false)
 }
+
+func TestAnEmptyGroupBesideARunningOneGetsItsOwnTrial(t *testing.T) {
+	w := story(t, web("empty-and-worker"), neverServes)
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.wantPhase("web", current)
+	w.do("set_capacity: {stack: web, logical_id: Group, desired: 3}")
+	w.runTo("06:00")
+	w.wantRolledBack("web", "barred")
+}
+
+func TestAGroupThatEmptiesBeforeItsImageHasServedKeepsItOnTrial(t *testing.T) {
+	w := story(t, "groups: {web: {image: ami-old, desired: 2, min: 0, max: 9, target_groups: [shop]}}", editedGroups, neverServes)
+	w.publish(newImage)
+	w.runUntilServing("web", newImage, 1)
+	w.do("set_capacity: {group: web, desired: 0}")
+	w.runTo("04:30")
+	w.do("set_capacity: {group: web, desired: 3}")
+	w.runTo("06:00")
+	w.wantRolledBack("web", "barred")
+}
+
+func TestABadDeployInABakeGoesBackToTheImageThatWasBaking(t *testing.T) {
+	w := story(t, ofEight("balanced-rolling"), prod("bake: 2d"), "images: {ami-newer: {serves: false}}")
+	w.publish(newImage)
+	w.runTo("04:10")
+	w.publish(newerImage)
+	w.do("update_stack: {name: web, tags: {build: '2'}}")
+	w.runTo("06:30")
+	w.wantOn("web", newImage)
+}

@@ -87,6 +87,7 @@ var variants = map[string]string{
 	"balanced-elb":        plain + targetGroup + "      HealthCheckType: ELB\n      HealthCheckGracePeriod: 300\n",
 	"balanced-inline":     plain + targetGroup + inlineHook,
 	"balanced-and-worker": plain + targetGroup + strings.Replace(plain[strings.Index(plain, "  Group:"):], "Group:", "Worker:", 1),
+	"empty-and-worker":    edited("MinSize: !Ref Size", "MinSize: 0") + targetGroup + strings.Replace(plain[strings.Index(plain, "  Group:"):], "Group:", "Worker:", 1),
 	"balanced-rolling":    plain + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, MaxBatchSize: 1}}\n",
 	"balanced-pausing":    plain + targetGroup + "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, PauseTime: PT1M}}\n",
 	"balanced-warm":       plain + targetGroup + runningPool,

@@ -277,3 +277,13 @@ func TestAFailedBootCountsThoughItWasScaledInBeforeTheRollerLooked(t *testing.T)
 	w.RunFor(15 * time.Minute)
 	want(w, "the phase", w.status("web").Phase, "rolling-back")
 }
+
+func TestAWatchedGroupThatAnOutageHasStoppedSaysHowToGoOn(t *testing.T) {
+	w := story(t, "groups: {web: {image: ami-old, desired: 4, max: 20}}", editedGroups, prod("gate: {hold: never, reach_timeout: 3m}"))
+	w.troubled = true
+	w.publish(newImage)
+	w.runTo("01:01")
+	w.do("outage: {service: ssm, for: 45m}")
+	w.runTo("03:30")
+	w.wantPhase("web", blocked, "gate-blind", "next window", "amiroll refresh")
+}

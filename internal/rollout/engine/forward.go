@@ -200,11 +200,7 @@ func finish(d *rollout.Draft) {
 		if !aimed {
 			continue
 		}
-		if !ref.Serves(image) && !bootedWell(d, image) {
-			putOnTrial(d, ref, image, ro.From[ref.Name], d.Now)
-		} else if ref.Launches(image) {
-			endTrial(d, ref.Name)
-		}
+		tryWhereUnseen(d, ref, image, ro.From[ref.Name])
 		d.MakeGood(ref, image)
 		delete(d.Record.Bars, image)
 		if ro.Waived {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/directive"
@@ -130,13 +131,18 @@ func proveByRunning(d *rollout.Draft, ref *rollout.LiveImageRef) {
 	if _, proved := d.Record.Proofs[ref.Good]; proved || d.Policy.Observe || ref.Good == ref.Doubted || d.Barred(ref.Good) {
 		return
 	}
-	if _, troubled := d.Record.TroubleAtRest(); troubled || d.Record.IsOnTrial(ref.Good) {
+	if trouble, troubled := d.Record.TroubleAtRest(); troubled && trouble.Kind != rollout.NotJoining || d.Record.IsOnTrial(ref.Good) {
 		return
 	}
 	if !ref.Serves(ref.Good) || !ref.SettledOn(ref.Good) || d.Since(ref.GoodSince) < d.Policy.Bake || hooks.Pending(d) != nil {
 		return
 	}
 	if !evidence.SeenServing(d, ref.Good) {
+		return
+	}
+	if slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return d.Record.Groups[m.Name].AwaitsJoin(m, ref.Good) }) {
+		// Only a reconcile asks ECS.
+		d.Record.Reconciled.Again = true
 		return
 	}
 	for _, name := range d.Policy.AlarmNames(d.Record.Name) {

@@ -65,6 +65,9 @@ func stopping(d *rollout.Draft) {
 		} else if left := ref.AnyUse().Image; left == ref.Abandoned && d.Barred(left) {
 			// The rollout took the place of a rollback, which must not wait for the next window.
 			putOnTrial(d, ref, left, ro.From[ref.Name], ro.Started)
+		} else if ending.Cause == rollout.MovedOutside && image != "" && !ro.BakeEnds.IsZero() && len(ro.Entered) > 0 && !ro.Waived {
+			// A deploy may have replaced its instances already. If that one's image fails, this is the one to go back to.
+			d.MakeGood(ref, image)
 		}
 	}
 	d.BackOff(ending)

@@ -22,7 +22,7 @@ func readFromAlias(d *rollout.Draft, ref *rollout.LiveImageRef, image string) bo
 func putOnTrial(d *rollout.Draft, ref *rollout.LiveImageRef, image, back string, since time.Time) {
 	if earlier := d.Record.OnTrial; earlier != nil && earlier.To[ref.Name] == image {
 		return
-	} else if earlier != nil && earlier.To[ref.Name] == back && !d.Gone(earlier.From[ref.Name]) {
+	} else if earlier != nil && earlier.To[ref.Name] == back && len(earlier.Passed) == 0 && !d.Gone(earlier.From[ref.Name]) {
 		// That one never booted either.
 		back = earlier.From[ref.Name]
 	}
@@ -52,13 +52,25 @@ func endTrial(d *rollout.Draft, refName string) {
 	}
 }
 
-func bootedWell(d *rollout.Draft, image string) bool {
-	for _, verdicts := range d.Detail.Verdicts {
-		if slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Image == image && v.Good() }) {
-			return true
+// tryWhereUnseen is for the end of a rollout. It puts the image on trial in each group that has no instance to show that it works.
+func tryWhereUnseen(d *rollout.Draft, ref *rollout.LiveImageRef, image, back string) {
+	users := slices.DeleteFunc(slices.Clone(d.Workload.Members), func(member fleet.Member) bool { return !slices.Contains(d.TargetsOf(member), image) })
+	seen := slices.DeleteFunc(slices.Clone(users), func(member fleet.Member) bool {
+		runs := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && i.Image == image })
+		return !runs && !evidence.PassedTrial(d, member, image)
+	})
+	switch {
+	case len(seen) > 0 && !ref.Launches(image):
+	case len(seen) > 0 && len(seen) == len(users):
+		endTrial(d, ref.Name)
+	default:
+		putOnTrial(d, ref, image, back, d.Now)
+		for _, member := range seen {
+			if trial := d.Record.OnTrial; trial != nil && slices.Equal(evidence.OnTrialIn(d, member), []string{image}) && !slices.Contains(trial.Passed, member.Name) {
+				trial.Passed = append(slices.Clone(trial.Passed), member.Name)
+			}
 		}
 	}
-	return false
 }
 
 // untried lists the groups that launch an image on trial, and have yet to see it work.

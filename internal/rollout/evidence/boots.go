@@ -80,7 +80,9 @@ func BadBoots(d *rollout.Draft) *rollout.Failure {
 	case enough(blamed):
 		return d.Record.Rollout.BootFailure(rollout.InstancesFailed, DescribeBoots("bad-boots", blamed))
 	case slices.ContainsFunc(blameless, func(b rollout.BadBoot) bool { return b.Serving }):
-		return rollout.Unjudged.Failure(DescribeBoots("gate-blind", blameless))
+		why := DescribeBoots("gate-blind", blameless)
+		why.Remedy += " The rollout is tried again in the next window. To try sooner, run " + d.Record.Command("refresh") + "."
+		return rollout.Unjudged.Failure(why)
 	case enough(blameless):
 		// Those that passed may stay.
 		return rollout.Transient.Failure(DescribeBoots("gate-blind", blameless))

@@ -91,7 +91,7 @@ func targetsOf(d *rollout.Draft, member fleet.Member) targets {
 		}
 		health, _ := d.Target(member, instance.ID)
 		switch waited := unreadyFor(d, instance.ID); {
-		case condemned(member, instance), health.State == fleet.TargetUnhealthy && waited >= hooks.TimeToServe(d, member):
+		case condemned(member, instance), health.State == fleet.TargetUnhealthy && (waited >= hooks.TimeToServe(d, member) || relapsedInWarmup(d, member, instance)):
 			t.failing = append(t.failing, instance)
 		case health.State == fleet.TargetUnhealthy && waited >= leastTimeToServe:
 			t.early = append(t.early, instance)
@@ -102,6 +102,15 @@ func targetsOf(d *rollout.Draft, member fleet.Member) targets {
 		}
 	}
 	return t
+}
+
+// relapsedInWarmup is for an instance that has had its time to serve, and for which the refresh is about to end an old one.
+// It would get that time again otherwise, as it has been healthy meanwhile.
+func relapsedInWarmup(d *rollout.Draft, member fleet.Member, instance fleet.Instance) bool {
+	ro, refresh := d.Record.Rollout, d.OurRefresh(member.Name)
+	warmup := time.Duration(ro.Refreshes[member.Name].Preferences.Warmup) * time.Second
+	left := warmup - d.Since(InServiceFrom(d, member.Name, instance))
+	return ro.Targets.Served && refresh != nil && refresh.Active() && warmup > hooks.Reaction && left > 0 && left <= hooks.Reaction
 }
 
 // tooMany lets a large group have its odd sick instance.

@@ -113,3 +113,17 @@ func notServing(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) r
 	}
 	return rollout.GroupTrouble{}
 }
+
+// notJoining is notServing for a cluster's hosts.
+func notJoining(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
+	host := slices.IndexFunc(member.Instances, func(i fleet.Instance) bool {
+		return i.InService() && d.Since(i.Launched) > rollout.BootAllowance(gate.BootTime)+Reaction && gate.AwaitsJoin(member, i.Image) && !d.UndoesOnTrial(member.Name, i.Image)
+	})
+	_, asked := d.Detail.ECS[member.Name]
+	if host < 0 || !d.Record.AwaitsProof(d.Policy, d.Now) || !asked && gate.Trouble.Kind != rollout.NotJoining {
+		return rollout.GroupTrouble{}
+	}
+	return rollout.GroupTrouble{Kind: rollout.NotJoining, Problem: rollout.Problemf("no-joined-host",
+		"See /var/log/ecs/ecs-agent.log on a host. If the image is the cause, point the alias at another.",
+		"no host of %s on %s has been seen to join the cluster %s", member.Name, member.Instances[host].Image, gate.ECS.Cluster)}
+}

@@ -35,7 +35,7 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 	}
 	followHistory(d, member, gate)
 	trouble := cmp.Or(imageGone(d, member), unworkableInlineHook(d, member, *gate), dyingLaunches(d, member, *gate), refusedLaunches(d, member, *gate, verdicts),
-		notServing(d, member, *gate), imageFailed(d, member, *gate))
+		notServing(d, member, *gate), notJoining(d, member, *gate), imageFailed(d, member, *gate))
 	if trouble.Kind == gate.Trouble.Kind {
 		trouble.Since = gate.Trouble.Since
 	} else if trouble.Kind != "" {
