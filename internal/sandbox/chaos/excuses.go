@@ -42,6 +42,10 @@ func (w *workload) excused(code string) bool {
 		return w.any(func(g *compute.Group) bool {
 			return g.Count(func(i *compute.Instance) bool { return i.Target == compute.TargetHealthy }) == 0
 		})
+	case "no-joined-host":
+		return w.FollowsOnly() && w.any(func(g *compute.Group) bool {
+			return g.InService() > 0 && g.Count(func(i *compute.Instance) bool { return i.Joined(w.account.World.Now()) }) == 0
+		})
 	case "group-short":
 		return w.Refusing() && w.any(func(g *compute.Group) bool { return g.InService() < g.Capacity.Desired })
 	case "launches-die":

@@ -203,6 +203,9 @@ func (f *failures) ended(end ending) {
 	case end.event == finished && !d.urgent && f.rulesChanged(w, d.at) && !f.rulesChanged(w, d.at.Add(Notice)) && !slices.ContainsFunc(w.groups, f.gated):
 		// The gate was turned off before its verdict had to be in.
 		d.owed, d.bars = false, false
+	case end.event == finished && d.byTargets && every(w.groups, func(g *group) bool { return len(g.instances) == 0 && g.resized.Before(d.at.Add(5*time.Minute)) }):
+		// Its owner emptied it before the targets had had their time, so the image is still on trial.
+		d.owed, d.bars = false, false
 	case end.event == rolledBack:
 		// It may have been turned back for another cause before amiroll had seen this one, or for want of a verdict from a gate that was down.
 		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.down(ro.halted, account.Gate) && !f.blinded(ro) && (!d.byTargets || !f.blindToTargets(ro)) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro) && !f.inDoubt(ro)
