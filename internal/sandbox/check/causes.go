@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -294,7 +295,7 @@ func (r *replay) hasOwnCause(ro *rollout) bool {
 		}
 	}
 	return w.had(since, r.now, ro.to, badBoot, withdrawn, alarmed, unreplaced, hindered) || w.had(ro.began, r.now, unmoved, badBoot) && (ro.ending == stopped && !ro.undoing || unbooted) || ro.onTrial || ro.outrun || r.handedOver(ro) || r.blindToTargets(ro) || r.blindToHosts(ro) ||
-		r.pausedAtStart(ro) || r.keptFromEnding(ro) || r.onlyClearsUp(ro) || r.lostItsBypass(ro) || r.failedBeside(ro) || r.blinded(ro) || r.ranOutOfTime(ro) ||
+		r.pausedAtStart(ro) || r.keptFromEnding(ro) || r.onlyClearsUp(ro) || r.lostItsBypass(ro) || r.failedBeside(ro) || r.blinded(ro) || r.ranOutOfTime(ro) || r.outlastedMonitoring(ro) ||
 		slices.ContainsFunc(r.denials, func(d transport.Denial) bool { return d.Until.After(since) })
 }
 
@@ -393,5 +394,15 @@ func (r *replay) ranOutOfTime(ro *rollout) bool {
 	return slices.ContainsFunc(r.rulesFor(ro.workload, ro.began), func(rules *policy.Policy) bool {
 		opening, _ := rules.Calendar.Open(ro.began)
 		return (rules.StopAtClose || late) && opening.Closes.Before(r.now)
+	})
+}
+
+// outlastedMonitoring reports whether amiroll cancelled a replacing update as its monitoring time ended, with a slow boot or an outage in the way of a verdict.
+func (r *replay) outlastedMonitoring(ro *rollout) bool {
+	const reaction, toServe = 3 * time.Minute, 5 * time.Minute
+	return slices.ContainsFunc(r.rulesFor(ro.workload, ro.began), func(rules *policy.Policy) bool {
+		length := rules.Refresh.MonitoringTime
+		slow := slices.ContainsFunc(slices.Collect(maps.Keys(ro.to)), func(image string) bool { return r.account.Compute.Image(image).BootTime+toServe+reaction > length })
+		return length > 0 && ro.halted.After(ro.began.Add(length-reaction)) && (slow || r.cleared().After(ro.began))
 	})
 }

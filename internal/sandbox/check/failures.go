@@ -208,7 +208,7 @@ func (f *failures) ended(end ending) {
 		d.owed, d.bars = false, false
 	case end.event == rolledBack:
 		// It may have been turned back for another cause before amiroll had seen this one, or for want of a verdict from a gate that was down.
-		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.down(ro.halted, account.Gate) && !f.blinded(ro) && (!d.byTargets || !f.blindToTargets(ro)) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro) && !f.inDoubt(ro)
+		d.bars = d.bars && !ro.haltedBefore(d.at) && !f.down(ro.halted, account.Gate) && !f.blinded(ro) && (!d.byTargets || !f.blindToTargets(ro)) && !f.handedOver(ro) && !w.had(ro.began, f.now, ro.to, withdrawn, hindered) && !f.quarantined(ro) && !f.outlastedMonitoring(ro) && !f.inDoubt(ro)
 	case d.owed:
 		f.report("%s: the rollout failed at %s by %s, and is called %s, but %s", w.name, clock(d.at), d.how, end.event, f.leftOver(ro, d.images))
 	}
