@@ -46,7 +46,7 @@ func (p *pass) aliasesOf(name string) []string {
 
 func (p *pass) publishProved(ctx context.Context, rules policy.Policy, alias string) {
 	published, err := p.Value(rules.PublishTo)
-	image := p.Peers.Ledger.ToPublish(rules.Name, p.History(alias), published, p.clock.Now())
+	image := p.Peers.Ledger.ToPublish(rules.Name, p.History(alias), published)
 	if image == published {
 		if stalled := p.Peers.StalledPublication(rules, p.History(alias), published, p.clock.Now()); stalled.Exists() && err == nil {
 			p.Problems = append(p.Problems, stalled)

@@ -38,6 +38,8 @@ type GroupGate struct {
 	// Probed is set once an instance has passed the probe, and BootTime is how long the slowest of the latest took to boot.
 	Probed   bool          `json:"probed,omitempty"`
 	BootTime time.Duration `json:"boot_time,omitempty"`
+	// BootedWell is the image of the last boot that passed.
+	BootedWell string `json:"booted_well,omitempty"`
 	// CannotHold is why the boot does not work under a hook, by its scripts or by probation.
 	CannotHold fleet.Problem `json:"cannot_hold,omitzero"`
 	Probation  Probation     `json:"probation,omitzero"`
@@ -129,6 +131,7 @@ const (
 	NotServing      TroubleKind = "targets"
 	NotJoining      TroubleKind = "hosts"
 	ImageGone       TroubleKind = "image"
+	FailsOnTrial    TroubleKind = "trial"
 	ImageFailed     TroubleKind = "failed-image"
 )
 

@@ -14,6 +14,8 @@ type TargetWatch struct {
 	Unready map[string]time.Time `json:"unready,omitempty"`
 	// Served is set once an instance of the target has been healthy.
 	Served bool `json:"served,omitempty"`
+	// ServedIn names the groups in which one has.
+	ServedIn []string `json:"served_in,omitempty"`
 	// Ailed is the longest that one was seen unhealthy after its boot, until then. ControlAiled is the same of a control.
 	Ailed        time.Duration `json:"ailed,omitempty"`
 	ControlAiled time.Duration `json:"control_ailed,omitempty"`

@@ -17,9 +17,9 @@ type ECSState struct {
 	Cluster string `json:"cluster,omitempty"`
 	// Path is the group's place in its stack, by which the one that replaces it inherits all this.
 	Path string `json:"path,omitempty"`
-	// Joined is the newest host's image that was seen in the cluster, and Scripts the digest of the boot's scripts by then.
-	Joined  string `json:"joined,omitempty"`
-	Scripts string `json:"scripts,omitempty"`
+	// Joined are the last few images of which a host was seen in the cluster, and Scripts the digest of the boot's scripts by then.
+	Joined  []string `json:"joined,omitempty"`
+	Scripts string   `json:"scripts,omitempty"`
 	// JoinedUpTo is a launch time up to which each host of a rollout has been seen to join.
 	JoinedUpTo time.Time `json:"joined_up_to,omitzero"`
 }
@@ -88,8 +88,9 @@ func (d *Draft) replacedCluster(member fleet.Member) ECSState {
 
 // triesImage reports whether the group's hosts may be on an image that has yet to be judged.
 func (d *Draft) triesImage(member fleet.Member) bool {
-	return d.Record.Rollout != nil || d.Record.OnTrial != nil || slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
-		return i.InService() && !slices.ContainsFunc(d.Record.ImageRefs, func(ref ImageRef) bool { return ref.Good == i.Image })
+	return d.Record.Rollout != nil || slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+		good := slices.ContainsFunc(d.Record.ImageRefs, func(ref ImageRef) bool { return ref.Good == i.Image })
+		return i.InService() && (!good || d.Record.IsOnTrialIn(member.Name, i.Image))
 	})
 }
 
@@ -98,11 +99,12 @@ func (d *Draft) triesImage(member fleet.Member) bool {
 func (s *ECSState) take(seen fleet.ECSGroup, member fleet.Member, triesImage bool) {
 	s.Read, s.Provider, s.Path = true, seen.Provider, member.Path
 	hosts := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return !i.InService() })
-	slices.SortStableFunc(hosts, func(a, b fleet.Instance) int { return b.Launched.Compare(a.Launched) })
-	if newest := slices.IndexFunc(hosts, func(i fleet.Instance) bool { return seen.Joined[i.ID] }); newest >= 0 {
-		s.Joined, s.Scripts = hosts[newest].Image, member.Boot.Digest
+	for _, host := range hosts {
+		if seen.Joined[host.ID] {
+			s.noteJoined(host.Image, member.Boot.Digest)
+		}
 	}
-	sameImage := slices.ContainsFunc(hosts, func(i fleet.Instance) bool { return i.Image == s.Joined })
+	sameImage := slices.ContainsFunc(hosts, func(i fleet.Instance) bool { return slices.Contains(s.Joined, i.Image) })
 	switch {
 	case seen.Cluster != "":
 		s.Cluster = seen.Cluster
@@ -114,9 +116,16 @@ func (s *ECSState) take(seen fleet.ECSGroup, member fleet.Member, triesImage boo
 	}
 }
 
+func (s *ECSState) noteJoined(image, scripts string) {
+	const imagesKept = 5
+	if s.Scripts = scripts; !slices.Contains(s.Joined, image) {
+		s.Joined = append(slices.Clone(s.Joined[max(0, len(s.Joined)+1-imagesKept):]), image)
+	}
+}
+
 // AwaitsJoin reports whether the group runs the image on hosts that must join a cluster, and none has been seen to.
 func (g GroupGate) AwaitsJoin(member fleet.Member, image string) bool {
-	return g.ECS.Cluster != "" && g.ECS.Joined != image && slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && i.Image == image })
+	return g.ECS.Cluster != "" && !slices.Contains(g.ECS.Joined, image) && slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && i.Image == image })
 }
 
 func (t *DrainTimes) watch(member fleet.Member, rollout string, now time.Time) {

@@ -27,7 +27,9 @@ func (p *Peers) StalledPublication(rules policy.Policy, history trust.History, p
 	for _, name := range slices.Sorted(maps.Keys(p.byPolicy[rules.Name])) {
 		switch r := p.byPolicy[rules.Name][name]; {
 		case r.ActionNeeded():
-		case slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return owed(ref.Good) && r.lateToProve(ref, rules, now) }):
+		case slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
+			return owed(ref.Good) && r.lateToProve(ref, rules, history.Superseded(published), now)
+		}):
 			stalled, allEmpty = append(stalled, name), allEmpty && r.empty()
 		default:
 			return fleet.Problem{}
@@ -44,8 +46,8 @@ func (p *Peers) StalledPublication(rules policy.Policy, history trust.History, p
 }
 
 // lateToProve reports whether a window has opened since a proof was due. A rollout that began before then may yet bring one.
-func (r *Record) lateToProve(ref ImageRef, rules policy.Policy, now time.Time) bool {
-	due := cmp.Or(ref.UnprovedSince, ref.GoodSince).Add(rules.Bake + lateProof)
+func (r *Record) lateToProve(ref ImageRef, rules policy.Policy, owedSince, now time.Time) bool {
+	due := fleet.Later(owedSince, cmp.Or(ref.UnprovedSince, ref.GoodSince)).Add(rules.Bake + lateProof)
 	next, _ := rules.Calendar.Next(due)
 	due = fleet.Later(due, next.Opens)
 	return now.After(due) && (r.Rollout == nil || r.Rollout.Started.After(due))

@@ -83,8 +83,8 @@ type Record struct {
 	// Outage is the last time that a control boot failed here, and Excused names the images last let off though one passed.
 	Outage  Outage `json:"outage,omitzero"`
 	Excused string `json:"excused,omitempty"`
-	// Uncompared are the images whose last control did not meet the same conditions.
-	Uncompared string `json:"uncompared,omitempty"`
+	// InVain are the images of the last attempt that failed in a way which can neither bar nor clear them.
+	InVain string `json:"in_vain,omitempty"`
 	// StartsUnhealthy is how long the last rollout that finished saw its image fail the load balancer's checks before it passed them.
 	StartsUnhealthy time.Duration `json:"starts_unhealthy,omitempty"`
 	Registering     Registering   `json:"registering,omitzero"`

@@ -3,6 +3,7 @@ package rollout
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -99,6 +100,13 @@ func (r *Record) OpenSuspicion() *Suspicion {
 		return ro.Suspicion
 	}
 	return nil
+}
+
+// TriedInVain notes a failure that can neither bar nor clear the images, and reports whether their last one was the same.
+func (r *Record) TriedInVain(images []string) (again bool) {
+	listed := strings.Join(images, " ")
+	again, r.InVain = r.InVain == listed, listed
+	return again
 }
 
 // Blame bars the images for a failure. One that takes a control boot bars them here at once, and counts elsewhere only after that.

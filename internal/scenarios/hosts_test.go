@@ -210,3 +210,15 @@ func TestHostsThatReadTheAliasProveNothingUntilOneHasJoined(t *testing.T) {
 		w.wantActionNeeded("web", !joins)
 	})
 }
+
+func TestHostsOfTwoImagesThatHaveAllJoinedPageNobody(t *testing.T) {
+	w := story(t, web("provider"), prod("bake: 2h, windows: [{cron: '0 20 * * ? *', duration: 1h}]"))
+	w.publish(newImage)
+	w.do("update_stack: {name: web, tags: {build: '2'}}")
+	w.runTo("00:40")
+	w.do("set_capacity: {stack: web, desired: 4}")
+	w.runTo("04:00")
+	w.do("update_stack: {name: web, tags: {build: '3'}}")
+	w.runTo("06:00")
+	w.wantActionNeeded("web", false)
+}

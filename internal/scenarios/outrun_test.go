@@ -117,7 +117,7 @@ func TestAnUpdateIsCancelledBeforeItsMonitoringTimeRunsOutWithNothingSeenToWork(
 		w := newWorld(t, ofEight("balanced-replacing"), monitored, image)
 		w.publish(newImage)
 		w.runTo("20:00")
-		want(w, "attempts", len(w.told("web", "started")), 1)
+		want(w, "attempts", len(w.told("web", "started")), 2)
 		want(w, "action needed", w.wantPhase("web", blocked, "monitoring-ran-out", "refresh.monitoring_time").ActionNeeded, true)
 		want(w, "the fewest healthy targets", *w.tally("web").MinServing, 8)
 	})
@@ -192,4 +192,11 @@ func TestAStackThatIsBlockedByAFailedProbationHearsWhenTheHookIsTriedAgain(t *te
 	w.do("fail_boots: {for: 10m}")
 	w.runTo("03:00")
 	w.wantPhase("web", blocked, "stack-outruns-health", "hook is tried again", "gate.hold")
+}
+
+func TestAGroupThatRelapsesLateInTheMonitoringTimeKeepsTheOldOne(t *testing.T) {
+	w := story(t, ofEight("balanced-replacing"), monitored, "images: {ami-new: {serves_for: 14m}}")
+	w.publish(newImage)
+	w.runTo("02:30")
+	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 8)
 }

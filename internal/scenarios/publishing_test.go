@@ -63,3 +63,12 @@ func TestARolloutThatBeginsBeforeTheFirstProofIsOnItsWay(t *testing.T) {
 	}
 	w.wantParameter("/proved/web", newImage)
 }
+
+func TestNoProofIsLateBeforeOneIsOwed(t *testing.T) {
+	w := story(t, "groups: {web: {image: 'resolve:ssm:/golden/web', desired: 0, max: 9}}", publishing, prod("bake: 1h"))
+	w.runTo("58:00")
+	w.publish(newImage)
+	w.do("set_capacity: {group: web, desired: 2}")
+	w.runTo("58:20")
+	w.wantPublicationStalled(false)
+}

@@ -269,3 +269,17 @@ func TestASlipWhoseCorrectionAnOutageHidesUnpatchesNobody(t *testing.T) {
 	w.runTo("07:45")
 	w.wantOn("web", newImage)
 }
+
+func TestASlipWhoseCorrectionAnOutageHidesUndoesNoBake(t *testing.T) {
+	w := story(t, onPin, prod("bake: 2d"))
+	w.troubled = true
+	w.publish(newImage)
+	w.runTo("04:30")
+	w.publish(oldImage)
+	w.RunFor(7 * time.Minute)
+	w.do("outage: {service: ssm, for: 50m}")
+	w.RunFor(3 * time.Minute)
+	w.publish(newImage)
+	w.runTo("06:50")
+	w.wantOn("web", newImage)
+}

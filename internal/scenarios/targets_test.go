@@ -246,3 +246,14 @@ func TestNoOldInstanceEndsForATargetThatHasRelapsed(t *testing.T) {
 	w.wantRolledBack("web", "barred")
 	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 3)
 }
+
+func TestABlipOfAllTargetsLateInAWarmupUndoesNothing(t *testing.T) {
+	each(t, map[string]string{"first batch": "01:07", "a minute on": "01:08", "second batch": "01:17"}, func(t *testing.T, clock string) {
+		w := newWorld(t, web("balanced"))
+		w.publish(newImage)
+		w.runTo(clock)
+		w.do("fail_targets: {for: 70s}")
+		w.runTo("03:50")
+		w.wantEvents("web", "started", "finished")
+	})
+}

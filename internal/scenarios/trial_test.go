@@ -266,14 +266,51 @@ func TestAGroupThatHasRunTheImageIsNotBlockedAtEachScaleIn(t *testing.T) {
 	w.wantActionNeeded("ci", false)
 }
 
-func TestAnEmptyGroupBesideARunningOneGetsItsOwnTrial(t *testing.T) {
+func TestAnImageThatFailsBesideAGroupThatHasProvedItIsToldOfAndLeft(t *testing.T) {
 	w := story(t, web("empty-and-worker"), neverServes)
 	w.publish(newImage)
 	w.runTo("04:30")
 	w.wantPhase("web", current)
 	w.do("set_capacity: {stack: web, logical_id: Group, desired: 3}")
 	w.runTo("06:00")
-	w.wantRolledBack("web", "barred")
+	w.wantPhase("web", blocked, "fails-on-trial", "load balancer", "amiroll rollback")
+	w.wantOn("web/Worker", newImage)
+	w.wantEvents("web", "started", "finished", "blocked")
+	w.publish(newerImage)
+	w.runTo("10:00")
+	w.wantPhase("web", current)
+}
+
+func TestAnImageThatServedInItsBakeIsOnNoTrialThoughTheGroupHasEmptied(t *testing.T) {
+	w := story(t, "groups: {web: {image: ami-old, desired: 0, min: 0, max: 9, target_groups: [shop]}}", editedGroups, prod("bake: 4h"))
+	w.publish(newImage)
+	w.runTo("02:00")
+	w.do("set_capacity: {group: web, desired: 2}")
+	w.runTo("04:00")
+	w.do("set_capacity: {group: web, desired: 0}")
+	w.runTo("06:00")
+	w.wantNoWarning("on-trial")
+}
+
+func TestOneFailedBootDoesNotClearAnImageThatHasFailedElsewhere(t *testing.T) {
+	w := story(t, "groups: {web: {image: ami-old, desired: 2}, ci: {image: 'resolve:ssm:/golden/web', desired: 0, max: 9}}", editedGroups)
+	w.publish(badImage)
+	w.runTo("03:00")
+	w.do("set_capacity: {group: ci, desired: 1}")
+	w.RunFor(12 * time.Minute)
+	w.do("set_capacity: {group: ci, desired: 0}")
+	w.runTo("06:00")
+	w.wantActionNeeded("ci", true)
+}
+
+func TestABadDeployEarlyInABakeGoesBackPastTheImageThatWasBaking(t *testing.T) {
+	w := story(t, ofEight("balanced-rolling"), prod("bake: 2d"), "images: {ami-newer: {serves: false}}")
+	w.publish(newImage)
+	w.runUntilPhase("web", baking)
+	w.publish(newerImage)
+	w.do("update_stack: {name: web, tags: {build: '2'}}")
+	w.runUntil("the undoing", func() bool { return len(w.told("web", "rolled-back")) > 0 })
+	w.wantOn("web", oldImage)
 }
 
 func TestAGroupThatEmptiesBeforeItsImageHasServedKeepsItOnTrial(t *testing.T) {

@@ -79,23 +79,22 @@ func (h History) Withdrawn(image string) bool {
 	return known >= 0 && h.Sightings[known].Withdrawn
 }
 
-// Recalled reports whether the image has been withdrawn for long enough that those which run it should leave it.
-func (h History) Recalled(image string, now time.Time) bool {
+// Recalled reports whether the image has been seen withdrawn for long enough that those which run it should leave it.
+func (h History) Recalled(image string) bool {
 	if !h.Withdrawn(image) {
 		return false
 	}
 	s := h.Sightings[h.index(image)]
-	return !s.Slipped && now.Sub(s.WithdrawnAt) >= SlipTime
+	return !s.Slipped && !s.undecided()
 }
 
 // RecallDue is when an image that has only just been withdrawn will count as recalled, unless the alias returns to it.
-func (h History) RecallDue(image string, now time.Time) (_ time.Time, undecided bool) {
+func (h History) RecallDue(image string) (_ time.Time, undecided bool) {
 	if !h.Withdrawn(image) {
 		return time.Time{}, false
 	}
 	s := h.Sightings[h.index(image)]
-	due := s.WithdrawnAt.Add(SlipTime)
-	return due, !s.Slipped && now.Before(due)
+	return s.WithdrawnAt.Add(SlipTime), s.undecided()
 }
 
 // Knows reports whether the alias is remembered to have named the image.
@@ -119,6 +118,12 @@ func (h History) Superseded(image string) time.Time {
 		return time.Time{}
 	}
 	if withdrawn := h.Sightings[known].WithdrawnAt; !withdrawn.IsZero() {
+		// An alias that goes back past an image which it had left already does not start the deadline again.
+		for _, later := range h.Sightings[known+1:] {
+			if later.Seen.Before(withdrawn) && (!later.Withdrawn || !later.WithdrawnAt.Before(withdrawn)) {
+				return later.Seen
+			}
+		}
 		return withdrawn
 	}
 	if later := h.After(image); len(later) > 0 {

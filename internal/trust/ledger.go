@@ -133,10 +133,10 @@ func (l *Ledger) ProvedIn(policy, image string) bool {
 
 // ToPublish is what a policy's publish_to should hold in place of the published image: the alias's newest that the
 // policy has proved. It goes back only from one that has failed or been recalled, never because a proof was forgotten.
-func (l *Ledger) ToPublish(policy string, history History, published string, now time.Time) string {
+func (l *Ledger) ToPublish(policy string, history History, published string) string {
 	wanted := func(image string) bool {
 		_, quarantined := l.Quarantine(image)
-		return !quarantined && !history.Recalled(image, now) && len(l.FailedIn(policy, image)) == 0
+		return !quarantined && !history.Recalled(image) && len(l.FailedIn(policy, image)) == 0
 	}
 	for _, s := range slices.Backward(history.Sightings) {
 		if (s.Image == published || (!s.Withdrawn && l.ProvedIn(policy, s.Image))) && wanted(s.Image) {

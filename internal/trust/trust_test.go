@@ -41,20 +41,20 @@ func TestGoingBackWithdrawsWhatWasLeft(t *testing.T) {
 func TestOnlyGoingBackForLongRecallsAnImage(t *testing.T) {
 	back := seen("a", "b", "a")
 	soon, later := back.Moved.Add(10*time.Minute), back.Moved.Add(SlipTime)
-	if back.Recalled("b", soon) || !back.Recalled("b", later) {
-		t.Errorf("recalled soon: %t, and later: %t", back.Recalled("b", soon), back.Recalled("b", later))
+	if early, late := back.Observe("a", soon).Recalled("b"), back.Observe("a", later).Recalled("b"); early || !late {
+		t.Errorf("recalled soon: %t, and later: %t", early, late)
 	}
-	if slipped := back.Observe("c", soon); slipped.Recalled("b", later) || !slipped.Withdrawn("b") {
+	if slipped := back.Observe("c", soon); slipped.Recalled("b") || !slipped.Withdrawn("b") {
 		t.Errorf("after a slip: %+v", slipped)
 	}
-	if meant := back.Observe("a", later).Observe("c", later); !meant.Recalled("b", later) {
+	if meant := back.Observe("a", later).Observe("c", later); !meant.Recalled("b") {
 		t.Errorf("after a long time back: %+v", meant)
 	}
 }
 
 func TestAnAliasThatWasNotSeenToStayBackRecallsNothing(t *testing.T) {
 	back := seen("a", "b", "a")
-	if later := back.Moved.Add(SlipTime); back.Observe("c", later).Recalled("b", later) {
+	if later := back.Moved.Add(SlipTime); back.Observe("c", later).Recalled("b") {
 		t.Error("b is recalled")
 	}
 }
@@ -62,10 +62,10 @@ func TestAnAliasThatWasNotSeenToStayBackRecallsNothing(t *testing.T) {
 func TestSlippingBackInTwoStepsRecallsNothing(t *testing.T) {
 	back := seen("a", "b", "c", "b", "a")
 	soon, later := back.Moved.Add(10*time.Minute), back.Moved.Add(SlipTime)
-	if corrected := back.Observe("c", soon); corrected.Recalled("b", later) || corrected.Recalled("c", later) {
+	if corrected := back.Observe("c", soon); corrected.Recalled("b") || corrected.Recalled("c") {
 		t.Errorf("after a slip: %+v", corrected)
 	}
-	if meant := back.Observe("a", later).Observe("c", later); !meant.Recalled("b", later) {
+	if meant := back.Observe("a", later).Observe("c", later); !meant.Recalled("b") {
 		t.Errorf("after a long time back: %+v", meant)
 	}
 }
@@ -76,7 +76,7 @@ func TestWhatTheFirstReleaseWithdrewStaysRecalled(t *testing.T) {
 	if err := json.Unmarshal([]byte(stored), &history); err != nil {
 		t.Fatal(err)
 	}
-	if history = history.Observe("c", start); !history.Recalled("b", start) || history.Withdrawn("c") {
+	if history = history.Observe("c", start); !history.Recalled("b") || history.Withdrawn("c") {
 		t.Errorf("got %+v", history)
 	}
 }
@@ -97,6 +97,15 @@ func TestAWithdrawnImageNeverMadeAnyoneLate(t *testing.T) {
 func TestANewImageDoesNotRestartTheClockOfAWithdrawnOne(t *testing.T) {
 	if got := seen("a", "b", "a", "c").Superseded("b"); !got.Equal(start.Add(2 * time.Hour)) {
 		t.Errorf("superseded at %s", got)
+	}
+}
+
+func TestASlipPastAnImageDoesNotRestartItsClock(t *testing.T) {
+	if got := seen("a", "b", "c", "a").Superseded("b"); !got.Equal(start.Add(2 * time.Hour)) {
+		t.Errorf("superseded at %s", got)
+	}
+	if got := seen("a", "b", "c", "b", "a").Superseded("b"); !got.Equal(start.Add(4 * time.Hour)) {
+		t.Errorf("having been named again, it was superseded at %s", got)
 	}
 }
 
@@ -177,14 +186,14 @@ func TestPublishingGoesBackOnlyFromAnImageThatIsNoLongerWanted(t *testing.T) {
 		{"a proof that has gone with its workload", abc, []Testimony{proved("web", "prod", "a")}, "b", "b"},
 		{"an image thinned out of the history", seen("a", "c"), []Testimony{ab}, "b", "b"},
 		{"and one proved after it", seen("a", "c"), []Testimony{proved("web", "prod", "a", "b", "c")}, "b", "c"},
-		{"an alias that went back an hour ago", seen("a", "b", "a"), []Testimony{ab}, "b", "a"},
+		{"an alias that went back an hour ago", seen("a", "b", "a", "a"), []Testimony{ab}, "b", "a"},
 		{"an alias that has only just gone back", seen("a", "c", "b", "a"), []Testimony{ab}, "b", "b"},
 	} {
 		ledger := NewLedger(directive.Overrides{})
 		for _, testimony := range c.heard {
 			ledger.Hear(testimony)
 		}
-		if got := ledger.ToPublish("prod", c.history, c.published, start.Add(3*time.Hour)); got != c.want {
+		if got := ledger.ToPublish("prod", c.history, c.published); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}

@@ -212,7 +212,7 @@ func finish(d *rollout.Draft) {
 	if ro.Targets.Served {
 		d.Record.StartsUnhealthy = ro.Targets.Ailed
 	}
-	if d.Record.LastFailed, d.Record.Excused, d.Record.Uncompared, d.Record.FailedControls = false, "", "", 0; ro.Origin == nil {
+	if d.Record.LastFailed, d.Record.Excused, d.Record.InVain, d.Record.FailedControls = false, "", "", 0; ro.Origin == nil {
 		// An order has cleared, at its start, the backoff that was its to clear.
 		d.Record.Backoff = nil
 	}

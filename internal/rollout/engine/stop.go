@@ -7,6 +7,7 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
+	"github.com/amiroll/amiroll/internal/rollout/target"
 )
 
 // haltToStop cancels what the rollout has under way, and reports whether all has ended.
@@ -65,13 +66,23 @@ func stopping(d *rollout.Draft) {
 		} else if left := ref.AnyUse().Image; left == ref.Abandoned && d.Barred(left) {
 			// The rollout took the place of a rollback, which must not wait for the next window.
 			putOnTrial(d, ref, left, ro.From[ref.Name], ro.Started)
-		} else if ending.Cause == rollout.MovedOutside && image != "" && !ro.BakeEnds.IsZero() && len(ro.Entered) > 0 && !ro.Waived {
+		} else if ending.Cause == rollout.MovedOutside && bakedWell(d, ref, image) {
 			// A deploy may have replaced its instances already. If that one's image fails, this is the one to go back to.
 			d.MakeGood(ref, image)
 		}
 	}
 	d.BackOff(ending)
 	end(d, rollout.EventStopped, rollout.Stopped, ending.Problem)
+}
+
+// bakedWell reports whether the image has run in its bake for as long as would pass a trial, with nothing against it.
+func bakedWell(d *rollout.Draft, ref *rollout.LiveImageRef, image string) bool {
+	ro := d.Record.Rollout
+	ran := slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		return slices.Contains(ro.Entered, member.Name) && slices.Contains(d.TargetsOf(member), image)
+	})
+	long := !ro.BakeEnds.IsZero() && d.Since(ro.BakeEnds)+d.Policy.Bake >= min(d.Policy.Bake, evidence.LongestTrial)
+	return ran && long && !ro.Waived && target.Quarantined(d, image) == nil && !d.Histories[ref.Alias].Withdrawn(image)
 }
 
 // anyFailedLaunch is for a window too short for max_failures of them, which would otherwise see the image tried again for ever.

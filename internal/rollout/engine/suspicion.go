@@ -43,8 +43,7 @@ func weighSuspicion(d *rollout.Draft) {
 
 // acquitUncompared is for a control that did not meet the suspects' conditions. That bars nothing, but each attempt may cost instances, so the second is the last.
 func acquitUncompared(d *rollout.Draft, s *rollout.Suspicion, why, remedy string) {
-	if images := strings.Join(s.Images, " "); d.Record.Uncompared != images {
-		d.Record.Uncompared = images
+	if !d.Record.TriedInVain(s.Images) {
 		acquit(d, s, why)
 		return
 	}
@@ -116,6 +115,9 @@ func signOfPassingTrouble(d *rollout.Draft, s *rollout.Suspicion) string {
 	}
 	if old := evidence.OldOneFailed(d, s); old != "" {
 		return old + ", of the last good image, failed the load balancer's checks at that time too"
+	}
+	if s.Symptom == rollout.FailsToJoin && slices.ContainsFunc(s.Images, func(image string) bool { return slices.Contains(d.Record.Groups[s.Group].ECS.Joined, image) }) {
+		return "a host of it had joined, so the cause may have passed"
 	}
 	if s.Together {
 		return "instances of different ages failed together, so the cause may have passed"

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -33,7 +34,7 @@ func putOnTrial(d *rollout.Draft, ref *rollout.LiveImageRef, image, back string,
 	// What an earlier rollout of it met has been weighed.
 	since = fleet.Later(since, fleet.Later(d.Record.Bars[image].At, d.Record.Outage.Until))
 	trial := &rollout.Rollout{Started: since, Begun: true, From: rollout.Images{ref.Name: back}, To: rollout.Images{ref.Name: image}}
-	if others := d.Record.OnTrial; others != nil {
+	if others := d.Record.OnTrial; others != nil && !others.Beside {
 		maps.Copy(trial.From, others.From)
 		maps.Copy(trial.To, others.To)
 	}
@@ -57,7 +58,7 @@ func tryWhereUnseen(d *rollout.Draft, ref *rollout.LiveImageRef, image, back str
 	users := slices.DeleteFunc(slices.Clone(d.Workload.Members), func(member fleet.Member) bool { return !slices.Contains(d.TargetsOf(member), image) })
 	seen := slices.DeleteFunc(slices.Clone(users), func(member fleet.Member) bool {
 		runs := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && i.Image == image })
-		return !runs && !evidence.PassedTrial(d, member, image)
+		return !runs && !evidence.HasWorked(d, member, image)
 	})
 	switch {
 	case len(seen) > 0 && !ref.Launches(image):
@@ -67,7 +68,7 @@ func tryWhereUnseen(d *rollout.Draft, ref *rollout.LiveImageRef, image, back str
 		putOnTrial(d, ref, image, back, d.Now)
 		for _, member := range seen {
 			if trial := d.Record.OnTrial; trial != nil && slices.Equal(evidence.OnTrialIn(d, member), []string{image}) && !slices.Contains(trial.Passed, member.Name) {
-				trial.Passed = append(slices.Clone(trial.Passed), member.Name)
+				trial.Passed, trial.Beside = append(slices.Clone(trial.Passed), member.Name), true
 			}
 		}
 	}
@@ -93,7 +94,7 @@ func notePassed(d *rollout.Draft) {
 	}
 	for _, member := range untried(d) {
 		if !slices.ContainsFunc(evidence.OnTrialIn(d, member), func(image string) bool { return !evidence.PassedTrial(d, member, image) }) {
-			trial.Passed = append(slices.Clone(trial.Passed), member.Name)
+			trial.Passed, trial.Failed = append(slices.Clone(trial.Passed), member.Name), fleet.Problem{}
 			trial.BadBoots = slices.DeleteFunc(trial.BadBoots, func(boot rollout.BadBoot) bool { return boot.Group == member.Name })
 		}
 	}
@@ -129,7 +130,11 @@ func failedOnTrial(d *rollout.Draft) bool {
 	tried := *d
 	tried.Workload.Members = untried(d)
 	failure := evidence.AgainstTrial(&tried)
-	if failure != nil && (len(trial.Culprits(failure.Suspects)) > 0 || failure.Cause.Consequence().Undo == rollout.UndoAlways) {
+	switch {
+	case failure == nil || len(trial.Culprits(failure.Suspects)) == 0 && failure.Cause.Consequence().Undo != rollout.UndoAlways:
+	case !slices.ContainsFunc(trial.To.List(), func(image string) bool { return !d.Record.ProvedBeside(image) }):
+		trial.Failed = cmp.Or(trial.Failed, failure.Problem)
+	default:
 		undoTrial(d, failure)
 		return true
 	}

@@ -163,7 +163,15 @@ func noWayBack(d *rollout.Draft) *rollout.Obstacle {
 	}
 	return rollout.FirstOf(d.ImageRefs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
 		good := cmp.Or(ref.Good, ref.AnyUse().Image)
-		if ref.Target == "" || ref.Target == good || d.Images[good].State == "available" || d.Peers.Proved(ref.Target, "") {
+		if ref.Target == "" || ref.Target == good || d.Images[good].State == "available" {
+			return nil
+		}
+		if ref.Abandoned == ref.Target {
+			// A proof from elsewhere does not outweigh a failure here that nothing has explained.
+			return rollout.Blocks("no-way-back", "Enable that image again, or publish another. To take the risk, run "+d.Record.Command(directive.Refresh)+".",
+				"the rollout terminates first, %s has failed here, and the last good image, %s, can no longer be launched", ref.Target, good)
+		}
+		if d.Peers.Proved(ref.Target, "") {
 			return nil
 		}
 		return rollout.Blocks("no-way-back", "Enable that image again, or let another workload prove the new one. To take the risk, run "+d.Record.Command(directive.Refresh)+".",

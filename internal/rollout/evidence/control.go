@@ -63,10 +63,19 @@ func WeighControl(d *rollout.Draft, s *rollout.Suspicion) Control {
 }
 
 func isControl(d *rollout.Draft, s *rollout.Suspicion, image string, launched time.Time) bool {
+	return isLastGood(d, s, image) && launched.After(s.Since)
+}
+
+// launchedBeside reports whether an instance of the last good image was launched in the rollout, before the suspects had failed.
+func launchedBeside(d *rollout.Draft, s *rollout.Suspicion, instance fleet.Instance) bool {
+	return isLastGood(d, s, instance.Image) && instance.Launched.After(d.Record.Rollout.Started) && !instance.Launched.After(s.Since)
+}
+
+func isLastGood(d *rollout.Draft, s *rollout.Suspicion, image string) bool {
 	ro := d.Record.Rollout
 	for ref, target := range ro.To {
 		if slices.Contains(s.Images, target) && image == ro.From[ref] {
-			return launched.After(s.Since)
+			return true
 		}
 	}
 	return false
@@ -108,6 +117,11 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 			// It is judged only once it is in service, which may be never.
 		case instance.Image == "" && instance.Starting():
 			controls = append(controls, Control{Underway: true})
+		case s.Symptom == rollout.FailsToJoin && instance.InService() && launchedBeside(d, s, instance):
+			// Only its failure counts: had it joined, that might have been before the trouble began.
+			if control := joiningControl(d, member, instance); control.Failed != "" {
+				controls = append(controls, control)
+			}
 		case instance.Leaving() || !isControl(d, s, instance.Image, instance.Launched):
 		case s.Symptom == rollout.FailsToLaunch && (instance.InService() || instance.Warm() && !instance.Starting()):
 			controls = append(controls, Control{At: instance.Launched, Passed: instance.ID})

@@ -40,7 +40,7 @@ func Slip(d *rollout.Draft) *rollout.Obstacle {
 }
 
 func slip(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
-	recalledAt, undecided := d.Histories[ref.Alias].RecallDue(image, d.Now)
+	recalledAt, undecided := d.Histories[ref.Alias].RecallDue(image)
 	if !undecided || d.Record.Phase != rollout.Refreshing || target.Withdrawn(d, ref, image) == nil {
 		return nil
 	}

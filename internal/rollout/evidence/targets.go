@@ -32,7 +32,9 @@ func BalancerDown(d *rollout.Draft) *rollout.Obstacle {
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle {
 		return rollout.FirstOf(d.Balancers(member), func(balancer fleet.Balancer) *rollout.Obstacle {
 			// Where all run an image that has failed here, a new one is the cure.
-			sound := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && !d.Barred(i.Image) })
+			sound := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+				return i.InService() && !d.Barred(i.Image) && !d.Record.FailsOnTrial(member.Name, i.Image)
+			})
 			if !sound || !d.Down(balancer, member.Instances) {
 				return nil
 			}
@@ -110,7 +112,16 @@ func relapsedInWarmup(d *rollout.Draft, member fleet.Member, instance fleet.Inst
 	ro, refresh := d.Record.Rollout, d.OurRefresh(member.Name)
 	warmup := time.Duration(ro.Refreshes[member.Name].Preferences.Warmup) * time.Second
 	left := warmup - d.Since(InServiceFrom(d, member.Name, instance))
-	return ro.Targets.Served && refresh != nil && refresh.Active() && warmup > hooks.Reaction && left > 0 && left <= hooks.Reaction
+	imminent := refresh != nil && refresh.Active() && warmup > hooks.Reaction && left > 0 && left <= hooks.Reaction
+	return ro.Targets.Served && imminent && unreadyFor(d, instance.ID) >= time.Minute && oldOneServes(d, member)
+}
+
+// oldOneServes tells a fault of the new instances from an outage.
+func oldOneServes(d *rollout.Draft, member fleet.Member) bool {
+	return slices.ContainsFunc(oldInstances(d, member), func(i fleet.Instance) bool {
+		health, _ := d.Target(member, i.ID)
+		return health.State == fleet.TargetHealthy
+	})
 }
 
 // tooMany lets a large group have its odd sick instance.

@@ -10,8 +10,8 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/target"
 )
 
-// longestTrial is the most of a bake for which an image on trial must stay healthy.
-const longestTrial = time.Hour
+// LongestTrial is the most of a bake for which an image on trial must stay healthy.
+const LongestTrial = time.Hour
 
 // AgainstTrial weighs what an image on trial can show by itself. An alarm cannot be put down to it, as no rollout has a baseline.
 func AgainstTrial(d *rollout.Draft) *rollout.Failure {
@@ -39,7 +39,7 @@ func refusedOnTrial(d *rollout.Draft) *rollout.Failure {
 func mayYetBeSeen(boots []rollout.BadBoot) bool {
 	first := slices.MinFunc(boots, func(a, b rollout.BadBoot) int { return a.Launched.Compare(b.Launched) }).Launched
 	return !slices.ContainsFunc(boots, func(boot rollout.BadBoot) bool {
-		return !boot.Serving || boot.Unseen.IsZero() || boot.Unseen.Sub(first) > longestTrial
+		return !boot.Serving || boot.Unseen.IsZero() || boot.Unseen.Sub(first) > LongestTrial
 	})
 }
 
@@ -78,7 +78,17 @@ func PassedTrial(d *rollout.Draft, member fleet.Member, image string) bool {
 		verdict, _ := VerdictOn(d, member.Name, i.ID)
 		unjudged := d.Policy.GateFor(false).Mode == policy.GateOff || verdict.Waived
 		booted := verdict.Good() || (unjudged && d.Since(i.Launched) > rollout.BootAllowance(0))
-		serves := !balanced || (!d.Unready(member, i.ID) && d.Since(i.Launched) >= min(d.Policy.Bake, longestTrial))
+		serves := !balanced || (!d.Unready(member, i.ID) && d.Since(i.Launched) >= min(d.Policy.Bake, LongestTrial))
 		return i.Image == image && i.InService() && booted && serves && (!joins || d.Detail.ECS[member.Name].Joined[i.ID])
 	})
+}
+
+// HasWorked is PassedTrial for a group whose instances have gone since the rollout brought them.
+func HasWorked(d *rollout.Draft, member fleet.Member, image string) bool {
+	balanced, joins := len(d.Balancers(member)) > 0, MustJoin(d, member.Name)
+	if !balanced && !joins {
+		return PassedTrial(d, member, image)
+	}
+	served := slices.Contains(d.Record.Rollout.Targets.ServedIn, member.Name)
+	return (served || !balanced) && (!joins || slices.Contains(d.Record.Groups[member.Name].ECS.Joined, image))
 }

@@ -28,7 +28,9 @@ func WatchTargets(d *rollout.Draft) {
 				continue
 			}
 			health, _ := d.Target(member, instance.ID)
-			watch.Served = watch.Served || (health.State == fleet.TargetHealthy && isTarget(d, instance))
+			if health.State == fleet.TargetHealthy && isTarget(d, instance) && !slices.Contains(watch.ServedIn, member.Name) {
+				watch.Served, watch.ServedIn = true, append(slices.Clone(watch.ServedIn), member.Name)
+			}
 			since, known := before[instance.ID]
 			if d.Unready(member, instance.ID) && (known || (len(watch.Unready) < mostUnready && !booting(d, member, instance))) {
 				rollout.Put(&watch.Unready, instance.ID, cmp.Or(since, d.Now.Add(bootStillToCome(d, member, instance))))

@@ -75,7 +75,7 @@ func imageGone(d *rollout.Draft, member fleet.Member) rollout.GroupTrouble {
 }
 
 // imageFailed finds an empty group whose next launch would read, from its alias, an image that has failed in another workload.
-// That lasts until the image has served in the group, or the alias or the failure has gone.
+// That lasts until the image has worked in the group, or the alias or the failure has gone.
 func imageFailed(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
 	standing := gate.Trouble.Kind == rollout.ImageFailed
 	for _, use := range member.ImageRefs {
@@ -84,7 +84,9 @@ func imageFailed(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) 
 		}
 		empty := len(d.Record.Running) == 0 && member.Capacity.Desired == 0
 		failed := slices.DeleteFunc(d.Peers.Ledger.Failed(use.Image), func(name string) bool { return name == d.Record.Name })
-		if use.FollowsOnly() && (empty || standing) && !slices.Contains(gate.Ran, use.Image) && len(failed) > 0 {
+		_, proved := d.Record.Proofs[use.Image]
+		works := proved || gate.BootedWell == use.Image && len(d.Balancers(member)) == 0 && gate.ECS.Cluster == ""
+		if use.FollowsOnly() && (empty || standing) && !works && len(failed) > 0 {
 			return rollout.GroupTrouble{Kind: rollout.ImageFailed, Image: use.Image, Problem: rollout.Problemf("failed-elsewhere",
 				"Point the alias at another image, or run "+wording.Change("release", use.Image)+". A launch template on a pin would not have taken it.",
 				"%s failed in %s, and %s would launch it, as it reads %s at each launch", use.Image, rollout.Listed(failed), member.Name, use.Alias)}
@@ -126,4 +128,15 @@ func notJoining(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) r
 	return rollout.GroupTrouble{Kind: rollout.NotJoining, Problem: rollout.Problemf("no-joined-host",
 		"See /var/log/ecs/ecs-agent.log on a host. If the image is the cause, point the alias at another.",
 		"no host of %s on %s has been seen to join the cluster %s", member.Name, member.Instances[host].Image, gate.ECS.Cluster)}
+}
+
+// failsOnTrial finds a group in which an image has failed that the workload's other groups have proved.
+func failsOnTrial(d *rollout.Draft, member fleet.Member) rollout.GroupTrouble {
+	trial := d.Record.OnTrial
+	if !slices.ContainsFunc(member.ImageRefs, func(use fleet.ImageRef) bool { return d.Record.FailsOnTrial(member.Name, use.Image) }) {
+		return rollout.GroupTrouble{}
+	}
+	return rollout.GroupTrouble{Kind: rollout.FailsOnTrial, Problem: rollout.Problemf("fails-on-trial",
+		trial.Failed.Remedy+" amiroll does not go back, as the other groups run the image well. To take them all back, run "+d.Record.Command("rollback")+".",
+		"%s has yet to work in %s: %s", trial.To, member.Name, trial.Failed.Reason)}
 }

@@ -20,6 +20,9 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 		gate.NewsRead = cmp.Or(d.News[member.Name], gate.NewsRead)
 	}
 	gate.NoteBootTime(verdicts)
+	if good := slices.IndexFunc(verdicts, fleet.Verdict.Good); good >= 0 {
+		gate.BootedWell = verdicts[good].Image
+	}
 	noteRefusal(d, verdicts)
 	followProbation(d, member, gate, verdicts)
 	for _, verdict := range verdicts {
@@ -35,7 +38,7 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 	}
 	followHistory(d, member, gate)
 	trouble := cmp.Or(imageGone(d, member), unworkableInlineHook(d, member, *gate), dyingLaunches(d, member, *gate), refusedLaunches(d, member, *gate, verdicts),
-		notServing(d, member, *gate), notJoining(d, member, *gate), imageFailed(d, member, *gate))
+		notServing(d, member, *gate), notJoining(d, member, *gate), imageFailed(d, member, *gate), failsOnTrial(d, member))
 	if trouble.Kind == gate.Trouble.Kind {
 		trouble.Since = gate.Trouble.Since
 	} else if trouble.Kind != "" {

@@ -120,7 +120,7 @@ func (w Watch) overtaken(r *rollout.Record, f rollout.Forecast) bool {
 	return slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
 		history := w.History(ref.Alias)
 		return slices.ContainsFunc(strings.Fields(f.Images), func(image string) bool {
-			slippedTo := image != ref.Present && history.Precedes(image, ref.Good) && ref.GoodSince.Before(f.Made) && !history.Recalled(ref.Good, w.Now)
+			slippedTo := image != ref.Present && history.Precedes(image, ref.Good) && ref.GoodSince.Before(f.Made) && !history.Recalled(ref.Good)
 			return history.Withdrawn(image) || slippedTo
 		})
 	})

@@ -243,7 +243,7 @@ func fixOrRelease(image string) string {
 // Withdrawn finds that the alias has gone back from the image. Where all instances run it, a slip is not enough.
 func Withdrawn(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
 	history, runs := d.Histories[ref.Alias], image == ref.Good || d.Record.Phase == rollout.Baking
-	if history.Withdrawn(image) && (!runs || history.Recalled(image, d.Now)) && image != ref.Chosen.Image && !deprecated(d, ref, image) {
+	if history.Withdrawn(image) && (!runs || history.Recalled(image)) && image != ref.Chosen.Image && !deprecated(d, ref, image) {
 		return rollout.Waits("withdrawn", rollout.NoRemedyNeeded, "%s has gone back from %s", ref.Alias, image)
 	}
 	return nil
