@@ -198,7 +198,7 @@
 - name: never-sees-the-alias-move
   promise: 5
   edits:
-    - {old: 'if image == h.Present || (known', new: 'if h.Present != "" || (known'}
+    - {old: 'if known >= 0 && now.Sub(h.Moved) < staleFor {', new: 'if h.Present != "" || (known >= 0 && now.Sub(h.Moved) < staleFor) {'}
 
 - name: overlooks-the-warm-pool
   promise: 5
@@ -529,7 +529,7 @@
   draws: 'set_parameter.*set_parameter'
   edits:
     - {old: 'if why := slipping(d, ref); why != nil {', new: 'if why := slipping(d, ref); false {'}
-    - {old: '(!runs || history.Recalled(image, d.Now))', new: '(!runs || true)'}
+    - {old: '(!runs || history.Recalled(image))', new: '(!runs || true)'}
 
 - name: bars-whatever-the-control-shows
   promise: 13
