@@ -24,7 +24,7 @@ func haltToStop(d *rollout.Draft) bool {
 	if bad := evidence.BadBoots(d); bad != nil && (len(ro.Culprits(bad.Suspects)) > 0 || (!ro.Stop.InPlace && mustUndo(d, bad.Cause))) {
 		return !failedOn(d, bad)
 	}
-	return effects(d).Halt() == rollout.Ended
+	return !failedOn(d, evidence.AlarmMisread(d)) && effects(d).Halt() == rollout.Ended
 }
 
 // stopping ends a rollout where it stands, leaving nothing half done.

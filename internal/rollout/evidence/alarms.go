@@ -50,6 +50,35 @@ func alarms(d *rollout.Draft) *rollout.Failure {
 	return nil
 }
 
+// AlarmMisread weighs again an alarm that only stopped the rollout. A stale read may have hidden an instance that was serving when it fired.
+func AlarmMisread(d *rollout.Draft) *rollout.Failure {
+	ro := d.Record.Rollout
+	if ro.Stop.Problem.Code != "alarm" {
+		return nil
+	}
+	failure := alarms(d)
+	if failure == nil || len(ro.Culprits(failure.Suspects)) == 0 {
+		return nil
+	}
+	fired := d.Now
+	for name, alarm := range d.Alarms {
+		if alarm.LastFired.After(ro.Started) && !slices.Contains(ro.Firing, name) {
+			fired = fleet.Earlier(fired, alarm.LastFired)
+		} else if alarm.Firing && !slices.Contains(ro.Firing, name) {
+			fired = fleet.Earlier(fired, alarm.Changed)
+		}
+	}
+	for _, member := range d.Workload.Members {
+		if slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+			verdict, _ := VerdictOn(d, member.Name, i.ID)
+			return i.InService() && isTarget(d, i) && verdict.Good() && InServiceFrom(d, member.Name, i).Before(fired)
+		}) {
+			return failure
+		}
+	}
+	return nil
+}
+
 // takesTraffic also counts an instance that the gate has registered, and still holds.
 func takesTraffic(d *rollout.Draft, image string, ref *rollout.LiveImageRef) bool {
 	return ref.Serves(image) || slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
