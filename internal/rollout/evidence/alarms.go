@@ -53,7 +53,7 @@ func alarms(d *rollout.Draft) *rollout.Failure {
 // AlarmMisread weighs again an alarm that only stopped the rollout. A stale read may have hidden an instance that was serving when it fired.
 func AlarmMisread(d *rollout.Draft) *rollout.Failure {
 	ro := d.Record.Rollout
-	if ro.Stop.Problem.Code != "alarm" {
+	if ro.Stop.Cause != rollout.InstancesFailed {
 		return nil
 	}
 	failure := alarms(d)
