@@ -62,9 +62,11 @@ func AlarmMisread(d *rollout.Draft) *rollout.Failure {
 	}
 	fired := d.Now
 	for name, alarm := range d.Alarms {
-		if alarm.LastFired.After(ro.Started) && !slices.Contains(ro.Firing, name) {
+		switch {
+		case slices.Contains(ro.Firing, name):
+		case alarm.LastFired.After(ro.Started):
 			fired = fleet.Earlier(fired, alarm.LastFired)
-		} else if alarm.Firing && !slices.Contains(ro.Firing, name) {
+		case alarm.Firing:
 			fired = fleet.Earlier(fired, alarm.Changed)
 		}
 	}
