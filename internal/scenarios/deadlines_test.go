@@ -148,3 +148,16 @@ func TestDoctorFindsAPolicyThatCannotMeetItsOwnDeadline(t *testing.T) {
 		}
 	})
 }
+
+func TestASlipToTheRunningImageDoesNotPutOffTheDeadline(t *testing.T) {
+	each(t, map[string]string{"corrected": newImage, "corrected to a newer image": newerImage}, func(t *testing.T, image string) {
+		w := newWorld(t, onPin, prod("deadline: 1d, windows: [{cron: '0 1 ? * SAT *', duration: 3h}]"))
+		w.publish(newImage)
+		w.runTo("20:00")
+		w.publish(oldImage)
+		w.RunFor(10 * time.Minute)
+		w.publish(image)
+		w.runTo("25:00")
+		w.wantBetween("the overdue notice", w.firstTold("web", "overdue"), at("24:10"), at("24:20"))
+	})
+}

@@ -50,7 +50,10 @@ func (h History) Observe(image string, now time.Time) History {
 	sightings := slices.Clone(h.Sightings)
 	if image == h.Present {
 		for i, s := range sightings {
-			sightings[i].Stayed = s.Stayed || s.undecided() && now.Sub(s.WithdrawnAt) >= SlipTime
+			// One that had only slipped is recalled with the later image that the alias has gone back from.
+			if s.undecided() && now.Sub(s.WithdrawnAt) >= SlipTime || s.Slipped && i > known && now.Sub(h.Moved) >= SlipTime {
+				sightings[i].Stayed, sightings[i].Slipped = true, false
+			}
 		}
 		h.Sightings = sightings
 		return h
@@ -126,8 +129,10 @@ func (h History) Superseded(image string) time.Time {
 		}
 		return withdrawn
 	}
-	if later := h.After(image); len(later) > 0 {
-		return later[0].Seen
+	for _, later := range h.Sightings[known+1:] {
+		if !h.Recalled(later.Image) && (!later.Withdrawn || image != h.Present) {
+			return later.Seen
+		}
 	}
 	return time.Time{}
 }

@@ -89,8 +89,20 @@ func TestAStaleReadWithdrawsNothing(t *testing.T) {
 }
 
 func TestAWithdrawnImageNeverMadeAnyoneLate(t *testing.T) {
-	if got := seen("a", "b", "a", "c").Superseded("a"); !got.Equal(start.Add(3 * time.Hour)) {
+	if got := seen("a", "b", "a", "a", "c").Superseded("a"); !got.Equal(start.Add(4 * time.Hour)) {
 		t.Errorf("superseded at %s", got)
+	}
+}
+
+func TestASlipToTheRunningImageDoesNotRestartItsClock(t *testing.T) {
+	if got := seen("a", "b", "a", "c").Superseded("a"); !got.Equal(start.Add(time.Hour)) {
+		t.Errorf("superseded at %s", got)
+	}
+}
+
+func TestAnImageThatHadSlippedIsRecalledOnceTheAliasStaysBehindIt(t *testing.T) {
+	if seen("a", "b", "a", "c", "a").Recalled("b") || !seen("a", "b", "a", "c", "a", "a").Recalled("b") {
+		t.Error("b must count as recalled once the alias has stayed on a, and not before")
 	}
 }
 

@@ -30,7 +30,7 @@ func noteBehind(d *rollout.Draft) {
 	d.Record.BehindSince = since
 }
 
-// behindFrom goes by the image that the instances run, and in an empty group by the one that it would launch.
+// behindFrom goes by the oldest image that the instances run, and in an empty group by the one that it would launch.
 func behindFrom(d *rollout.Draft, ref *rollout.LiveImageRef, runs string) time.Time {
 	history, before := d.Histories[ref.Alias], cmp.Or(d.Record.BehindSince, d.Now)
 	from := cmp.Or(history.Superseded(runs), before)
@@ -41,6 +41,11 @@ func behindFrom(d *rollout.Draft, ref *rollout.LiveImageRef, runs string) time.T
 		slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool { return lags(i.Image) }) {
 		// It has yet to catch up with that image, so the alias's moving on must not start the clock again.
 		from = fleet.Earlier(from, before)
+	}
+	for _, instance := range ref.Instances {
+		if lags(instance.Image) {
+			from = fleet.Earlier(from, cmp.Or(history.Superseded(instance.Image), from))
+		}
 	}
 	for _, member := range d.Workload.Members {
 		for _, use := range member.ImageRefs {

@@ -127,8 +127,8 @@ func (b *patchBook) openPatches(level *rollout.AliasLevel, history trust.History
 			continue
 		}
 		patch := rollout.Patch{Kind: rollout.NewImage, Alias: level.Alias, Image: sighting.Image, Available: sighting.Seen, Opened: b.Now}
-		if present {
-			// The alias may have come back to it.
+		if since := b.Record.BehindSince; present && (since.IsZero() || since.After(sighting.Seen)) {
+			// The alias may have come back to it. Where it had only slipped, the deadline has kept running.
 			patch.Available = history.Moved
 		}
 		patch.Found = patch.Available.Equal(history.Sightings[0].Seen)
