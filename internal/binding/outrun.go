@@ -1,8 +1,11 @@
 package binding
 
 import (
+	"time"
+
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/window"
 )
 
 // What an image that does not serve may cost a stack that rolls itself, beyond the one batch that is allowed.
@@ -15,6 +18,10 @@ const (
 type Holding struct {
 	// CannotHold is set where its boots do not work under a hook, and SharesLaunch where it has a launch hook besides the gate's.
 	Balanced, CannotHold, SharesLaunch bool
+	// Inline is set where it declares the gate's hook, which a group that replaces it then has too.
+	Inline bool
+	// TimeToJudge is how long after its launch an instance that fails has had its rollout stopped.
+	TimeToJudge time.Duration
 }
 
 // StackAwaitsHealth reports whether the stack goes on only once its new instances are healthy, with no help from the gate.
@@ -34,17 +41,46 @@ func TargetsPerBatch(m fleet.Member) int {
 	return max(batch, 1)
 }
 
-// OutrunRisk finds a stack that may end a second batch for an image that does not serve. A policy that
-// itself gives up the hold has chosen that, and a replacing update has only one batch.
+// MonitoringTimeFor is the one to advise where a failing image takes so long to be judged. It is zero if CloudFormation allows none so long.
+func MonitoringTimeFor(judged time.Duration) time.Duration {
+	const step = 5 * time.Minute
+	if advised := judged.Truncate(step) + 2*step; advised <= policy.MaxMonitoringTime {
+		return advised
+	}
+	return 0
+}
+
+// KeepsOldGroup is the remedy for a replacing update that does not wait, without its full stop.
+func KeepsOldGroup(judged time.Duration) string {
+	length := MonitoringTimeFor(judged)
+	if length == 0 {
+		return leaveToAmiroll
+	}
+	return "Set the policy's refresh.monitoring_time to " + window.FormatDuration(length) + ", which keeps the old group for that long. Or remove the group's UpdatePolicy"
+}
+
+const leaveToAmiroll = "Remove the group's UpdatePolicy so that amiroll sets the pace"
+
+// OutrunRisk finds a stack that may end a second batch, or a whole group at once, for an image that does not serve.
+// A policy that itself gives up the hold has chosen that.
 func OutrunRisk(m fleet.Member, rules policy.Policy, group Holding) *fleet.Problem {
 	gate, size, batch := rules.Gate, m.Capacity.Desired, TargetsPerBatch(m)
 	givenUp := !rules.TargetHealth || gate.Mode == policy.GateOff || !gate.Enforce || gate.Hold == policy.HoldNever
-	if givenUp || !group.Balanced || !m.RolledBy.InBatches() || size <= batch || StackAwaitsHealth(m) {
+	watched := rules.GateFor(group.CannotHold).Hold == policy.HoldNever
+	if givenUp || !group.Balanced || m.RolledBy == fleet.ByAmiroll || StackAwaitsHealth(m) {
 		return nil
 	}
 	why, cost := "", EveryTarget
 	switch {
-	case rules.GateFor(group.CannotHold).Hold == policy.HoldNever:
+	case m.RolledBy == fleet.ByReplacingUpdate:
+		if held := group.Inline && !watched && (!group.SharesLaunch || gate.NeverRegisters); held || size <= 1 || rules.Refresh.MonitoringTime > 0 {
+			return nil
+		}
+		return risk(policy.OutrunsHealth, KeepsOldGroup(group.TimeToJudge),
+			"the stack would delete %s without waiting for its load balancer to judge the group that replaces it: an image that does not serve may cost %s", nameOf(m), cost)
+	case size <= batch:
+		return nil
+	case watched:
 		why = "its boots cannot be held"
 	case group.SharesLaunch && !gate.NeverRegisters && !StackLaunchesFirst(m):
 		if why = "the gate must not register an instance that another launch hook holds"; size > 2*batch {
@@ -53,6 +89,6 @@ func OutrunRisk(m fleet.Member, rules policy.Policy, group Holding) *fleet.Probl
 	default:
 		return nil
 	}
-	return risk(policy.OutrunsHealth, "Remove the group's UpdatePolicy so that amiroll sets the pace",
+	return risk(policy.OutrunsHealth, leaveToAmiroll,
 		"the stack would replace the instances of %s without waiting for its load balancer, as %s: an image that does not serve may cost %s", nameOf(m), why, cost)
 }

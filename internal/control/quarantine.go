@@ -49,6 +49,9 @@ func (h *Handler) prepareRelease(ctx context.Context, p *proposal) error {
 			return ""
 		}
 		note := "its bar is lifted (" + bar.Reason + ")"
+		if bar.OnlyWithholds() {
+			note = "it is no longer withheld (" + bar.Reason + ")"
+		}
 		if slices.ContainsFunc(record.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Chosen.Image != "" && ref.Chosen.While == image }) {
 			note += "; it stays where a person put it until the alias moves, or you run " + record.Command("refresh")
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -52,7 +53,7 @@ func (g Group) obstacles(rules policy.Policy) []obstacle {
 	}
 	_, cannotHold := g.Boot.RulesOutHook()
 	held := !rules.GateFor(cannotHold).Watched()
-	holding := binding.Holding{Balanced: g.Balanced, CannotHold: cannotHold, SharesLaunch: g.SharesLaunch}
+	holding := binding.Holding{Balanced: g.Balanced, CannotHold: cannotHold, SharesLaunch: g.SharesLaunch, Inline: g.InlineGate, TimeToJudge: g.timeToJudge()}
 	for _, size := range g.sizes() {
 		member := g.Member
 		if member.Capacity = size; member.ProtectsNew && size.Desired > 0 && len(member.Instances) == 0 {
@@ -74,6 +75,11 @@ func (g Group) obstacles(rules policy.Policy) []obstacle {
 		}
 	}
 	return found
+}
+
+// timeToJudge is the roller's for a group whose boots it has yet to time: the boot, the time to turn healthy, and the cancelling.
+func (g Group) timeToJudge() time.Duration {
+	return 5*time.Minute + max(5*time.Minute, g.Warmup, g.Grace) + 3*time.Minute
 }
 
 // count says at how many sizes the group has a problem.

@@ -3,9 +3,12 @@ package readiness
 import (
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/binding"
+	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
+	"github.com/amiroll/amiroll/internal/window"
 )
 
 // Settings are a policy's fields, apart from select, windows and alias. Each is one that an override takes too.
@@ -14,8 +17,9 @@ type Settings struct {
 	KeepCapacity bool     `json:"keep_capacity,omitempty" yaml:"keep_capacity,omitempty"`
 	Accept       []string `json:"accept,omitempty" yaml:"accept,omitempty"`
 	Refresh      struct {
-		Strategy  string `json:"strategy,omitempty" yaml:"strategy,omitempty"`
-		Protected string `json:"protected,omitempty" yaml:"protected,omitempty"`
+		Strategy       string `json:"strategy,omitempty" yaml:"strategy,omitempty"`
+		Protected      string `json:"protected,omitempty" yaml:"protected,omitempty"`
+		MonitoringTime string `json:"monitoring_time,omitempty" yaml:"monitoring_time,omitempty"`
 	} `json:"refresh,omitzero" yaml:"refresh,omitempty"`
 	Gate struct {
 		Hold string `json:"hold,omitempty" yaml:"hold,omitempty"`
@@ -31,6 +35,9 @@ func (s Settings) Policy() policy.Policy {
 	rules.Parameter, rules.KeepCapacity, rules.Accept, rules.Refresh.Strategy = s.Parameter, s.KeepCapacity, s.Accept, s.Refresh.Strategy
 	if s.Refresh.Protected != "" {
 		rules.Refresh.Protected, rules.Refresh.StatesProtected = s.Refresh.Protected, true
+	}
+	if length, err := window.ParseDuration(s.Refresh.MonitoringTime); err == nil {
+		rules.Refresh.MonitoringTime = length
 	}
 	if s.Gate.Hold != "" {
 		rules.Gate.Hold = s.Gate.Hold
@@ -62,6 +69,18 @@ func settingFor(code string, groups []Group, rules policy.Policy) (setting, bool
 			"accept: [downtime]", "Add downtime to the policy's `accept`, if this group of one may be down until its replacement has booted.",
 			func(s *Settings) { s.Accept = append(slices.Clone(s.Accept), policy.Downtime) },
 		}, downtimeOfOne(groups, rules)
+	case policy.OutrunsHealth:
+		var longest time.Duration
+		for _, g := range groups {
+			if g.RolledBy == fleet.ByReplacingUpdate {
+				longest = max(longest, g.timeToJudge())
+			}
+		}
+		length := window.FormatDuration(binding.MonitoringTimeFor(longest))
+		return setting{
+			"refresh: {monitoring_time: " + length + "}", "Set the policy's refresh.monitoring_time to " + length + ", for which CloudFormation then keeps the old group.",
+			func(s *Settings) { s.Refresh.MonitoringTime = length },
+		}, longest > 0
 	case binding.InstancesKept:
 		// An instance that somebody has protected by hand is meant to stay.
 		return setting{

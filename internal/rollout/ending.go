@@ -126,6 +126,8 @@ func (d *Draft) Bar(images []string, bar trust.Bar) {
 		added.At = d.Now
 		if before := d.Record.Bars[image]; d.Barred(image) {
 			added.Witness, added.Asked = bar.Witness || before.Witness, bar.Asked || before.Asked
+			// A failure that had no control does not weaken one that had.
+			added.Untested = bar.Untested && (before.Untested || before.Pending)
 		}
 		Put(&d.Record.Bars, image, added)
 		trust.ForgetBars(d.Record.Bars)

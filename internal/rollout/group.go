@@ -47,6 +47,9 @@ type GroupGate struct {
 	SlowBoots bool `json:"slow_boots,omitempty"`
 	// SlowTargets is set for good once a sound instance has needed more than the usual time to turn healthy.
 	SlowTargets bool `json:"slow_targets,omitempty"`
+	// Served are the last few images that have stayed healthy behind its load balancers. DownSince is since when no target has been, on another.
+	Served    []string  `json:"served,omitempty"`
+	DownSince time.Time `json:"down_since,omitzero"`
 	// Hindered is why launches fail whatever the image, and ShortSeen when the history was last read for a group that lacks instances.
 	Hindered  fleet.Problem `json:"hindered,omitzero"`
 	ShortSeen time.Time     `json:"short_seen,omitzero"`
@@ -131,7 +134,7 @@ const (
 	NotServing      TroubleKind = "targets"
 	NotJoining      TroubleKind = "hosts"
 	ImageGone       TroubleKind = "image"
-	FailsOnTrial    TroubleKind = "trial"
+	DeployFails     TroubleKind = "deploy"
 	ImageFailed     TroubleKind = "failed-image"
 )
 
@@ -140,7 +143,7 @@ type GroupTrouble struct {
 	Kind    TroubleKind   `json:"kind"`
 	Problem fleet.Problem `json:"problem"`
 	Since   time.Time     `json:"since"`
-	// Image is the one whose launches are refused.
+	// Image is the one that it is about.
 	Image string `json:"image,omitempty"`
 }
 

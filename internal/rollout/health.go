@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/amiroll/amiroll/internal/binding"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
@@ -14,8 +13,6 @@ type TargetWatch struct {
 	Unready map[string]time.Time `json:"unready,omitempty"`
 	// Served is set once an instance of the target has been healthy.
 	Served bool `json:"served,omitempty"`
-	// ServedIn names the groups in which one has.
-	ServedIn []string `json:"served_in,omitempty"`
 	// Ailed is the longest that one was seen unhealthy after its boot, until then. ControlAiled is the same of a control.
 	Ailed        time.Duration `json:"ailed,omitempty"`
 	ControlAiled time.Duration `json:"control_ailed,omitempty"`
@@ -43,18 +40,6 @@ func (d *Draft) Balancers(member fleet.Member) []fleet.Balancer {
 	}
 	ro := d.Record.Rollout
 	return slices.DeleteFunc(slices.Clone(member.Balancers), func(b fleet.Balancer) bool { return ro != nil && slices.Contains(ro.Targets.Ignored, b.ID) })
-}
-
-// OutrunRisk finds that the group's stack may end more than one batch before its load balancer has judged the image.
-func (d *Draft) OutrunRisk(member fleet.Member) *fleet.Problem {
-	gate := d.Record.Groups[member.Name]
-	risk := binding.OutrunRisk(member, d.Policy, binding.Holding{
-		Balanced: len(d.Balancers(member)) > 0, CannotHold: gate.CannotHold.Exists(), SharesLaunch: gate.SharesLaunch,
-	})
-	if risk != nil && !gate.Probation.Failed.IsZero() {
-		risk.Remedy = "The hook failed its probation, which an outage can cause too. " + gate.CannotHold.Remedy + " " + risk.Remedy
-	}
-	return risk
 }
 
 // MonitoringTime is the policy's, for a stack that replaces a group which has instances to keep; otherwise zero.

@@ -117,10 +117,7 @@ func (s *ECSState) take(seen fleet.ECSGroup, member fleet.Member, triesImage boo
 }
 
 func (s *ECSState) noteJoined(image, scripts string) {
-	const imagesKept = 5
-	if s.Scripts = scripts; !slices.Contains(s.Joined, image) {
-		s.Joined = append(slices.Clone(s.Joined[max(0, len(s.Joined)+1-imagesKept):]), image)
-	}
+	s.Scripts, s.Joined = scripts, withLatest(s.Joined, image)
 }
 
 // AwaitsJoin reports whether the group runs the image on hosts that must join a cluster, and none has been seen to.

@@ -10,7 +10,7 @@ import (
 type Reads struct {
 	// Parameters are SSM's, by name.
 	Parameters []string
-	// Balancers are read if the policy heeds their targets' health; by a survey, only in a bake or for a proof.
+	// Balancers are read if the policy heeds their targets' health; by a survey, only until the image has worked.
 	Balancers []fleet.Balancer
 
 	// The rest is for the Detail, and is zero in a survey.

@@ -76,9 +76,6 @@ type Rollout struct {
 	Entered []string `json:"entered,omitempty"`
 	// Worked names the groups, made by a monitored update, in which one has been seen to have booted and to serve.
 	Worked []string `json:"worked,omitempty"`
-	// Beside is set for the trial of an image that a rollout has brought to other groups. Failed is how it has failed, where that is not undone.
-	Beside bool          `json:"beside,omitempty"`
-	Failed fleet.Problem `json:"failed,omitzero"`
 	// Passed names the groups in which the images of a move on trial have worked.
 	Passed []string `json:"passed,omitempty"`
 	// GoneSince is when EC2 was first seen not to list the target.

@@ -39,6 +39,10 @@ type Suspicion struct {
 	Held bool `json:"held,omitempty"`
 	// Together is set where they had served for different times, and then failed at much the same one.
 	Together bool `json:"together,omitempty"`
+	// Hurried is set until one has had the time to serve that a stack which does not wait cut short.
+	Hurried bool `json:"hurried,omitempty"`
+	// Scripts is the digest of the group's boot scripts when they failed.
+	Scripts string `json:"scripts,omitempty"`
 
 	Images []string `json:"images,omitempty"`
 	Reason string   `json:"reason,omitempty"`
@@ -68,7 +72,15 @@ const (
 	Untested  Finding = "untested"
 	// Likely is where the control passed, and nothing was left to show that the suspects still failed by then.
 	Likely Finding = "likely"
+	// Premature is where it passed, and the suspects were ended before they had had their time.
+	Premature Finding = "premature"
 )
+
+// doubts are the findings that withhold an image without barring it, and why.
+var doubts = map[Finding]string{
+	Untested:  " (no control boot of the last good image could be launched)",
+	Premature: " (its stack does not wait, so it was undone before it had had its time; the policy's refresh.warmup gives it longer)",
+}
 
 // Outage is a time in which a workload's last good image failed too. It is stored, as others may have failed for the same cause.
 type Outage struct {
@@ -117,6 +129,9 @@ func (d *Draft) Blame(images []string, f *Failure) {
 	}
 	suspicion := *f.Suspicion
 	suspicion.Images, suspicion.Reason = images, f.Problem.Reason
+	if at := slices.IndexFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Name == suspicion.Group }); at >= 0 {
+		suspicion.Scripts = d.Workload.Members[at].Boot.Digest
+	}
 	d.Record.Rollout.Suspicion = &suspicion
 	d.Bar(slices.DeleteFunc(slices.Clone(images), d.Barred), trust.Bar{Reason: suspicion.Reason, Pending: true})
 }
@@ -128,7 +143,7 @@ func (d *Draft) convict(images []string, bar trust.Bar) {
 	d.Record.LastFailed = true
 }
 
-// Uphold closes the open suspicion, if there is one, with its bars in force. A release since the failure stands.
+// Uphold closes the open suspicion, if there is one, with its images barred or withheld. A release since the failure stands.
 func (d *Draft) Uphold(finding Finding) {
 	suspicion := d.Record.OpenSuspicion()
 	if suspicion == nil {
@@ -140,17 +155,16 @@ func (d *Draft) Uphold(finding Finding) {
 	if finding == Confirmed && suspicion.Postponed {
 		finding = Likely
 	}
-	reason := suspicion.Reason
-	if suspicion.Finding = finding; finding == Untested {
-		reason += " (no control boot of the last good image could be launched)"
-	}
+	suspicion.Finding = finding
+	doubt, inDoubt := doubts[finding]
+	reason := suspicion.Reason + doubt
 	images := slices.DeleteFunc(slices.Clone(suspicion.Images), func(image string) bool { return !d.Barred(image) })
 	if finding == Likely {
 		// Trying it again could take the service down again, but that is too little to keep it from everybody.
 		d.Bar(images, trust.Bar{Reason: reason})
 		return
 	}
-	d.convict(images, trust.Bar{Reason: reason, Untested: finding == Untested})
+	d.convict(images, trust.Bar{Reason: reason, Untested: inDoubt})
 }
 
 // sameTrouble is how long before a failure of the last good image another's is taken to have had the same cause.
@@ -165,7 +179,7 @@ func (d *Draft) LiftUntestedBars(failed time.Time) {
 func (d *Draft) LiftUntestedBarsBetween(from, until time.Time) {
 	before := len(d.Record.Bars)
 	maps.DeleteFunc(d.Record.Bars, func(_ string, bar trust.Bar) bool {
-		return bar.Untested && !bar.Asked && !bar.At.Before(from) && !bar.At.After(until)
+		return bar.OnlyWithholds() && !bar.At.Before(from) && !bar.At.After(until)
 	})
 	if len(d.Record.Bars) == before {
 		return
@@ -183,7 +197,7 @@ func (d *Draft) Clear(why fleet.Problem) {
 		d.Record.LastFailed = ro.Suspicion.AfterFailure
 	}
 	for _, image := range ro.Suspicion.Images {
-		if bar := d.Record.Bars[image]; bar.Pending || (ro.Suspicion.Postponed && bar.Untested && !bar.Asked) {
+		if bar := d.Record.Bars[image]; bar.Pending || (ro.Suspicion.Postponed && bar.OnlyWithholds()) {
 			delete(d.Record.Bars, image)
 		}
 	}

@@ -1,6 +1,17 @@
 package rollout
 
-import "slices"
+import (
+	"slices"
+	"time"
+
+	"github.com/amiroll/amiroll/internal/fleet"
+)
+
+// LongestTrial is the most of a bake for which an image on trial must stay healthy.
+const LongestTrial = time.Hour
+
+// TrialLength is how long an instance must have run well to show that its image works in the group.
+func (d *Draft) TrialLength() time.Duration { return min(d.Policy.Bake, LongestTrial) }
 
 // IsOnTrial reports whether the image has reached a launch template, and has yet to work in any group there.
 func (r *Record) IsOnTrial(image string) bool {
@@ -14,17 +25,32 @@ func (r *Record) IsOnTrialIn(group, image string) bool {
 
 // UndoesOnTrial reports whether amiroll would go back from the image by itself, if it failed in the group.
 func (d *Draft) UndoesOnTrial(group, image string) bool {
-	return d.Record.IsOnTrialIn(group, image) && !d.Record.ProvedBeside(image) && !d.Policy.Observe && !d.Overrides.Retired && d.Unfit == nil
+	return d.Record.IsOnTrialIn(group, image) && !d.Policy.Observe && !d.Overrides.Retired && d.Unfit == nil
 }
 
-// ProvedBeside reports whether another of the workload's groups has proved, in a rollout, an image that is on trial.
-// Going back would take it from that one too, so its failure is only told of.
-func (r *Record) ProvedBeside(image string) bool {
-	_, proved := r.Proofs[image]
-	return proved && r.OnTrial != nil && r.OnTrial.Beside
+// NoteServed remembers that the image has worked behind the group's load balancers.
+func (g *GroupGate) NoteServed(image string) { g.Served = withLatest(g.Served, image) }
+
+// Unserved names an image that the group has in service behind a load balancer, and that has not worked there; empty if there is none.
+func (g GroupGate) Unserved(member fleet.Member) string {
+	for _, instance := range member.Instances {
+		if len(member.Balancers) > 0 && instance.InService() && instance.Image != "" && !slices.Contains(g.Served, instance.Image) {
+			return instance.Image
+		}
+	}
+	return ""
 }
 
-// FailsOnTrial reports whether the image has failed in the group, and has been left there.
-func (r *Record) FailsOnTrial(group, image string) bool {
-	return r.IsOnTrialIn(group, image) && r.OnTrial.Failed.Exists()
+// AwaitsHealth reports whether a survey must ask the workload's load balancers about an image that has yet to work in a group.
+func (r *Record) AwaitsHealth(w fleet.Workload) bool {
+	return r.Rollout == nil && slices.ContainsFunc(w.Members, func(member fleet.Member) bool { return r.Groups[member.Name].Unserved(member) != "" })
+}
+
+// withLatest adds an image to a short list of them.
+func withLatest(images []string, image string) []string {
+	const imagesKept = 5
+	if image == "" || slices.Contains(images, image) {
+		return images
+	}
+	return append(slices.Clone(images[max(0, len(images)+1-imagesKept):]), image)
 }

@@ -139,3 +139,16 @@ func TestAnAlarmAtACheckpointCostsOnlyTheFirstBatch(t *testing.T) {
 	w.wantRolledBack("web")
 	want(w, "launches of the new image", len(times(w, func(l compute.InstanceLaunched) bool { return l.Image == newImage })), 1)
 }
+
+func TestAnAlarmBlamesNoImageThatAnotherHookWasStillHolding(t *testing.T) {
+	w := story(t, "readings: {hooks-run-in-turn: false}", editedGroups, prod("alarms: [web-5xx]"),
+		"groups: {web: {image: ami-old, desired: 3, max: 9, hooks: [{name: register, answer_after: 6m, timeout: 15m}]}}")
+	w.publish(newImage)
+	w.runTo("01:04")
+	w.wantNeverServed("web", newImage)
+	w.do("set_alarm: {name: web-5xx, state: ALARM}")
+	w.runTo("01:05")
+	w.do("set_alarm: {name: web-5xx, state: OK}")
+	w.runTo("10:00")
+	w.wantCurrent("web", newImage)
+}

@@ -48,6 +48,7 @@ func TestAStackThatCouldLoseMoreThanABatchWaitsForItsOwnersWord(t *testing.T) {
 		"a batch that is kept small":     {"unheld-wide", "every healthy target"},
 		"a wait that the stack ignores":  {"healthy-unawaited", "every healthy target"},
 		"a signal that comes too soon":   {"in-service-then-signal", "every healthy target"},
+		"a replacing update":             {"balanced-replacing", "every healthy target"},
 		"another launch hook":            {"balanced-rolling-hooked", "two batches"},
 	}, func(t *testing.T, c [2]string) {
 		w := newWorld(t, ofEight(c[0]))
@@ -125,12 +126,11 @@ func TestAnUpdateIsCancelledBeforeItsMonitoringTimeRunsOutWithNothingSeenToWork(
 
 func TestStatusSaysHowLongAMonitoringTimeMustBe(t *testing.T) {
 	each(t, map[string][2]string{
-		"none":                  {ofEight("balanced-replacing"), "monitoring_time to 15m"},
 		"too short":             {ofEight("balanced-replacing", prod("refresh: {monitoring_time: 5m}")), "monitoring_time to 15m"},
 		"with no boot to go by": {ofEight("balanced-replacing", prod("refresh: {monitoring_time: 8m}, gate: {mode: 'off'}")), "monitoring_time to 20m"},
-		"the risk is accepted":  {ofEight("balanced-replacing", acceptsOutrun), "monitoring_time to 15m"},
+		"none":                  {ofEight("balanced-replacing"), "monitoring_time to 15m"},
 		"no signal is awaited":  {ofEight("replaced-unawaited"), "monitoring_time to 15m"},
-		"longer than can be":    {ofEight("balanced-replacing", prod("refresh: {warmup: 4h}")), "Take out the group's UpdatePolicy"},
+		"longer than can be":    {ofEight("balanced-replacing", prod("refresh: {warmup: 4h}")), "Remove the group's UpdatePolicy"},
 	}, func(t *testing.T, c [2]string) {
 		w := newWorld(t, c[0])
 		w.runTo("00:50")
@@ -154,7 +154,7 @@ func TestGoingBackWaitsForNoMonitoringTime(t *testing.T) {
 }
 
 func TestNoMonitoringTimeIsSetUnaskedOrWhereNoGroupIsReplaced(t *testing.T) {
-	each(t, map[string]string{"unasked": ofEight("balanced-replacing"), "a rolling update": ofEight("balanced-rolling", monitored)}, func(t *testing.T, text string) {
+	each(t, map[string]string{"unasked": ofEight("balanced-replacing", acceptsOutrun), "a rolling update": ofEight("balanced-rolling", monitored)}, func(t *testing.T, text string) {
 		w := newWorld(t, text)
 		w.publish(newImage)
 		w.runTo("03:00")

@@ -92,8 +92,18 @@ func TestAStackThatCannotBeHeldIsStoppedOnceItOutrunsItsTargets(t *testing.T) {
 	w := story(t, ofEight("balanced-pausing", "policies: {prod: {gate: {hold: never}}}"), neverServes)
 	w.publish(newImage)
 	w.runTo("03:00")
-	w.wantRolledBack("web", "barred")
+	w.wantRolledBack("web", "withheld", "before it had had its time", "refresh.warmup")
 	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 4)
+}
+
+func TestAnImageThatIsOnlySlowIsNotBarredByAStackThatCannotWait(t *testing.T) {
+	w := story(t, ofEight("balanced-pausing", "policies: {prod: {gate: {hold: never}}}"), "images: {ami-new: {serves_after: 4m}}")
+	w.publish(newImage)
+	w.runTo("12:00")
+	if code := w.status("web").Code; code == "barred" {
+		t.Error("a sound image is barred")
+	}
+	w.wantQuarantined()
 }
 
 func TestAStackThatRollsItselfGoesOnOnceATargetIsHealthy(t *testing.T) {

@@ -72,3 +72,17 @@ func TestNoProofIsLateBeforeOneIsOwed(t *testing.T) {
 	w.runTo("58:20")
 	w.wantPublicationStalled(false)
 }
+
+func TestAnImageThatHadSlippedIsUnpublishedOnceTheAliasStaysBehindIt(t *testing.T) {
+	w := story(t, onPin, dailyWindow, prod("publish_to: /proved/web"))
+	w.runTo("00:40")
+	w.publish(newImage)
+	w.runTo("04:30")
+	for _, image := range []string{oldImage, newerImage, oldImage} {
+		w.publish(image)
+		w.RunFor(12 * time.Minute)
+	}
+	w.runTo("30:00")
+	w.wantCurrent("web", oldImage)
+	w.wantParameter("/proved/web", oldImage)
+}

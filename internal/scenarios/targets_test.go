@@ -180,7 +180,7 @@ func TestAnOutageInTheBakeQuarantinesNothingHoweverLongItLasts(t *testing.T) {
 }
 
 func TestAStackThatReplacesItsGroupIsGivenTimeToServe(t *testing.T) {
-	w := story(t, web("balanced-replacing"), "images: {ami-new: {serves_after: 45s}}")
+	w := story(t, web("balanced-replacing"), acceptsOutrun, "images: {ami-new: {serves_after: 45s}}")
 	w.publish(newImage)
 	w.runTo("02:00")
 	w.wantCurrent("web", newImage)
@@ -224,7 +224,7 @@ func TestARefreshThatCannotBeCancelledIsLeftToFinish(t *testing.T) {
 }
 
 func TestAGroupThatReplacesASlowOneIsGivenAsLong(t *testing.T) {
-	w := story(t, web("balanced-replacing"), "images: {ami-old: {serves_after: 8m}, ami-new: {serves_after: 8m}}")
+	w := story(t, web("balanced-replacing"), acceptsOutrun, "images: {ami-old: {serves_after: 8m}, ami-new: {serves_after: 8m}}")
 	w.publish(newImage)
 	w.runTo("09:00")
 	w.wantCurrent("web", newImage)

@@ -72,7 +72,7 @@ func TestTheLaunchesOfALongDeployCountAgainstItsImage(t *testing.T) {
 	// With nothing left to replace, the deploy succeeds.
 	w.do("set_capacity: {stack: web, desired: 0}")
 	w.runTo("02:00")
-	w.wantRolledBack("web", "barred")
+	w.wantRolledBack("web", "withheld", "no control boot")
 }
 
 func TestATrialEndsWithTheFirstGoodBoot(t *testing.T) {
@@ -264,21 +264,6 @@ func TestAGroupThatHasRunTheImageIsNotBlockedAtEachScaleIn(t *testing.T) {
 	}
 	w.wantEvents("ci", "blocked")
 	w.wantActionNeeded("ci", false)
-}
-
-func TestAnImageThatFailsBesideAGroupThatHasProvedItIsToldOfAndLeft(t *testing.T) {
-	w := story(t, web("empty-and-worker"), neverServes)
-	w.publish(newImage)
-	w.runTo("04:30")
-	w.wantPhase("web", current)
-	w.do("set_capacity: {stack: web, logical_id: Group, desired: 3}")
-	w.runTo("06:00")
-	w.wantPhase("web", blocked, "fails-on-trial", "load balancer", "amiroll rollback")
-	w.wantOn("web/Worker", newImage)
-	w.wantEvents("web", "started", "finished", "blocked")
-	w.publish(newerImage)
-	w.runTo("10:00")
-	w.wantPhase("web", current)
 }
 
 func TestAnImageThatServedInItsBakeIsOnNoTrialThoughTheGroupHasEmptied(t *testing.T) {

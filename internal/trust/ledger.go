@@ -21,9 +21,12 @@ type Bar struct {
 	Asked bool `json:"asked,omitempty"`
 	// Pending is set until a control boot has shown whether the image is at fault.
 	Pending bool `json:"pending,omitempty"`
-	// Untested is set where none could be launched.
+	// Untested is set where none could be launched, or the two were not given the same time.
 	Untested bool `json:"untested,omitempty"`
 }
+
+// OnlyWithholds reports whether the image is not tried again unasked, though nothing shows that it is at fault.
+func (b Bar) OnlyWithholds() bool { return b.Untested && !b.Asked }
 
 // Testimony is what one workload has to say about images.
 type Testimony struct {

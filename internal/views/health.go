@@ -37,11 +37,13 @@ func (s *Session) readHealth(ctx context.Context, rules policy.Policy, reads rol
 	return health, nil
 }
 
-// readSurveyHealth costs a call for each load balancer of a workload that is baking, or is about to prove what it runs.
+// readSurveyHealth costs a call for each load balancer of a workload that is baking, has an image yet to work in a group, or is about to prove what it runs.
 func (s *Session) readSurveyHealth(ctx context.Context, survey *Survey) {
 	survey.health = map[string]surveyedHealth{}
 	for _, w := range survey.Workloads {
-		if record := s.Record(w.Name); w.Unread == nil && (record.Step() == rollout.Baking || record.AwaitsProof(s.Rules(record), s.reader.clock.Now())) {
+		record := s.Record(w.Name)
+		untried := record.AwaitsHealth(w) && !s.Rules(record).Observe
+		if w.Unread == nil && (record.Step() == rollout.Baking || untried || record.AwaitsProof(s.Rules(record), s.reader.clock.Now())) {
 			health, fault := s.readHealth(ctx, s.Rules(record), engine.Reads(w, record, false))
 			survey.health[w.Name] = surveyedHealth{health, fault}
 		}

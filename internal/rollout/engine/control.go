@@ -26,10 +26,13 @@ func controlBoot(d *rollout.Draft) (closed bool) {
 	groups := evidence.ControlGroups(d, s)
 	short := slices.ContainsFunc(groups, func(m fleet.Member) bool { return m.Short() })
 	own := slices.IndexFunc(groups, func(m fleet.Member) bool { return mayLaunchControl(d, m) })
-	switch underway := evidence.WeighControl(d, s).Underway || short; {
+	underway := evidence.WeighControl(d, s).Underway || short
+	// The time may have passed while amiroll was down.
+	unasked := !underway && own >= 0 && !askedForControl(d, groups[own]) && cmp.Or(d.StackBusy(), d.AnyRefresh()) == nil
+	switch {
 	case !controlCanTell(d, s):
 		d.Uphold(rollout.Untested)
-	case controlOverdue(d, s):
+	case controlOverdue(d, s) && !unasked:
 		acquit(d, s, "no instance of the last good image was seen to do better")
 	case underway || own < 0 && (d.JustChanged() || d.AnyRefresh() != nil):
 		d.Wait(awaitingControl(d))
@@ -46,6 +49,12 @@ func controlBoot(d *rollout.Draft) (closed bool) {
 
 func controlOverdue(d *rollout.Draft, s *rollout.Suspicion) bool {
 	return d.Since(s.Awaited) > d.Policy.Gate.LongestWait()+fleet.HookTimeout+s.Allowed
+}
+
+// askedForControl is false again long after a call that came to nothing.
+func askedForControl(d *rollout.Draft, member fleet.Member) bool {
+	intent := d.Record.Rollout.Refreshes[member.Name]
+	return intent.Control && d.Since(intent.Last) < rollout.LostAfter
 }
 
 // controlCanTell is false where nothing would judge the control, and where a person's request must not wait for it.
@@ -85,6 +94,9 @@ func startControl(d *rollout.Draft, member fleet.Member) {
 		return
 	}
 	intent := ro.Refreshes[member.Name]
+	if !askedForControl(d, member) {
+		ro.Suspicion.Awaited = d.Now
+	}
 	if !intent.Control || intent.Over {
 		intent = rollout.RefreshIntent{First: d.Now, Back: true, Control: true, Preferences: fleet.RefreshPreferences{
 			MinHealthy: 100, MaxHealthy: 100, Checkpoints: []int{1}, CheckpointDelay: int(time.Minute / time.Second),

@@ -33,7 +33,7 @@ func TestTheControlBoot(t *testing.T) {
 			s.Detail.Verdicts[group][0].Launched = s.Now.Add(-time.Hour)
 		}, phase: rollout.RollingBack, code: "control-boot", actions: do(rollout.StartRefresh), also: suspectsB},
 		{name: "is not launched where that ends an instance", arrange: func(s *scene) { s.Policy.Refresh.Strategy = "terminate-first"; s.step(); s.after(2 * time.Minute) },
-			phase: rollout.RolledBack, code: "barred", says: "no control boot", actions: relaxes, events: ends,
+			phase: rollout.RolledBack, code: "withheld", says: "no control boot", actions: relaxes, events: ends,
 			also: func(s *scene, _ Decision) bool {
 				return s.record.Bars[imageB].Untested && !s.record.Bars[imageB].Witness
 			}},

@@ -80,7 +80,7 @@ func baking(d *rollout.Draft) {
 	d.Wait(rollout.Problemf("baking", rollout.NoRemedyNeeded, "all instances run %s; baking until %s", ro.To, wording.Timestamp(ro.BakeEnds)))
 	if d.AlarmFault != nil {
 		d.Wait(d.AlarmFault.Problem())
-	} else if !d.Now.Before(ro.BakeEnds) && evidence.AllJudged(d) && evidence.TargetsJudged(d) {
+	} else if !d.Now.Before(ro.BakeEnds) && evidence.AllJudged(d) && evidence.TargetsJudged(d) && evidence.FirstHostsJoined(d) && evidence.RefusalsMadeGood(d) {
 		finish(d)
 	}
 }
@@ -200,13 +200,17 @@ func finish(d *rollout.Draft) {
 		if !aimed {
 			continue
 		}
-		tryWhereUnseen(d, ref, image, ro.From[ref.Name])
 		d.MakeGood(ref, image)
 		delete(d.Record.Bars, image)
 		if ro.Waived {
 			ref.Doubted = image
 		} else if ref.Serves(image) && len(d.Firing()) == 0 {
 			prove(d, image)
+		}
+	}
+	for _, ref := range d.ImageRefs {
+		if image, aimed := ro.To[ref.Name]; aimed {
+			tryIfUnseen(d, ref, image, ro.From[ref.Name])
 		}
 	}
 	if ro.Targets.Served {

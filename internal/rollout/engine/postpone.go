@@ -10,7 +10,7 @@ import (
 	"github.com/amiroll/amiroll/internal/rollout/evidence"
 )
 
-// postponeControl lets the bar stand, as an untested one, until resumeControl.
+// postponeControl withholds the image until resumeControl.
 func postponeControl(d *rollout.Draft, s *rollout.Suspicion) {
 	if !s.Postponed {
 		s.AfterFailure = d.Record.LastFailed

@@ -19,7 +19,7 @@ func TestAPostponedControlBoot(t *testing.T) {
 			suspend(s)
 			s.step()
 			s.after(2 * time.Minute)
-		}, phase: rollout.RolledBack, code: "barred", says: "no control boot", actions: relaxes, events: ends},
+		}, phase: rollout.RolledBack, code: "withheld", says: "no control boot", actions: relaxes, events: ends},
 		{name: "is launched once it can be", arrange: postpone, phase: rollout.RollingBack, code: "control-boot", actions: do(rollout.StartRefresh)},
 		{name: "is any boot since, and no witness", arrange: func(s *scene) {
 			postpone(s)

@@ -136,7 +136,7 @@ func outrunsHealth(d *rollout.Draft) *rollout.Obstacle {
 	if !mover.UpdatesStack(d) || d.Policy.Accepts(policy.OutrunsHealth) {
 		return nil
 	}
-	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle { return blockedByAny(d.OutrunRisk(member)) })
+	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle { return blockedByAny(hooks.OutrunRisk(d, member)) })
 }
 
 // standingBy waits where a rolling update would pass an instance by, and the refresh for that one would replace all again.

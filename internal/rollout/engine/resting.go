@@ -21,12 +21,25 @@ func resting(d *rollout.Draft) {
 	if d.Detailed {
 		d.Record.Reconciled.StackUpdated, d.Record.Reconciled.Again = d.StackUpdated(), false
 	}
+	if awaitsHosts(d) {
+		// Only a reconcile asks ECS.
+		d.Record.Reconciled.Again = true
+	}
 	if failedOnTrial(d) {
 		return
 	}
 	if why := consider(d); why != nil {
 		demand.Rest(d, cmp.Or(mover.Rehearse(d, why), why))
 	}
+}
+
+// awaitsHosts reports whether a group runs an image of which no host has been seen to join its cluster.
+func awaitsHosts(d *rollout.Draft) bool {
+	return !d.Policy.Observe && slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		return slices.ContainsFunc(d.Record.Running, func(image rollout.RunningImage) bool {
+			return d.Record.Groups[member.Name].AwaitsJoin(member, image.ID)
+		})
+	})
 }
 
 // consider starts the rollout or rollback that is due, or says what the workload is instead.
@@ -141,8 +154,6 @@ func proveByRunning(d *rollout.Draft, ref *rollout.LiveImageRef) {
 		return
 	}
 	if slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return d.Record.Groups[m.Name].AwaitsJoin(m, ref.Good) }) {
-		// Only a reconcile asks ECS.
-		d.Record.Reconciled.Again = true
 		return
 	}
 	for _, name := range d.Policy.AlarmNames(d.Record.Name) {

@@ -81,7 +81,7 @@ func bakedWell(d *rollout.Draft, ref *rollout.LiveImageRef, image string) bool {
 	ran := slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
 		return slices.Contains(ro.Entered, member.Name) && slices.Contains(d.TargetsOf(member), image)
 	})
-	long := !ro.BakeEnds.IsZero() && d.Since(ro.BakeEnds)+d.Policy.Bake >= min(d.Policy.Bake, evidence.LongestTrial)
+	long := !ro.BakeEnds.IsZero() && d.Since(ro.BakeEnds)+d.Policy.Bake >= d.TrialLength()
 	return ran && long && !ro.Waived && target.Quarantined(d, image) == nil && !d.Histories[ref.Alias].Withdrawn(image)
 }
 

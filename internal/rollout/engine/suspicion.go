@@ -19,6 +19,7 @@ func weighSuspicion(d *rollout.Draft) {
 		return
 	}
 	evidence.NoteBack(d, s)
+	evidence.NoteTimeHad(d, s)
 	switch control, recovered := evidence.WeighControl(d, s), evidence.Recovered(d, s); {
 	case recovered != "":
 		d.NoteSlowTargets(s.Group)
@@ -34,6 +35,8 @@ func weighSuspicion(d *rollout.Draft) {
 	case evidence.MayHaveBeenHeld(d, s):
 		acquitUncompared(d, s, "its boot may have been held by the hook, under which none can finish", "Take the hook out of the group's declaration.")
 	case excused(d, s, signOfPassingTrouble(d, s)):
+	case s.Hurried:
+		d.Uphold(rollout.Premature)
 	case s.Symptom == rollout.FailsToServe && d.Record.Rollout.Targets.Served:
 		awaitRecovery(d, s)
 	default:
@@ -118,6 +121,9 @@ func signOfPassingTrouble(d *rollout.Draft, s *rollout.Suspicion) string {
 	}
 	if s.Symptom == rollout.FailsToJoin && slices.ContainsFunc(s.Images, func(image string) bool { return slices.Contains(d.Record.Groups[s.Group].ECS.Joined, image) }) {
 		return "a host of it had joined, so the cause may have passed"
+	}
+	if evidence.ScriptsChanged(d, s) && s.Symptom != rollout.FailsToLaunch {
+		return "the group's boot scripts have been changed since"
 	}
 	if s.Together {
 		return "instances of different ages failed together, so the cause may have passed"

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -34,7 +33,7 @@ func putOnTrial(d *rollout.Draft, ref *rollout.LiveImageRef, image, back string,
 	// What an earlier rollout of it met has been weighed.
 	since = fleet.Later(since, fleet.Later(d.Record.Bars[image].At, d.Record.Outage.Until))
 	trial := &rollout.Rollout{Started: since, Begun: true, From: rollout.Images{ref.Name: back}, To: rollout.Images{ref.Name: image}}
-	if others := d.Record.OnTrial; others != nil && !others.Beside {
+	if others := d.Record.OnTrial; others != nil {
 		maps.Copy(trial.From, others.From)
 		maps.Copy(trial.To, others.To)
 	}
@@ -53,24 +52,16 @@ func endTrial(d *rollout.Draft, refName string) {
 	}
 }
 
-// tryWhereUnseen is for the end of a rollout. It puts the image on trial in each group that has no instance to show that it works.
-func tryWhereUnseen(d *rollout.Draft, ref *rollout.LiveImageRef, image, back string) {
-	users := slices.DeleteFunc(slices.Clone(d.Workload.Members), func(member fleet.Member) bool { return !slices.Contains(d.TargetsOf(member), image) })
-	seen := slices.DeleteFunc(slices.Clone(users), func(member fleet.Member) bool {
-		runs := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && i.Image == image })
-		return !runs && !evidence.HasWorked(d, member, image)
+// tryIfUnseen is for the end of a rollout. It puts the image on trial unless a group has shown that it works.
+// Going back would take it from that one, so the others are only watched.
+func tryIfUnseen(d *rollout.Draft, ref *rollout.LiveImageRef, image, back string) {
+	seen := ref.Serves(image) || slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		return slices.Contains(d.TargetsOf(member), image) && evidence.HasWorked(d, member, image)
 	})
-	switch {
-	case len(seen) > 0 && !ref.Launches(image):
-	case len(seen) > 0 && len(seen) == len(users):
-		endTrial(d, ref.Name)
-	default:
+	if !seen {
 		putOnTrial(d, ref, image, back, d.Now)
-		for _, member := range seen {
-			if trial := d.Record.OnTrial; trial != nil && slices.Equal(evidence.OnTrialIn(d, member), []string{image}) && !slices.Contains(trial.Passed, member.Name) {
-				trial.Passed, trial.Beside = append(slices.Clone(trial.Passed), member.Name), true
-			}
-		}
+	} else if ref.Launches(image) {
+		endTrial(d, ref.Name)
 	}
 }
 
@@ -94,7 +85,7 @@ func notePassed(d *rollout.Draft) {
 	}
 	for _, member := range untried(d) {
 		if !slices.ContainsFunc(evidence.OnTrialIn(d, member), func(image string) bool { return !evidence.PassedTrial(d, member, image) }) {
-			trial.Passed, trial.Failed = append(slices.Clone(trial.Passed), member.Name), fleet.Problem{}
+			trial.Passed = append(slices.Clone(trial.Passed), member.Name)
 			trial.BadBoots = slices.DeleteFunc(trial.BadBoots, func(boot rollout.BadBoot) bool { return boot.Group == member.Name })
 		}
 	}
@@ -130,11 +121,7 @@ func failedOnTrial(d *rollout.Draft) bool {
 	tried := *d
 	tried.Workload.Members = untried(d)
 	failure := evidence.AgainstTrial(&tried)
-	switch {
-	case failure == nil || len(trial.Culprits(failure.Suspects)) == 0 && failure.Cause.Consequence().Undo != rollout.UndoAlways:
-	case !slices.ContainsFunc(trial.To.List(), func(image string) bool { return !d.Record.ProvedBeside(image) }):
-		trial.Failed = cmp.Or(trial.Failed, failure.Problem)
-	default:
+	if failure != nil && (len(trial.Culprits(failure.Suspects)) > 0 || failure.Cause.Consequence().Undo == rollout.UndoAlways) {
 		undoTrial(d, failure)
 		return true
 	}

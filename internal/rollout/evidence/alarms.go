@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"slices"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
@@ -73,12 +74,20 @@ func AlarmMisread(d *rollout.Draft) *rollout.Failure {
 	for _, member := range d.Workload.Members {
 		if slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
 			verdict, _ := VerdictOn(d, member.Name, i.ID)
-			return i.InService() && isTarget(d, i) && verdict.Good() && InServiceFrom(d, member.Name, i).Before(fired)
+			return i.InService() && isTarget(d, i) && verdict.Good() && enteredBefore(d, member.Name, i, fired)
 		}) {
 			return failure
 		}
 	}
 	return nil
+}
+
+// enteredBefore goes by the group's history where another hook may have held the instance for longer than the gate did.
+func enteredBefore(d *rollout.Draft, group string, instance fleet.Instance, then time.Time) bool {
+	if !d.Record.Groups[group].SharesLaunch {
+		return InServiceFrom(d, group, instance).Before(then)
+	}
+	return slices.ContainsFunc(d.Launches(group, instance.Launched), func(launch fleet.Activity) bool { return launch.Instance == instance.ID && launch.Ended.Before(then) })
 }
 
 // takesTraffic also counts an instance that the gate has registered, and still holds.

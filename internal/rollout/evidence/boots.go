@@ -142,6 +142,23 @@ func AskAboutUnjudged(d *rollout.Draft) {
 	}
 }
 
+// RefusalsMadeGood waits, where the gate's last word in a group was against the target, for the launch that takes that one's place.
+func RefusalsMadeGood(d *rollout.Draft) bool {
+	for _, member := range d.Workload.Members {
+		verdicts := d.Detail.Verdicts[member.Name]
+		if len(verdicts) == 0 || d.Since(verdicts[0].Decided) > d.Policy.Gate.LongestWait()+rollout.LostAfter {
+			continue
+		}
+		last := verdicts[0].Instance
+		refused := slices.ContainsFunc(d.Record.Rollout.BadBoots, func(boot rollout.BadBoot) bool { return boot.Instance == last && boot.Blames })
+		if refused && (member.Short() || slices.ContainsFunc(member.Instances, fleet.Instance.Starting)) {
+			d.Wait(rollout.Problemf("awaiting-verdicts", rollout.NoRemedyNeeded, "the last boot in %s, of %s, did not pass the gate; waiting for the next", member.Name, last))
+			return false
+		}
+	}
+	return true
+}
+
 // AllJudged reports whether each new instance has a verdict, and otherwise waits for them.
 func AllJudged(d *rollout.Draft) bool {
 	if checks := unjudged(d); len(checks) > 0 {

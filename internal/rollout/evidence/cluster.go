@@ -83,6 +83,13 @@ func AllJoined(d *rollout.Draft) bool {
 	return true
 }
 
+// FirstHostsJoined is AllJoined for the end of a bake, in which a group that scales always has some host that is new.
+func FirstHostsJoined(d *rollout.Draft) bool {
+	return !slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool {
+		return slices.ContainsFunc(d.TargetsOf(member), func(image string) bool { return d.Record.Groups[member.Name].AwaitsJoin(member, image) })
+	}) || AllJoined(d)
+}
+
 // ECSUnread keeps a rollout of ECS hosts from starting while it could not be seen whether they drain and join.
 func ECSUnread(d *rollout.Draft) *rollout.Obstacle {
 	if d.Detail.ECSFault == nil {

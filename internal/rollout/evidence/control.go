@@ -54,9 +54,12 @@ func WeighControl(d *rollout.Draft, s *rollout.Suspicion) Control {
 	}
 	earliest := slices.MinFunc(shown, func(a, b Control) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(b.Failed, a.Failed)) })
 	for _, control := range underway {
-		if control.Sick != "" && earliest.At.Sub(control.At) > time.Minute {
-			// A later one has overtaken it, so the conditions have changed in between.
+		switch overtaken := !control.At.IsZero() && earliest.At.Sub(control.At) > time.Minute; {
+		case overtaken && control.Sick != "":
+			// The conditions have changed in between.
 			return Control{At: control.At, Failed: control.Sick + " was unhealthy too"}
+		case overtaken && earliest.Passed != "":
+			earliest = Control{At: earliest.At, Underway: true}
 		}
 	}
 	return earliest
@@ -129,6 +132,9 @@ func controlsIn(d *rollout.Draft, s *rollout.Suspicion, member fleet.Member) []C
 			controls = append(controls, servingControl(d, s, member, instance))
 		case s.Symptom == rollout.FailsToJoin && instance.InService():
 			controls = append(controls, joiningControl(d, member, instance))
+		case instance.Held() && !judged[instance.ID]:
+			// The gate is bound to give a verdict, so a later launch need not speak for it.
+			controls = append(controls, Control{At: instance.Launched, Underway: true})
 		case s.Symptom.AfterBoot() || !judged[instance.ID]:
 			controls = append(controls, Control{Underway: true})
 		}
@@ -181,6 +187,18 @@ func Recovered(d *rollout.Draft, s *rollout.Suspicion) string {
 		}
 	}
 	return ""
+}
+
+// NoteTimeHad ends a suspicion's hurry once one of its instances has outlasted the usual time to serve.
+func NoteTimeHad(d *rollout.Draft, s *rollout.Suspicion) {
+	s.Hurried = s.Hurried && !slices.ContainsFunc(ControlGroups(d, s), func(member fleet.Member) bool {
+		return slices.ContainsFunc(s.Instances, func(id string) bool { return unreadyFor(d, id) >= hooks.TimeToServe(d, member) })
+	})
+}
+
+// ScriptsChanged reports whether somebody has changed what the group's boots run since the suspects failed.
+func ScriptsChanged(d *rollout.Draft, s *rollout.Suspicion) bool {
+	return s.Scripts != "" && slices.ContainsFunc(ControlGroups(d, s), func(m fleet.Member) bool { return m.Boot.Digest != "" && m.Boot.Digest != s.Scripts })
 }
 
 // AskAboutControls has the gate judge, once a minute, those that no hook held.

@@ -49,6 +49,9 @@ func launchesTargetSince(d *rollout.Draft, member fleet.Member) time.Time {
 	switch {
 	case ro == d.Record.OnTrial || !moves:
 		return ro.Started
+	case member.RolledBy == fleet.ByReplacingUpdate && member.Created.After(ro.Started) && ro.Undo == nil && !ro.Arrived.IsZero():
+		// The update has built it for the target.
+		return fleet.Earlier(member.Created, ro.Arrived)
 	case ro.Updating() && (ro.Arrived.IsZero() || member.RolledBy != fleet.ByAmiroll):
 		return ro.Move.Executed
 	}

@@ -15,8 +15,6 @@ import (
 const (
 	// mostUnready bounds the record where a large batch fails at once.
 	mostUnready = 200
-	// leastTimeToServe is what a stack that does not wait for its targets still gives them.
-	leastTimeToServe = 2 * time.Minute
 	// unreadLimit is how long instances may be replaced with no word from the load balancers.
 	unreadLimit = 5 * time.Minute
 )
@@ -33,7 +31,7 @@ func BalancerDown(d *rollout.Draft) *rollout.Obstacle {
 		return rollout.FirstOf(d.Balancers(member), func(balancer fleet.Balancer) *rollout.Obstacle {
 			// Where all run an image that has failed here, a new one is the cure.
 			sound := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
-				return i.InService() && !d.Barred(i.Image) && !d.Record.FailsOnTrial(member.Name, i.Image)
+				return i.InService() && !d.Barred(i.Image) && !failsOnlyIn(d, member, i.Image)
 			})
 			if !sound || !d.Down(balancer, member.Instances) {
 				return nil
@@ -42,6 +40,13 @@ func BalancerDown(d *rollout.Draft) *rollout.Obstacle {
 				". If none is meant to be healthy, set the policy's target_health to false.", "%s calls no instance of %s healthy", balancer.Name(), member.Name)
 		})
 	})
+}
+
+// failsOnlyIn reports whether an image that the workload's other groups have proved has never served in this one.
+func failsOnlyIn(d *rollout.Draft, member fleet.Member, image string) bool {
+	trouble := d.Record.Groups[member.Name].Trouble
+	_, proved := d.Record.Proofs[image]
+	return proved && len(d.Workload.Members) > 1 && trouble.Kind == rollout.NotServing && trouble.Image == image
 }
 
 // IgnoreDownBalancers is for the start of a rollout that a person has sent past them.
@@ -95,7 +100,7 @@ func targetsOf(d *rollout.Draft, member fleet.Member) targets {
 		switch waited := unreadyFor(d, instance.ID); {
 		case condemned(member, instance), health.State == fleet.TargetUnhealthy && (waited >= hooks.TimeToServe(d, member) || relapsedInWarmup(d, member, instance)):
 			t.failing = append(t.failing, instance)
-		case health.State == fleet.TargetUnhealthy && waited >= leastTimeToServe:
+		case health.State == fleet.TargetUnhealthy && waited >= hooks.LeastTimeToServe:
 			t.early = append(t.early, instance)
 		case waited >= hooks.TimeToServe(d, member):
 			t.stuck = append(t.stuck, instance)
@@ -148,7 +153,7 @@ func unhealthyTargets(d *rollout.Draft) *rollout.Failure {
 	for _, member := range d.Workload.Members {
 		t, allowed := targetsOf(d, member), hooks.TimeToServe(d, member)
 		if len(t.failing) == 0 && outrunByStack(d, member, t) {
-			t.failing, allowed = t.early, leastTimeToServe
+			t.failing, allowed = t.early, hooks.LeastTimeToServe
 		}
 		if t.tooMany(d, len(t.failing)+len(t.replaced)) {
 			return cmp.Or(allSpoilt(d, member, t.failing...), notServing(d, member, t, allowed))
@@ -187,6 +192,7 @@ func notServing(d *rollout.Draft, member fleet.Member, t targets, allowed time.D
 	}
 	failure := rollout.InstancesFailed.Failure(why, suspects...).WithControl(rollout.FailsToServe, member, d.Now)
 	failure.Suspicion.Allowed, failure.Suspicion.Held = allowed, held
+	failure.Suspicion.Hurried = allowed < hooks.TimeToServe(d, member) && !t.tooMany(d, len(t.replaced))
 	failure.Suspicion.Together = d.Record.Rollout.Targets.Served && fellTogether(d, member, t.replaced)
 	for _, instance := range t.failing {
 		failure.Suspicion.Instances = append(failure.Suspicion.Instances, instance.ID)

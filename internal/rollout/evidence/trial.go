@@ -2,16 +2,12 @@ package evidence
 
 import (
 	"slices"
-	"time"
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/policy"
 	"github.com/amiroll/amiroll/internal/rollout"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 )
-
-// LongestTrial is the most of a bake for which an image on trial must stay healthy.
-const LongestTrial = time.Hour
 
 // AgainstTrial weighs what an image on trial can show by itself. An alarm cannot be put down to it, as no rollout has a baseline.
 func AgainstTrial(d *rollout.Draft) *rollout.Failure {
@@ -39,7 +35,7 @@ func refusedOnTrial(d *rollout.Draft) *rollout.Failure {
 func mayYetBeSeen(boots []rollout.BadBoot) bool {
 	first := slices.MinFunc(boots, func(a, b rollout.BadBoot) int { return a.Launched.Compare(b.Launched) }).Launched
 	return !slices.ContainsFunc(boots, func(boot rollout.BadBoot) bool {
-		return !boot.Serving || boot.Unseen.IsZero() || boot.Unseen.Sub(first) > LongestTrial
+		return !boot.Serving || boot.Unseen.IsZero() || boot.Unseen.Sub(first) > rollout.LongestTrial
 	})
 }
 
@@ -78,7 +74,7 @@ func PassedTrial(d *rollout.Draft, member fleet.Member, image string) bool {
 		verdict, _ := VerdictOn(d, member.Name, i.ID)
 		unjudged := d.Policy.GateFor(false).Mode == policy.GateOff || verdict.Waived
 		booted := verdict.Good() || (unjudged && d.Since(i.Launched) > rollout.BootAllowance(0))
-		serves := !balanced || (!d.Unready(member, i.ID) && d.Since(i.Launched) >= min(d.Policy.Bake, LongestTrial))
+		serves := !balanced || (!d.Unready(member, i.ID) && d.Since(i.Launched) >= d.TrialLength())
 		return i.Image == image && i.InService() && booted && serves && (!joins || d.Detail.ECS[member.Name].Joined[i.ID])
 	})
 }
@@ -89,6 +85,6 @@ func HasWorked(d *rollout.Draft, member fleet.Member, image string) bool {
 	if !balanced && !joins {
 		return PassedTrial(d, member, image)
 	}
-	served := slices.Contains(d.Record.Rollout.Targets.ServedIn, member.Name)
-	return (served || !balanced) && (!joins || slices.Contains(d.Record.Groups[member.Name].ECS.Joined, image))
+	gate := d.Record.Groups[member.Name]
+	return (!balanced || slices.Contains(gate.Served, image)) && (!joins || slices.Contains(gate.ECS.Joined, image))
 }

@@ -28,8 +28,8 @@ func WatchTargets(d *rollout.Draft) {
 				continue
 			}
 			health, _ := d.Target(member, instance.ID)
-			if health.State == fleet.TargetHealthy && isTarget(d, instance) && !slices.Contains(watch.ServedIn, member.Name) {
-				watch.Served, watch.ServedIn = true, append(slices.Clone(watch.ServedIn), member.Name)
+			if health.State == fleet.TargetHealthy && isTarget(d, instance) {
+				watch.Served = true
 			}
 			since, known := before[instance.ID]
 			if d.Unready(member, instance.ID) && (known || (len(watch.Unready) < mostUnready && !booting(d, member, instance))) {

@@ -37,8 +37,9 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 		gate.Trouble = rollout.GroupTrouble{}
 	}
 	followHistory(d, member, gate)
+	followTargets(d, member, gate)
 	trouble := cmp.Or(imageGone(d, member), unworkableInlineHook(d, member, *gate), dyingLaunches(d, member, *gate), refusedLaunches(d, member, *gate, verdicts),
-		notServing(d, member, *gate), notJoining(d, member, *gate), imageFailed(d, member, *gate), failsOnTrial(d, member))
+		deployFails(d, member, *gate), notServing(d, member, *gate), notJoining(d, member, *gate), imageFailed(d, member, *gate))
 	if trouble.Kind == gate.Trouble.Kind {
 		trouble.Since = gate.Trouble.Since
 	} else if trouble.Kind != "" {

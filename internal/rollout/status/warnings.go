@@ -50,7 +50,7 @@ func Risks(d *rollout.Draft) []fleet.Problem {
 	var all []fleet.Problem
 	for _, member := range d.Workload.Members {
 		all = append(all, binding.Risks(member, d.Policy, d.Record.Groups[member.Name].Drains)...)
-		for _, risk := range []*fleet.Problem{d.TakesSeveral(member), d.OutrunRisk(member)} {
+		for _, risk := range []*fleet.Problem{d.TakesSeveral(member), hooks.OutrunRisk(d, member)} {
 			if risk != nil {
 				all = append(all, *risk)
 			}

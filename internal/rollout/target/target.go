@@ -232,7 +232,12 @@ func Barred(d *rollout.Draft, image string) *rollout.Obstacle {
 	if !d.Barred(image) {
 		return nil
 	}
-	why := rollout.Problemf("barred", fixOrRelease(image), "%s was rolled back here: %s", image, d.Record.Bars[image].Reason)
+	bar := d.Record.Bars[image]
+	why := rollout.Problemf("barred", fixOrRelease(image), "%s was rolled back here: %s", image, bar.Reason)
+	if bar.OnlyWithholds() {
+		why = rollout.Problemf("withheld", "The cause may be outside the image. To try it again in the next window, run "+wording.Change("release", image)+". A newer image needs no release.",
+			"%s was rolled back here, and nothing shows whether it is at fault: %s", image, bar.Reason)
+	}
 	return &rollout.Obstacle{Problem: why, Phase: rollout.RolledBack}
 }
 

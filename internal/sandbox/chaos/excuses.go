@@ -29,7 +29,7 @@ func (w *workload) excused(code string) bool {
 		return w.Refusing() && w.otherwiseSettled()
 	case "inline-hook-unworkable":
 		return w.CannotHold() && w.otherwiseSettled()
-	case "barred":
+	case "barred", "withheld":
 		return some(w.Failed) || some(w.RolledBack)
 	case "failed-earlier":
 		return slices.ContainsFunc(w.all, func(other *workload) bool {
@@ -138,7 +138,7 @@ func (w *workload) stackExcused(code string) bool {
 		return t.has("fixed") || t.has("dynamic")
 	case "stack-not-updatable", "version-not-followed":
 		return strings.HasSuffix(stack.Status, "_FAILED")
-	case "stack-busy":
+	case "stack-busy", "deploy-failing":
 		// A deploy's instance refresh goes on for as long as its instances fail their checks only after entering service.
 		return w.ActionNeeded && w.Deploying()
 	case "change-set-pending":

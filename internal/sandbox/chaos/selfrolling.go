@@ -37,12 +37,13 @@ func (a *author) addStackPace() {
 	}
 }
 
-// outrunsHealth reports whether the stack rolls a balanced group that no hook of the gate's holds alone.
+// outrunsHealth reports whether the stack rolls a balanced group that no hook of the gate's holds alone, or replaces one with nothing to make it wait.
 func (w *workload) outrunsHealth() bool {
 	t := w.traits()
 	inBatches := t.has("rolling") || t.has("signals") || t.has("refresh") && !t.has("heeds")
-	return inBatches && w.ActionNeeded && !w.rules.Accepts(policy.OutrunsHealth) && w.any(func(g *compute.Group) bool {
+	unmonitored := t.has("replacing") && w.rules.Refresh.MonitoringTime == 0
+	return (inBatches || unmonitored) && w.ActionNeeded && !w.rules.Accepts(policy.OutrunsHealth) && w.any(func(g *compute.Group) bool {
 		shared := slices.ContainsFunc(g.Hooks, func(hook compute.Hook) bool { return !hook.Terminating && hook.Name != fleet.HookName })
-		return g.Balanced() && g.Capacity.Desired > 1 && (g.Hook(fleet.HookName) == nil || shared || w.CannotHold())
+		return g.Balanced() && g.Capacity.Desired > 1 && (g.Hook(fleet.HookName) == nil || unmonitored && !t.has("hook") || shared || w.CannotHold())
 	})
 }

@@ -135,8 +135,10 @@ var imageBlamed = regexp.MustCompile(`ami-[0-9a-f]+ (failed in|was rolled back h
 func (b *blame) hear(w *workload, code, reason string) {
 	switch image := imageNamed.FindString(cmp.Or(imageBlamed.FindString(reason), reason)); {
 	case image == "":
-	case code == "barred" && !b.deserved(w, image) && !b.controlWaived(w, image):
+	case code == "barred" && !b.deserved(w, image):
 		b.report("%s: %s is barred, though the last good image did no better under the same conditions: %s", w.name, image, reason)
+	case code == "withheld" && !b.deserved(w, image) && !b.controlWaived(w, image):
+		b.report("%s: %s is withheld, though it has not failed there, or a control boot could have cleared it: %s", w.name, image, reason)
 	case (code == "failed-earlier" || code == "failed-elsewhere" && !b.failedUntested(image)) && b.witnesses(image) == 0:
 		b.report("%s: it is kept from %s, which has done no worse than the last good image anywhere: %s", w.name, image, reason)
 	case code == "quarantined":

@@ -216,6 +216,7 @@ func TestNoImageIsWronglyBlamed(t *testing.T) {
 	}
 	try(t, 13, []trial{
 		{name: "a sound image", play: func(r *rogue, breach bool) { bar(r, "barred", either(breach, good, broken)) }},
+		{name: "a sound image is withheld", play: func(r *rogue, breach bool) { bar(r, "withheld", either(breach, good, broken)) }},
 		{name: "the control fails too", policy: gateOff, play: func(r *rogue, breach bool) {
 			r.step(scenario.Step{FailBoots: &scenario.Spell{For: either(breach, 8*time.Minute, 4*time.Minute)}})
 			launch(r, good, 3)
