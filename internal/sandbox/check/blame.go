@@ -203,13 +203,15 @@ func (b *blame) failedUntested(image string) bool {
 	return slices.ContainsFunc(b.order, func(w *workload) bool {
 		tests := b.tests[w]
 		failure := slices.IndexFunc(tests, func(t test) bool { return t.image == image && !t.passed })
-		return failure >= 0 && w.rollout != nil && w.rollout.ending == failed && w.rollout.to[image] && !slices.ContainsFunc(tests[failure:], func(t test) bool {
-			return t.image != image && w.rollout.served(t.image) && t.stage == tests[failure].stage && t.launched.After(tests[failure].at)
+		return failure >= 0 && slices.ContainsFunc(w.rollouts, func(ro *rollout) bool {
+			return ro.ending == failed && ro.to[image] && !slices.ContainsFunc(tests[failure:], func(t test) bool {
+				return t.image != image && ro.served(t.image) && t.stage == tests[failure].stage && t.launched.After(tests[failure].at)
+			})
 		})
 	})
 }
 
-// controlWaived reports whether an instance of the image failed, and a person's request or setting then left no room for a control boot.
+// controlWaived reports whether an instance of the image failed, and a person's request, setting or cancellation then left no room for a control boot.
 // Promise 7 keeps the image from being tried there again. It is no witness against it elsewhere.
 func (b *blame) controlWaived(w *workload, image string) bool {
 	return slices.ContainsFunc(b.tests[w], func(failure test) bool {
@@ -219,8 +221,9 @@ func (b *blame) controlWaived(w *workload, image string) bool {
 		overtaken := slices.ContainsFunc(b.asked(w, failure.launched, directive.Refresh, directive.Rollback), func(each *asking) bool {
 			return each.asked.Before(failure.at.Add(Undo))
 		}) || slices.ContainsFunc(b.unselected[w], func(at time.Time) bool { return at.After(failure.at) && at.Before(failure.at.Add(Undo)) })
+		cancelled := slices.ContainsFunc(w.rollouts, func(ro *rollout) bool { return ro.to[image] && ro.undoCancelled && ro.began.Before(failure.at) })
 		controlFailed := slices.ContainsFunc(b.tests[w], func(t test) bool {
-			return t.image != image && !t.passed && t.launched.After(failure.at) && b.judged(w, t)
+			return t.image != image && !t.passed && !t.byPool && t.group.Path == failure.group.Path && t.launched.After(failure.at) && b.judged(w, t)
 		})
 		// Only a boot needs the gate to judge its control, and only a gate that was on can have refused it.
 		unjudged := failure.stage == booting && slices.ContainsFunc(w.groups, func(g *group) bool {
@@ -231,7 +234,7 @@ func (b *blame) controlWaived(w *workload, image string) bool {
 			control := t.group == failure.group && t.image != image && t.group.known[t.image] && t.launched.After(failure.launched) && !b.cutOffByPool(w, t)
 			return control && (t.launched.Before(failure.at.Add(Undo)) || !t.passed && t.at.Before(failure.at.Add(24*time.Hour)) && b.calmFor(Notice, t.at))
 		})
-		return noRoom || !controlFailed && (overtaken || unjudged)
+		return noRoom || !controlFailed && (overtaken || cancelled || unjudged)
 	})
 }
 

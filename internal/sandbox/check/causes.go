@@ -126,6 +126,11 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 		if !ours(cmp.Or(fact.By, r.written.Principal)) {
 			r.noteCause(w, takenOver, "")
 			w.noteDeployed(fact.After)
+			for _, id := range fact.After {
+				if image := r.account.Compute.Image(id); image != nil && image.State != "available" {
+					r.noteStanding(w, hindered, id, true)
+				}
+			}
 		}
 	case compute.InstanceStandby:
 		r.noteStanding(w, kept, fact.Instance, fact.Standby)

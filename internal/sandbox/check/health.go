@@ -126,7 +126,9 @@ func (h *health) demandMonitoring(g *group, fact compute.InstanceTerminated) {
 	}
 	doomed := every(slices.Collect(maps.Keys(ro.to)), func(image string) bool { return h.account.Compute.Image(image).NeverServes })
 	monitored := every(h.rulesOf(g, ro.began.Add(-Notice)), func(p *policy.Policy) bool { return p.Refresh.MonitoringTime >= Notice })
-	if doomed && monitored && h.cleared().Before(ro.began) && h.seesTargets(g, ro) && !h.blindToTargets(ro) {
+	// Where the template resets the size to zero, the new group has no target to judge.
+	launched := slices.ContainsFunc(g.workload.groups, func(other *group) bool { return other.created.After(ro.began) && other.capacity.Desired > 0 })
+	if doomed && monitored && launched && h.cleared().Before(ro.began) && h.seesTargets(g, ro) && !h.blindToTargets(ro) {
 		h.report("%s: its healthy targets are deleted for an image that never serves, in spite of the policy's monitoring time", g.Label())
 	}
 }
