@@ -223,7 +223,7 @@ func (b *blame) controlWaived(w *workload, image string) bool {
 		}) || slices.ContainsFunc(b.unselected[w], func(at time.Time) bool { return at.After(failure.at) && at.Before(failure.at.Add(Undo)) })
 		cancelled := slices.ContainsFunc(w.rollouts, func(ro *rollout) bool { return ro.to[image] && ro.undoCancelled && ro.began.Before(failure.at) })
 		controlFailed := slices.ContainsFunc(b.tests[w], func(t test) bool {
-			return t.image != image && !t.passed && !t.byPool && t.group.Path == failure.group.Path && t.launched.After(failure.at) && b.judged(w, t)
+			return t.image != image && !t.passed && !t.byPool && t.group.Path == failure.group.Path && t.launched.After(failure.at) && b.judged(w, t) && b.calmFor(Notice, t.at)
 		})
 		// Only a boot needs the gate to judge its control, and only a gate that was on can have refused it.
 		unjudged := failure.stage == booting && slices.ContainsFunc(w.groups, func(g *group) bool {

@@ -178,8 +178,9 @@ func (f *forecasts) foreseeable(w *workload, since time.Time) bool {
 		return false
 	}
 	return every(w.groups, func(g *group) bool {
-		// An empty group may or may not be scaled up in time to prove an image, and an image yet to come may not fit.
-		return g.find(func(i *instance) bool { return i.serving }) != nil && every(f.aliasesOf(g), func(alias string) bool {
+		// An empty group may or may not be scaled up in time to prove an image, one that it runs may wear out, and one yet to come may not fit.
+		sick := g.find(func(i *instance) bool { return f.flawed(g, i.image) })
+		return sick == nil && g.find(func(i *instance) bool { return i.serving }) != nil && every(f.aliasesOf(g), func(alias string) bool {
 			return every(during(f.values[parameterName(alias)], since), func(value string) bool { return !f.flawed(g, imageIn(value)) })
 		})
 	})
