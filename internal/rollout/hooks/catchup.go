@@ -58,3 +58,20 @@ func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.Grou
 		d.Do(rollout.Action{Kind: rollout.AskGate, On: member.Name, Checks: checks})
 	}
 }
+
+// outageOver is how long after an outage hid a boot from the gate it is asked to look again.
+const outageOver = 15 * time.Minute
+
+// askAfterOutage keeps a group from staying blocked, until its next launch, for an instance in service that only a failing call kept the gate from.
+func askAfterOutage(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) {
+	verdicts, _ := d.Verdicts(member.Name)
+	if gate.Trouble.Kind != rollout.LaunchesRefused || len(verdicts) == 0 || d.Record.Rollout != nil {
+		return
+	}
+	last := verdicts[0]
+	serves := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == last.Instance && i.InService() })
+	if serves && fleet.FaultKindOf(last.Cause) != "" && d.Since(last.Decided) >= outageOver {
+		check := fleet.BootCheck{Kind: fleet.CheckRunning, Instance: last.Instance, Group: member.Name, NotBefore: last.Decided.Add(time.Second)}
+		d.Do(rollout.Action{Kind: rollout.AskGate, On: member.Name, Checks: []fleet.BootCheck{check}})
+	}
+}

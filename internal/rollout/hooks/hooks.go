@@ -110,6 +110,7 @@ func Keep(d *rollout.Draft) {
 		gate := d.Record.Groups[member.Name]
 		keepHook(d, member, &gate)
 		catchUpOnLaunches(d, member, &gate)
+		askAfterOutage(d, member, gate)
 		gate.Pacing = pacing(d, member)
 		d.Record.Groups[member.Name] = gate
 	}
