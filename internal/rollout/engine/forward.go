@@ -77,7 +77,7 @@ func baking(d *rollout.Draft) {
 	if steady, failure := stillLaunching(d); failedOn(d, failure) || !steady {
 		return
 	}
-	d.Wait(rollout.Problemf("baking", rollout.NoRemedyNeeded, "all instances run %s; baking until %s", ro.To, wording.Timestamp(ro.BakeEnds)))
+	d.Wait(bakingUntil(ro))
 	if d.AlarmFault != nil {
 		d.Wait(d.AlarmFault.Problem())
 	} else if !d.Now.Before(ro.BakeEnds) && evidence.AllJudged(d) && evidence.TargetsJudged(d) && evidence.FirstHostsJoined(d) && evidence.RefusalsMadeGood(d) {
@@ -190,7 +190,11 @@ func beginBake(d *rollout.Draft) {
 	d.Record.Rollout.BakeEnds = d.Now.Add(d.Policy.Bake)
 	d.Record.Estimate = 0
 	noteBehind(d)
-	d.Show(rollout.Baking, fleet.Problem{})
+	d.Show(rollout.Baking, bakingUntil(d.Record.Rollout))
+}
+
+func bakingUntil(ro *rollout.Rollout) fleet.Problem {
+	return rollout.Problemf("baking", rollout.NoRemedyNeeded, "all instances run %s; baking until %s", ro.To, wording.Timestamp(ro.BakeEnds))
 }
 
 func finish(d *rollout.Draft) {

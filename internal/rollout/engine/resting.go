@@ -185,6 +185,6 @@ func start(d *rollout.Draft) {
 		ro.Closes, _ = rollout.Closing(d.Policy.Calendar, d.Now)
 	}
 	d.Record.Deferred = time.Time{}
-	d.Show(rollout.Updating, fleet.Problem{})
+	d.Show(rollout.Updating, rollout.Problemf("starting", rollout.NoRemedyNeeded, "starting the rollout to %s", ro.To))
 	d.Announce(rollout.EventStarted, rollout.Problemf("started", "", "rolling to %s: %s", ro.To, why))
 }
