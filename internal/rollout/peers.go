@@ -172,7 +172,7 @@ func (p *Peers) Slot(r *Record, rules policy.Policy) *Obstacle {
 	return queues("queued", "None needed. A higher max_parallel lets more roll at once.", "waiting its turn: max_parallel is %d", limit)
 }
 
-// FirstTrial finds that another workload is trying a target that none runs yet.
+// FirstTrial finds that another workload is trying a target that none runs yet, or has proved.
 func (p *Peers) FirstTrial(r *Record) *Obstacle {
 	return FirstOf(r.ImageRefs, func(ref ImageRef) *Obstacle {
 		if _, underWay := p.TrialEnds(ref.Target, r.Name); ref.Target == "" || ref.Target == ref.Good || !underWay {
@@ -191,6 +191,10 @@ func (p *Peers) TrialEnds(image, except string) (ends time.Time, underWay bool) 
 		if name != except && other.Rollout != nil && slices.Contains(other.Rollout.To.List(), image) {
 			ends, underWay = fleet.Later(ends, other.Rollout.Started.Add(other.Estimate)), true
 		}
+	}
+	if underWay && p.Proved(image, "") {
+		// Those that proved it have moved on.
+		return time.Time{}, false
 	}
 	return ends, underWay
 }

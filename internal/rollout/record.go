@@ -142,6 +142,8 @@ type ImageRef struct {
 	// While it is behind, NextMove is the earliest that the alias is likely to move again, and Fallbacks is set if older images may be taken first.
 	NextMove  time.Time `json:"next_move,omitzero"`
 	Fallbacks bool      `json:"fallbacks,omitempty"`
+	// StepBehind is set where one of those will be, to keep in step with another policy.
+	StepBehind bool `json:"step_behind,omitempty"`
 	// Launching is what a new instance would boot.
 	Launching string `json:"launching,omitempty"`
 	// Good is the last good image, and Previous the one before it.

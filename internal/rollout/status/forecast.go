@@ -51,8 +51,13 @@ func forecast(records []*rollout.Record, policies map[string]policy.Policy, over
 	for _, r := range records {
 		f.peers.Set(r)
 		f.queues[r.Subject.Policy] = append(f.queues[r.Subject.Policy], r)
+	}
+	for _, r := range records {
 		for _, image := range r.Running {
-			f.trials[image.ID] = prospect{start: now, end: now}
+			// A first trial lasts until the last instance has been replaced.
+			if _, underWay := f.peers.TrialEnds(image.ID, ""); !underWay {
+				f.trials[image.ID] = prospect{start: now, end: now}
+			}
 		}
 	}
 	f.untried, f.tried = f.peers.ByTurn(policies, now), rollout.ByTurnOnceTried(policies, now)
@@ -156,12 +161,13 @@ func (f *forecaster) endOfRun(queue []*rollout.Record, at time.Time) time.Time {
 }
 
 // afterNewerTrial allows for an alias that is likely to move before the next window. The first trial is then to do
-// again, though the present image has had one. It is zero where there is no such delay.
+// again, though the present image has had one by then. It is zero where there is no such delay.
 func (f *forecaster) afterNewerTrial(rules policy.Policy, queue []*rollout.Record) time.Time {
 	opens, _ := fitted(rules, f.now, 0, false)
 	triers := slices.DeleteFunc(slices.Clone(queue), func(r *rollout.Record) bool {
 		return r.Rollout != nil || r.NeedsPerson() || !f.makesTrial(r) || !slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool {
-			return !ref.NextMove.IsZero() && ref.NextMove.Add(rules.MinImageAge).Before(opens) && f.trials[ref.Present].end.Equal(f.now)
+			tried := f.trials[ref.Present].end
+			return !ref.NextMove.IsZero() && ref.NextMove.Add(rules.MinImageAge).Before(opens) && !tried.IsZero() && tried.Before(opens)
 		})
 	})
 	requested := slices.ContainsFunc(queue, func(r *rollout.Record) bool { return r.Order != nil })
@@ -234,6 +240,9 @@ func (f *forecaster) prospect(r *rollout.Record, rules policy.Policy, laneFree t
 	}
 	if r.Rollout == nil && r.Estimate > 0 && !aimsAtPresent(r) {
 		_, first := fitted(rules, ready, r.Estimate, stopsAtClose(r, rules))
+		ready = fleet.Later(ready, first.Add(rules.Bake))
+	} else if slices.ContainsFunc(r.ImageRefs, func(ref rollout.ImageRef) bool { return ref.StepBehind }) {
+		_, first := fitted(rules, ready, length, stopsAtClose(r, rules))
 		ready = fleet.Later(ready, first.Add(rules.Bake))
 	}
 	if mayFallBack(r) && allowed.After(ready) {

@@ -16,7 +16,7 @@ func Foresee(d *rollout.Draft) {
 	r := d.Record
 	r.EligibleAt, r.Outlook.Impasse = time.Time{}, nil
 	for _, ref := range d.ImageRefs {
-		ref.NextMove, ref.Fallbacks = time.Time{}, false
+		ref.NextMove, ref.Fallbacks, ref.StepBehind = time.Time{}, false, false
 		if ref.Present == "" || ref.SettledOn(ref.Present) {
 			continue
 		}
@@ -25,6 +25,7 @@ func Foresee(d *rollout.Draft) {
 			next = cmp.Or(r.Rollout.Destination()[ref.Name], next)
 		}
 		ref.NextMove, ref.Fallbacks = history.NextMove(), len(history.After(next)) > 1
+		ref.StepBehind = ref.Fallbacks && stepBehind(d, ref, history.After(next))
 		r.Outlook.Impasse = cmp.Or(r.Outlook.Impasse, impasse(d, ref))
 		if ref.Present != ref.Good && ref.Present != ref.Chosen.Image && tooYoung(d, ref, ref.Present) != nil {
 			r.EligibleAt = fleet.Later(r.EligibleAt, ofAge(d, ref.Present))
@@ -33,6 +34,16 @@ func Foresee(d *rollout.Draft) {
 			r.EligibleAt = fleet.Later(r.EligibleAt, history.Moved.Add(trust.SlipTime))
 		}
 	}
+}
+
+// stepBehind reports whether, of the images still to come, the workload will take another before the present one.
+func stepBehind(d *rollout.Draft, ref *rollout.LiveImageRef, toCome []trust.Sighting) bool {
+	var images []string
+	for _, sighting := range slices.Backward(toCome) {
+		images = append(images, sighting.Image)
+	}
+	first := inStep(d, ref, images)
+	return first != "" && first != ref.Present && standing(d, ref, first) == nil
 }
 
 // impasse finds what time alone will not take out of the present image's way.
