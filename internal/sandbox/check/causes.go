@@ -88,7 +88,7 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 			r.noteCause(w, badBoot, fact.Image)
 		}
 	case compute.NeedUnmet:
-		if len(fact.Hooks) > 0 || fact.Need == compute.NeedsToBeAlone {
+		if len(fact.Hooks) > 0 || fact.Need == compute.NeedsToBeAlone || r.account.Compute.Instance(fact.Instance).Warm() && g.hook != nil {
 			r.noteCause(w, badBoot, fact.Image)
 		}
 	case compute.BootEnded:

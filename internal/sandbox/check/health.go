@@ -137,7 +137,8 @@ func (h *health) demandMonitoring(g *group, fact compute.InstanceTerminated) {
 // where the gate cannot register what it holds.
 func (h *health) demandPacing(g *group, fact compute.HookAnswered) {
 	ro, i := g.workload.rollout, g.instances[fact.Instance]
-	if !ro.open() || !ro.answersFor(g, i) || i.cause.Update == "" || !ours(i.cause.By) || !ro.halted.IsZero() || !h.account.Compute.Image(fact.Image).NeverServes {
+	if !ro.open() || !ro.answersFor(g, i) || i.cause.Update == "" || !ours(i.cause.By) || !ro.halted.IsZero() || !h.account.Compute.Image(fact.Image).NeverServes ||
+		h.account.Compute.Instance(i.id).Warm() {
 		return
 	}
 	live := h.liveOf(g)
