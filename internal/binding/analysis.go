@@ -5,12 +5,14 @@
 package binding
 
 import (
+	"time"
+
 	"github.com/amiroll/amiroll/internal/cloudinit/userdata/calls"
 	"github.com/amiroll/amiroll/internal/fleet"
 )
 
 // Version changes whenever Analyze would give another result, so that cached ones are dropped.
-const Version = 9
+const Version = 10
 
 // Resource types that this package tells apart.
 const (
@@ -130,6 +132,9 @@ type Group struct {
 	HeedsBalancers bool `json:"heeds_balancers,omitempty"`
 	// NoGrace is set where a load balancer's checks can end an instance from the moment that it is in service.
 	NoGrace bool `json:"no_grace,omitempty"`
+	// Grace and Warmup are its HealthCheckGracePeriod and DefaultInstanceWarmup; zero where they are not known.
+	Grace  time.Duration `json:"grace,omitempty"`
+	Warmup time.Duration `json:"warmup,omitempty"`
 	// Updates names those of the three kinds of update that its UpdatePolicy has, whether or not another outranks them.
 	Updates []string `json:"updates,omitempty"`
 	// AwaitsSignals is the rolling update's WaitOnResourceSignals, or a replacing update's ResourceSignal.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/cfn"
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -43,6 +44,10 @@ func (r reader) group(resource cfn.Resource) Group {
 	})
 	group.HeedsBalancers = strings.Contains(r.Eval(resource.Properties, "HealthCheckType").Text, "ELB")
 	group.NoGrace = group.HeedsBalancers && numberOr(r.Eval(resource.Properties, "HealthCheckGracePeriod"), 0) == 0
+	seconds := func(property string) time.Duration {
+		return time.Duration(max(numberOr(r.Eval(resource.Properties, property), 0), 0)) * time.Second
+	}
+	group.Grace, group.Warmup = seconds("HealthCheckGracePeriod"), seconds("DefaultInstanceWarmup")
 	group.Operator = r.Eval(resource.Properties, "Operator", "Principal").Text
 	r.readUpdatePolicy(resource, &group)
 	return group

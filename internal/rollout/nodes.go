@@ -101,7 +101,7 @@ func (s *ECSState) take(seen fleet.ECSGroup, member fleet.Member, triesImage boo
 	hosts := slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool { return !i.InService() })
 	for _, host := range hosts {
 		if seen.Joined[host.ID] {
-			s.noteJoined(host.Image, member.Boot.Digest)
+			s.Scripts, s.Joined = member.Boot.Digest, withLatest(s.Joined, host.Image, member)
 		}
 	}
 	sameImage := slices.ContainsFunc(hosts, func(i fleet.Instance) bool { return slices.Contains(s.Joined, i.Image) })
@@ -114,10 +114,6 @@ func (s *ECSState) take(seen fleet.ECSGroup, member fleet.Member, triesImage boo
 	case sameImage, seen.ProviderCluster == "" && s.Scripts != member.Boot.Digest:
 		s.Cluster = ""
 	}
-}
-
-func (s *ECSState) noteJoined(image, scripts string) {
-	s.Scripts, s.Joined = scripts, withLatest(s.Joined, image)
 }
 
 // AwaitsJoin reports whether the group runs the image on hosts that must join a cluster, and none has been seen to.

@@ -29,7 +29,9 @@ func (d *Draft) UndoesOnTrial(group, image string) bool {
 }
 
 // NoteServed remembers that the image has worked behind the group's load balancers.
-func (g *GroupGate) NoteServed(image string) { g.Served = withLatest(g.Served, image) }
+func (g *GroupGate) NoteServed(member fleet.Member, image string) {
+	g.Served = withLatest(g.Served, image, member)
+}
 
 // Unserved names an image that the group has in service behind a load balancer, and that has not worked there; empty if there is none.
 func (g GroupGate) Unserved(member fleet.Member) string {
@@ -46,11 +48,18 @@ func (r *Record) AwaitsHealth(w fleet.Workload) bool {
 	return r.Rollout == nil && slices.ContainsFunc(w.Members, func(member fleet.Member) bool { return r.Groups[member.Name].Unserved(member) != "" })
 }
 
-// withLatest adds an image to a short list of them.
-func withLatest(images []string, image string) []string {
+// withLatest adds an image to a short list of them, from which none goes that the group runs.
+func withLatest(images []string, image string, member fleet.Member) []string {
 	const imagesKept = 5
 	if image == "" || slices.Contains(images, image) {
 		return images
 	}
-	return append(slices.Clone(images[max(0, len(images)+1-imagesKept):]), image)
+	spare := len(images) + 1 - imagesKept
+	return append(slices.DeleteFunc(slices.Clone(images), func(old string) bool {
+		if spare <= 0 || slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.Image == old }) {
+			return false
+		}
+		spare--
+		return true
+	}), image)
 }

@@ -30,6 +30,9 @@ func init() {
 	} {
 		variants[name] = text
 	}
+	for _, name := range []string{"a", "b", "c"} {
+		variants["balanced-pausing-"+name] = strings.Replace(variants["balanced-pausing"], "targetgroup/shop", "targetgroup/"+name, 1)
+	}
 }
 
 func (w *world) wantNoWarning(code string) {
@@ -199,4 +202,19 @@ func TestAGroupThatRelapsesLateInTheMonitoringTimeKeepsTheOldOne(t *testing.T) {
 	w.publish(newImage)
 	w.runTo("02:30")
 	want(w, "the fewest healthy targets", *w.tally("web").MinServing, 8)
+}
+
+func TestAnImageThatTwoStacksHaveWithheldIsKeptFromOthersThatCannotWait(t *testing.T) {
+	stacks := "stacks:\n"
+	for _, name := range []string{"a", "b", "c"} {
+		stacks += "  " + name + ": {template: balanced-pausing-" + name + ", parameters: {Size: '8'}}\n"
+	}
+	w := story(t, stacks, neverServes, prod("gate: {hold: never}"))
+	w.publish(newImage)
+	w.runTo("12:00")
+	w.wantRolledBack("a", "withheld")
+	w.wantRolledBack("b", "withheld")
+	w.wantPhase("c", blocked, "too-costly-to-try", "a, b")
+	w.wantUntouched("c")
+	w.wantQuarantined()
 }

@@ -144,35 +144,38 @@ func TestHostsThatComeLateInABakeMustJoinBeforeTheirImageIsProved(t *testing.T) 
 	}
 }
 
-func TestADeployThatIsReplacingHealthyTargetsIsToldOfWhileItCanBeCancelled(t *testing.T) {
-	const slowDeploy = "images: {ami-new: {serves: false, boot_time: 3m}}"
-	w := story(t, ofEight("balanced-pausing"), slowDeploy, prod("windows: []"))
-	w.publish(newImage)
-	w.do("update_stack: {name: web, tags: {build: '2'}}")
-	w.runUntil("the call for a person", func() bool { return len(w.told("web", "blocked")) > 0 })
-	w.wantPhase("web", blocked, "deploy-failing", "cancel-update-stack --stack-name web", newImage)
-	if left := w.tally("web").InService[oldImage]; left < 4 {
-		t.Errorf("only %d of 8 old instances are left", left)
-	}
-	w.runTo("03:00")
-	w.wantRolledBack("web", "barred")
-}
-
-func TestADeployOfAnImageThatHasFailedIsToldOfAtOnce(t *testing.T) {
-	w := story(t, ofEight("balanced-pausing"), neverServes, dailyWindow)
+func TestAGroupsOnlyBootOfAnImageThatAnotherHasProvedIsEnoughToTell(t *testing.T) {
+	w := story(t, "groups: {web: {image: ami-old, desired: 2}, batch: {launch_template: web, desired: 1, min: 0, max: 4, fails_on: [ami-new]}}", editedGroups, prod("gate: {hold: never}"))
+	w.runTo("00:30")
+	w.do("set_capacity: {group: batch, desired: 0}")
 	w.publish(newImage)
 	w.runTo("05:00")
-	w.do("update_stack: {name: web, parameters: {Image: /golden/web}, tags: {build: '2'}}")
-	w.RunFor(6 * time.Minute)
-	w.wantPhase("web", blocked, "deploy-failing", "has failed here")
+	w.do("set_capacity: {group: batch, desired: 1}")
+	w.runTo("05:30")
+	w.wantPhase(w.fleetStatus().Workloads[0].Name, blocked, "launches-refused", "the last launch of batch")
 }
 
-func TestADeployOfASoundImageCallsForNobody(t *testing.T) {
-	each(t, map[string]string{"quick": "{}", "slower than the last": "{boot_time: 3m}"}, func(t *testing.T, image string) {
-		w := newWorld(t, ofEight("balanced-pausing"), "images: {ami-new: "+image+"}", prod("windows: []"))
-		w.publish(newImage)
-		w.do("update_stack: {name: web, tags: {build: '2'}}")
+func TestAnOutageIsForgottenWithTheInstancesOfAnImageThatHasBeenHealthy(t *testing.T) {
+	w := story(t, web("empty-and-worker"), prod("bake: 1h"))
+	w.publish(newImage)
+	w.runTo("06:00")
+	w.resize("Group", 2)
+	w.RunFor(15 * time.Minute)
+	w.do("fail_targets: {for: 35m}")
+	w.RunFor(30 * time.Minute)
+	w.wantActionNeeded("web", true)
+	w.resize("Group", 0)
+	w.RunFor(20 * time.Minute)
+	w.wantPhase("web", current)
+}
+
+func TestTargetsAreNotReadOnceThereIsNoMoreToLearn(t *testing.T) {
+	each(t, map[string]string{"healthy": "", "never registered": ", suspended: [AddToLoadBalancer]"}, func(t *testing.T, more string) {
+		const read = "elasticloadbalancing:DescribeTargetHealth"
+		w := newWorld(t, "groups: {web: {image: ami-old, desired: 3, target_groups: [shop]"+more+"}}", editedGroups)
 		w.runTo("03:00")
-		w.wantEvents("web", "outside-change")
+		before := w.calls(read)
+		w.runTo("06:00")
+		want(w, "reads", w.calls(read)-before, 0)
 	})
 }

@@ -23,6 +23,8 @@ type Bar struct {
 	Pending bool `json:"pending,omitempty"`
 	// Untested is set where none could be launched, or the two were not given the same time.
 	Untested bool `json:"untested,omitempty"`
+	// Hurried is set in the second case.
+	Hurried bool `json:"hurried,omitempty"`
 }
 
 // OnlyWithholds reports whether the image is not tried again unasked, though nothing shows that it is at fault.
@@ -194,4 +196,12 @@ func (l *Ledger) Failed(image string) []string {
 		bar := t.Bars[image]
 		return !bar.Pending && (bar.Witness || !l.Running(image))
 	})
+}
+
+// Outdone names the workloads in which the last good image did better, if they would quarantine the image had each given it its time.
+func (l *Ledger) Outdone(image string) []string {
+	if workloads := l.failures(image, func(t Testimony) bool { return t.Bars[image].Witness || t.Bars[image].Hurried }); len(workloads) >= witnessesToQuarantine {
+		return workloads
+	}
+	return nil
 }

@@ -116,6 +116,7 @@ func inspectFamily(root *binding.Family, parameter string, texts templateUserDat
 	for _, path := range composed.GroupPaths {
 		group, member := inspectGroup(composed, path, texts, found)
 		declared := composed.Group(path)
+		member.Grace, member.Warmup = declared.Grace, declared.Warmup
 		report.Groups, members = append(report.Groups, group), append(members, member)
 		groups = append(groups, readiness.Group{
 			Member: member, Drains: declared.Drains, InlineGate: declared.InlineGate, Balanced: declared.Balanced, SharesLaunch: declared.SharesLaunch,

@@ -109,6 +109,7 @@ func TestInspectGivesAVerdictThatHoldsAtEverySize(t *testing.T) {
 		"balanced and rolled":         {shape{Min: 3, Max: 9, Group: balanced, UpdatePolicy: rollsOneByOne}, `ready {}`},
 		"the same, with a hook":       {shape{Min: 3, Max: 9, Group: balanced, UpdatePolicy: rollsOneByOne, Beside: launchHook}, `edit {} stack-outruns-health`},
 		"balanced and replaced":       {shape{Min: 3, Max: 3, Group: balanced, UpdatePolicy: replaces}, `setting {"refresh":{"monitoring_time":"20m"}} stack-outruns-health`},
+		"the same, slow to serve":     {shape{Min: 3, Max: 3, Group: balanced + ", HealthCheckGracePeriod: 1200", UpdatePolicy: replaces}, `setting {"refresh":{"monitoring_time":"35m"}} stack-outruns-health`},
 		"a hook and no balancer":      {shape{Min: 3, Max: 9, UpdatePolicy: rollsOneByOne, Beside: launchHook}, `ready {}`},
 		"a signal that is ignored":    {shape{Min: 3, Max: 9, Group: balanced, UpdatePolicy: rollsOneByOne, Data: awaitsHealth}, `edit {} stack-outruns-health`},
 		"a signal that is awaited":    {shape{Min: 3, Max: 9, Group: balanced, UpdatePolicy: "AutoScalingRollingUpdate: {WaitOnResourceSignals: true}", Data: awaitsHealth}, `ready {}`},

@@ -26,6 +26,7 @@ var (
 		{Before: cannotOverlap, Again: rollout.WhileStackIdle(cannotOverlap)},
 		{Before: takesSeveral, Again: rollout.WhileStackIdle(takesSeveral)},
 		{Before: outrunsHealth, Again: rollout.WhileStackIdle(outrunsHealth)},
+		{Before: tooCostlyToTry, WaivedByRefresh: true},
 		{Before: noWayBack, WaivedByRefresh: true},
 		{Before: failedBeside, Again: failedBeside, Throughout: true},
 		{Before: evidence.MissingAlarm},
@@ -137,6 +138,19 @@ func outrunsHealth(d *rollout.Draft) *rollout.Obstacle {
 		return nil
 	}
 	return rollout.FirstOf(d.Workload.Members, func(member fleet.Member) *rollout.Obstacle { return blockedByAny(hooks.OutrunRisk(d, member)) })
+}
+
+// tooCostlyToTry keeps an image that stacks which do not wait have only withheld from costing each of them its targets in turn.
+func tooCostlyToTry(d *rollout.Draft) *rollout.Obstacle {
+	costly := slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Capacity.Desired > 0 && hooks.CostOfNotServing(d, m) != "" })
+	return rollout.FirstOf(d.ImageRefs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
+		failed := d.Peers.Ledger.Outdone(ref.Target)
+		if !costly || ref.Target == ref.Good || len(failed) == 0 || d.Peers.Ledger.Running(ref.Target) {
+			return nil
+		}
+		return rollout.Blocks("too-costly-to-try", "Publish a fixed image to the alias. To try this one here, run "+d.Record.Command("refresh")+".",
+			"%s was slower to serve than the last good image in %s, no workload runs it, and this stack would not wait for its load balancer", ref.Target, rollout.Listed(failed))
+	})
 }
 
 // standingBy waits where a rolling update would pass an instance by, and the refresh for that one would replace all again.

@@ -19,7 +19,7 @@ func surveyWillDo(d *rollout.Draft) bool {
 	switch {
 	case len(d.Workload.Policies) == 0:
 		return r.Departed()
-	case slices.ContainsFunc(d.Workload.Members, isNew), isNamesake(d), hooks.HistoryDue(d), trialHasNews(d):
+	case slices.ContainsFunc(d.Workload.Members, isNew), isNamesake(d), hooks.HistoryDue(d), hooks.WatchesDeploy(d), trialHasNews(d):
 		return false
 	case r.Rollout != nil:
 		return r.Step() == rollout.Baking && d.Now.Before(r.Rollout.BakeEnds) && !launchedSince(d, r.Rollout.LastLaunch)

@@ -100,7 +100,7 @@ func targetsOf(d *rollout.Draft, member fleet.Member) targets {
 		switch waited := unreadyFor(d, instance.ID); {
 		case condemned(member, instance), health.State == fleet.TargetUnhealthy && (waited >= hooks.TimeToServe(d, member) || relapsedInWarmup(d, member, instance)):
 			t.failing = append(t.failing, instance)
-		case health.State == fleet.TargetUnhealthy && waited >= hooks.LeastTimeToServe:
+		case health.State == fleet.TargetUnhealthy && waited >= leastWait(d):
 			t.early = append(t.early, instance)
 		case waited >= hooks.TimeToServe(d, member):
 			t.stuck = append(t.stuck, instance)
@@ -109,6 +109,14 @@ func targetsOf(d *rollout.Draft, member fleet.Member) targets {
 		}
 	}
 	return t
+}
+
+// leastWait is shorter where no gate times the boot, as the time that is assumed for one has some to spare.
+func leastWait(d *rollout.Draft) time.Duration {
+	if d.Ungated() {
+		return hooks.LeastTimeToServe - time.Minute
+	}
+	return hooks.LeastTimeToServe
 }
 
 // relapsedInWarmup is for an instance that has had its time to serve, and for which the refresh is about to end an old one.
@@ -153,7 +161,7 @@ func unhealthyTargets(d *rollout.Draft) *rollout.Failure {
 	for _, member := range d.Workload.Members {
 		t, allowed := targetsOf(d, member), hooks.TimeToServe(d, member)
 		if len(t.failing) == 0 && outrunByStack(d, member, t) {
-			t.failing, allowed = t.early, hooks.LeastTimeToServe
+			t.failing, allowed = t.early, leastWait(d)
 		}
 		if t.tooMany(d, len(t.failing)+len(t.replaced)) {
 			return cmp.Or(allSpoilt(d, member, t.failing...), notServing(d, member, t, allowed))

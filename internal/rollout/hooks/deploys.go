@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -13,45 +12,69 @@ import (
 // checks while it booted needs five passes, 30 seconds apart by default.
 const LeastTimeToServe = 3 * time.Minute
 
-// deployFails finds somebody's stack update that is replacing the group's instances with an image that does not work.
-// amiroll cancels only its own, so whoever can must hear before the last old instance has gone.
-func deployFails(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
+// deployed lists the instances of another image than the last good one, with which somebody's stack update is replacing the group's.
+func deployed(d *rollout.Draft, member fleet.Member) []fleet.Instance {
 	stack := d.Workload.Stack
 	if stack == nil || stack.Status != "UPDATE_IN_PROGRESS" || member.RolledBy == fleet.ByAmiroll || d.Record.Rollout != nil || d.Policy.Observe {
-		return rollout.GroupTrouble{}
+		return nil
 	}
-	for _, instance := range member.Instances {
+	return slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool {
+		return i.Image == "" || !i.Launched.After(stack.Updated) || slices.ContainsFunc(d.Record.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Good == i.Image })
+	})
+}
+
+// WatchesDeploy reports whether there are such instances, whose verdicts a survey would not read.
+func WatchesDeploy(d *rollout.Draft) bool {
+	return slices.ContainsFunc(d.Workload.Members, func(member fleet.Member) bool { return len(deployed(d, member)) > 0 })
+}
+
+// deployFails finds that their image does not work. amiroll cancels only its own updates, so whoever can must hear
+// before the last old instance has gone.
+func deployFails(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
+	for _, instance := range deployed(d, member) {
 		image := instance.Image
-		ran := slices.ContainsFunc(d.Record.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Good == image })
-		if image == "" || ran || !instance.Launched.After(stack.Updated) || servesOn(d, member, image) {
+		if !d.Barred(image) && worksIn(d, member, gate, image) {
 			continue
 		}
 		if gate.Trouble.Kind == rollout.DeployFails && gate.Trouble.Image == image {
 			return gate.Trouble
 		}
-		if sign := signAgainst(d, member, gate, instance); sign != "" {
+		if sign := signAgainst(d, member, instance); sign != "" {
 			return rollout.GroupTrouble{Kind: rollout.DeployFails, Image: image, Problem: rollout.Problemf("deploy-failing",
-				"amiroll does not cancel an update that it did not start. To keep the old instances, run `aws cloudformation cancel-update-stack --stack-name "+stack.Name+"`. A stack on a pin takes a new AMI only from amiroll.",
+				"amiroll does not cancel an update that it did not start. To keep the old instances, run `aws cloudformation cancel-update-stack --stack-name "+
+					d.Workload.Stack.Name+"`. A stack on a pin takes a new AMI only from amiroll.",
 				"somebody's update of the stack is replacing the instances of %s with %s, which %s", member.Name, image, sign)}
 		}
 	}
 	return rollout.GroupTrouble{}
 }
 
-func signAgainst(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate, instance fleet.Instance) string {
+func worksIn(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate, image string) bool {
+	return servesOn(d, member, image) || gate.BootedWell == image && len(d.Balancers(member)) == 0
+}
+
+func signAgainst(d *rollout.Draft, member fleet.Member, instance fleet.Instance) string {
 	if d.Barred(instance.Image) {
 		return "has failed here"
 	}
-	if failed := d.Peers.Ledger.Failed(instance.Image); len(failed) > 0 {
+	if failed := d.Peers.Ledger.Failed(instance.Image); len(failed) > 0 && !d.Peers.Ledger.Running(instance.Image) {
 		return "has failed in " + rollout.Listed(failed)
 	}
-	allowed := LeastTimeToServe
-	if gate.SlowTargets || d.Policy.Refresh.Warmup > 0 {
+	allowed := max(LeastTimeToServe, member.Grace, member.Warmup)
+	if d.Record.Groups[member.Name].SlowTargets || d.Policy.Refresh.Warmup > 0 {
 		allowed = TimeToServe(d, member)
 	}
-	health, balancer := d.Target(member, instance.ID)
-	if health.State == fleet.TargetUnhealthy && d.Since(instance.Launched) > cmp.Or(gate.BootTime, rollout.AssumedBoot)+allowed {
+	if health, balancer := d.Target(member, instance.ID); health.State == fleet.TargetUnhealthy && d.Since(bootEnd(d, member, instance)) > allowed {
 		return "has yet to pass the checks of " + balancer.Name()
 	}
 	return ""
+}
+
+// bootEnd is when the gate found that the boot had ended, or the latest that one which goes well would.
+func bootEnd(d *rollout.Draft, member fleet.Member, instance fleet.Instance) time.Time {
+	verdicts, _ := d.Verdicts(member.Name)
+	if at := slices.IndexFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID && !v.Unjudged() }); at >= 0 {
+		return verdicts[at].Decided
+	}
+	return instance.Launched.Add(rollout.BootAllowance(0))
 }

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/cloudinit"
@@ -60,7 +61,7 @@ func unworkableInlineHook(d *rollout.Draft, member fleet.Member, gate rollout.Gr
 		member.Name, fleet.HookName, gate.CannotHold.Reason)}
 }
 
-// refusedLaunches finds max_failures refusals in a row. The trouble lasts until a launch gets in, or the group has left the image.
+// refusedLaunches finds max_failures refusals in a row, or one that no launch will follow. The trouble lasts until a launch gets in, or the group has left the image.
 func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate, verdicts []fleet.Verdict) rollout.GroupTrouble {
 	launches := func(image string) bool {
 		// A denied call can keep the gate from learning the image, and a stack's refresh launches one that the group does not show yet.
@@ -78,23 +79,29 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 		return standing
 	}
 	var refused []fleet.Verdict
+	enough := func() bool {
+		return len(refused) >= d.Policy.Gate.MaxFailures || len(refused) > 0 && failsUntried(member, gate, refused[0])
+	}
 	for _, verdict := range verdicts {
 		repeat := slices.ContainsFunc(refused, func(v fleet.Verdict) bool { return v.Instance == verdict.Instance })
 		if repeat || gate.DealtWith(verdict) || !launches(verdict.Image) || (verdict.Held && verdict.Probation == fleet.ProbationFailed) {
 			continue
 		}
 		if !verdict.Refused() {
-			if len(refused) < d.Policy.Gate.MaxFailures {
+			if !enough() {
 				return rollout.GroupTrouble{}
 			}
 			break
 		}
 		refused = append(refused, verdict)
 	}
-	if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || (d.UndoesOnTrial(member.Name, refused[0].Image) && !StoppedByPool(member, refused[0])) {
+	if !enough() || d.Record.Rollout != nil || (d.UndoesOnTrial(member.Name, refused[0].Image) && !StoppedByPool(member, refused[0])) {
 		return standing
 	}
-	last, fate := refused[0], "were refused by the gate"
+	last, launched, fate := refused[0], fmt.Sprintf("the last %d launches", len(refused)), "were refused by the gate"
+	if len(refused) == 1 {
+		launched, fate = "the last launch", "was refused by the gate"
+	}
 	if !last.Held {
 		fate = "failed the gate's check, with no hook holding them"
 	}
@@ -103,7 +110,13 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 		remedy += " If the boot waits to be in service, or cannot run under a launch hook, set the policy's gate.hold to never."
 	}
 	return rollout.GroupTrouble{Kind: rollout.LaunchesRefused, Image: last.Image, Problem: rollout.Problemf("launches-refused", remedy+" This clears when a launch passes.",
-		"the last %d launches of %s %s; %s, on %s: %s", len(refused), member.Name, fate, last.Instance, last.Image, last.Reason)}
+		"%s of %s %s; %s, on %s: %s", launched, member.Name, fate, last.Instance, last.Image, last.Reason)}
+}
+
+// failsUntried reports whether a boot has failed in service, on an image that the group has not booted well before it.
+func failsUntried(member fleet.Member, gate rollout.GroupGate, verdict fleet.Verdict) bool {
+	return verdict.Blames && gate.BootedWell != verdict.Image && !StoppedByPool(member, verdict) &&
+		slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.ID == verdict.Instance && i.InService() })
 }
 
 // StoppedByPool reports whether a warm pool may have stopped the instance in mid-boot, as it does on any image with no hook to wait for.

@@ -117,3 +117,19 @@ func EndPacing(d *rollout.Draft) {
 		d.Record.Groups[name] = gate
 	}
 }
+
+// CostOfNotServing is what an image that does not serve may cost a stack that rolls itself; empty if that is one batch at most.
+func CostOfNotServing(d *rollout.Draft, member fleet.Member) string {
+	monitored := member.RolledBy == fleet.ByReplacingUpdate && d.Policy.Refresh.MonitoringTime >= TimeToJudge(d, member)
+	if len(d.Balancers(member)) == 0 || member.RolledBy == fleet.ByAmiroll || monitored || binding.StackAwaitsHealth(member) {
+		return ""
+	}
+	paced, size, batch := KeepsPace(d, member), member.Capacity.Desired, binding.TargetsPerBatch(member)
+	switch {
+	case paced && Registers(d, member), paced && binding.StackLaunchesFirst(member) && size > batch:
+		return ""
+	case paced && size > 2*batch:
+		return binding.TwoBatches
+	}
+	return binding.EveryTarget
+}

@@ -16,12 +16,18 @@ func followTargets(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGat
 	if d.Record.Rollout != nil || member.Capacity.Desired == 0 {
 		gate.DownSince = time.Time{}
 	}
+	if ro := d.Record.Rollout; d.Health == nil || len(member.Balancers) == 0 || ro != nil && len(ro.Targets.Ignored) > 0 {
+		return
+	}
 	for _, instance := range member.Instances {
-		if health, _ := d.Target(member, instance.ID); health.State != fleet.TargetHealthy || !instance.InService() {
+		// One that nothing checks counts as healthy, as there is no more to learn.
+		if !instance.InService() || d.Unready(member, instance.ID) {
 			continue
 		}
 		if gate.DownSince = (time.Time{}); d.Since(instance.Launched) >= d.TrialLength() {
-			gate.NoteServed(instance.Image)
+			gate.NoteServed(member, instance.Image)
+		} else if gate.Unserved(member) == instance.Image {
+			gate.WasHealthy = instance.Image
 		}
 	}
 	down := slices.ContainsFunc(d.Balancers(member), func(b fleet.Balancer) bool { return d.Down(b, member.Instances) })
@@ -43,15 +49,17 @@ func leftToPerson(d *rollout.Draft, member fleet.Member, image string) bool {
 	return d.Record.Rollout == nil && !d.Policy.Observe && !d.UndoesOnTrial(member.Name, image)
 }
 
-// wouldRecur reports whether the group still has the image of its trouble. Scaling in cures nothing.
-func wouldRecur(member fleet.Member, trouble rollout.GroupTrouble) bool {
-	return slices.ContainsFunc(member.ImageRefs, func(use fleet.ImageRef) bool { return use.Image == trouble.Image || use.Image == "" }) ||
-		slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.Image == trouble.Image && i.InService() })
+// wouldRecur reports whether the group still has the image of its trouble. Scaling in cures nothing, unless that has been healthy before.
+func wouldRecur(member fleet.Member, gate rollout.GroupGate) bool {
+	image := gate.Trouble.Image
+	launches := slices.ContainsFunc(member.ImageRefs, func(use fleet.ImageRef) bool { return use.Image == image || use.Image == "" })
+	return launches && (gate.WasHealthy != image || member.Capacity.Desired > 0) ||
+		slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.Image == image && i.InService() })
 }
 
-// notServing finds a group with no healthy target, on an image that has never served there.
+// notServing finds a group with no healthy target, on an image that has yet to work there.
 func notServing(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
-	image, standing := gate.Unserved(member), gate.Trouble.Kind == rollout.NotServing && wouldRecur(member, gate.Trouble)
+	image, standing := gate.Unserved(member), gate.Trouble.Kind == rollout.NotServing && wouldRecur(member, gate)
 	if standing {
 		image = gate.Trouble.Image
 	}
@@ -63,7 +71,7 @@ func notServing(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) r
 		if down := slices.IndexFunc(balancers, func(b fleet.Balancer) bool { return d.Down(b, member.Instances) }); down >= 0 {
 			return rollout.GroupTrouble{Kind: rollout.NotServing, Image: image, Problem: rollout.Problemf("no-healthy-target",
 				"Find out whether the image is the cause. "+wayOffImage(d, member)+" If no target is meant to be healthy, set the policy's target_health to false.",
-				"%s has called no instance of %s healthy, and %s has not been seen to serve there", balancers[down].Name(), member.Name, image)}
+				"%s has called no instance of %s healthy, and %s has yet to stay healthy there", balancers[down].Name(), member.Name, image)}
 		}
 	}
 	return rollout.GroupTrouble{}
@@ -71,7 +79,7 @@ func notServing(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) r
 
 // notJoining is notServing for a cluster's hosts.
 func notJoining(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
-	if standing := gate.Trouble; standing.Kind == rollout.NotJoining && wouldRecur(member, standing) && leftToPerson(d, member, standing.Image) &&
+	if standing := gate.Trouble; standing.Kind == rollout.NotJoining && wouldRecur(member, gate) && leftToPerson(d, member, standing.Image) &&
 		gate.ECS.Cluster != "" && !slices.Contains(gate.ECS.Joined, standing.Image) {
 		return standing
 	}
@@ -91,5 +99,5 @@ func wayOffImage(d *rollout.Draft, member fleet.Member) string {
 	if slices.ContainsFunc(member.ImageRefs, fleet.ImageRef.FollowsOnly) {
 		return "If so, point the alias at another."
 	}
-	return "If so, publish a fixed one, or run " + d.Record.Command("rollback") + ", which takes back all the workload's groups."
+	return "If so, publish a fixed one and run " + d.Record.Command("refresh") + "; or run " + d.Record.Command("rollback") + ", which takes back all the workload's groups."
 }

@@ -11,7 +11,7 @@ import (
 // outrunsHealth warns of a stack that may end more than one batch of healthy targets, or the last, for an image
 // that does not serve. What counts as a risk needs none: it blocks the workload, or has been accepted.
 func outrunsHealth(d *rollout.Draft, member fleet.Member) fleet.Problem {
-	cost := costOfNotServing(d, member)
+	cost := hooks.CostOfNotServing(d, member)
 	if cost == "" || hooks.OutrunRisk(d, member) != nil {
 		return fleet.Problem{}
 	}
@@ -25,19 +25,4 @@ func outrunsHealth(d *rollout.Draft, member fleet.Member) fleet.Problem {
 		why.Reason += "; the gate could not register them: " + refusal
 	}
 	return why
-}
-
-func costOfNotServing(d *rollout.Draft, member fleet.Member) string {
-	monitored := member.RolledBy == fleet.ByReplacingUpdate && d.Policy.Refresh.MonitoringTime >= hooks.TimeToJudge(d, member)
-	if len(d.Balancers(member)) == 0 || member.RolledBy == fleet.ByAmiroll || monitored || binding.StackAwaitsHealth(member) {
-		return ""
-	}
-	paced, size, batch := hooks.KeepsPace(d, member), member.Capacity.Desired, binding.TargetsPerBatch(member)
-	switch {
-	case paced && hooks.Registers(d, member), paced && binding.StackLaunchesFirst(member) && size > batch:
-		return ""
-	case paced && size > 2*batch:
-		return binding.TwoBatches
-	}
-	return binding.EveryTarget
 }

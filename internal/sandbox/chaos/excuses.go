@@ -36,7 +36,7 @@ func (w *workload) excused(code string) bool {
 			// A stack that has been deleted still counts as a witness.
 			return (w.comesAfter(other) || slices.ContainsFunc(w.rules.After, other.WasDeletedFrom)) && (some(other.Failed) || some(other.RolledBack))
 		})
-	case "failed-elsewhere":
+	case "failed-elsewhere", "too-costly-to-try":
 		return some(w.FailedNextDoor)
 	case "no-healthy-target":
 		return w.any(func(g *compute.Group) bool {
