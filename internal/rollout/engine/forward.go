@@ -113,7 +113,13 @@ func failedOn(d *rollout.Draft, f *rollout.Failure) bool {
 
 // mustUndo reports whether the cause turns the rollout round though it blames no image.
 func mustUndo(d *rollout.Draft, cause rollout.Cause) bool {
-	return cause.Consequence().Undo == rollout.UndoAlways && len(d.Record.Rollout.Changed()) > 0 && mayHaveChanged(d)
+	changed := d.Record.Rollout.Changed()
+	movable := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return changed[ref.Name] != "" && !ref.AnyUse().FollowsOnly() })
+	if cause == rollout.Unjudged && !movable && d.Unknown == nil {
+		// The rollback would wait for the alias to go back from an image that may be sound, while a stop is tried again.
+		return false
+	}
+	return cause.Consequence().Undo == rollout.UndoAlways && len(changed) > 0 && mayHaveChanged(d)
 }
 
 // mayStillReplace keeps a long outage of amiroll from moving a window's work into the working day.
