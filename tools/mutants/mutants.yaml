@@ -215,7 +215,7 @@
   promise: 5
   draws: '"boot":"(fails|hangs)".*set_capacity'
   edits:
-    - {old: 'if len(refused) < d.Policy.Gate.MaxFailures || d.Record.Rollout != nil || (d.UndoesOnTrial(member.Name, refused[0].Image) && !StoppedByPool(member, refused[0])) {', new: 'if true {'}
+    - {old: 'if !enough() || d.Record.Rollout != nil || (d.UndoesOnTrial(member.Name, refused[0].Image) && !StoppedByPool(member, refused[0])) {', new: 'if true {'}
 
 - name: refreshes-after-the-stack-has
   promise: 6
@@ -542,6 +542,12 @@
   draws: 'fail_boots|disabled-key'
   edits:
     - {old: 'if f.Suspicion == nil { d.convict(', new: 'if true { d.convict('}
+
+- name: bars-what-no-control-could-test
+  promise: 13
+  draws: 'cancel_refresh|"mode":"off"'
+  edits:
+    - {old: 'Untested: inDoubt,', new: 'Untested: inDoubt && false,'}
 
 - name: one-failure-quarantines
   promise: 13
