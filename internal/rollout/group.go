@@ -50,8 +50,9 @@ type GroupGate struct {
 	// Served are the last few images that have stayed healthy behind its load balancers. DownSince is since when no target has been, on another.
 	Served    []string  `json:"served,omitempty"`
 	DownSince time.Time `json:"down_since,omitzero"`
-	// WasHealthy is an image that has been, but not yet for long enough.
+	// WasHealthy is an image that has been, but not yet for long enough. LetOff is one whose failure a scale-in has ended.
 	WasHealthy string `json:"was_healthy,omitempty"`
+	LetOff     string `json:"let_off,omitempty"`
 	// Hindered is why launches fail whatever the image, and ShortSeen when the history was last read for a group that lacks instances.
 	Hindered  fleet.Problem `json:"hindered,omitzero"`
 	ShortSeen time.Time     `json:"short_seen,omitzero"`

@@ -164,7 +164,7 @@ func (d *Draft) Uphold(finding Finding) {
 		d.Bar(images, trust.Bar{Reason: reason})
 		return
 	}
-	d.convict(images, trust.Bar{Reason: reason, Untested: inDoubt, Hurried: finding == Premature})
+	d.convict(images, trust.Bar{Reason: reason, Untested: inDoubt, Hurried: finding == Premature && !d.Record.LastFailed})
 }
 
 // sameTrouble is how long before a failure of the last good image another's is taken to have had the same cause.

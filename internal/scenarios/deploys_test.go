@@ -7,22 +7,29 @@ import (
 
 func init() {
 	const slowly = "    UpdatePolicy: {AutoScalingRollingUpdate: {MinInstancesInService: 7, PauseTime: PT10M}}\n"
+	variants["unheld-slow"] = booting("aws autoscaling set-instance-protection --instance-ids $ID --auto-scaling-group-name $GROUP --no-protected-from-scale-in") + slowly
+	variants["balanced-slow-elb"] = plain + targetGroup + "      HealthCheckType: ELB\n      HealthCheckGracePeriod: 300\n" + slowly
 	variants["balanced-slow"] = plain + targetGroup + slowly
 	variants["balanced-slow-grace"] = plain + targetGroup + "      HealthCheckGracePeriod: 900\n" + slowly
 }
 
-func TestADeployThatIsReplacingHealthyTargetsIsToldOfWhileItCanBeCancelled(t *testing.T) {
-	const slowDeploy = "images: {ami-new: {serves: false, boot_time: 3m}}"
-	w := story(t, ofEight("balanced-pausing"), slowDeploy, prod("windows: []"))
-	w.publish(newImage)
-	w.do("update_stack: {name: web, tags: {build: '2'}}")
-	w.runUntil("the call for a person", func() bool { return len(w.told("web", "blocked")) > 0 })
-	w.wantPhase("web", blocked, "deploy-failing", "cancel-update-stack --stack-name web", newImage)
-	if left := w.tally("web").InService[oldImage]; left < 4 {
-		t.Errorf("only %d of 8 old instances are left", left)
-	}
-	w.runTo("03:00")
-	w.wantRolledBack("web", "barred")
+func TestADeployThatIsReplacingSoundInstancesIsToldOfWhileItCanBeCancelled(t *testing.T) {
+	each(t, map[string][2]string{
+		"it does not serve":         {"balanced-pausing", "{serves: false, boot_time: 3m}"},
+		"the same, with ELB checks": {"balanced-slow-elb", "{serves: false}"},
+		"its boots fail unheld":     {"unheld-slow", "{boot: fails}"},
+	}, func(t *testing.T, c [2]string) {
+		w := newWorld(t, ofEight(c[0]), "images: {ami-new: "+c[1]+"}", prod("windows: []"))
+		w.publish(newImage)
+		w.do("update_stack: {name: web, tags: {build: '2'}}")
+		w.runUntil("the call for a person", func() bool { return len(w.told("web", "blocked")) > 0 })
+		w.wantPhase("web", blocked, "deploy-failing", "cancel-update-stack --stack-name web", newImage)
+		if left := w.tally("web").InService[oldImage]; left < 4 {
+			t.Errorf("only %d of 8 old instances are left", left)
+		}
+		w.runTo("08:00")
+		w.wantRolledBack("web", "barred")
+	})
 }
 
 func TestADeployOfAnImageThatHasFailedIsToldOfAtOnce(t *testing.T) {

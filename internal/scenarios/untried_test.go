@@ -179,3 +179,14 @@ func TestTargetsAreNotReadOnceThereIsNoMoreToLearn(t *testing.T) {
 		want(w, "reads", w.calls(read)-before, 0)
 	})
 }
+
+func TestAnImageThatRelapsesAtEachLaunchIsLetOffOnlyOnce(t *testing.T) {
+	w := story(t, web("empty-and-worker"), "images: {ami-new: {serves_for: 6m}}")
+	w.publish(newImage)
+	w.runTo("06:00")
+	for _, size := range []int{3, 0, 3, 0} {
+		w.resize("Group", size)
+		w.RunFor(time.Hour)
+	}
+	w.wantPhase("web", blocked, "no-healthy-target")
+}

@@ -23,7 +23,7 @@ type Bar struct {
 	Pending bool `json:"pending,omitempty"`
 	// Untested is set where none could be launched, or the two were not given the same time.
 	Untested bool `json:"untested,omitempty"`
-	// Hurried is set in the second case.
+	// Hurried is set in the second case, where the failure would otherwise be a Witness.
 	Hurried bool `json:"hurried,omitempty"`
 }
 

@@ -60,21 +60,28 @@ func signAgainst(d *rollout.Draft, member fleet.Member, instance fleet.Instance)
 	if failed := d.Peers.Ledger.Failed(instance.Image); len(failed) > 0 && !d.Peers.Ledger.Running(instance.Image) {
 		return "has failed in " + rollout.Listed(failed)
 	}
+	verdicts, _ := d.Verdicts(member.Name)
+	if instance.InService() && slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Blames }) {
+		return "has failed a boot in service"
+	}
 	allowed := max(LeastTimeToServe, member.Grace, member.Warmup)
 	if d.Record.Groups[member.Name].SlowTargets || d.Policy.Refresh.Warmup > 0 {
 		allowed = TimeToServe(d, member)
 	}
-	if health, balancer := d.Target(member, instance.ID); health.State == fleet.TargetUnhealthy && d.Since(bootEnd(d, member, instance)) > allowed {
+	if health, balancer := d.Target(member, instance.ID); health.State == fleet.TargetUnhealthy && d.Since(firstBootEnd(d, instance, verdicts)) > allowed {
 		return "has yet to pass the checks of " + balancer.Name()
 	}
 	return ""
 }
 
-// bootEnd is when the gate found that the boot had ended, or the latest that one which goes well would.
-func bootEnd(d *rollout.Draft, member fleet.Member, instance fleet.Instance) time.Time {
-	verdicts, _ := d.Verdicts(member.Name)
-	if at := slices.IndexFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID && !v.Unjudged() }); at >= 0 {
-		return verdicts[at].Decided
+// firstBootEnd is when the deploy's first boot of the instance's image ended, as Auto Scaling may have replaced that one
+// since. With no verdict, it is the latest that a boot which goes well would.
+func firstBootEnd(d *rollout.Draft, instance fleet.Instance, verdicts []fleet.Verdict) time.Time {
+	first := instance.Launched.Add(rollout.BootAllowance(0))
+	for _, verdict := range verdicts {
+		if verdict.Image == instance.Image && verdict.Good() && verdict.Launched.After(d.StackUpdated()) {
+			first = fleet.Earlier(first, verdict.Decided)
+		}
 	}
-	return instance.Launched.Add(rollout.BootAllowance(0))
+	return first
 }

@@ -39,8 +39,11 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 	}
 	followHistory(d, member, gate)
 	followTargets(d, member, gate)
-	trouble := cmp.Or(imageGone(d, member), unworkableInlineHook(d, member, *gate), dyingLaunches(d, member, *gate), refusedLaunches(d, member, *gate, verdicts),
-		deployFails(d, member, *gate), notServing(d, member, *gate), notJoining(d, member, *gate), imageFailed(d, member, *gate))
+	trouble := cmp.Or(imageGone(d, member), deployFails(d, member, *gate), unworkableInlineHook(d, member, *gate), dyingLaunches(d, member, *gate),
+		refusedLaunches(d, member, *gate, verdicts), notServing(d, member, *gate), notJoining(d, member, *gate), imageFailed(d, member, *gate))
+	if gate.Trouble.Kind == rollout.NotServing && trouble.Kind == "" && member.Capacity.Desired == 0 {
+		gate.LetOff = gate.Trouble.Image
+	}
 	if trouble.Kind == gate.Trouble.Kind {
 		trouble.Since = gate.Trouble.Since
 	} else if trouble.Kind != "" {

@@ -49,11 +49,11 @@ func leftToPerson(d *rollout.Draft, member fleet.Member, image string) bool {
 	return d.Record.Rollout == nil && !d.Policy.Observe && !d.UndoesOnTrial(member.Name, image)
 }
 
-// wouldRecur reports whether the group still has the image of its trouble. Scaling in cures nothing, unless that has been healthy before.
+// wouldRecur reports whether the group still has the image of its trouble. Scaling in cures nothing, but once for one that has been healthy.
 func wouldRecur(member fleet.Member, gate rollout.GroupGate) bool {
 	image := gate.Trouble.Image
 	launches := slices.ContainsFunc(member.ImageRefs, func(use fleet.ImageRef) bool { return use.Image == image || use.Image == "" })
-	return launches && (gate.WasHealthy != image || member.Capacity.Desired > 0) ||
+	return launches && (gate.WasHealthy != image || gate.LetOff == image || member.Capacity.Desired > 0) ||
 		slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.Image == image && i.InService() })
 }
 
