@@ -211,8 +211,9 @@ func (b *blame) failedUntested(image string) bool {
 	})
 }
 
-// controlWaived reports whether an instance of the image failed, and a person's request, setting or cancellation then left no room for a control boot.
-// Promise 7 keeps the image from being tried there again. It is no witness against it elsewhere.
+// controlWaived reports whether an instance of the image failed, and a person's request, setting, cancellation or scale-in, or a stack that does not wait,
+// then left no room for a fair control boot.
+// Promise 7 keeps the image from being tried there again, so it may be withheld, and never barred.
 func (b *blame) controlWaived(w *workload, image string) bool {
 	return slices.ContainsFunc(b.tests[w], func(failure test) bool {
 		if failure.image != image || failure.passed {
@@ -221,7 +222,10 @@ func (b *blame) controlWaived(w *workload, image string) bool {
 		overtaken := slices.ContainsFunc(b.asked(w, failure.launched, directive.Refresh, directive.Rollback), func(each *asking) bool {
 			return each.asked.Before(failure.at.Add(Undo))
 		}) || slices.ContainsFunc(b.unselected[w], func(at time.Time) bool { return at.After(failure.at) && at.Before(failure.at.Add(Undo)) })
-		cancelled := slices.ContainsFunc(w.rollouts, func(ro *rollout) bool { return ro.to[image] && ro.undoCancelled && ro.began.Before(failure.at) })
+		cancelled := slices.ContainsFunc(w.rollouts, func(ro *rollout) bool {
+			return ro.to[image] && (ro.undoCancelled || ro.outrun) && ro.began.Before(failure.at)
+		})
+		emptied := failure.group.capacity.Desired == 0 && failure.group.resized.After(failure.launched) && failure.group.resized.Before(failure.at.Add(Undo))
 		controlFailed := slices.ContainsFunc(b.tests[w], func(t test) bool {
 			return t.image != image && !t.passed && !t.byPool && t.group.Path == failure.group.Path && t.launched.After(failure.at) && b.judged(w, t) && b.calmFor(Notice, t.at)
 		})
@@ -234,7 +238,7 @@ func (b *blame) controlWaived(w *workload, image string) bool {
 			control := t.group == failure.group && t.image != image && t.group.known[t.image] && t.launched.After(failure.launched) && !b.cutOffByPool(w, t)
 			return control && (t.launched.Before(failure.at.Add(Undo)) || !t.passed && t.at.Before(failure.at.Add(24*time.Hour)) && b.calmFor(Notice, t.at))
 		})
-		return noRoom || !controlFailed && (overtaken || cancelled || unjudged)
+		return noRoom || !controlFailed && (overtaken || cancelled || emptied || unjudged)
 	})
 }
 

@@ -108,7 +108,7 @@ func (f *refusals) heard(w *workload, message string) {
 	for _, g := range w.groups {
 		s := f.streaks[g]
 		// A rollout's stop, or a hook that cannot be attached, may name the same boots. Each is other news, with another remedy.
-		if s == nil || !strings.Contains(message, " launches of "+g.Group) || !slices.ContainsFunc(s.instances, func(id string) bool { return strings.Contains(message, id) }) {
+		if s == nil || !strings.Contains(strings.Replace(message, " launches of ", " launch of ", 1), " launch of "+g.Group) || !slices.ContainsFunc(s.instances, func(id string) bool { return strings.Contains(message, id) }) {
 			continue
 		}
 		if s.events[line(message, "Event")] = true; len(s.events) > 1 && !f.rulesChanged(w, f.rulesSeen(s.full)) {
