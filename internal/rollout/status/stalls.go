@@ -154,10 +154,10 @@ func remember(o *rollout.Outlook, made rollout.Forecast) {
 	}
 }
 
-// heldTo keeps a workload that waits from showing an earlier forecast than a survey has stored, as nobody would be told of its miss.
+// heldTo keeps a workload that waits or bakes from showing an earlier forecast than a survey has stored, as nobody would be told of its miss.
 func heldTo(r *rollout.Record, by time.Time) time.Time {
 	stored := r.Outlook.Forecasts
-	if by.IsZero() || len(stored) == 0 || r.Rollout != nil || r.Order != nil || stored[len(stored)-1].Images != r.Presents() {
+	if by.IsZero() || len(stored) == 0 || (r.Rollout != nil && r.Step() != rollout.Baking) || r.Order != nil || stored[len(stored)-1].Images != r.Presents() {
 		return by
 	}
 	return fleet.Later(by, stored[len(stored)-1].By)
