@@ -12,14 +12,19 @@ import (
 // checks while it booted needs five passes, 30 seconds apart by default.
 const LeastTimeToServe = 3 * time.Minute
 
-// deployed lists the instances of another image than the last good one, with which somebody's stack update is replacing the group's.
-func deployed(d *rollout.Draft, member fleet.Member) []fleet.Instance {
+// deploying reports whether somebody's stack update may be replacing the group's instances.
+func deploying(d *rollout.Draft, member fleet.Member) bool {
 	stack := d.Workload.Stack
-	if stack == nil || stack.Status != "UPDATE_IN_PROGRESS" || member.RolledBy == fleet.ByAmiroll || d.Record.Rollout != nil || d.Policy.Observe {
+	return stack != nil && stack.Status == "UPDATE_IN_PROGRESS" && member.RolledBy != fleet.ByAmiroll && d.Record.Rollout == nil && !d.Policy.Observe
+}
+
+// deployed lists the instances that it has launched, of another image than the last good one.
+func deployed(d *rollout.Draft, member fleet.Member) []fleet.Instance {
+	if !deploying(d, member) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(member.Instances), func(i fleet.Instance) bool {
-		return i.Image == "" || !i.Launched.After(stack.Updated) || slices.ContainsFunc(d.Record.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Good == i.Image })
+		return i.Image == "" || !i.Launched.After(d.StackUpdated()) || slices.ContainsFunc(d.Record.ImageRefs, func(ref rollout.ImageRef) bool { return ref.Good == i.Image })
 	})
 }
 
@@ -31,15 +36,13 @@ func WatchesDeploy(d *rollout.Draft) bool {
 // deployFails finds that their image does not work. amiroll cancels only its own updates, so whoever can must hear
 // before the last old instance has gone.
 func deployFails(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) rollout.GroupTrouble {
+	// Between two refused launches, the group has no instance of the image.
+	if standing := gate.Trouble; standing.Kind == rollout.DeployFails && deploying(d, member) && !worksIn(d, member, gate, standing.Image) {
+		return standing
+	}
 	for _, instance := range deployed(d, member) {
 		image := instance.Image
-		if !d.Barred(image) && worksIn(d, member, gate, image) {
-			continue
-		}
-		if gate.Trouble.Kind == rollout.DeployFails && gate.Trouble.Image == image {
-			return gate.Trouble
-		}
-		if sign := signAgainst(d, member, instance); sign != "" {
+		if sign := signAgainst(d, member, instance); sign != "" && !worksIn(d, member, gate, image) {
 			return rollout.GroupTrouble{Kind: rollout.DeployFails, Image: image, Problem: rollout.Problemf("deploy-failing",
 				"amiroll does not cancel an update that it did not start. To keep the old instances, run `aws cloudformation cancel-update-stack --stack-name "+
 					d.Workload.Stack.Name+"`. A stack on a pin takes a new AMI only from amiroll.",
@@ -50,7 +53,7 @@ func deployFails(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) 
 }
 
 func worksIn(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate, image string) bool {
-	return servesOn(d, member, image) || gate.BootedWell == image && len(d.Balancers(member)) == 0
+	return !d.Barred(image) && (servesOn(d, member, image) || gate.BootedWell == image && len(d.Balancers(member)) == 0)
 }
 
 func signAgainst(d *rollout.Draft, member fleet.Member, instance fleet.Instance) string {

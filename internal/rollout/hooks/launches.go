@@ -106,7 +106,7 @@ func refusedLaunches(d *rollout.Draft, member fleet.Member, gate rollout.GroupGa
 		launched, fate = "the last launch", "was refused by the gate"
 	}
 	if !last.Held {
-		fate = "failed the gate's check, with no hook holding them"
+		fate = "failed the gate's check, with no hook in the way"
 	}
 	remedy := last.Remedy
 	if last.Held && !gate.Probation.Passed {
