@@ -24,7 +24,20 @@ func haltToStop(d *rollout.Draft) bool {
 	if bad := evidence.BadBoots(d); bad != nil && (len(ro.Culprits(bad.Suspects)) > 0 || (!ro.Stop.InPlace && mustUndo(d, bad.Cause))) {
 		return !failedOn(d, bad)
 	}
-	return !failedOn(d, evidence.AlarmMisread(d)) && effects(d).Halt() == rollout.Ended
+	if failedOn(d, evidence.AlarmMisread(d)) {
+		return false
+	}
+	activity := effects(d).Halt()
+	if activity == rollout.WindingDown && turnsOver(d) {
+		d.Undo(*ro.Stop)
+	}
+	return activity == rollout.Ended
+}
+
+// turnsOver finds a cancelled refresh that cannot end, as it waits for launches and Auto Scaling keeps replacing the target's unhealthy ones.
+func turnsOver(d *rollout.Draft) bool {
+	ro := d.Record.Rollout
+	return d.Since(ro.LastChange) > rollout.LostAfter && !ro.Stop.InPlace && len(ro.Changed()) > 0 && evidence.NeverServed(d)
 }
 
 // stopping ends a rollout where it stands, leaving nothing half done.

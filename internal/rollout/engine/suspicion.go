@@ -122,6 +122,9 @@ func signOfPassingTrouble(d *rollout.Draft, s *rollout.Suspicion) string {
 	if s.Symptom == rollout.FailsToJoin && slices.ContainsFunc(s.Images, func(image string) bool { return slices.Contains(d.Record.Groups[s.Group].ECS.Joined, image) }) {
 		return "a host of it had joined, so the cause may have passed"
 	}
+	if failed := evidence.FailedInAnotherGroup(d, s); failed != "" {
+		return failed + ", of the last good image, failed its boot in another group at that time"
+	}
 	if evidence.ScriptsChanged(d, s) && s.Symptom != rollout.FailsToLaunch {
 		return "the group's boot scripts have been changed since"
 	}

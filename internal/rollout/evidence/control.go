@@ -240,6 +240,19 @@ func OldOneFailed(d *rollout.Draft, s *rollout.Suspicion) string {
 	return ""
 }
 
+// FailedInAnotherGroup names an instance of the last good image whose boot has failed in the rollout, where that is no control.
+func FailedInAnotherGroup(d *rollout.Draft, s *rollout.Suspicion) string {
+	for _, member := range d.Workload.Members {
+		for _, verdict := range d.Detail.Verdicts[member.Name] {
+			failed := verdict.Blames && !hooks.StoppedByPool(member, verdict) && verdict.Launched.After(d.Record.Rollout.Started)
+			if failed && s.Symptom == rollout.FailsToBoot && member.Name != s.Group && isLastGood(d, s, verdict.Image) {
+				return verdict.Instance
+			}
+		}
+	}
+	return ""
+}
+
 // BootedWell names an instance of a suspect that passed the gate in this rollout, in the group where others then failed.
 func BootedWell(d *rollout.Draft, s *rollout.Suspicion) string {
 	for _, member := range ControlGroups(d, s) {
