@@ -42,15 +42,18 @@ func behindFrom(d *rollout.Draft, ref *rollout.LiveImageRef, runs string) time.T
 		// It has yet to catch up with that image, so the alias's moving on must not start the clock again.
 		from = fleet.Earlier(from, before)
 	}
-	for _, instance := range ref.Instances {
-		if lags(instance.Image) {
-			from = fleet.Earlier(from, cmp.Or(history.Superseded(instance.Image), from))
+	countFrom := func(image string) {
+		if lags(image) {
+			from = fleet.Earlier(from, cmp.Or(history.Superseded(image), from))
 		}
+	}
+	for _, instance := range ref.Instances {
+		countFrom(instance.Image)
 	}
 	for _, member := range d.Workload.Members {
 		for _, use := range member.ImageRefs {
-			if len(member.Instances) == 0 && mover.RefName(use) == ref.Name && lags(use.Image) {
-				from = fleet.Earlier(from, cmp.Or(history.Superseded(use.Image), from))
+			if len(member.Instances) == 0 && mover.RefName(use) == ref.Name {
+				countFrom(use.Image)
 			}
 		}
 	}
