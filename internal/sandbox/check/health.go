@@ -72,7 +72,7 @@ func (h *health) seesTargets(g *group, ro *rollout) bool {
 
 func (h *health) noteDeath(g *group, fact compute.InstanceTerminated) {
 	ro := g.workload.rollout
-	if !ro.open() || !ro.answersFor(g, g.instances[fact.Instance]) || !h.account.Compute.Image(fact.Image).DiesAtLaunch {
+	if !ro.open() || !ro.answersFor(g, g.instances[fact.Instance]) || !h.account.Compute.Instance(fact.Instance).DiedOfItsImage() {
 		return
 	}
 	if h.died[ro]++; every(h.gatesOf(g, ro.began), func(gate policy.Gate) bool { return h.died[ro] >= gate.MaxFailures }) && h.dooms[ro] == nil {

@@ -51,7 +51,7 @@ func (t *onTrial) take(fact any) {
 			t.lose(fact.Subject)
 		}
 	case compute.InstanceTerminated:
-		if fact.Why == compute.DiedAtLaunch && t.account.Compute.Image(fact.Image).DiesAtLaunch {
+		if fact.Why == compute.DiedAtLaunch && t.account.Compute.Instance(fact.Instance).DiedOfItsImage() {
 			t.lose(fact.Subject)
 		}
 	case move:
@@ -89,7 +89,7 @@ func (t *onTrial) demandUndone(w *workload) {
 func (t *onTrial) demandCaution(first move) {
 	w := first.workload
 	if ro := w.rollout; ro.order != nil || ro.undoing || !every(w.groups, func(g *group) bool {
-		return len(g.instances) == 0 && g.capacity.Desired == 0 && g.resized.Before(t.noticed())
+		return t.onlyWarm(g) && g.capacity.Desired == 0 && g.resized.Before(t.noticed())
 	}) {
 		return
 	}

@@ -116,7 +116,7 @@ func (r *replay) moved(m move) {
 	r.stir(w)
 	switch ro := w.rollout; {
 	case ro.open() && !ro.undoing && ro.goesOnWith(m):
-	case ro != nil && (ro.open() || ro.ending == failed || ro.ending == lapsed) && ro.isUndoneBy(m) && !r.triesAnother(m):
+	case ro != nil && (ro.open() || ro.ending == failed || ro.ending == lapsed) && ro.isUndoneBy(m) && !r.triesAnother(m) && !ro.superseded():
 		// A rollback that is taken up again is under way again, and must be heard to end again.
 		ro.undoing, ro.ending, ro.ended = true, "", time.Time{}
 		r.tell(retreat{ro})

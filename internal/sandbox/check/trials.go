@@ -37,7 +37,13 @@ func (r *replay) noteWorking(g *group, fact any) {
 // Such a change undoes the one that put them there, whether amiroll made that or a deploy read it from the alias.
 func (r *replay) failedOnTrial(first move) map[string]bool {
 	w, failed := first.workload, map[string]bool{}
-	if first.refreshes != nil || !r.goesBack(first) {
+	if !r.goesBack(first) {
+		return failed
+	}
+	if first.refreshes != nil {
+		// Where the deploy has rolled itself back, the control boot is all that is left of undoing.
+		failed = r.bootedBadlyWhenOvertaken(w)
+		maps.DeleteFunc(failed, func(image string, _ bool) bool { return slices.Contains(first.images(), image) })
 		return failed
 	}
 	for _, g := range w.groups {
@@ -60,7 +66,7 @@ func (r *replay) failedOnTrial(first move) map[string]bool {
 			if tried && !returned || !ours || r.readsAlias(g) || slices.Contains(first.images(), image) {
 				continue
 			}
-			if g.refused.After(g.aimed) || w.had(g.aimed, r.now, about, badBoot, unreplaced, hindered) || len(g.instances) == 0 && r.failedAnywhere(image) {
+			if g.refused.After(g.aimed) || w.had(g.aimed, r.now, about, badBoot, unreplaced, hindered) || r.onlyWarm(g) && r.failedAnywhere(image) {
 				failed[image] = true
 			}
 		}
@@ -68,9 +74,14 @@ func (r *replay) failedOnTrial(first move) map[string]bool {
 	return failed
 }
 
+// onlyWarm reports whether the group has no instance outside its warm pool.
+func (r *replay) onlyWarm(g *group) bool {
+	return g.find(func(i *instance) bool { return !r.account.Compute.Instance(i.id).Warm() }) == nil
+}
+
 func (r *replay) failedNextDoor(w *workload, image string) bool {
 	return slices.ContainsFunc(r.order, func(other *workload) bool {
-		return other != w && (r.failedIn(other, image, badBoot, alarmed, unreplaced) || (Evidence{r, other}).RolledBack(image))
+		return other != w && (r.failedIn(other, image, badBoot, alarmed, unreplaced) || (Evidence{r, other}).RolledBack(image) || (Evidence{r, other}).BootedBadly(image))
 	})
 }
 

@@ -56,11 +56,18 @@ func (c *Cloud) refusal(instanceType string) error {
 	return nil
 }
 
+const overVolumeQuota = "Client.VolumeLimitExceeded: Volume limit exceeded"
+
+// DiedOfItsImage is false where a quota came first, so that the account shows nothing of the image.
+func (i *Instance) DiedOfItsImage() bool {
+	return i.death != "" && i.death != overVolumeQuota && i.Image.DiesAtLaunch
+}
+
 // deathOf is the state reason with which an instance launched now will die before it runs; empty if it will live.
 func (c *Cloud) deathOf(image *Image) string {
 	switch {
 	case c.hindered(VolumeQuota):
-		return "Client.VolumeLimitExceeded: Volume limit exceeded"
+		return overVolumeQuota
 	case !image.DiesAtLaunch && !c.hindered(DisabledKey):
 		return ""
 	case c.world.Either(KeyFailureIsNamed):
