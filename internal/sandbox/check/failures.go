@@ -297,9 +297,23 @@ func (f *failures) started(first move) {
 			wanted := slices.ContainsFunc(f.asked(w, earlier.began, directive.Refresh, "release"), func(each *asking) bool {
 				return each != earlier.order && (each.Image == "" || each.Image == image)
 			})
-			if d.images[image] && !wanted && w.rollout.order == nil {
+			if d.images[image] && !wanted && w.rollout.order == nil && !f.clearedSince(w, image, d.at) {
 				f.report("%s: %s tries %s again unasked, after it failed there", w.name, first.what, image)
 			}
 		}
 	}
+}
+
+// clearedSince reports whether the image is sound, and one that has worked in the workload failed its boot too within a day of it.
+func (f *failures) clearedSince(w *workload, image string, failedAt time.Time) bool {
+	others := map[string]bool{}
+	for _, g := range w.groups {
+		if f.flawed(g, image) {
+			return false
+		}
+		for other := range g.worked {
+			others[other] = other != image
+		}
+	}
+	return w.had(failedAt, failedAt.Add(24*time.Hour), others, badBoot)
 }
