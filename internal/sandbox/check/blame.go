@@ -39,6 +39,8 @@ type test struct {
 	byScripts bool
 	// byPool is set for a boot that a warm pool cut off, as it would on any image.
 	byPool bool
+	// inDeploy is set for an instance that somebody else's stack update launched.
+	inDeploy bool
 }
 
 type stage int
@@ -126,6 +128,9 @@ func (b *blame) note(subject compute.Subject, t test) {
 	w := b.groups[subject.Group].workload
 	t.group, t.instance, t.image = b.groups[subject.Group], subject.Instance, subject.Image
 	t.launched, t.at = b.account.Compute.Instance(subject.Instance).Created, b.now
+	if i := t.group.instances[t.instance]; i != nil {
+		t.inDeploy = i.cause.Update != "" && !ours(i.cause.By)
+	}
 	b.tests[w] = append(b.tests[w], t)
 }
 
@@ -197,13 +202,14 @@ func (b *blame) seemedWorse(w *workload, image string) bool {
 	})
 }
 
-// failedUntested reports whether the image has failed in a workload that could not go back, and has tried no earlier one since.
+// failedUntested reports whether the image has failed in a deploy, or in a workload that could not go back and has tried no earlier one since.
 // An empty group does not take such an image, as it could not find out for itself.
 func (b *blame) failedUntested(image string) bool {
 	return slices.ContainsFunc(b.order, func(w *workload) bool {
 		tests := b.tests[w]
 		failure := slices.IndexFunc(tests, func(t test) bool { return t.image == image && !t.passed })
-		return failure >= 0 && slices.ContainsFunc(w.rollouts, func(ro *rollout) bool {
+		deployed := slices.ContainsFunc(tests, func(t test) bool { return t.image == image && !t.passed && t.inDeploy })
+		return deployed || failure >= 0 && slices.ContainsFunc(w.rollouts, func(ro *rollout) bool {
 			return ro.ending == failed && ro.to[image] && !slices.ContainsFunc(tests[failure:], func(t test) bool {
 				return t.image != image && ro.served(t.image) && t.stage == tests[failure].stage && t.launched.After(tests[failure].at)
 			})

@@ -138,11 +138,15 @@ func (r *replay) noteCausesIn(g *group, fact any) {
 		if r.noteStanding(w, kept, fact.Instance, false); fact.Why == compute.ByHand && ours(fact.By) && r.verdictIsLate(g) {
 			r.noteCause(w, unreplaced, "")
 		}
-		// One that is found unhealthy before it is in service is a failed launch to Auto Scaling, whatever did that to it.
-		if i := g.instances[fact.Instance]; fact.Why == compute.DiedAtLaunch || fact.Why == compute.FailedChecks || fact.Why == compute.Unhealthy && i != nil && !i.serving && fact.Was != compute.Standby {
+		if i := g.instances[fact.Instance]; fact.Why == compute.DiedAtLaunch || fact.Why == compute.FailedChecks || fact.Why == compute.Unhealthy && r.midLaunch(i) && fact.Was != compute.Standby {
 			r.noteCause(w, badBoot, fact.Image)
 		}
 	}
+}
+
+// midLaunch reports whether an instance is not yet in service, or may be booting. If it ends then, the account shows the same whatever did that to it.
+func (r *replay) midLaunch(i *instance) bool {
+	return i != nil && (!i.serving || r.now.Sub(i.launched) < r.account.Compute.Instance(i.id).BootTime+Grace)
 }
 
 // slowToServe is the longest that a target may take to pass its checks after its boot, and still be sure to be waited for.

@@ -56,10 +56,13 @@ func (r *replay) followProbation(g *group, fact any) {
 		waited := r.anyGate(g, held, func(gate policy.Gate) bool {
 			return r.now.Sub(r.account.Compute.Instance(fact.Instance).Created) >= min(shortestProbation, gate.Timeout)-Grace
 		})
+		// The last good image of a group that was empty has never served there.
+		ro := g.workload.rollout
+		wayBack := ro.open() && ro.undoing && !ro.to[fact.Image]
 		switch finished := !fact.Finished.IsZero() && r.sound(g, fact.Subject) && !r.account.Compute.Instance(fact.Instance).Interrupted; {
 		case finished && fact.Result == fleet.Continue && ours(fact.By) && fact.Boots == 1 && g.passed.IsZero() && !r.ungated(g, held):
 			g.passed = r.now
-		case !finished && (waited || !fact.Finished.IsZero()) && (g.known[fact.Image] || fact.Needs.Has(hookless)) && r.mayBeOnProbation(g, fact.Hook, held):
+		case !finished && (waited || !fact.Finished.IsZero()) && (g.known[fact.Image] || fact.Needs.Has(hookless) || wayBack) && r.mayBeOnProbation(g, fact.Hook, held):
 			if g.lost = r.now; g.blamed.IsZero() && ours(fact.By) && g.known[fact.Image] && fact.Needs.Has(hookless) &&
 				!r.account.Compute.Instance(fact.Instance).Interrupted && r.sound(g, r.butForTheHook(fact.Subject)) && r.calmFor(fact.Held, time.Time{}) &&
 				!r.anyGate(g, held, func(gate policy.Gate) bool { return gate.Hold == policy.HoldAlways }) {
