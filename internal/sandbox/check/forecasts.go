@@ -1,6 +1,7 @@
 package check
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -162,7 +163,28 @@ func (f *forecasts) undisturbed(w *workload, claim *forecast) bool {
 	})
 	return punctual && f.stepped.Before(since) && f.cleared().Before(since) && every(f.order, func(other *workload) bool {
 		return !slices.ContainsFunc(other.causes, func(c cause) bool { return c.kind != takenOver && c.until.After(since) })
-	}) && every(f.bearingOn(w), func(other *workload) bool { return f.foreseeable(other, since) })
+	}) && every(f.bearingOn(w), func(other *workload) bool {
+		return f.foreseeable(other, since) && !f.restarted(other, claim.made) && !f.bakeOverran(other, claim.made)
+	})
+}
+
+// restarted reports whether a rollout that stopped at its window's close went on with another image, and so had to begin again.
+func (f *forecasts) restarted(w *workload, since time.Time) bool {
+	for i, ro := range w.rollouts {
+		if i > 0 && ro.began.After(since) && w.rollouts[i-1].ending == stopped && !maps.Equal(w.rollouts[i-1].to, ro.to) {
+			return true
+		}
+	}
+	return false
+}
+
+// bakeOverran reports whether ticks that the scenario leaves out had a bake end late in a window, at the cost of the next rollout's time.
+func (f *forecasts) bakeOverran(w *workload, since time.Time) bool {
+	return f.account.Lateness(Late) > 0 && slices.ContainsFunc(w.rollouts, func(ro *rollout) bool {
+		return ro.ending == finished && ro.ended.After(since) && slices.ContainsFunc(f.rulesFor(w, ro.ended), func(p *policy.Policy) bool {
+			return allows(p, ro.ended) && ro.ended.Sub(ro.replaced) > p.Bake+Notice/2
+		})
+	})
 }
 
 // foreseeable reports whether a workload's part in a forecast can be worked out from the policies alone.
