@@ -42,7 +42,7 @@ func (w *workload) excused(code string) bool {
 		return w.any(func(g *compute.Group) bool {
 			return g.Count(func(i *compute.Instance) bool { return i.Target == compute.TargetHealthy }) == 0
 		})
-	case "no-joined-host":
+	case "no-joined-host", "join-unseen":
 		return w.FollowsOnly() && w.any(func(g *compute.Group) bool {
 			return g.InService() > 0 && g.Count(func(i *compute.Instance) bool { return i.Joined(w.account.World.Now()) }) == 0
 		})
@@ -83,9 +83,12 @@ func (w *workload) excused(code string) bool {
 		return w.RunsBadBoot() || w.rules.Gate.Mode == policy.GateReport
 	case "bad-boots", "gate-blind":
 		return some(w.BootedBadly) || w.RunsBadBoot() || w.hookFailsEveryImage()
+	case "monitoring-ran-out":
+		return w.ActionNeeded && some(w.BootedBadly)
 	case "missing-permission":
-		// Only another attempt shows that the permission is back, and with no window that takes a request.
-		return len(w.rules.Calendar.Windows) == 0 && slices.ContainsFunc(w.account.Scenario.Timeline, func(step scenario.Step) bool { return step.Deny != nil })
+		// Only another attempt shows that the permission is back. With no window that takes a request,
+		// and so it does where each failed rollback may replace instances.
+		return (len(w.rules.Calendar.Windows) == 0 || w.Phase == "failed" && w.traits().updatePolicy() != nil) && slices.ContainsFunc(w.account.Scenario.Timeline, func(step scenario.Step) bool { return step.Deny != nil })
 	case "refresh-failed", "update-failed", "control-failed":
 		if code == "update-failed" && w.stackExcused("stack-not-updatable") {
 			return true
@@ -93,7 +96,7 @@ func (w *workload) excused(code string) bool {
 		if code == "control-failed" && w.ActionNeeded && strings.Contains(w.Reason, "while the gate held it") && some(w.awaitsService) {
 			return true
 		}
-		if w.Phase == "blocked" && (w.any(failsUnderOwnersHook) || code == "control-failed" && (w.RunsBadBoot() || w.CannotHold())) {
+		if w.Phase == "blocked" && (w.any(failsUnderOwnersHook) || code == "control-failed" && (w.RunsBadBoot() || w.CannotHold() || len(w.rules.Calendar.Windows) == 0)) {
 			return true
 		}
 		return w.hookFailsEveryImage()
