@@ -55,6 +55,23 @@ func (g Group) Short() bool {
 	return units < g.Capacity.Desired
 }
 
+// Spares keeps, of some instances, those that the group can lose and still have its desired capacity in service.
+func (g Group) Spares(ids []string) []string {
+	spare, serving := -g.Capacity.Desired, map[string]int{}
+	for _, instance := range g.Instances {
+		if instance.InService() {
+			spare, serving[instance.ID] = spare+instance.Units(), instance.Units()
+		}
+	}
+	var spared []string
+	for _, id := range ids {
+		if units := serving[id]; units == 0 || units <= spare {
+			spared, spare = append(spared, id), spare-units
+		}
+	}
+	return spared
+}
+
 // Capacity is a group's size.
 type Capacity struct {
 	Min     int `json:"min"`

@@ -120,7 +120,9 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 		return err
 	case rollout.CancelRefresh:
 		return p.cloud.CancelRefresh(ctx, action.On, action.AtOnce)
-	case rollout.Terminate, rollout.Replace:
+	case rollout.Terminate:
+		return p.terminateSurplus(ctx, action)
+	case rollout.Replace:
 		return p.cloud.Terminate(ctx, action.On, action.Instances)
 	case rollout.AddVersion:
 		return p.cloud.AddVersion(ctx, action.Source, action.Value, action.Token)
@@ -132,6 +134,15 @@ func (p *pass) call(ctx context.Context, view *rollout.View, record *rollout.Rec
 		return p.cloud.SetCapacity(ctx, action.On, action.Capacity)
 	}
 	return fmt.Errorf("unknown action %q", action.Kind)
+}
+
+// terminateSurplus reads the group once more, as a refresh ends an old instance within a second of the gate's passing a new one.
+func (p *pass) terminateSurplus(ctx context.Context, action rollout.Action) error {
+	// Without an answer the decision stands: a surplus that stays costs old instances too.
+	if groups, err := p.cloud.GroupsNamed(ctx, []string{action.On}); err == nil && len(groups) > 0 {
+		action.Instances = groups[0].Spares(action.Instances)
+	}
+	return p.cloud.Terminate(ctx, action.On, action.Instances)
 }
 
 func (p *pass) createChangeSet(ctx context.Context, w fleet.Workload, action rollout.Action) error {
