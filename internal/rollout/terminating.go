@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"slices"
 	"time"
 
 	"github.com/amiroll/amiroll/internal/binding"
@@ -39,9 +38,9 @@ func (d *Draft) TerminatesFirst(member fleet.Member) bool {
 	return false
 }
 
-// AnyTerminatesFirst reports whether one of the workload's groups does.
-func (d *Draft) AnyTerminatesFirst() bool {
-	return slices.ContainsFunc(d.Workload.Members, d.TerminatesFirst)
+// MayTerminateFirst also counts what amiroll does where it replaces the instances of a stack that rolls itself, as in a forced refresh.
+func (d *Draft) MayTerminateFirst(member fleet.Member) bool {
+	return d.TerminatesFirst(member) || d.Policy.Refresh.TerminatesFirst(member.Group)
 }
 
 // OneByOne reports whether amiroll terminates the group's instances itself, and starts no refresh.
@@ -76,7 +75,7 @@ func (d *Draft) TakesSeveral(member fleet.Member) *fleet.Problem {
 // ShortGroup names a group that terminates first and can spare no instance; empty if there is none.
 func (d *Draft) ShortGroup() string {
 	for _, member := range d.Workload.Members {
-		if (d.TerminatesFirst(member) || d.Policy.Refresh.TerminatesFirst(member.Group)) && d.Spare(member) <= 0 {
+		if d.MayTerminateFirst(member) && d.Spare(member) <= 0 {
 			return member.Name
 		}
 	}

@@ -78,7 +78,7 @@ func hasRoomForControl(d *rollout.Draft, member fleet.Member) bool {
 		return i.InService() && (!i.Protected || d.Policy.Refresh.ForProtected(member.Provider) == "refresh")
 	}
 	// A stack that launches first runs old and new side by side in any case.
-	overlaps := binding.StackLaunchesFirst(member) || (!d.TerminatesFirst(member) && !d.Policy.Refresh.TerminatesFirst(member.Group))
+	overlaps := binding.StackLaunchesFirst(member) || !d.MayTerminateFirst(member)
 	return overlaps && slices.ContainsFunc(member.Instances, replaceable)
 }
 

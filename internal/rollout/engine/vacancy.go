@@ -107,7 +107,7 @@ func rest(d *rollout.Draft, member fleet.Member, left int) time.Duration {
 
 // unseenBoot is how long a replacement is taken to be booting, where the group terminates first and nothing says when a boot has ended.
 func unseenBoot(d *rollout.Draft, member fleet.Member) time.Duration {
-	if !d.Ungated() || (!d.TerminatesFirst(member) && !d.Policy.Refresh.TerminatesFirst(member.Group)) {
+	if !d.Ungated() || !d.MayTerminateFirst(member) {
 		return 0
 	}
 	return max(usualBoot(d), member.Warmup)
