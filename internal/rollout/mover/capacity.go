@@ -65,7 +65,9 @@ func restoreCapacity(d *rollout.Draft) {
 		return
 	}
 	for _, member := range d.Workload.Members {
-		if before, known := ro.Undo.Capacity[member.Path]; known {
+		// A replacing update that is cancelled has not touched the old group.
+		untouched := member.RolledBy == fleet.ByReplacingUpdate && member.Created.Before(ro.Started)
+		if before, known := ro.Undo.Capacity[member.Path]; known && !untouched {
 			restoreSize(d, member, before)
 		}
 	}

@@ -74,7 +74,7 @@ func updateFailed(d *rollout.Draft, update fleet.Update) *rollout.Failure {
 	ro := d.Record.Rollout
 	why := rollout.Problemf("update-failed", "See the stack's events.", "the stack's update ended in %s: %s", update.Status, update.Failure)
 	switch cancelled := cancelledRefresh(d, update); {
-	case len(ro.BlamedByBoots()) > 0:
+	case len(ro.BlamedByBoots()) > 0 && (ro.Undo == nil || update.Fault != fleet.UpdateDenied):
 		return ro.BootFailure(rollout.UpdateFailed, why)
 	case update.Fault == fleet.UpdateDenied:
 		why.Code = fleet.CodeDenied
