@@ -59,8 +59,8 @@ func (p *Peers) Set(r *Record) {
 		p.inFlight[r.Name] = r
 	}
 	testimony := trust.Testimony{Workload: r.Name, Policy: r.Subject.Policy, Bars: r.Bars, Proved: r.Proofs}
-	if len(r.NamesakeBars) > 0 {
-		testimony.Bars = maps.Clone(r.NamesakeBars)
+	if len(r.Hearsay) > 0 {
+		testimony.Bars = maps.Clone(r.Hearsay)
 		maps.DeleteFunc(testimony.Bars, func(image string, bar trust.Bar) bool { return r.Proofs[image].After(bar.At) })
 		maps.Copy(testimony.Bars, r.Bars)
 	}
@@ -73,10 +73,11 @@ func (p *Peers) Set(r *Record) {
 	p.Ledger.Hear(testimony)
 }
 
-// unconvinced reports whether an image that a deploy brought in has yet to work here, or is being undone, so that running it says nothing for it.
+// unconvinced reports whether running the image says nothing for it: it has yet to work here, got in by a waiver, or is being undone.
 func (r *Record) unconvinced(image string) bool {
-	undoing := r.Rollout != nil && r.Rollout.Undo != nil && slices.Contains(r.Rollout.Changed().List(), image)
-	return undoing || r.IsOnTrial(image)
+	ro := r.Rollout
+	unearned := ro != nil && (ro.Undo != nil || ro.Waived) && slices.Contains(ro.Changed().List(), image)
+	return unearned || r.OnlyWarm || r.Doubts(image) || r.IsOnTrial(image)
 }
 
 func (p *Peers) follow(r *Record, by int) {
@@ -256,7 +257,8 @@ func (p *Peers) passedOver(r *Record, alias, image string) bool {
 	}
 	history := p.Histories[alias]
 	return slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
-		return ref.Alias == alias && history.Precedes(image, ref.Good) && !history.Withdrawn(ref.Good)
+		// One that keeps a deprecated image does not go back to the older one that its pattern offers.
+		return ref.Alias == alias && (ref.Offered == image || history.Precedes(image, ref.Good) && !history.Withdrawn(ref.Good))
 	})
 }
 

@@ -15,8 +15,9 @@ type Reads struct {
 
 	// The rest is for the Detail, and is zero in a survey.
 	Groups []string
-	// Launching are those whose activity history matters.
+	// Launching are those whose activity history matters. Unread is since when it has been, where that may be longer than ActivitiesKept.
 	Launching []string
+	Unread    time.Time
 	// Since is when the rollout started, from when on its groups' refreshes and verdicts count. At rest it is zero.
 	Since time.Time
 	// AlarmsSince is from when on an alarm that has fired and cleared again counts.

@@ -74,8 +74,8 @@ type Record struct {
 	Boots []time.Duration `json:"boots,omitempty"`
 
 	Bars map[string]trust.Bar `json:"bars,omitempty"`
-	// NamesakeBars are those of an earlier workload of this name. They count towards a quarantine, and bar nothing here.
-	NamesakeBars map[string]trust.Bar `json:"namesake_bars,omitempty"`
+	// Hearsay holds failures that others heed, and that bar nothing here: those in deploys, and of an earlier workload of this name.
+	Hearsay map[string]trust.Bar `json:"namesake_bars,omitempty"`
 	// Proofs says when each image was proved here.
 	Proofs map[string]time.Time `json:"proofs,omitempty"`
 	// LastFailed is set from a rollout that the image was blamed for until one succeeds.
@@ -221,6 +221,7 @@ func (r *Record) Clone() *Record {
 	copied.Groups = maps.Clone(r.Groups)
 	copied.Boots = slices.Clone(r.Boots)
 	copied.Bars = maps.Clone(r.Bars)
+	copied.Hearsay = maps.Clone(r.Hearsay)
 	copied.Proofs = maps.Clone(r.Proofs)
 	copied.Receipts = slices.Clone(r.Receipts)
 	copied.Outbox = slices.Clone(r.Outbox)

@@ -84,8 +84,8 @@ type Rollout struct {
 	LastLaunch time.Time `json:"last_launch,omitzero"`
 	// Checked is when the gate was last asked about instances that have no verdict.
 	Checked time.Time `json:"checked,omitzero"`
-	// HistoryRead is set once a look has read what the groups launched before their image was known to be on trial.
-	HistoryRead bool      `json:"history_read,omitempty"`
+	// HistoryRead is when a look last read what the groups have launched of an image on trial.
+	HistoryRead time.Time `json:"history_read_at,omitzero"`
 	Progress    Progress  `json:"progress,omitzero"`
 	BakeEnds    time.Time `json:"bake_ends,omitzero"`
 

@@ -41,11 +41,11 @@ const standInPrefix = ":"
 
 // notable reports whether an event may be about the workload, or others may have to know it by name.
 func (r *Record) notable(now time.Time) bool {
-	baking := r.Phase == Baking && r.Rollout != nil && r.Rollout.Undo == nil && len(r.Rollout.To) > 0
+	baking := r.Phase == Baking && r.Rollout != nil && r.Rollout.Undo == nil && !r.Rollout.Waived && len(r.Rollout.To) > 0
 	doubts := slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return r.Doubts(ref.Good) && ref.Good != "" })
 	unplaced := r.Phase == "" || (len(r.Subject.Groups) == 0 && r.Trouble != nil)
 	return ((r.Rollout != nil || r.Phase == Baking) && !baking) || r.NeedsReconcile(now) || doubts || unplaced ||
-		len(r.Bars)+len(r.NamesakeBars) > 0 || r.HoldsTurn || !r.ShortSince.IsZero() || !r.Outage.From.IsZero()
+		len(r.Bars)+len(r.Hearsay) > 0 || r.HoldsTurn || !r.ShortSince.IsZero() || !r.Outage.From.IsZero()
 }
 
 func (r *Record) likeness() string {

@@ -177,11 +177,12 @@ func (d *Draft) LiftUntestedBars(failed time.Time) {
 
 // LiftUntestedBarsBetween is LiftUntestedBars where it is known when the trouble can have begun.
 func (d *Draft) LiftUntestedBarsBetween(from, until time.Time) {
-	before := len(d.Record.Bars)
-	maps.DeleteFunc(d.Record.Bars, func(_ string, bar trust.Bar) bool {
+	lifted := func(_ string, bar trust.Bar) bool {
 		return bar.OnlyWithholds() && !bar.At.Before(from) && !bar.At.After(until)
-	})
-	if len(d.Record.Bars) == before {
+	}
+	before := len(d.Record.Bars)
+	maps.DeleteFunc(d.Record.Hearsay, lifted)
+	if maps.DeleteFunc(d.Record.Bars, lifted); len(d.Record.Bars) == before {
 		return
 	}
 	if d.Record.FailedControls++; d.Record.FailedControls > AttemptsPerWindow {

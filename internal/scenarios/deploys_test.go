@@ -3,6 +3,8 @@ package scenarios
 import (
 	"testing"
 	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 )
 
 func init() {
@@ -64,4 +66,51 @@ func TestADeployOfAnImageThatOnlyAnOddWorkloadFailsOnCallsForNobody(t *testing.T
 	w.do("update_stack: {name: web, tags: {build: '2'}}")
 	w.runTo("12:00")
 	w.wantEvents("web", "outside-change")
+}
+
+func TestADeployOfAnImageThatDoesNotStayHealthyIsToldOfOnce(t *testing.T) {
+	each(t, map[string][2]string{
+		"Auto Scaling replaces its instances": {"balanced-slow-elb", "4m"},
+		"each batch outlasts the next start":  {"balanced-slow", "12m"},
+		"each batch fails before the next":    {"balanced-slow", "4m"},
+	}, func(t *testing.T, c [2]string) {
+		w := newWorld(t, ofEight(c[0]), "images: {ami-new: {serves_for: "+c[1]+"}}", prod("windows: []"))
+		w.publish(newImage)
+		w.do("update_stack: {name: web, tags: {build: '2'}}")
+		w.runUntil("the call for a person", func() bool { return len(w.told("web", "blocked")) > 0 })
+		w.wantPhase("web", blocked, "deploy-failing", newImage)
+		if left := w.tally("web").InService[oldImage]; left < 4 {
+			t.Errorf("only %d of 8 old instances are left", left)
+		}
+		w.runTo("08:00")
+		want(w, "calls for a person", len(w.told("web", "blocked")), 1)
+	})
+}
+
+const emptyBesideDeploy = "{stacks: {web: {template: signalled, parameters: {Size: '4'}}, api: {template: plain, parameters: {Size: '0'}}}, " +
+	"policies: {prod: {select: {stacks: [web]}, windows: [{cron: '0 9 * * ? *', duration: 2h}]}, " +
+	"idle: {select: {stacks: [api]}, windows: [{cron: '0 6,12 * * ? *', duration: 1h}]}}}"
+
+func TestAnImageThatFailsADeployIsKeptFromEmptyGroupsUntilOneRunsIt(t *testing.T) {
+	each(t, map[string]struct{ image, trouble, ends string }{
+		"the image is bad":         {"{boot: fails}", "set_faults: {}", oldImage},
+		"something else was wrong": {"{}", "fail_boots: {for: 4m}", newImage},
+	}, func(t *testing.T, c struct{ image, trouble, ends string }) {
+		w := newWorld(t, emptyBesideDeploy, "images: {ami-new: "+c.image+"}")
+		w.runTo("00:30")
+		w.publish(newImage)
+		w.do("%s", c.trouble)
+		w.do("update_stack: {name: web, tags: {build: '2'}}")
+		w.runUntil("the call for a person", func() bool { return len(w.told("web", "blocked")) > 0 })
+		if _, err := w.Stacks.CloudFormation.CancelUpdateStack(t.Context(), &cloudformation.CancelUpdateStackInput{StackName: new("web")}); err != nil {
+			t.Fatal(err)
+		}
+		w.runTo("08:00")
+		want(w, "the stack", w.Stacks.Stack("web").Status, "UPDATE_ROLLBACK_COMPLETE")
+		w.wantOn("api", oldImage)
+		w.wantPhase("web", waiting, "outside-window")
+		w.runTo("14:00")
+		w.wantOn("web", c.ends)
+		w.wantOn("api", c.ends)
+	})
 }

@@ -257,3 +257,38 @@ func TestABlipOfAllTargetsLateInAWarmupUndoesNothing(t *testing.T) {
 		w.wantEvents("web", "started", "finished")
 	})
 }
+
+func TestARollbackKeepsAHealthyTargetUntilItsReplacementServes(t *testing.T) {
+	const slowToServe = "images: {ami-old: {serves_after: 2m}, ami-new: {serves_after: 2m}}"
+	each(t, map[string]struct {
+		from phase
+		step string
+	}{
+		"on request":                  {current, "invoke: {action: rollback, workloads: [web], reason: slow}"},
+		"as the image goes in a bake": {baking, "set_image: {id: ami-new, state: disabled}"},
+	}, func(t *testing.T, c struct {
+		from phase
+		step string
+	}) {
+		w := newWorld(t, web("balanced"), slowToServe)
+		w.publish(newImage)
+		w.runUntilPhase("web", baking)
+		w.runUntilPhase("web", c.from)
+		w.do("%s", c.step)
+		w.RunFor(2 * time.Hour)
+		w.wantOn("web", oldImage)
+		want(w, "the fewest healthy targets", *w.tally("web").MinServing, w.group("web").Capacity.Desired)
+	})
+}
+
+func TestACancelledRefreshThatCannotEndIsUndone(t *testing.T) {
+	w := newWorld(t, web("balanced-elb"), neverServes)
+	w.publish(newImage)
+	w.runUntilPhase("web", refreshing)
+	w.RunFor(time.Minute)
+	w.do("set_capacity: {stack: web, desired: 6}")
+	w.RunFor(2 * time.Minute)
+	w.order("action: cancel, workloads: [web]")
+	w.RunFor(45 * time.Minute)
+	w.wantRolledBack("web", "barred")
+}

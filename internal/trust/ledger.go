@@ -25,6 +25,8 @@ type Bar struct {
 	Untested bool `json:"untested,omitempty"`
 	// Hurried is set in the second case, where the failure would otherwise be a Witness.
 	Hurried bool `json:"hurried,omitempty"`
+	// InDeploy is set where it failed in somebody's stack update, whose other changes may have been the cause.
+	InDeploy bool `json:"in_deploy,omitempty"`
 }
 
 // OnlyWithholds reports whether the image is not tried again unasked, though nothing shows that it is at fault.
@@ -196,6 +198,11 @@ func (l *Ledger) Failed(image string) []string {
 		bar := t.Bars[image]
 		return !bar.Pending && (bar.Witness || !l.Running(image))
 	})
+}
+
+// FailedByItself is Failed, less the failures in deploys.
+func (l *Ledger) FailedByItself(image string) []string {
+	return slices.DeleteFunc(l.Failed(image), func(workload string) bool { return l.heard[workload].Bars[image].InDeploy })
 }
 
 // Outdone names the workloads in which the last good image did better, if they would quarantine the image had each given it its time.

@@ -52,6 +52,10 @@ func (s *Session) readSurveyHealth(ctx context.Context, survey *Survey) {
 
 func (s *Session) readActivities(ctx context.Context, reads rollout.Reads, detail *rollout.Detail) {
 	since := fleet.Later(reads.Since.Add(-skew), s.reader.clock.Now().Add(-rollout.ActivitiesKept))
+	if !reads.Unread.IsZero() {
+		// A launch that was under way at the last read has ended since.
+		since = fleet.Earlier(since, reads.Unread.Add(-rollout.LostAfter))
+	}
 	for _, group := range reads.Launching {
 		activities, err := s.reader.cloud.Activities(ctx, group, since)
 		if err != nil {

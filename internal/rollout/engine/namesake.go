@@ -58,10 +58,10 @@ func inheritance(d *rollout.Draft) rollout.Record {
 	if old.Subject.Policy == d.Policy.Name {
 		kept.Proofs = old.Proofs
 	}
-	for _, bars := range []map[string]trust.Bar{old.NamesakeBars, old.Bars} {
+	for _, bars := range []map[string]trust.Bar{old.Hearsay, old.Bars} {
 		for image, bar := range bars {
-			rollout.Put(&kept.NamesakeBars, image, bar)
-			trust.ForgetBars(kept.NamesakeBars)
+			rollout.Put(&kept.Hearsay, image, bar)
+			trust.ForgetBars(kept.Hearsay)
 		}
 	}
 	return kept

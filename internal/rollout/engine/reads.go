@@ -7,6 +7,7 @@ import (
 	"github.com/amiroll/amiroll/internal/directive"
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/rollout/hooks"
 	"github.com/amiroll/amiroll/internal/rollout/mover"
 	"github.com/amiroll/amiroll/internal/rollout/target"
 	"github.com/amiroll/amiroll/internal/trust"
@@ -36,9 +37,12 @@ func Reads(w fleet.Workload, record *rollout.Record, detailed bool) rollout.Read
 	reads.Groups = slices.Collect(maps.Keys(record.Groups))
 	for _, member := range w.Members {
 		reads.Groups = append(reads.Groups, member.Name)
-		if (ro != nil && ro.Begun) || record.OnTrial != nil || member.Short() {
+		if (ro != nil && ro.Begun) || record.OnTrial != nil || member.Short() || hooks.InDeploy(w.Stack, record, member) {
 			reads.Launching = append(reads.Launching, member.Name)
 		}
+	}
+	if trial := record.OnTrial; trial != nil && ro == nil {
+		reads.Unread = fleet.Later(trial.HistoryRead, trial.Started)
 	}
 	if reads.Overrides = ro == nil || !ro.Begun; ro != nil {
 		reads.Since, reads.Parameters = ro.Started, slices.AppendSeq(reads.Parameters, maps.Keys(ro.Pins))

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/amiroll/amiroll/internal/fleet"
@@ -20,11 +21,10 @@ func haltToStop(d *rollout.Draft) bool {
 		return false
 	}
 	noteProgress(d)
-	evidence.WatchTargets(d)
 	if bad := evidence.BadBoots(d); bad != nil && (len(ro.Culprits(bad.Suspects)) > 0 || (!ro.Stop.InPlace && mustUndo(d, bad.Cause))) {
 		return !failedOn(d, bad)
 	}
-	if failedOn(d, evidence.AlarmMisread(d)) {
+	if failedOn(d, cmp.Or(evidence.NotServingAfterAll(d), evidence.AlarmMisread(d))) {
 		return false
 	}
 	activity := effects(d).Halt()

@@ -94,12 +94,15 @@ func notePassed(d *rollout.Draft) {
 	}
 }
 
+// trialHistoryEvery is for launches that die in a scale-out which is over before the next survey, and so leave no other trace.
+const trialHistoryEvery = time.Hour
+
 // trialHasNews reports whether an image on trial may have been launched, which a survey cannot judge.
 func trialHasNews(d *rollout.Draft) bool {
 	if d.Record.OnTrial == nil || d.Record.Rollout != nil || d.Policy.Observe {
 		return false
 	}
-	unread := !d.Record.OnTrial.HistoryRead && d.Record.Phase != rollout.Blocked && !d.Overrides.Retired
+	unread := d.Since(d.Record.OnTrial.HistoryRead) >= trialHistoryEvery && d.Record.Phase != rollout.Blocked && !d.Overrides.Retired
 	return unread || slices.ContainsFunc(untried(d), func(member fleet.Member) bool {
 		news := d.News[member.Name]
 		return member.Short() || (news != "" && news != d.Record.Groups[member.Name].NewsRead) ||
@@ -126,7 +129,9 @@ func failedOnTrial(d *rollout.Draft) bool {
 		return true
 	}
 	if d.Detailed {
-		trial.HistoryRead = trial.HistoryRead || historyRead(d)
+		if d.Since(trial.HistoryRead) >= trialHistoryEvery && historyRead(d) {
+			trial.HistoryRead = d.Now
+		}
 		noteProgress(d)
 		trial.Progress, trial.LastLaunch = rollout.Progress{}, fleet.Later(trial.LastLaunch, lastLaunch(&tried))
 		evidence.AskAboutUnjudged(d)

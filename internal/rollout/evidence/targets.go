@@ -137,10 +137,8 @@ func oldOneServes(d *rollout.Draft, member fleet.Member) bool {
 	})
 }
 
-// tooMany lets a large group have its odd sick instance.
 func (t targets) tooMany(d *rollout.Draft, bad int) bool {
-	const half, tenth = 2, 10
-	return bad > 0 && (bad*half >= bad+t.healthy || (bad >= d.Policy.Gate.MaxFailures && bad*tenth >= bad+t.healthy))
+	return hooks.TooManyUnhealthy(d, bad, t.healthy)
 }
 
 // outrunByStack reports whether a stack that does not wait for its targets has gone on to another batch, with none healthy yet.
@@ -174,6 +172,17 @@ func unhealthyTargets(d *rollout.Draft) *rollout.Failure {
 		}
 	}
 	return unreadTargets(d)
+}
+
+// NotServingAfterAll is for a rollout that is stopping. A cancelled refresh waits for its launches, so it never ends while Auto Scaling
+// keeps replacing them as unhealthy.
+func NotServingAfterAll(d *rollout.Draft) *rollout.Failure {
+	ro, failure := d.Record.Rollout, unhealthyTargets(d)
+	moved := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return !ref.Launches(ref.Aim(ro.To)) })
+	if failure == nil || moved || len(ro.Culprits(failure.Suspects)) == 0 || d.Policy.Observe || d.Overrides.Retired {
+		return nil
+	}
+	return failure
 }
 
 func notServing(d *rollout.Draft, member fleet.Member, t targets, allowed time.Duration) *rollout.Failure {

@@ -6,16 +6,20 @@ import (
 
 	"github.com/amiroll/amiroll/internal/fleet"
 	"github.com/amiroll/amiroll/internal/rollout"
+	"github.com/amiroll/amiroll/internal/trust"
 )
 
 // LeastTimeToServe is what a stack that does not wait for its targets still gives them. One that has failed
 // checks while it booted needs five passes, 30 seconds apart by default.
 const LeastTimeToServe = 3 * time.Minute
 
-// deploying reports whether somebody's stack update may be replacing the group's instances.
+// InDeploy reports whether somebody's stack update may be replacing the group's instances.
+func InDeploy(stack *fleet.Stack, record *rollout.Record, member fleet.Member) bool {
+	return stack != nil && stack.Status == "UPDATE_IN_PROGRESS" && member.RolledBy != fleet.ByAmiroll && record.Rollout == nil
+}
+
 func deploying(d *rollout.Draft, member fleet.Member) bool {
-	stack := d.Workload.Stack
-	return stack != nil && stack.Status == "UPDATE_IN_PROGRESS" && member.RolledBy != fleet.ByAmiroll && d.Record.Rollout == nil && !d.Policy.Observe
+	return InDeploy(d.Workload.Stack, d.Record, member) && !d.Policy.Observe
 }
 
 // deployed lists the instances that it has launched, of another image than the last good one.
@@ -53,19 +57,50 @@ func deployFails(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) 
 }
 
 func worksIn(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate, image string) bool {
-	return !d.Barred(image) && (servesOn(d, member, image) || gate.BootedWell == image && len(d.Balancers(member)) == 0)
+	return !d.Barred(image) && (servesOn(d, member, image) && !wearsOut(d, member, image) || gate.BootedWell == image && len(d.Balancers(member)) == 0)
+}
+
+// wearsOut reports whether the deploy's instances of the image fail their checks once they have had their time. Its newest batch may be healthy all along.
+func wearsOut(d *rollout.Draft, member fleet.Member, image string) bool {
+	verdicts, _ := d.Verdicts(member.Name)
+	failed, healthy := map[string]bool{}, 0
+	for _, instance := range deployed(d, member) {
+		switch health, _ := d.Target(member, instance.ID); {
+		case instance.Image != image:
+		case health.State == fleet.TargetHealthy:
+			healthy++
+		case health.State == fleet.TargetUnhealthy && d.Since(bootEnd(instance, verdicts)) > TimeToServe(d, member):
+			failed[instance.ID] = true
+		}
+	}
+	launches := d.Launches(member.Name, d.StackUpdated())
+	for _, ended := range d.Detail.Activities[member.Name] {
+		if ended.Fault == fleet.FailedBalancerChecks && slices.ContainsFunc(launches, func(launch fleet.Activity) bool { return launch.Instance == ended.Instance }) {
+			failed[ended.Instance] = true
+		}
+	}
+	return TooManyUnhealthy(d, len(failed), healthy)
+}
+
+// TooManyUnhealthy lets a large group have its odd sick instance.
+func TooManyUnhealthy(d *rollout.Draft, bad, healthy int) bool {
+	const half, tenth = 2, 10
+	return bad > 0 && (bad*half >= bad+healthy || (bad >= d.Policy.Gate.MaxFailures && bad*tenth >= bad+healthy))
 }
 
 func signAgainst(d *rollout.Draft, member fleet.Member, instance fleet.Instance) string {
 	if d.Barred(instance.Image) {
 		return "has failed here"
 	}
-	if failed := d.Peers.Ledger.Failed(instance.Image); len(failed) > 0 && !d.Peers.Ledger.Running(instance.Image) {
+	if failed := d.Peers.Ledger.FailedByItself(instance.Image); len(failed) > 0 && !d.Peers.Ledger.Running(instance.Image) {
 		return "has failed in " + rollout.Listed(failed)
 	}
 	verdicts, _ := d.Verdicts(member.Name)
 	if instance.InService() && slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Blames }) {
 		return "has failed a boot in service"
+	}
+	if wearsOut(d, member, instance.Image) {
+		return "does not stay healthy behind its load balancer"
 	}
 	allowed := max(LeastTimeToServe, member.Grace, member.Warmup)
 	if d.Record.Groups[member.Name].SlowTargets || d.Policy.Refresh.Warmup > 0 {
@@ -77,14 +112,33 @@ func signAgainst(d *rollout.Draft, member fleet.Member, instance fleet.Instance)
 	return ""
 }
 
-// firstBootEnd is when the deploy's first boot of the instance's image ended, as Auto Scaling may have replaced that one
-// since. With no verdict, it is the latest that a boot which goes well would.
+// firstBootEnd is when the deploy's first boot of the instance's image ended, as Auto Scaling may have replaced that one since.
 func firstBootEnd(d *rollout.Draft, instance fleet.Instance, verdicts []fleet.Verdict) time.Time {
-	first := instance.Launched.Add(rollout.BootAllowance(0))
+	first := bootEnd(instance, verdicts)
 	for _, verdict := range verdicts {
 		if verdict.Image == instance.Image && verdict.Good() && verdict.Launched.After(d.StackUpdated()) {
 			first = fleet.Earlier(first, verdict.Decided)
 		}
 	}
 	return first
+}
+
+// bootEnd is, with no verdict, the latest that a boot which goes well would end.
+func bootEnd(instance fleet.Instance, verdicts []fleet.Verdict) time.Time {
+	if at := slices.IndexFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID && v.Good() }); at >= 0 {
+		return verdicts[at].Decided
+	}
+	return instance.Launched.Add(rollout.BootAllowance(0))
+}
+
+// noteFailedDeploy is for new trouble with an image that a deploy is bringing in. If the stack rolls itself back, there will be no trial to remember that.
+// The deploy's other changes may be the cause and are rolled back too, so no control boot could tell, and the image is kept only from empty workloads.
+func noteFailedDeploy(d *rollout.Draft, member fleet.Member, trouble rollout.GroupTrouble, verdicts []fleet.Verdict) {
+	image := trouble.Image
+	failed := trouble.Kind == rollout.DeployFails || trouble.Kind == rollout.LaunchesDie ||
+		trouble.Kind == rollout.LaunchesRefused && slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Image == image && v.Blames })
+	if failed && deploying(d, member) && !slices.Contains(d.Record.Known(member.Name), image) && len(d.Peers.Ledger.FailedByItself(image)) == 0 {
+		rollout.Put(&d.Record.Hearsay, image, trust.Bar{At: d.Now, Reason: trouble.Problem.Reason, Untested: true, InDeploy: true})
+		trust.ForgetBars(d.Record.Hearsay)
+	}
 }

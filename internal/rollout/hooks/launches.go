@@ -49,6 +49,7 @@ func followLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.GroupGa
 	} else if trouble.Kind != "" {
 		trouble.Since = d.Now
 		d.Announce(rollout.EventBlocked, trouble.Problem)
+		noteFailedDeploy(d, member, trouble, verdicts)
 	}
 	gate.Trouble = trouble
 }

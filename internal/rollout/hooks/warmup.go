@@ -37,15 +37,20 @@ func Warmup(d *rollout.Draft, member fleet.Member) time.Duration {
 // leastStart is added to the time for which a service was seen unhealthy, which misses its registration and its last checks.
 const leastStart = 2 * time.Minute
 
-// rollbackWarmup is for a rollback that also replaces healthy targets of the last good image, as it is on a new launch template version.
-// It is only as long as the service is known to need.
+// rollbackWarmup is for a rollback that replaces healthy targets: those of an image that serves, or of the last good one,
+// which is on a new launch template version. It is only as long as the service is known to need.
 func rollbackWarmup(d *rollout.Draft, member fleet.Member) time.Duration {
-	good := d.Record.Rollout.From.List()
-	atStake := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool { return i.InService() && slices.Contains(good, i.Image) })
+	ro, needs := d.Record.Rollout, d.Record.StartsUnhealthy
+	atStake := slices.ContainsFunc(member.Instances, func(i fleet.Instance) bool {
+		return i.InService() && (slices.Contains(ro.From.List(), i.Image) || servesOn(d, member, i.Image))
+	})
+	if ro.Targets.Served {
+		needs = max(needs, ro.Targets.Ailed)
+	}
 	if !atStake || len(d.Balancers(member)) == 0 || d.Policy.Refresh.Warmup > 0 {
 		return 0
 	}
-	return max(d.Record.StartsUnhealthy+leastStart, member.Warmup).Round(time.Second)
+	return max(needs+leastStart, member.Warmup).Round(time.Second)
 }
 
 // ControlWarmup leaves time to end a control boot that has failed, before an instance is ended for it.

@@ -7,9 +7,9 @@ import (
 	"github.com/amiroll/amiroll/internal/wording"
 )
 
-// FailedElsewhere keeps an image from a workload that has no instance, and so could not find out for itself until it is needed.
+// FailedElsewhere keeps an image from a workload that has no instance outside a warm pool, and so could not find out for itself until it is needed.
 func FailedElsewhere(d *rollout.Draft, ref *rollout.LiveImageRef, image string) *rollout.Obstacle {
-	if slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool { return !i.Starting() }) || image == ref.Chosen.Image {
+	if slices.ContainsFunc(ref.Instances, func(i rollout.Instance) bool { return !i.Starting() && !i.Warm() }) || image == ref.Chosen.Image {
 		return nil
 	}
 	failed := d.Peers.Ledger.Failed(image)
