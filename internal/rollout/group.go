@@ -71,10 +71,11 @@ type GroupGate struct {
 	DrainTimes DrainTimes `json:"drain_times,omitzero"`
 }
 
-// AwaitedVerdict says when the gate was first, and last, asked about an instance.
+// AwaitedVerdict says when the gate was first, and last, asked about an instance, and how often.
 type AwaitedVerdict struct {
 	Since time.Time `json:"since,omitzero"`
 	Asked time.Time `json:"asked,omitzero"`
+	Times int       `json:"times,omitempty"`
 }
 
 // HookState sums up a group's lifecycle hooks.

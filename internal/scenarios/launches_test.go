@@ -85,3 +85,13 @@ func TestATargetThatGoesIsUndoneAtOnceAndNotBarred(t *testing.T) {
 		w.wantCurrent("web", newImage)
 	})
 }
+
+func TestInstancesThatSomebodyEndsLongAfterTheirLaunchHaveNotDiedOfTheirImage(t *testing.T) {
+	w := story(t, web("plain"), prod("gate: {mode: 'off'}, bake: 2h"))
+	w.publish(newImage)
+	w.runUntilPhase("web", baking)
+	w.RunFor(30 * time.Minute)
+	w.do("terminate: {stack: web, count: 2}")
+	w.RunFor(3 * time.Hour)
+	w.wantEvents("web", "started", "finished")
+}

@@ -184,9 +184,10 @@ func TestAnImageThatRelapsesAtEachLaunchIsLetOffOnlyOnce(t *testing.T) {
 	w := story(t, web("empty-and-worker"), "images: {ami-new: {serves_for: 6m}}")
 	w.publish(newImage)
 	w.runTo("06:00")
-	for _, size := range []int{3, 0, 3, 0} {
+	for _, size := range []int{3, 0, 3, 0, 3, 0} {
 		w.resize("Group", size)
 		w.RunFor(time.Hour)
 	}
 	w.wantPhase("web", blocked, "no-healthy-target")
+	want(w, "calls for a person", len(w.told("web", "blocked")), 2)
 }

@@ -128,6 +128,9 @@ func signOfPassingTrouble(d *rollout.Draft, s *rollout.Suspicion) string {
 	if evidence.ScriptsChanged(d, s) && s.Symptom != rollout.FailsToLaunch {
 		return "the group's boot scripts have been changed since"
 	}
+	if held := evidence.HeldLonger(d, s); held != "" {
+		return held + " was held by the group's hook for longer than the control, and the gate is off, so cannot say what that did to its boot"
+	}
 	if s.Together {
 		return "instances of different ages failed together, so the cause may have passed"
 	}

@@ -298,6 +298,10 @@ func hasWayForward(d *rollout.Draft) bool {
 	another := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
 		return ref.Target != "" && ref.Target != ro.From[ref.Name] && ref.Target != ro.To[ref.Name]
 	})
-	cleared := ro.Suspicion != nil && ro.Suspicion.Finding == rollout.Cleared && target.Due(d)
+	// An image that had gone, or been recalled, is the target again only once that has been put right.
+	restored := ro.Undo.Cause == rollout.Retracted && slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool {
+		return ref.Target != "" && ref.Target == ro.Changed()[ref.Name]
+	})
+	cleared := (restored || ro.Suspicion != nil && ro.Suspicion.Finding == rollout.Cleared) && target.Due(d)
 	return released || ((another || cleared) && why == nil)
 }

@@ -24,9 +24,9 @@ func DiedAtLaunch(d *rollout.Draft, least int) *rollout.Failure {
 			continue
 		}
 		deaths := d.Deaths(member.Name, since)
-		// A person's stopping an instance looks the same, so one that had booted well does not count.
+		// A person's stopping an instance looks the same, so one that had booted well, or had had the time to, does not count.
 		for _, ended := range replacedAsUnhealthy(d, member.Name, fleet.FailedInstanceChecks, ro.To.List(), since, since) {
-			if verdict, _ := VerdictOn(d, member.Name, ended.Instance); !verdict.Good() {
+			if verdict, _ := VerdictOn(d, member.Name, ended.Instance); !verdict.Good() && !outlivedBoot(d, member, ended) {
 				deaths = append(deaths, ended)
 			}
 		}
@@ -40,6 +40,11 @@ func DiedAtLaunch(d *rollout.Draft, least int) *rollout.Failure {
 		return rollout.InstancesFailed.Failure(why, suspects...).WithControl(rollout.FailsToLaunch, member, last.Started)
 	}
 	return nil
+}
+
+func outlivedBoot(d *rollout.Draft, member fleet.Member, ended fleet.Activity) bool {
+	from := ended.Started.Add(-rollout.BootAllowance(d.Record.Groups[member.Name].BootTime))
+	return !slices.ContainsFunc(d.Launches(member.Name, from), func(launch fleet.Activity) bool { return launch.Instance == ended.Instance })
 }
 
 // launchesTargetSince is from when on the group's launches are taken to be of the target, as its history names no image. It is zero until then.

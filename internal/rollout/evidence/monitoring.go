@@ -38,7 +38,7 @@ func relapsed(d *rollout.Draft, member fleet.Member) bool {
 // ranOut allows for one more attempt. No verdict comes in time to bar an image that hangs, so it would otherwise be tried in every window.
 func ranOut(d *rollout.Draft, member fleet.Member) *rollout.Failure {
 	failure := rollout.Unjudged.Failure(rollout.Problemf("monitoring-ran-out",
-		"Find out why the image is slow to boot or to serve. If it is meant to be, raise the policy's refresh.monitoring_time. To try it again now, run "+d.Record.Command("refresh")+".",
+		"Find out why the image fails its checks, or is slow to boot. If it is meant to be slow, raise the policy's refresh.monitoring_time. To try it again now, run "+d.Record.Command("refresh")+".",
 		"no instance of %s was working as the update's monitoring time ran out", member.Name))
 	if d.Record.TriedInVain(d.Record.Rollout.To.List()) {
 		failure.Retry = rollout.RetryAsked

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,6 +14,9 @@ const mostAwaited = 200
 
 // askAgain is how long a question to the gate may go unanswered before it is repeated.
 const askAgain = 3 * time.Minute
+
+// leastAsked is how often it is asked, however long that takes.
+const leastAsked = 5
 
 // catchUpOnLaunches has the gate judge those launches of a group, while it was watched, that no event has told it of:
 // events get lost, and an instance that leaves a running warm pool sends none.
@@ -40,16 +44,14 @@ func catchUpOnLaunches(d *rollout.Draft, member fleet.Member, gate *rollout.Grou
 		gate.NotedUpTo = fleet.Later(gate.NotedUpTo, instance.Launched)
 		wait, awaited := before[instance.ID]
 		judged := slices.ContainsFunc(verdicts, func(v fleet.Verdict) bool { return v.Instance == instance.ID })
-		// Only the latest verdicts are read, so one may never show.
-		givenUp := !wait.Since.IsZero() && d.Since(wait.Since) > settings.LongestWait()+fleet.HookTimeout
+		// Only the latest verdicts are read, so one may never show. A question is counted before it is sent, and the roller may then go down.
+		givenUp := wait.Times >= leastAsked && d.Since(wait.Since) > settings.LongestWait()+fleet.HookTimeout
 		isNew := unheld(instance) && (instance.Launched.After(noted) || instance.Warm())
 		if (!awaited || instance.Warm()) && !isNew || (judged && !instance.Warm()) || givenUp || instance.Leaving() || len(gate.Awaited) >= mostAwaited {
 			continue
 		}
 		if read && instance.InService() && d.Since(fleet.Later(instance.Launched, wait.Asked)) >= askAgain {
-			if wait.Asked = d.Now; wait.Since.IsZero() {
-				wait.Since = d.Now
-			}
+			wait = rollout.AwaitedVerdict{Since: cmp.Or(wait.Since, d.Now), Asked: d.Now, Times: wait.Times + 1}
 			checks = append(checks, fleet.BootCheck{Kind: fleet.CheckRunning, Instance: instance.ID, Group: member.Name})
 		}
 		rollout.Put(&gate.Awaited, instance.ID, wait)

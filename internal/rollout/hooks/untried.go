@@ -63,8 +63,10 @@ func notServing(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) r
 	if standing {
 		image = gate.Trouble.Image
 	}
+	// One that has been let off has been healthy before, and must now stay so.
+	works := servesOn(d, member, image) && (!standing || gate.LetOff != image || slices.Contains(gate.Served, image))
 	switch balancers := d.Balancers(member); {
-	case image == "" || len(balancers) == 0 || servesOn(d, member, image) || !leftToPerson(d, member, image):
+	case image == "" || len(balancers) == 0 || works || !leftToPerson(d, member, image):
 	case standing:
 		return gate.Trouble
 	case !gate.DownSince.IsZero() && d.Since(gate.DownSince) > rollout.AssumedBoot+TimeToServe(d, member):

@@ -20,12 +20,14 @@ func Foresee(d *rollout.Draft) {
 		if ref.Present == "" || ref.SettledOn(ref.Present) {
 			continue
 		}
-		history, next := d.Histories[ref.Alias], cmp.Or(ref.Target, ref.Good)
+		history, next, runs := d.Histories[ref.Alias], cmp.Or(ref.Target, ref.Good), ref.Good
 		if r.Rollout != nil {
 			next = cmp.Or(r.Rollout.Destination()[ref.Name], next)
+			runs = next
 		}
 		ref.NextMove, ref.Fallbacks = history.NextMove(), len(history.After(next)) > 1
-		ref.StepBehind = ref.Fallbacks && stepBehind(d, ref, history.After(next))
+		// The target may yet become an older image.
+		ref.StepBehind = len(history.After(runs)) > 1 && stepBehind(d, ref, history.After(runs))
 		r.Outlook.Impasse = cmp.Or(r.Outlook.Impasse, impasse(d, ref))
 		if ref.Present != ref.Good && ref.Present != ref.Chosen.Image && tooYoung(d, ref, ref.Present) != nil {
 			r.EligibleAt = fleet.Later(r.EligibleAt, ofAge(d, ref.Present))
@@ -42,8 +44,15 @@ func stepBehind(d *rollout.Draft, ref *rollout.LiveImageRef, toCome []trust.Sigh
 	for _, sighting := range slices.Backward(toCome) {
 		images = append(images, sighting.Image)
 	}
-	first := inStep(d, ref, images)
-	return first != "" && first != ref.Present && standing(d, ref, first) == nil
+	if first := inStep(d, ref, images); first != "" {
+		return first != ref.Present && standing(d, ref, first) == nil
+	}
+	// A policy alongside that must wait longer for the present image may take an older one meanwhile.
+	return len(ref.Instances) > 0 && slices.ContainsFunc(d.Peers.Alongside(d.Policy.Name), func(name string) bool {
+		other := d.Peers.Policies[name]
+		waits := other.MinImageAge > d.Policy.MinImageAge && d.Since(d.Images[ref.Present].Created) < other.MinImageAge
+		return waits && d.Peers.Follows(name, ref.Alias)
+	})
 }
 
 // impasse finds what time alone will not take out of the present image's way.
