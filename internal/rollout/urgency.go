@@ -10,8 +10,8 @@ import (
 )
 
 // ByUrgency orders records as the roller serves them: what is in flight, people's orders, then the most
-// overdue. Those whose last rollout failed, that have no instance, or that are short and so may end none, would tell
-// little of a new image, so go last: but only until some workload runs it, and not if that has cost them a window already.
+// overdue. Those whose last rollout failed or stopped at the close, that have no instance, or that are short and so may end none,
+// would tell little of a new image, so go last: but only until some workload runs it, and not if that has cost them a window already.
 func (p *Peers) ByUrgency(policies map[string]policy.Policy, now time.Time) func(a, b *Record) int {
 	inTurn := p.ByTurn(policies, now)
 	underway := func(r *Record) bool { return r.Rollout != nil && r.Phase != Failed }
@@ -47,6 +47,10 @@ func ByTurnOnceTried(policies map[string]policy.Policy, now time.Time) func(a, b
 // NextLength is the estimate of its next rollout, whether or not that is due yet; zero if it is not behind.
 func (r *Record) NextLength() time.Duration { return cmp.Or(r.Estimate, r.Outlook.Length) }
 
+func (r *Record) halfMoved() bool {
+	return slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Stray != "" })
+}
+
 func byTurn(policies map[string]policy.Policy, now time.Time, untried func(*Record) bool) func(a, b *Record) int {
 	rank := func(r *Record) int {
 		switch {
@@ -60,7 +64,7 @@ func byTurn(policies map[string]policy.Policy, now time.Time, untried func(*Reco
 		case r.NextLength() > 0 && !untried(r):
 		case r.LastFailed:
 			return 4
-		case r.empty() && r.Phase != "", !r.ShortSince.IsZero():
+		case r.empty() && r.Phase != "", !r.ShortSince.IsZero(), policies[r.Subject.Policy].StopAtClose && r.halfMoved():
 			return 3
 		}
 		return 2
