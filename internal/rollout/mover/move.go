@@ -31,6 +31,11 @@ func Move(d *rollout.Draft, to rollout.Images) (arrived bool, _ *rollout.Failure
 			return false, failure
 		}
 	}
+	if d.JustChanged() && !ImageRefs(d.ImageRefs).launch(to) {
+		// The reads of a group and of its launch template may differ in age.
+		d.Soon = true
+		return false, nil
+	}
 	for _, ref := range d.ImageRefs {
 		ref.Launching, ref.Abandoned = ref.Aim(to), ""
 	}
