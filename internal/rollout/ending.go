@@ -37,7 +37,11 @@ func (d *Draft) Stop(ending Ending) {
 // Undo turns the rollout round.
 func (d *Draft) Undo(ending Ending) {
 	ro := d.Record.Rollout
-	ro.Stop, ro.Undo, ro.Misses, ro.Arrived = nil, &Undo{Ending: ending}, 0, time.Time{}
+	undo := &Undo{Ending: ending}
+	if ro.Stop != nil && ro.Stop.Cause == Cancelled {
+		undo.Cancelled = ro.Stop
+	}
+	ro.Stop, ro.Undo, ro.Misses, ro.Arrived = nil, undo, 0, time.Time{}
 	d.Show(RollingBack, ending.Problem)
 }
 
@@ -64,6 +68,9 @@ func (d *Draft) ForgetOldSizes() {
 
 // BackOff decides when the next attempt may be.
 func (d *Draft) BackOff(ending Ending) {
+	if ro := d.Record.Rollout; ro != nil && ro.Undo != nil && ro.Undo.Cancelled != nil && ending.Retry != RetryAsked {
+		ending = *ro.Undo.Cancelled
+	}
 	if ending.Retry == RetryFreely {
 		return
 	}

@@ -67,17 +67,24 @@ func (p *Peers) Set(r *Record) {
 	for _, running := range r.Running {
 		arrived := r.Phase == Baking || slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool { return ref.Good == running.ID })
 		if _, barred := r.Bars[running.ID]; arrived && !barred && r.Left.IsZero() && !r.unconvinced(running.ID) {
-			testimony.Runs = append(testimony.Runs, running.ID)
+			if testimony.Runs = append(testimony.Runs, running.ID); !r.unearned(running.ID) {
+				testimony.Works = append(testimony.Works, running.ID)
+			}
 		}
 	}
 	p.Ledger.Hear(testimony)
 }
 
-// unconvinced reports whether running the image says nothing for it: it has yet to work here, got in by a waiver, or is being undone.
+// unconvinced reports whether an image that a deploy brought in has yet to work here, or is being undone, so that running it says nothing for it.
 func (r *Record) unconvinced(image string) bool {
-	ro := r.Rollout
-	unearned := ro != nil && (ro.Undo != nil || ro.Waived) && slices.Contains(ro.Changed().List(), image)
-	return unearned || r.OnlyWarm || r.Doubts(image) || r.IsOnTrial(image)
+	undoing := r.Rollout != nil && r.Rollout.Undo != nil && slices.Contains(r.Rollout.Changed().List(), image)
+	return undoing || r.IsOnTrial(image)
+}
+
+// unearned reports whether the image is only in a warm pool, or got in by a waiver. That ends its first trial, but outweighs no failure.
+func (r *Record) unearned(image string) bool {
+	waived := r.Rollout != nil && r.Rollout.Waived && slices.Contains(r.Rollout.Changed().List(), image)
+	return waived || r.OnlyWarm || r.Doubts(image)
 }
 
 func (p *Peers) follow(r *Record, by int) {

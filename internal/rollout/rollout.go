@@ -207,6 +207,8 @@ type Undo struct {
 	// Capacity is each group's size, by its path, before the stack moved back, to restore if that resets it.
 	Capacity map[string]fleet.Capacity `json:"capacity,omitempty"`
 	Stuck    *Stuck                    `json:"stuck,omitempty"`
+	// Cancelled is the stop that a person had asked for. The next attempt still waits for another window.
+	Cancelled *Ending `json:"cancelled,omitempty"`
 	// Tries counts the attempts that got stuck since a person last asked.
 	Tries int `json:"tries,omitempty"`
 }

@@ -211,6 +211,10 @@ func (d *Draft) Clear(why fleet.Problem) {
 			// Trouble that has outlasted one attempt may not pass by itself.
 			ro.Undo.Retry = RetryOnceFixed
 		}
+		if d.RollsItself() && slices.ContainsFunc(ro.BadBoots, func(boot BadBoot) bool { return boot.Serving && !boot.Unseen.IsZero() }) {
+			// Each attempt fills the group with instances that nobody can vouch for.
+			ro.Undo.Retry = Unjudged.Consequence().Retry
+		}
 	}
 }
 

@@ -114,3 +114,16 @@ func TestAnImageThatFailsADeployIsKeptFromEmptyGroupsUntilOneRunsIt(t *testing.T
 		w.wantOn("api", c.ends)
 	})
 }
+
+func TestADeploysFailureIsOutweighedByAProofElsewhere(t *testing.T) {
+	w := story(t, emptyBesideDeploy, "stacks: {web: {fails_on: [ami-new]}, dev: {template: plain}}", "policies: {dev: {select: {stacks: [dev]}, bake: 10m}}")
+	w.publish(newImage)
+	w.runTo("04:00")
+	w.do("update_stack: {name: dev, parameters: {Size: '0'}}")
+	w.do("update_stack: {name: web, tags: {build: '2'}}")
+	w.RunFor(5 * time.Minute)
+	w.do("set_capacity: {stack: dev, desired: 0}")
+	w.runTo("08:00")
+	want(w, "calls for a person", len(w.told("web", "blocked")), 1)
+	w.wantEvents("api", "started", "finished")
+}

@@ -38,3 +38,10 @@ policies:
 	w.World.RunUntil(*forecast)
 	w.wantOn("main", nth(0))
 }
+
+func TestAFirstTrialEndsThoughItsBootsWereWaived(t *testing.T) {
+	w := newWorld(t, several("a", "b", "c", "d"), "images: {ami-new: {boot: fails}}", prod("gate: {enforce: false}, max_parallel: 4"))
+	w.publish(newImage)
+	w.runTo("05:00")
+	want(w, "rollouts at once", w.mostAtOnce(), 3)
+}

@@ -2,6 +2,7 @@ package scenarios
 
 import (
 	"testing"
+	"time"
 
 	"github.com/amiroll/amiroll/internal/sandbox/compute"
 	"github.com/amiroll/amiroll/internal/sandbox/stacks"
@@ -126,4 +127,22 @@ func TestAFailedStackRollbackSaysWhatToRunAndRecovers(t *testing.T) {
 	w.runTo("05:30")
 	w.wantRolledBack("web", badImage)
 	w.wantEvents("web", "started", "failed", "rolled-back")
+}
+
+func TestStacksThatReplaceTheirGroupsRollTogetherWhateverTheirMaintenancePolicy(t *testing.T) {
+	w := story(t, "stacks: {a: {template: replacing-75}, b: {template: replacing-75}, c: {template: replacing-75}}", prod("max_parallel: 3"))
+	w.publish(newImage)
+	w.runTo("05:00")
+	second := w.firstTold("b", "started")
+	w.wantBetween("the third start", w.firstTold("c", "started"), second, second.Add(10*time.Second))
+}
+
+func TestAStackThatDoesNotWaitIsTriedOnceAWindowWhereNoAgentAnswers(t *testing.T) {
+	w := story(t, web("rolling"), prod("gate: {hold: never}"), dailyWindow)
+	w.RunFor(10 * time.Minute)
+	w.Compute.Image(oldImage).Boot, w.Compute.Image(newImage).Boot = compute.BootNoAgent, compute.BootNoAgent
+	w.publish(newImage)
+	w.runTo("12:00")
+	w.wantPhase("web", blocked, "control-failed")
+	want(w, "attempts", len(w.told("web", "started")), 1)
 }

@@ -292,3 +292,18 @@ func TestACancelledRefreshThatCannotEndIsUndone(t *testing.T) {
 	w.RunFor(45 * time.Minute)
 	w.wantRolledBack("web", "barred")
 }
+
+func TestACancelHoldsForItsWindowThoughTheRolloutIsUndone(t *testing.T) {
+	w := newWorld(t, web("balanced-elb"), neverServes, dailyWindow)
+	w.publish(newImage)
+	w.runUntilPhase("web", refreshing)
+	w.RunFor(time.Minute)
+	w.do("set_capacity: {stack: web, desired: 6}")
+	w.RunFor(2 * time.Minute)
+	w.order("action: cancel, workloads: [web]")
+	w.publish(newerImage)
+	w.runTo("12:00")
+	w.wantOn("web", oldImage)
+	w.runTo("36:00")
+	w.wantCurrent("web", newerImage)
+}

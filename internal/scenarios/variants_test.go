@@ -95,6 +95,7 @@ var variants = map[string]string{
 	"balanced-refresh":    plain + targetGroup + stackRefresh,
 
 	"rolling":            plain + rollingUpdate,
+	"replacing-75":       plain + "      InstanceMaintenancePolicy: {MinHealthyPercentage: 75, MaxHealthyPercentage: 100}\n" + replacingUpdate,
 	"rolling-warm":       plain + rollingUpdate + warmPool,
 	"rolling-declared":   plain + declaredCapacity + rollingUpdate,
 	"rolling-downtime":   plain + "    UpdatePolicy: {AutoScalingRollingUpdate: {MaxBatchSize: 3}}\n",

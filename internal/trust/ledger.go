@@ -38,7 +38,8 @@ type Testimony struct {
 	Bars             map[string]Bar
 	// Proved says when each image was.
 	Proved map[string]time.Time
-	Runs   []string
+	// Runs are those that it has moved to, and Works those of them that have earned their place in service.
+	Runs, Works []string
 }
 
 // Quarantine keeps an image from every workload.
@@ -55,14 +56,15 @@ type Ledger struct {
 	heard     map[string]Testimony
 	barredBy  map[string]map[string]bool
 	proofs    map[proof]int
-	runners   map[string]int
+	// provers, runners and workers count workloads, by image.
+	provers, runners, workers map[string]int
 }
 
 type proof struct{ image, policy string }
 
 // NewLedger returns an empty ledger that honours people's quarantines and releases.
 func NewLedger(overrides directive.Overrides) *Ledger {
-	return &Ledger{overrides, map[string]Testimony{}, map[string]map[string]bool{}, map[proof]int{}, map[string]int{}}
+	return &Ledger{overrides, map[string]Testimony{}, map[string]map[string]bool{}, map[proof]int{}, map[string]int{}, map[string]int{}, map[string]int{}}
 }
 
 // Heed takes in quarantines that people have added since the ledger was made. A later release waits for the next ledger.
@@ -86,6 +88,10 @@ func (l *Ledger) Hear(testimony Testimony) {
 func (l *Ledger) count(testimony Testimony, by int) {
 	for image := range testimony.Proved {
 		l.proofs[proof{image, testimony.Policy}] += by
+		l.provers[image] += by
+	}
+	for _, image := range testimony.Works {
+		l.workers[image] += by
 	}
 	for _, image := range testimony.Runs {
 		l.runners[image] += by
@@ -172,12 +178,15 @@ func (l *Ledger) provedAt(policy, image string) time.Time {
 // Running reports whether any workload has moved to the image.
 func (l *Ledger) Running(image string) bool { return l.runners[image] > 0 }
 
-// RunningElsewhere is Running, but for one workload.
-func (l *Ledger) RunningElsewhere(image, workload string) bool {
-	if slices.Contains(l.heard[workload].Runs, image) {
-		return l.runners[image] > 1
+// Working is Running, less the workloads that have the image only in a warm pool, or by a waiver.
+func (l *Ledger) Working(image string) bool { return l.workers[image] > 0 }
+
+// WorkingElsewhere is Working, but for one workload.
+func (l *Ledger) WorkingElsewhere(image, workload string) bool {
+	if slices.Contains(l.heard[workload].Works, image) {
+		return l.workers[image] > 1
 	}
-	return l.Running(image)
+	return l.Working(image)
 }
 
 func (l *Ledger) failures(image string, counts func(Testimony) bool) []string {
@@ -192,11 +201,11 @@ func (l *Ledger) failures(image string, counts func(Testimony) bool) []string {
 }
 
 // Failed names the workloads whose failure on the image speaks against it. That of one that fails on every image does so only
-// while nobody runs it.
+// while nobody runs it, and one with no control only until somebody has proved it.
 func (l *Ledger) Failed(image string) []string {
 	return l.failures(image, func(t Testimony) bool {
 		bar := t.Bars[image]
-		return !bar.Pending && (bar.Witness || !l.Running(image))
+		return !bar.Pending && (bar.Witness || !l.Working(image) && (!bar.OnlyWithholds() || l.provers[image] == 0))
 	})
 }
 

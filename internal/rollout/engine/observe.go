@@ -18,7 +18,7 @@ import (
 func observe(d *rollout.Draft) {
 	d.NoteNodes()
 	w := d.Workload
-	d.Record.TerminatesFirst = slices.ContainsFunc(w.Members, d.MayTerminateFirst)
+	noteTerminatesFirst(d)
 	noteShort(d)
 	d.Record.Left, d.Record.Locator = time.Time{}, w.Locator
 	d.Record.Subject = rollout.SubjectOf(w, d.Policy.Name)

@@ -145,7 +145,7 @@ func tooCostlyToTry(d *rollout.Draft) *rollout.Obstacle {
 	costly := slices.ContainsFunc(d.Workload.Members, func(m fleet.Member) bool { return m.Capacity.Desired > 0 && hooks.CostOfNotServing(d, m) != "" })
 	return rollout.FirstOf(d.ImageRefs, func(ref *rollout.LiveImageRef) *rollout.Obstacle {
 		failed := d.Peers.Ledger.Outdone(ref.Target)
-		if !costly || ref.Target == ref.Good || len(failed) == 0 || d.Peers.Ledger.Running(ref.Target) {
+		if !costly || ref.Target == ref.Good || len(failed) == 0 || d.Peers.Ledger.Working(ref.Target) {
 			return nil
 		}
 		return rollout.Blocks("too-costly-to-try", "Publish a fixed image to the alias. To try this one here, run "+d.Record.Command("refresh")+".",

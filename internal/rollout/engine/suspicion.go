@@ -158,7 +158,7 @@ func closeWithoutControl(d *rollout.Draft) {
 		return
 	}
 	why := signOfPassingTrouble(d, s)
-	if why == "" && !slices.ContainsFunc(s.Images, func(image string) bool { return !d.Peers.Ledger.RunningElsewhere(image, d.Record.Name) }) {
+	if why == "" && !slices.ContainsFunc(s.Images, func(image string) bool { return !d.Peers.Ledger.WorkingElsewhere(image, d.Record.Name) }) {
 		why = "other workloads run it, and no control boot could be launched"
 	}
 	if excused(d, s, why) {

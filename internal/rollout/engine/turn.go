@@ -15,6 +15,19 @@ import (
 
 // This file holds what is asked of a workload that terminates first, before and beside the others.
 
+// noteTerminatesFirst counts a stack that launches first only while amiroll is to replace its instances itself.
+func noteTerminatesFirst(d *rollout.Draft) {
+	test, ro := d.TerminatesFirst, d.Record.Rollout
+	forced := d.Forced() || slices.ContainsFunc(d.Orders, func(order directive.Order) bool {
+		_, answered := d.Record.Receipt(order.ID)
+		return order.Force && !answered
+	})
+	if forced || (ro != nil && ro.Vacancy.Group != "") {
+		test = d.MayTerminateFirst
+	}
+	d.Record.TerminatesFirst = slices.ContainsFunc(d.Workload.Members, test)
+}
+
 // noteTurn keeps the turn from a rollout's start until no instance that it ended is missing.
 func noteTurn(d *rollout.Draft) {
 	r := d.Record

@@ -20,6 +20,7 @@ const fillLimit = time.Hour
 // amiroll terminates them itself where it can. A refresh would go on by the clock, with or without a verdict, and in a
 // rollback it would replace the instances that never left the good image too.
 func terminateFirst(d *rollout.Draft, member fleet.Member, intent rollout.RefreshIntent, stale []rollout.Instance) *rollout.Failure {
+	d.Record.TerminatesFirst = true
 	if filled, failure := vacancyFilled(d, member.Name); !filled || !takeTurn(d) {
 		return failure
 	}

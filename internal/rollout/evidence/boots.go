@@ -52,7 +52,7 @@ func judgeBoots(d *rollout.Draft) {
 // blames reports whether a refused boot counts against its image. A group of one that terminates first, one that was empty, and one whose stack
 // does not wait have no instance to show that a silent agent is the image's fault, so the control boot must: each further attempt would cost them all again.
 func blames(d *rollout.Draft, member fleet.Member, verdict fleet.Verdict) bool {
-	outrun := member.RolledBy.InBatches() && !verdict.Held
+	outrun := member.RolledBy != fleet.ByAmiroll && !verdict.Held
 	alone := (member.Capacity.Desired == 1 && d.TerminatesFirst(member)) || d.Record.Rollout == d.Record.OnTrial || outrun
 	return (verdict.Blames || (verdict.Unwitnessed && alone)) && !hooks.StoppedByPool(member, verdict) && !spoiltByHook(d, member, verdict)
 }

@@ -92,7 +92,7 @@ func signAgainst(d *rollout.Draft, member fleet.Member, instance fleet.Instance)
 	if d.Barred(instance.Image) {
 		return "has failed here"
 	}
-	if failed := d.Peers.Ledger.FailedByItself(instance.Image); len(failed) > 0 && !d.Peers.Ledger.Running(instance.Image) {
+	if failed := d.Peers.Ledger.FailedByItself(instance.Image); len(failed) > 0 && !d.Peers.Ledger.Working(instance.Image) {
 		return "has failed in " + rollout.Listed(failed)
 	}
 	verdicts, _ := d.Verdicts(member.Name)
