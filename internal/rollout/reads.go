@@ -15,7 +15,7 @@ type Reads struct {
 
 	// The rest is for the Detail, and is zero in a survey.
 	Groups []string
-	// Launching are those whose activity history matters. Unread is since when it has been, where that may be longer than ActivitiesKept.
+	// Launching are those whose activity history matters. Unread is when a trial last read it, which may be longer ago than ActivitiesKept.
 	Launching []string
 	Unread    time.Time
 	// Since is when the rollout started, from when on its groups' refreshes and verdicts count. At rest it is zero.

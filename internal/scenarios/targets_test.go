@@ -281,8 +281,8 @@ func TestARollbackKeepsAHealthyTargetUntilItsReplacementServes(t *testing.T) {
 	})
 }
 
-func TestACancelledRefreshThatCannotEndIsUndone(t *testing.T) {
-	w := newWorld(t, web("balanced-elb"), neverServes)
+func TestACancelledRefreshThatCannotEndIsUndoneAndWaitsForTheNextWindow(t *testing.T) {
+	w := newWorld(t, web("balanced-elb"), neverServes, dailyWindow)
 	w.publish(newImage)
 	w.runUntilPhase("web", refreshing)
 	w.RunFor(time.Minute)
@@ -291,16 +291,6 @@ func TestACancelledRefreshThatCannotEndIsUndone(t *testing.T) {
 	w.order("action: cancel, workloads: [web]")
 	w.RunFor(45 * time.Minute)
 	w.wantRolledBack("web", "barred")
-}
-
-func TestACancelHoldsForItsWindowThoughTheRolloutIsUndone(t *testing.T) {
-	w := newWorld(t, web("balanced-elb"), neverServes, dailyWindow)
-	w.publish(newImage)
-	w.runUntilPhase("web", refreshing)
-	w.RunFor(time.Minute)
-	w.do("set_capacity: {stack: web, desired: 6}")
-	w.RunFor(2 * time.Minute)
-	w.order("action: cancel, workloads: [web]")
 	w.publish(newerImage)
 	w.runTo("12:00")
 	w.wantOn("web", oldImage)

@@ -48,9 +48,9 @@ func unjoinedOnTrial(d *rollout.Draft) *rollout.Failure {
 }
 
 func failedElsewhere(d *rollout.Draft) *rollout.Failure {
-	launching := func(i rollout.Instance) bool { return !i.Warm() }
+	outsidePool := func(i rollout.Instance) bool { return !i.Warm() }
 	for _, ref := range d.ImageRefs {
-		if why := target.FailedElsewhere(d, ref, d.Record.Rollout.To[ref.Name]); why != nil && !slices.ContainsFunc(ref.Instances, launching) {
+		if why := target.FailedElsewhere(d, ref, d.Record.Rollout.To[ref.Name]); why != nil && !slices.ContainsFunc(ref.Instances, outsidePool) {
 			return rollout.Retracted.Failure(why.Problem)
 		}
 	}
