@@ -65,9 +65,7 @@ func restoreCapacity(d *rollout.Draft) {
 		return
 	}
 	for _, member := range d.Workload.Members {
-		// A replacing update that is cancelled has not touched the old group.
-		untouched := member.RolledBy == fleet.ByReplacingUpdate && member.Created.Before(ro.Started)
-		if before, known := ro.Undo.Capacity[member.Path]; known && !untouched {
+		if before, known := ro.Undo.Capacity[member.Path]; known {
 			restoreSize(d, member, before)
 		}
 	}
@@ -78,6 +76,7 @@ func restoreCapacity(d *rollout.Draft) {
 }
 
 // restoreSize sets back each size that is still what an update has reset it to, and reports whether there was one.
+// A scale-in to that very size looks the same, and too many instances do less harm than too few.
 func restoreSize(d *rollout.Draft, member fleet.Member, before fleet.Capacity) bool {
 	reset, live := resized(member, before), member.Capacity
 	restored := func(live, reset, before int) int {
