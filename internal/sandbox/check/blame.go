@@ -202,14 +202,14 @@ func (b *blame) seemedWorse(w *workload, image string) bool {
 	})
 }
 
-// failedUntested reports whether the image has failed in a deploy, or in a workload that could not go back and has tried no earlier one since.
+// failedUntested reports whether the image has failed in a deploy, where it is withheld, or in a workload that could not go back and has tried no earlier one since.
 // An empty group does not take such an image, as it could not find out for itself.
 func (b *blame) failedUntested(image string) bool {
 	return slices.ContainsFunc(b.order, func(w *workload) bool {
 		tests := b.tests[w]
 		failure := slices.IndexFunc(tests, func(t test) bool { return t.image == image && !t.passed })
 		deployed := slices.ContainsFunc(tests, func(t test) bool { return t.image == image && !t.passed && t.inDeploy })
-		return deployed || failure >= 0 && slices.ContainsFunc(w.rollouts, func(ro *rollout) bool {
+		return deployed || b.controlWaived(w, image) || failure >= 0 && slices.ContainsFunc(w.rollouts, func(ro *rollout) bool {
 			return ro.ending == failed && ro.to[image] && !slices.ContainsFunc(tests[failure:], func(t test) bool {
 				return t.image != image && ro.served(t.image) && t.stage == tests[failure].stage && t.launched.After(tests[failure].at)
 			})
