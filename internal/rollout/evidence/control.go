@@ -224,15 +224,18 @@ func OldOneFailed(d *rollout.Draft, s *rollout.Suspicion) string {
 	if s.Symptom != rollout.FailsToServe || !ro.BakeEnds.IsZero() {
 		return ""
 	}
-	if ro.Targets.Fell != "" {
-		return ro.Targets.Fell
-	}
+	return cmp.Or(ro.Targets.Fell, oldOneReplaced(d, s.Since))
+}
+
+// oldOneReplaced names an instance from before the rollout that Auto Scaling has replaced in it, by then, for failing those checks.
+func oldOneReplaced(d *rollout.Draft, by time.Time) string {
+	ro := d.Record.Rollout
 	for _, member := range d.Workload.Members {
 		launches := d.Launches(member.Name, ro.Started)
 		for _, ended := range d.Detail.Activities[member.Name] {
 			verdict, _ := VerdictOn(d, member.Name, ended.Instance)
-			isNew := slices.Contains(s.Images, verdict.Image) || slices.ContainsFunc(launches, func(launch fleet.Activity) bool { return launch.Instance == ended.Instance })
-			if ended.Fault == fleet.FailedBalancerChecks && !isNew && ended.Started.After(ro.Started) && ended.Started.Before(s.Since) {
+			isNew := slices.Contains(ro.Changed().List(), verdict.Image) || slices.ContainsFunc(launches, func(launch fleet.Activity) bool { return launch.Instance == ended.Instance })
+			if ended.Fault == fleet.FailedBalancerChecks && !isNew && ended.Started.After(ro.Started) && ended.Started.Before(by) {
 				return ended.Instance
 			}
 		}

@@ -58,6 +58,10 @@ func watchOldTargets(d *rollout.Draft) {
 	watch, first := &ro.Targets, ro.Targets.Looked.IsZero()
 	watch.Looked = cmp.Or(watch.Looked, d.Now)
 	changed := ro.Changed().List()
+	if ro.Undo == nil && watch.Fell == "" {
+		// A group that its stack replaces takes its history with it.
+		watch.Fell = oldOneReplaced(d, d.Now)
+	}
 	for _, member := range d.Workload.Members {
 		if len(d.Balancers(member)) == 0 {
 			continue
