@@ -34,7 +34,7 @@ func (r *Record) Due(rules policy.Policy, now time.Time) time.Time {
 
 // AwaitsProof reports whether the workload has run, for a bake's length, an image that got there without a rollout.
 func (r *Record) AwaitsProof(rules policy.Policy, now time.Time) bool {
-	return r.Rollout == nil && !rules.Observe && !r.empty() && slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
+	return r.Rollout == nil && !rules.Observe && !r.Empty() && slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
 		_, proved := r.Proofs[ref.Good]
 		return !proved && ref.Good != "" && ref.Good != ref.Doubted && now.Sub(ref.GoodSince) >= rules.Bake
 	})
@@ -43,7 +43,7 @@ func (r *Record) AwaitsProof(rules policy.Policy, now time.Time) bool {
 // NeedsAlarms reports whether a decision may depend on the workload's alarms.
 func (r *Record) NeedsAlarms() bool {
 	for _, ref := range r.ImageRefs {
-		if _, proved := r.Proofs[ref.Good]; !proved && ref.Good != ref.Doubted && !r.empty() {
+		if _, proved := r.Proofs[ref.Good]; !proved && ref.Good != ref.Doubted && !r.Empty() {
 			return true
 		}
 	}

@@ -103,6 +103,11 @@ func (d *Draft) Launches(group string, since time.Time) []fleet.Activity {
 	})
 }
 
+// LaunchedSince reports whether the group's history has a launch of the instance since a time.
+func (d *Draft) LaunchedSince(group, instance string, since time.Time) bool {
+	return slices.ContainsFunc(d.Launches(group, since), func(launch fleet.Activity) bool { return launch.Instance == instance })
+}
+
 // Entered is when the group launched the instance, or took it out of its warm pool.
 func (d *Draft) Entered(group string, instance fleet.Instance) time.Time {
 	for _, activity := range d.Detail.Activities[group] {

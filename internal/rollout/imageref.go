@@ -66,6 +66,11 @@ func (ref *LiveImageRef) Launches(image string) bool {
 	return !slices.ContainsFunc(ref.Uses, func(use fleet.ImageRef) bool { return use.Image != image })
 }
 
+// AllLaunch reports whether each image reference Launches its Aim among the images.
+func (d *Draft) AllLaunch(images Images) bool {
+	return !slices.ContainsFunc(d.ImageRefs, func(ref *LiveImageRef) bool { return !ref.Launches(ref.Aim(images)) })
+}
+
 // SettledOn reports whether the launch templates and all instances have the image.
 // One that EC2 does not list yet has only just been launched, from those templates.
 func (ref *LiveImageRef) SettledOn(image string) bool {

@@ -96,7 +96,7 @@ func (p *Peers) follow(r *Record, by int) {
 		Put(&members, r.Name, r)
 		p.byPolicy[r.Subject.Policy] = members
 	}
-	if ro := r.Rollout; ro != nil && ro.Undo == nil && !r.empty() {
+	if ro := r.Rollout; ro != nil && ro.Undo == nil && !r.Empty() {
 		for _, image := range ro.To {
 			p.trying[trying{r.Subject.Policy, image}] += by
 		}
@@ -200,7 +200,7 @@ func (p *Peers) TrialEnds(image, except string) (ends time.Time, underWay bool) 
 			ends, underWay = fleet.Later(ends, other.Rollout.Started.Add(other.Estimate)), true
 		}
 	}
-	if underWay && p.Proved(image, "") {
+	if underWay && p.Ledger.Proved(image, "") {
 		// Those that proved it have moved on.
 		return time.Time{}, false
 	}

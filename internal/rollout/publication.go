@@ -30,7 +30,7 @@ func (p *Peers) StalledPublication(rules policy.Policy, history trust.History, p
 		case slices.ContainsFunc(r.ImageRefs, func(ref ImageRef) bool {
 			return owed(ref.Good) && r.lateToProve(ref, rules, history.Superseded(published), now)
 		}):
-			stalled, allEmpty = append(stalled, name), allEmpty && r.empty()
+			stalled, allEmpty = append(stalled, name), allEmpty && r.Empty()
 		default:
 			return fleet.Problem{}
 		}

@@ -70,7 +70,7 @@ func questions(r *Record) map[string]func(*Peers) any {
 		asked["Follows "+name] = func(p *Peers) any { return p.Follows(name, rosterAliases[0]) }
 		for _, image := range rosterImages {
 			asked["Proofs "+name+image] = func(p *Peers) any {
-				return []any{p.Proving(name, image), p.Proved(image, name), p.Ledger.ProvedIn(name, image), p.Ledger.Running(image), p.Ledger.Failed(image)}
+				return []any{p.Proving(name, image), p.Ledger.Proved(image, name), p.Ledger.ProvedIn(name, image), p.Ledger.Running(image), p.Ledger.Failed(image)}
 			}
 			asked["CannotProve "+name+image] = func(p *Peers) any { return fmt.Sprint(p.CannotProve(name, rosterAliases[0], image)) }
 		}

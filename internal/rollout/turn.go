@@ -68,16 +68,6 @@ func (p *Peers) RequestedPredecessor(r *Record, rules policy.Policy, named []str
 	})
 }
 
-// Proved reports whether a workload has proved the image: one of the policy, if that is given.
-func (p *Peers) Proved(image, policy string) bool {
-	for _, r := range p.records {
-		if _, proved := r.Proofs[image]; proved && (policy == "" || r.Subject.Policy == policy) {
-			return true
-		}
-	}
-	return false
-}
-
 // FailedBeside names another workload of the policy that has barred an image which none of them has proved.
 // A failure from before the workload's request does not count: the person has asked since.
 func (p *Peers) FailedBeside(r *Record, image string) string {
@@ -88,7 +78,7 @@ func (p *Peers) FailedBeside(r *Record, image string) string {
 			failed = append(failed, name)
 		}
 	}
-	if len(failed) == 0 || p.Proved(image, r.Subject.Policy) {
+	if len(failed) == 0 || p.Ledger.Proved(image, r.Subject.Policy) {
 		return ""
 	}
 	return slices.Min(failed)

@@ -64,7 +64,7 @@ func byTurn(policies map[string]policy.Policy, now time.Time, untried func(*Reco
 		case r.NextLength() > 0 && !untried(r):
 		case r.LastFailed:
 			return 4
-		case r.empty() && r.Phase != "", !r.ShortSince.IsZero(), policies[r.Subject.Policy].StopAtClose && r.halfMoved():
+		case r.Empty() && r.Phase != "", !r.ShortSince.IsZero(), policies[r.Subject.Policy].StopAtClose && r.halfMoved():
 			return 3
 		}
 		return 2

@@ -28,7 +28,7 @@ func (p *Peers) Proving(policy, image string) bool {
 // CannotProve says why none of a policy's workloads, as they are now, would prove the image.
 func (p *Peers) CannotProve(policy, alias, image string) (why fleet.Problem, found bool) {
 	able := func(r *Record) bool {
-		return slices.Contains(r.Subject.Aliases, alias) && !r.empty() && !r.Doubts(image)
+		return slices.Contains(r.Subject.Aliases, alias) && !r.Empty() && !r.Doubts(image)
 	}
 	for _, r := range p.byPolicy[policy] {
 		if able(r) || r.Phase == "" {
@@ -50,8 +50,8 @@ func (p *Peers) CannotProve(policy, alias, image string) (why fleet.Problem, fou
 		"the policy %s cannot prove %s, as no instance runs in %s", policy, image, Listed(empty)), len(empty) > 0
 }
 
-// empty reports whether the workload has no instance that could prove an image.
-func (r *Record) empty() bool { return len(r.Running) == 0 || r.OnlyWarm }
+// Empty reports whether the workload has no instance that could prove an image.
+func (r *Record) Empty() bool { return len(r.Running) == 0 || r.OnlyWarm }
 
 // Doubts reports whether the image got here in a way that proves nothing.
 func (r *Record) Doubts(image string) bool {

@@ -15,6 +15,17 @@ func init() {
 	variants["balanced-slow-grace"] = plain + targetGroup + "      HealthCheckGracePeriod: 900\n" + slowly
 }
 
+func (w *world) deployAndWantACallInTime() {
+	w.t.Helper()
+	w.publish(newImage)
+	w.do("update_stack: {name: web, tags: {build: '2'}}")
+	w.runUntil("the call for a person", func() bool { return len(w.told("web", "blocked")) > 0 })
+	w.wantPhase("web", blocked, "deploy-failing", "cancel-update-stack --stack-name web", newImage)
+	if left := w.tally("web").InService[oldImage]; left < 4 {
+		w.t.Errorf("only %d of 8 old instances are left", left)
+	}
+}
+
 func TestADeployThatIsReplacingSoundInstancesIsToldOfWhileItCanBeCancelled(t *testing.T) {
 	each(t, map[string][2]string{
 		"it does not serve":         {"balanced-pausing", "{serves: false, boot_time: 3m}"},
@@ -22,13 +33,7 @@ func TestADeployThatIsReplacingSoundInstancesIsToldOfWhileItCanBeCancelled(t *te
 		"its boots fail unheld":     {"unheld-slow", "{boot: fails}"},
 	}, func(t *testing.T, c [2]string) {
 		w := newWorld(t, ofEight(c[0]), "images: {ami-new: "+c[1]+"}", prod("windows: []"))
-		w.publish(newImage)
-		w.do("update_stack: {name: web, tags: {build: '2'}}")
-		w.runUntil("the call for a person", func() bool { return len(w.told("web", "blocked")) > 0 })
-		w.wantPhase("web", blocked, "deploy-failing", "cancel-update-stack --stack-name web", newImage)
-		if left := w.tally("web").InService[oldImage]; left < 4 {
-			t.Errorf("only %d of 8 old instances are left", left)
-		}
+		w.deployAndWantACallInTime()
 		w.runTo("08:00")
 		w.wantRolledBack("web", "barred")
 	})
@@ -75,13 +80,7 @@ func TestADeployOfAnImageThatDoesNotStayHealthyIsToldOfOnce(t *testing.T) {
 		"each batch fails before the next":    {"balanced-slow", "4m"},
 	}, func(t *testing.T, c [2]string) {
 		w := newWorld(t, ofEight(c[0]), "images: {ami-new: {serves_for: "+c[1]+"}}", prod("windows: []"))
-		w.publish(newImage)
-		w.do("update_stack: {name: web, tags: {build: '2'}}")
-		w.runUntil("the call for a person", func() bool { return len(w.told("web", "blocked")) > 0 })
-		w.wantPhase("web", blocked, "deploy-failing", newImage)
-		if left := w.tally("web").InService[oldImage]; left < 4 {
-			t.Errorf("only %d of 8 old instances are left", left)
-		}
+		w.deployAndWantACallInTime()
 		w.runTo("08:00")
 		want(w, "calls for a person", len(w.told("web", "blocked")), 1)
 	})

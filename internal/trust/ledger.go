@@ -139,6 +139,11 @@ func (l *Ledger) FailedIn(policy, image string) []string {
 	return l.failures(image, func(t Testimony) bool { return t.Policy == policy && (t.Bars[image].Witness || t.Bars[image].Asked) })
 }
 
+// Proved reports whether a workload has proved the image: one of the policy, if that is given.
+func (l *Ledger) Proved(image, policy string) bool {
+	return policy == "" && l.provers[image] > 0 || l.proofs[proof{image, policy}] > 0
+}
+
 // ProvedIn reports whether a workload of the policy has proved the image and none has failed on it.
 func (l *Ledger) ProvedIn(policy, image string) bool {
 	return l.proofs[proof{image, policy}] > 0 && len(l.FailedIn(policy, image)) == 0
@@ -205,7 +210,7 @@ func (l *Ledger) failures(image string, counts func(Testimony) bool) []string {
 func (l *Ledger) Failed(image string) []string {
 	return l.failures(image, func(t Testimony) bool {
 		bar := t.Bars[image]
-		return !bar.Pending && (bar.Witness || !l.Working(image) && (!bar.OnlyWithholds() || l.provers[image] == 0))
+		return !bar.Pending && (bar.Witness || !l.Working(image) && (!bar.OnlyWithholds() || !l.Proved(image, "")))
 	})
 }
 

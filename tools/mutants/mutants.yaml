@@ -127,7 +127,7 @@
   promise: 3
   draws: '(?s)"boot":"fails".*node-a'
   edits:
-    - {old: 'if len(failed) == 0 || p.Proved(image, r.Subject.Policy) {', new: 'if true {'}
+    - {old: 'if len(failed) == 0 || p.Ledger.Proved(image, r.Subject.Policy) {', new: 'if true {'}
 
 - name: drains-for-a-host-that-has-not-joined
   promise: 3

@@ -184,7 +184,7 @@ func noWayBack(d *rollout.Draft) *rollout.Obstacle {
 			return rollout.Blocks("no-way-back", "Enable that image again, or publish another. To take the risk, run "+d.Record.Command(directive.Refresh)+".",
 				"the rollout terminates first, %s has failed here, and the last good image, %s, can no longer be launched", ref.Target, good)
 		}
-		if d.Peers.Proved(ref.Target, "") {
+		if d.Peers.Ledger.Proved(ref.Target, "") {
 			return nil
 		}
 		return rollout.Blocks("no-way-back", "Enable that image again, or let another workload prove the new one. To take the risk, run "+d.Record.Command(directive.Refresh)+".",

@@ -63,7 +63,7 @@ func contradictsArrival(d *rollout.Draft) bool {
 	if ro == nil || d.Since(ro.Arrived) >= rollout.StaleReads {
 		return false
 	}
-	return slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return !ref.Launches(ref.Aim(ro.Destination())) })
+	return !d.AllLaunch(ro.Destination())
 }
 
 // waitForView stands in for any step while the view is unknown.

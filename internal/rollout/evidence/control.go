@@ -231,11 +231,12 @@ func OldOneFailed(d *rollout.Draft, s *rollout.Suspicion) string {
 func oldOneReplaced(d *rollout.Draft, by time.Time) string {
 	ro := d.Record.Rollout
 	for _, member := range d.Workload.Members {
-		launches := d.Launches(member.Name, ro.Started)
 		for _, ended := range d.Detail.Activities[member.Name] {
+			if ended.Fault != fleet.FailedBalancerChecks || !ended.Started.After(ro.Started) || !ended.Started.Before(by) {
+				continue
+			}
 			verdict, _ := VerdictOn(d, member.Name, ended.Instance)
-			isNew := slices.Contains(ro.Changed().List(), verdict.Image) || slices.ContainsFunc(launches, func(launch fleet.Activity) bool { return launch.Instance == ended.Instance })
-			if ended.Fault == fleet.FailedBalancerChecks && !isNew && ended.Started.After(ro.Started) && ended.Started.Before(by) {
+			if !slices.Contains(ro.Changed().List(), verdict.Image) && !d.LaunchedSince(member.Name, ended.Instance, ro.Started) {
 				return ended.Instance
 			}
 		}

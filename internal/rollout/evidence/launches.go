@@ -44,7 +44,7 @@ func DiedAtLaunch(d *rollout.Draft, least int) *rollout.Failure {
 
 func outlivedBoot(d *rollout.Draft, member fleet.Member, ended fleet.Activity) bool {
 	from := ended.Started.Add(-rollout.BootAllowance(d.Record.Groups[member.Name].BootTime))
-	return !slices.ContainsFunc(d.Launches(member.Name, from), func(launch fleet.Activity) bool { return launch.Instance == ended.Instance })
+	return !d.LaunchedSince(member.Name, ended.Instance, from)
 }
 
 // launchesTargetSince is from when on the group's launches are taken to be of the target, as its history names no image. It is zero until then.

@@ -15,8 +15,7 @@ import (
 func NoteBack(d *rollout.Draft, s *rollout.Suspicion) {
 	ro := d.Record.Rollout
 	rolling := !slices.ContainsFunc(ControlGroups(d, s), func(m fleet.Member) bool { return m.RolledBy != fleet.ByRollingUpdate })
-	back := !slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return !ref.Launches(ref.Aim(ro.From)) })
-	if moved := d.MovedBy(); back && d.Unknown == nil && ro.Arrived.IsZero() && (rolling || moved.Before(d.Now)) {
+	if moved := d.MovedBy(); d.AllLaunch(ro.From) && d.Unknown == nil && ro.Arrived.IsZero() && (rolling || moved.Before(d.Now)) {
 		s.Back = cmp.Or(s.Back, moved)
 	}
 }

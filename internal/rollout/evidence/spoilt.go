@@ -48,13 +48,15 @@ const sameHold = 15 * time.Second
 // HeldLonger names a suspect that a gate which is off was slower to let go than its control. Some boots fail while they are held.
 func HeldLonger(d *rollout.Draft, s *rollout.Suspicion) string {
 	for _, member := range ControlGroups(d, s) {
+		if len(s.Instances) == 0 || !d.Ungated() || d.Record.Groups[member.Name].Hook != rollout.HookInline {
+			continue
+		}
 		took := map[string]time.Duration{}
 		for _, launch := range d.Launches(member.Name, d.Record.Rollout.Started) {
 			took[launch.Instance] = launch.Ended.Sub(launch.Started)
 		}
 		control := slices.IndexFunc(member.Instances, func(i fleet.Instance) bool { return isControl(d, s, i.Image, i.Launched) && took[i.ID] > 0 })
-		if control >= 0 && len(s.Instances) > 0 && d.Ungated() && d.Record.Groups[member.Name].Hook == rollout.HookInline &&
-			!slices.ContainsFunc(s.Instances, func(id string) bool { return took[id] <= took[member.Instances[control].ID]+sameHold }) {
+		if control >= 0 && !slices.ContainsFunc(s.Instances, func(id string) bool { return took[id] <= took[member.Instances[control].ID]+sameHold }) {
 			return s.Instances[0]
 		}
 	}

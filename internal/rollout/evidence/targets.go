@@ -178,8 +178,7 @@ func unhealthyTargets(d *rollout.Draft) *rollout.Failure {
 // keeps replacing them as unhealthy.
 func NotServingAfterAll(d *rollout.Draft) *rollout.Failure {
 	ro, failure := d.Record.Rollout, unhealthyTargets(d)
-	moved := slices.ContainsFunc(d.ImageRefs, func(ref *rollout.LiveImageRef) bool { return !ref.Launches(ref.Aim(ro.To)) })
-	if failure == nil || moved || len(ro.Culprits(failure.Suspects)) == 0 || d.Policy.Observe || d.Overrides.Retired {
+	if failure == nil || !d.AllLaunch(ro.To) || len(ro.Culprits(failure.Suspects)) == 0 || d.Policy.Observe || d.Overrides.Retired {
 		return nil
 	}
 	return failure

@@ -44,9 +44,13 @@ func deployFails(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) 
 	if standing := gate.Trouble; standing.Kind == rollout.DeployFails && deploying(d, member) && !worksIn(d, member, gate, standing.Image) {
 		return standing
 	}
+	works := map[string]bool{}
 	for _, instance := range deployed(d, member) {
 		image := instance.Image
-		if sign := signAgainst(d, member, instance); sign != "" && !worksIn(d, member, gate, image) {
+		if works[image] = works[image] || worksIn(d, member, gate, image); works[image] {
+			continue
+		}
+		if sign := signAgainst(d, member, instance); sign != "" {
 			return rollout.GroupTrouble{Kind: rollout.DeployFails, Image: image, Problem: rollout.Problemf("deploy-failing",
 				"amiroll does not cancel an update that it did not start. To keep the old instances, run `aws cloudformation cancel-update-stack --stack-name "+
 					d.Workload.Stack.Name+"`. A stack on a pin takes a new AMI only from amiroll.",
@@ -73,9 +77,8 @@ func wearsOut(d *rollout.Draft, member fleet.Member, image string) bool {
 			failed[instance.ID] = true
 		}
 	}
-	launches := d.Launches(member.Name, d.StackUpdated())
 	for _, ended := range d.Detail.Activities[member.Name] {
-		if ended.Fault == fleet.FailedBalancerChecks && slices.ContainsFunc(launches, func(launch fleet.Activity) bool { return launch.Instance == ended.Instance }) {
+		if ended.Fault == fleet.FailedBalancerChecks && d.LaunchedSince(member.Name, ended.Instance, d.StackUpdated()) {
 			failed[ended.Instance] = true
 		}
 	}

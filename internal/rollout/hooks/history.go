@@ -82,7 +82,7 @@ func imageFailed(d *rollout.Draft, member fleet.Member, gate rollout.GroupGate) 
 		if standing && use.Image == "" {
 			return gate.Trouble
 		}
-		empty := (len(d.Record.Running) == 0 || d.Record.OnlyWarm) && member.Capacity.Desired == 0
+		empty := d.Record.Empty() && member.Capacity.Desired == 0
 		failed := slices.DeleteFunc(d.Peers.Ledger.Failed(use.Image), func(name string) bool { return name == d.Record.Name })
 		_, proved := d.Record.Proofs[use.Image]
 		works := proved || gate.BootedWell == use.Image && len(d.Balancers(member)) == 0 && gate.ECS.Cluster == ""

@@ -31,7 +31,7 @@ func Move(d *rollout.Draft, to rollout.Images) (arrived bool, _ *rollout.Failure
 			return false, failure
 		}
 	}
-	if d.JustChanged() && !ImageRefs(d.ImageRefs).launch(to) {
+	if d.JustChanged() && !d.AllLaunch(to) {
 		// The reads of a group and of its launch template may differ in age.
 		d.Soon = true
 		return false, nil
@@ -45,7 +45,7 @@ func Move(d *rollout.Draft, to rollout.Images) (arrived bool, _ *rollout.Failure
 
 // IsBack reports whether a rollback has nothing left to move.
 func IsBack(d *rollout.Draft) bool {
-	return ImageRefs(d.ImageRefs).launch(d.Record.Rollout.From) && pinsRestored(d)
+	return d.AllLaunch(d.Record.Rollout.From) && pinsRestored(d)
 }
 
 // traced reports whether each of the images still has its image reference, and each group its launch template.

@@ -16,7 +16,7 @@ func aroundTrial(d *rollout.Draft, ref *rollout.LiveImageRef) []string {
 	if len(all) == 0 || backingOff || !trialOutlastsWindow(d, all[0]) {
 		return all
 	}
-	tried := eligible(d, ref, func(image string) bool { return d.Peers.Ledger.Running(image) || d.Peers.Proved(image, "") })
+	tried := eligible(d, ref, func(image string) bool { return d.Peers.Ledger.Running(image) || d.Peers.Ledger.Proved(image, "") })
 	if len(tried) == 0 || tried[0] == ref.Good || tried[0] == all[0] {
 		return all
 	}
